@@ -1,0 +1,37 @@
+#include "core/base/array.h"
+
+#include "core/base/memory.h"
+
+void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size) {
+    if (wanted > UINT32_MAX) abort();
+    size_t room = (size_t)*capacity + *capacity / 2 + 2;
+    if (room < wanted || room > UINT32_MAX) room = wanted;
+    char *grown = memory_resize(items, room, size);
+    memset(grown + *capacity * size, 0, (room - *capacity) * size);
+    *capacity = (uint32_t)room;
+    return grown;
+}
+
+static int compare_ids(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void id_list_sort_unique(IdList *list) {
+    ARRAY_SORT(list, compare_ids);
+    uint32_t kept = 0;
+    ARRAY_EACH (uint32_t, id, list) {
+        if (kept == 0 || list->items[kept - 1] != *id) list->items[kept++] = *id;
+    }
+    list->count = kept;
+}
+
+uint32_t id_list_find(const IdList *list, uint32_t id) {
+    uint32_t index = 0;
+    while (index < list->count && list->items[index] != id) index++;
+    return index;
+}
+
+void id_list_add(IdList *list, uint32_t id) {
+    if (id_list_find(list, id) == list->count) ARRAY_PUSH(list, id);
+}

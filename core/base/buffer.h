@@ -1,0 +1,34 @@
+/* A growable run of bytes. A zeroed one is empty. */
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Buffer;
+
+void buffer_grow(Buffer *buffer, size_t extra);
+void buffer_free(Buffer *buffer);
+
+/* Where the next `extra` bytes may be written. The caller adds what it wrote to `length`. */
+static inline char *buffer_room(Buffer *buffer, size_t extra) {
+    if (buffer->bytes == NULL || buffer->capacity - buffer->length < extra) {
+        buffer_grow(buffer, extra);
+    }
+    return buffer->bytes + buffer->length;
+}
+
+static inline void buffer_append(Buffer *buffer, const void *bytes, size_t length) {
+    if (length == 0) return;
+    memcpy(buffer_room(buffer, length), bytes, length);
+    buffer->length += length;
+}
+
+static inline void buffer_append_text(Buffer *buffer, const char *text) {
+    buffer_append(buffer, text, strlen(text));
+}
+
+/* Leaves a NUL after the new bytes, outside `length`. */
+void buffer_printf(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));

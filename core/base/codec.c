@@ -1,0 +1,103 @@
+#include "core/base/codec.h"
+
+#include "core/base/ids.h"
+
+bool codec_require(Codec *codec, bool holds, const char *field) {
+    if (!holds && codec->fault == NULL) codec->fault = field;
+    return codec->fault == NULL;
+}
+
+static const uint8_t *take(Codec *codec, const char *field, size_t length) {
+    if (!codec_require(codec, length <= codec->remaining, field)) return NULL;
+    codec->input += length;
+    codec->remaining -= length;
+    return codec->input - length;
+}
+
+static void write_integer(Buffer *output, uint64_t value) {
+    char *start = buffer_room(output, 10), *next = start;
+    for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
+    *next++ = (char)value;
+    output->length += (size_t)(next - start);
+}
+
+static uint64_t read_integer(Codec *codec, const char *field) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; codec_require(codec, shift < 64, field); shift += 7) {
+        const uint8_t *byte = take(codec, field, 1);
+        if (byte == NULL) break;
+        value |= (uint64_t)(*byte & 0x7f) << shift;
+        if (*byte < 0x80) break;
+    }
+    return value;
+}
+
+void codec_u64(Codec *codec, const char *field, uint64_t *value, uint64_t max) {
+    if (codec->output) {
+        write_integer(codec->output, *value);
+        return;
+    }
+    uint64_t read = read_integer(codec, field);
+    *value = codec_require(codec, read <= max, field) ? read : 0;
+}
+
+void codec_u32(Codec *codec, const char *field, uint32_t *value, uint32_t max) {
+    uint64_t wide = *value;
+    codec_u64(codec, field, &wide, max);
+    *value = (uint32_t)wide;
+}
+
+void codec_bool(Codec *codec, const char *field, bool *value) {
+    uint64_t wide = *value;
+    codec_u64(codec, field, &wide, 1);
+    *value = wide;
+}
+
+void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound) {
+    uint32_t shifted = *id + 1; /* NO_ID wraps to 0 */
+    codec_u32(codec, field, &shifted, bound);
+    *id = shifted - 1;
+}
+
+void codec_f64(Codec *codec, const char *field, double *value, double min, double max) {
+    if (codec->output) {
+        buffer_append(codec->output, value, sizeof *value);
+        return;
+    }
+    const uint8_t *bytes = take(codec, field, sizeof *value);
+    if (bytes) memcpy(value, bytes, sizeof *value);
+    if (!bytes || !codec_require(codec, *value >= min && *value <= max, field)) *value = min;
+}
+
+static bool is_printable_utf8(const uint8_t *bytes, size_t length) {
+    static const uint32_t least[] = {0x20, 0x80, 0x800, 0x10000};
+    for (size_t i = 0; i < length;) {
+        uint32_t point = bytes[i++];
+        unsigned more = (point >= 0xc0) + (point >= 0xe0) + (point >= 0xf0);
+        if ((point >= 0x80 && more == 0) || point >= 0xf8 || more > length - i) return false;
+        if (more > 0) point &= 0x3fU >> more;
+        for (unsigned k = 0; k < more; k++) {
+            if ((bytes[i] & 0xc0) != 0x80) return false;
+            point = point << 6 | (bytes[i++] & 0x3f);
+        }
+        if (point < least[more] || point > 0x10ffff || (point >> 11) == 0x1b) return false;
+    }
+    return true;
+}
+
+void codec_text(Codec *codec, const char *field, Text **text, uint32_t max_bytes) {
+    uint32_t length = codec->output && *text ? (*text)->length : NO_ID;
+    codec_optional_id(codec, field, &length, max_bytes + 1);
+    if (codec->output) {
+        if (*text) buffer_append(codec->output, (*text)->chars, length);
+        return;
+    }
+    const uint8_t *bytes = length == NO_ID ? NULL : take(codec, field, length);
+    bool valid = bytes && codec_require(codec, is_printable_utf8(bytes, length), field);
+    *text = valid ? text_from_bytes((const char *)bytes, length) : NULL;
+}
+
+uint32_t codec_count(Codec *codec, const char *field, uint32_t count, uint32_t max) {
+    codec_u32(codec, field, &count, max);
+    return codec->output || codec_require(codec, count <= codec->remaining, field) ? count : 0;
+}

@@ -1,0 +1,32 @@
+#include "core/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/memory.h"
+
+Text *text_from_bytes(const char *bytes, size_t length) {
+    Text *text = memory_new(1, sizeof(Text) + length + 1);
+    text->holders = 1;
+    text->length = (uint32_t)length;
+    memcpy(text->chars, bytes, length);
+    return text;
+}
+
+Text *text_new(const char *chars) {
+    return chars ? text_from_bytes(chars, strlen(chars)) : NULL;
+}
+
+Text *text_share(Text *text) {
+    if (text) text->holders++;
+    return text;
+}
+
+void text_release(Text *text) {
+    if (text && --text->holders == 0) free(text);
+}
+
+void text_replace(Text **slot, Text *text) {
+    text_release(*slot);
+    *slot = text;
+}

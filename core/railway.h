@@ -1,0 +1,39 @@
+/* The state that routing, traffic control and the trains all work on. */
+#pragma once
+
+#include "core/events.h"
+#include "core/route/stops.h"
+#include "core/train/train.h"
+
+typedef struct {
+    double reversal_penalty, push_penalty;
+    double clearance, headroom;
+    double lateral_acceleration; /* limits speed on curves; 0 for no limit */
+} Settings;
+
+typedef struct Holds Holds;
+
+typedef struct {
+    uint32_t tick_rate;
+    double tick_seconds;
+    uint64_t tick;
+    uint64_t revision; /* rises with every tick and edit; not stored, and decides nothing */
+    uint64_t random;
+    Settings settings;
+    Network network;
+    Stops stops;
+    Registry train_registry;
+    ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */
+    Holds *holds;        /* which trains have booked which track */
+    Events events;
+} Railway;
+
+/* The pointer lasts until the next train is added. */
+static inline Train *railway_train(const Railway *railway, TrainId id) {
+    return &railway->trains.items[id];
+}
+
+/* Records an event about a train. `stop` is shared, and may be NULL. */
+void railway_report(Railway *railway, EventType type, const Train *train, Text *stop);
+/* Whole ticks that last at least that long. */
+uint64_t railway_ticks(const Railway *railway, double seconds);

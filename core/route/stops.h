@@ -1,0 +1,57 @@
+/* Stops, and the stations that group them. */
+#pragma once
+
+#include "core/track/span.h"
+
+typedef struct {
+    Thing thing;
+    TrackId track;
+    double at, length;
+    Text *station; /* may be NULL */
+    bool over_joins;
+    bool lifted; /* removed by an edit that is not yet committed */
+    Spans spans; /* from 0 to `length`, passing its centre in the track's forward direction */
+    uint64_t departure_tick; /* of the last train to leave, plus 1; 0 if none has */
+} Stop;
+
+typedef struct {
+    Label label;
+    TrackId track;
+    double at;
+    double length; /* negative for the longest that fits */
+    const char *station;
+    bool over_joins; /* it may run on past the track's ends, across plain joins */
+} StopDef;
+
+typedef struct {
+    Registry registry;
+    ARRAY(Stop) all;         /* by id; `thing.id` is NULL in an empty slot */
+    ARRAY(IdList) by_track;  /* the stops that lie on each track, ascending */
+    Names station_names;     /* to an index in `platforms` */
+    ARRAY(IdList) platforms; /* ascending */
+    IdList spare_platform_lists;
+} Stops;
+
+void stops_init(Stops *stops);
+void stops_free(Stops *stops);
+
+static inline Stop *stops_get(const Stops *stops, StopId id) {
+    return &stops->all.items[id];
+}
+
+/* Never NULL; empty if there are none. Valid until the next edit. */
+const IdList *stops_on_track(const Stops *stops, TrackId track);
+const IdList *stops_of_station(const Stops *stops, const char *station);
+
+bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
+               RailError *error);
+/* Removal has two steps, so that the first can be undone by stops_relist. */
+void stops_unlist(Stops *stops, StopId id);
+void stops_relist(Stops *stops, StopId id);
+void stops_release(Stops *stops, StopId id);
+
+/* Sets `spans` to what the head of a train runs over as it comes to a halt at the stop, going
+ * `direction` at its centre, which is half way along them. */
+void stop_approach(const Stop *stop, Direction direction, double train_length, Spans *spans);
+
+void stops_code(Stops *stops, const Network *network, Codec *codec);

@@ -1,0 +1,83 @@
+/* One track: its pieces, the junctions along it, and where it comes too near to other track. */
+#pragma once
+
+#include "core/base/registry.h"
+#include "core/track/piece.h"
+
+/* Usable as a factor: `at + direction * distance`. */
+typedef enum { BACKWARD = -1, FORWARD = 1 } Direction;
+
+static inline Direction opposite(Direction direction) {
+    return direction == FORWARD ? BACKWARD : FORWARD;
+}
+
+typedef struct {
+    TrackId track;
+    Direction direction;
+    double at;
+} Place;
+
+/* A junction's place on a track. Both ends always have one. */
+typedef struct {
+    double at;
+    JunctionId junction;
+    uint8_t forward_side; /* the junction's side that a train going forward here leaves by */
+} Mark;
+
+/* A conflict zone. The place `a` on this track and `b` on the other may conflict only if a is in
+ * [from, to], b is in [other_from, other_to] and |weight a + other_weight b - centre| <= width.
+ * That band keeps a long close parallel from acting as one block. The other track holds the same
+ * zone with the roles swapped; a track that meets itself holds both. */
+typedef struct {
+    double from, to, other_from, other_to;
+    double weight, other_weight, centre, width; /* both weights are 0 for a plain rectangle */
+    double furthest_to;                         /* the highest `to` of this and all earlier zones */
+    TrackId other;
+    /* The tracks are near only because one carries on from the other's end, so a train standing
+     * here fouls no line but its own. */
+    bool seam;
+} Zone;
+
+typedef struct {
+    double from, to;
+} Interval;
+
+typedef struct {
+    double from, to, limit;
+} SpeedRange;
+
+typedef struct {
+    Thing thing;
+    double length;
+    double tightest_radius; /* INFINITY if it is straight throughout */
+    /* Places on this track conflict if they are less than this apart along it; zones cover any
+     * that are further apart. It is the clearance on a straight, and a little more with curves. */
+    double reach;
+    double speed_limit; /* 0 for none */
+    bool one_way;
+    bool lifted; /* removed by an edit that is not yet committed */
+    ARRAY(Piece) pieces;
+    ARRAY(Mark) marks;              /* strictly ascending */
+    ARRAY(Zone) zones;              /* by `from`; ties in an order that history does not affect */
+    ARRAY(SpeedRange) speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
+} Track;
+
+/* The piece that holds `at`: the later one at a boundary, and the nearest beyond an end. */
+uint32_t track_piece_index(const Track *track, double at);
+/* Beyond an end these extend the end piece. The heading is the forward one. */
+Point track_point(const Track *track, double at);
+Pose track_pose(const Track *track, double at);
+
+/* The first mark whose `at` is not below the given one; the count of marks if there is none. */
+uint32_t track_first_mark(const Track *track, double at);
+/* No zone before the returned index reaches `at`. Scan on until `from` is past what you need. */
+uint32_t track_first_zone(const Track *track, double at);
+
+/* The part of this track that may conflict with `other` on the zone's other track. */
+bool zone_fouled_by(const Zone *zone, Interval other, Interval *own);
+/* The part of the other track that may conflict with `own`. Both are false if there is none. */
+bool zone_fouls(const Zone *zone, Interval own, Interval *other);
+
+static inline bool track_allows(const Track *track, Direction direction) {
+    return direction == FORWARD || !track->one_way;
+}

@@ -1,0 +1,45 @@
+/* What a train has been told to do. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/base/array.h"
+#include "core/base/text.h"
+
+typedef enum { ORDER_STOP, ORDER_STATION, ORDER_VIA } OrderKind;
+
+/* Times are seconds, and 0 means that the rule is not used. */
+typedef struct {
+    OrderKind kind;
+    Text *target; /* by name, so that the order outlives the stop */
+    double dwell;
+    bool hold;           /* stay until released */
+    double depart_at;    /* not before this time on the world's clock */
+    double depart_every; /* only at depart_at plus a multiple of this */
+    double headway;      /* not within this of the last departure from the stop or station */
+} Order;
+
+typedef struct {
+    ARRAY(Order) orders;
+    bool repeat;
+} Schedule;
+
+typedef enum { TURN_STRAIGHT, TURN_LEFT, TURN_RIGHT, TURN_RANDOM } Turn;
+
+typedef struct {
+    double speed;
+    Turn turn;
+    bool back; /* still to stop and reverse */
+} Drive;
+
+/* Copies the orders, sharing their texts. */
+Schedule schedule_make(const Order *orders, uint32_t count, bool repeat);
+void schedule_free(Schedule *schedule);
+
+#define NO_ORDER UINT32_MAX
+
+/* The order that follows `index`, or NO_ORDER. */
+static inline uint32_t schedule_next(const Schedule *schedule, uint32_t index) {
+    if (index + 1 < schedule->orders.count) return index + 1;
+    return schedule->repeat && schedule->orders.count > 0 ? 0 : NO_ORDER;
+}

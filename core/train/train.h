@@ -1,0 +1,140 @@
+/* A train and its path. The path runs from the tail to the second halt ahead, on a scale that only
+ * grows:
+ *
+ *     tail_s < head_s <= braking point <= claim_s <= booked_s <= the end of the path
+ *
+ * At a reversal the path doubles back over the train's own body, and the head jumps across it. */
+#pragma once
+
+#include "core/track/span.h"
+#include "core/train/consist.h"
+#include "core/train/schedule.h"
+
+typedef enum {
+    STATUS_IDLE,
+    STATUS_RUNNING,
+    STATUS_DWELLING,
+    STATUS_WAITING,
+    STATUS_NO_ROUTE,
+    STATUS_STALLED,
+    STATUS_COUNT,
+} TrainStatus;
+
+typedef enum { CUE_HALT, CUE_VIA, CUE_REVERSE } CueKind;
+
+/* Something to do when the head gets to `s`. */
+typedef struct {
+    double s;
+    CueKind kind;
+    uint32_t order; /* for a halt or a waypoint */
+    StopId stop;
+} Cue;
+
+typedef ARRAY(Cue) Cues;
+
+typedef struct {
+    double behind_head; /* along the path */
+    /* How far it lies past that place, on the same track. Not 0 only in the gap of a join. */
+    double overrun;
+} Bogie;
+
+typedef struct {
+    JunctionId junction;
+    TrackId from, to;
+} TurnoutUnder;
+
+/* A turn to run over a stretch of the path, up to `end_s`. Lower numbers go first. */
+typedef struct {
+    uint64_t number;
+    double gate_s, clear_s; /* the train must not wait between these, where it fouls other lines */
+    double end_s;
+    bool negotiated; /* other trains depend on it, so a merely cheaper route does not cancel it */
+} Booking;
+
+/* What a train is doing about the place where it stands. */
+typedef enum {
+    CALL_NONE,
+    CALL_DWELLING, /* until `ready_tick` */
+    CALL_HELD,     /* until released */
+    CALL_SETTLED,  /* its schedule needs no movement */
+} Call;
+
+/* How a train that was refused a booking is getting on. */
+typedef struct {
+    uint64_t since_tick; /* 0 if it is not refused */
+    uint64_t retry_tick, rescue_tick;
+    uint64_t watched_sum; /* of the `booking_changes` of `watched`, when it was refused */
+    IdList watched;
+    uint32_t rescues_failed;
+    bool reported; /* in a deadlock event */
+} Refusal;
+
+typedef struct {
+    /* What every tick reads comes first. */
+    bool active; /* it has somewhere to go, or is still moving */
+    bool reversed, driven, parked;
+    TrainStatus status;
+    double head_s, speed, odometer;
+    double body_length; /* head to tail along the track, which curves and grades alter */
+    double claim_s, booked_s;
+    double last_acceleration; /* over the latest tick */
+    Performance performance;
+    /* Derived from the path, and good until the head passes the distance named. */
+    struct {
+        double ceiling;     /* the speed allowed where it is */
+        double limit_curve; /* the least v^2 + 2 b s among the speed limits ahead */
+        double halt_s;      /* the next place at which it must stand */
+        double review_s;    /* for the above, the cues and the turnout list */
+        double review_tail_s;
+        double rigid_s; /* for the bogies, while the whole train is on one piece */
+    } ahead;
+    /* The world's `revision` when each part last changed. */
+    struct {
+        uint64_t motion;     /* speed, odometer, head, bogies and turnouts */
+        uint64_t status;     /* status, order, reversed and waiting_for */
+        uint64_t path;       /* the spans or cues ahead */
+        uint64_t definition; /* all else */
+    } changed;
+
+    Thing thing;
+    TrainId id;
+    Consist consist;
+    Traction traction;
+    Bogie *bogies;                /* two a car, from the head back */
+    ARRAY(TurnoutUnder) turnouts; /* head first */
+
+    Spans path;
+    Cues cues;
+    uint64_t track_filter[4]; /* a Bloom filter of the tracks on the path */
+
+    Schedule schedule;
+    uint32_t order;
+    bool finished; /* it has served its last order, or has none */
+    Drive drive;   /* if `driven` */
+    Call call;
+    uint64_t ready_tick;
+    uint32_t served_in_place; /* orders served since it last moved */
+    Text *at_stop;            /* the stop that it has yet to depart from */
+    bool stalled, unreachable, needs_plan, queued;
+
+    ARRAY(Booking) bookings;
+    double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
+    uint64_t booking_changes; /* counts every change to where it is booked to stand */
+    bool at_refuge;           /* others can pass it where it is booked to stand */
+    uint32_t first_hold, last_hold;
+    uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
+    Refusal refusal;
+    IdList waiting_for; /* ascending; meaningful while its status is waiting */
+} Train;
+
+static inline double train_tail_s(const Train *train) {
+    return train->head_s - train->body_length;
+}
+
+Place train_head(const Train *train);
+/* Where full braking would stop the head. The path is fixed up to here. */
+double train_braking_s(const Train *train);
+/* Writes two points a car, in the order in which the train was built. */
+void train_bogie_points(const Train *train, const Network *network, Point *points);
+/* Whether any part between head and tail reaches into the box. */
+bool train_reaches(const Train *train, const Network *network, Box box);

@@ -1,0 +1,153 @@
+/* One railway and everything that runs it. A world belongs to one thread. Callers may read
+ * `railway`, and change it only through these functions.
+ *
+ * Ids passed in must name living things, and single values must lie within core/base/limits.h. The
+ * world checks all that depends on its state. A refusal changes nothing. */
+#pragma once
+
+#include "core/railway.h"
+
+/* Rises whenever the same commands at the same ticks could give another hash. */
+#define SIMULATION_VERSION 1
+
+typedef struct Planner Planner;
+typedef struct Dispatcher Dispatcher;
+typedef struct EditLog EditLog;
+
+typedef struct {
+    Railway railway;
+    Planner *planner;
+    Dispatcher *dispatcher;
+    EditLog *edits;
+    /* Tracks, junctions, stops and trains that committed edits made, redefined or removed, in
+     * order. It grows until world_clear_changes. What ticks do to trains is in `Train.changed`. */
+    Changes changes;
+    bool still; /* no tick will change anything but the clock before the next edit */
+} World;
+
+World *world_create(uint32_t tick_rate, uint64_t seed);
+void world_destroy(World *world);
+
+void world_step(World *world);
+/* The same as that many steps, at no cost. The world must be `still`. */
+void world_skip(World *world, uint64_t ticks);
+void world_clear_changes(World *world);
+
+/* Transactions. They nest, and hold only the five edits that follow them here. Outside one, each
+ * edit commits by itself. */
+
+void world_begin(World *world);
+void world_commit(World *world);
+/* Leaves no trace, not even in the next made-up id. */
+void world_roll_back(World *world);
+
+bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError *error);
+bool world_remove_track(World *world, TrackId id, RailError *error);
+bool world_add_stop(World *world, const StopDef *def, StopId *added, RailError *error);
+void world_remove_stop(World *world, StopId id);
+
+typedef struct {
+    Label label;
+    const Car *cars;
+    uint32_t car_count;
+    Performance performance;
+    const Traction *traction; /* may be NULL */
+    StopId stop;              /* NO_ID to put the nose at `nose` */
+    Place nose;               /* at a stop, only its direction counts */
+} TrainDef;
+
+bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error);
+
+/* A fresh name for a group of tracks. A roll-back takes it back. `id` holds MAX_ID_BYTES + 1. */
+void world_make_up_group_id(World *world, char *id);
+
+/* Track */
+
+bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error);
+/* A limit of 0 clears it. */
+void world_set_speed_limit(World *world, TrackId id, double limit);
+bool world_set_speed_range(World *world, TrackId id, SpeedRange range, RailError *error);
+/* Lifts part of a track, and the stops that reach into that part. See network_cut. If the gap is
+ * the whole track, both sides of `cut` are NO_ID. */
+bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_id, Cut *cut,
+                      RailError *error);
+bool world_set_settings(World *world, Settings settings, RailError *error);
+
+/* NULL clears it. */
+void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta);
+void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta);
+
+/* Trains */
+
+void world_remove_train(World *world, TrainId id);
+
+typedef struct {
+    Performance performance;
+    const Traction *traction; /* NULL keeps it; a mass of 0 drops it */
+    const Car *cars;          /* NULL keeps them. The head stays where it is. */
+    uint32_t car_count;
+} TrainChange;
+
+bool world_set_train(World *world, TrainId id, const TrainChange *change, RailError *error);
+
+typedef struct {
+    const Order *orders;
+    uint32_t order_count;
+    bool repeat;
+    /* Carry on from the order that has the present order's target, dwell and hold included. If
+     * there is none, or this is false, start at `first_order`. */
+    bool resume;
+    uint32_t first_order;
+} ScheduleDef;
+
+bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error);
+bool world_skip_order(World *world, TrainId id, RailError *error);
+/* False, and no change, if the train was not held. */
+bool world_release(World *world, TrainId id);
+bool world_drive(World *world, TrainId id, Drive drive, RailError *error);
+
+/* Queries. They change nothing that is hashed. */
+
+typedef struct {
+    double length; /* how far the head rolls */
+    uint32_t reversals;
+    Spans legs;  /* the caller frees them */
+    StopId stop; /* the halt that it ends at, or NO_ID */
+} Route;
+
+/* `kind` is ORDER_STOP or ORDER_STATION. */
+bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target, Route *route,
+                      RailError *error);
+/* What the train now means to run, as far as its next halt, or else the end of its path. */
+void world_get_route(const World *world, TrainId id, Route *route);
+
+/* What a driver sees. Distances are from the head. */
+typedef struct {
+    double limit;                           /* the speed allowed now */
+    double next_limit, next_limit_distance; /* both 0 if it does not change on the path ahead */
+    double authority;                       /* how far it may go */
+} Outlook;
+
+Outlook world_outlook(const World *world, TrainId id);
+
+/* Sets `found` to the trains that reach into the box, ascending. */
+void world_trains_in(const World *world, Box box, IdList *found);
+
+/* Work done since the world was created or loaded. */
+typedef struct {
+    uint64_t searches, search_nodes, bookings, dispatch_nodes;
+} WorldCounters;
+
+WorldCounters world_counters(const World *world);
+
+/* Snapshots. The world must not be in a transaction. */
+
+/* Appends everything that decides the future, and the events that are kept. */
+void world_save(World *world, Buffer *bytes);
+/* Checks every value. NULL, with RAIL_INVALID_PARAMS for damage or RAIL_UNAVAILABLE for a newer
+ * format. `*simulation` is the version that wrote it. Nothing is listed in `changes`. */
+World *world_load(const void *bytes, size_t length, uint32_t *simulation, RailError *error);
+uint64_t world_hash(World *world);
+
+/* Recomputes, slowly, all that the fast paths maintain. NULL, or the rule that is broken. */
+const char *world_validate(const World *world);
