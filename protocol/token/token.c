@@ -1,0 +1,194 @@
+#include "protocol/token/token.h"
+
+#include <assert.h>
+#include <cjson/cJSON.h>
+#include <mbedtls/base64.h>
+#include <mbedtls/constant_time.h>
+#include <mbedtls/md.h>
+
+#include "core/base/array.h"
+
+enum { DIGEST_BYTES = 32 };
+
+static const char *const role_names[] = {"viewer", "player", "admin"};
+
+#define refuse(error, ...) rail_fail(error, RAIL_UNAUTHORIZED, "token", __VA_ARGS__)
+
+bool token_role_named(const char *name, TokenRole *role) {
+    for (size_t i = 0; i < COUNT_OF(role_names); i++) {
+        if (strcmp(name, role_names[i]) != 0) continue;
+        *role = (TokenRole)i;
+        return true;
+    }
+    return false;
+}
+
+/* Signing */
+
+static void append_base64url(Buffer *out, const void *bytes, size_t length) {
+    size_t room = length / 3 * 4 + 5, written = 0;
+    char *text = buffer_room(out, room);
+    mbedtls_base64_encode((unsigned char *)text, room, &written, bytes, length);
+    while (written > 0 && text[written - 1] == '=') written--;
+    for (size_t i = 0; i < written; i++) {
+        if (text[i] == '+') text[i] = '-';
+        if (text[i] == '/') text[i] = '_';
+    }
+    text[written] = '\0';
+    out->length += written;
+}
+
+static void digest_of(const Secret *secret, const char *text, size_t length,
+                      unsigned char digest[DIGEST_BYTES]) {
+    int failed = mbedtls_md_hmac(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), secret->bytes,
+                                 secret->length, (const unsigned char *)text, length, digest);
+    assert(!failed);
+}
+
+static char *print_claims(const Claims *claims) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "sub", claims->player);
+    cJSON_AddStringToObject(json, "role", role_names[claims->role]);
+    cJSON_AddNumberToObject(json, "exp", claims->expires);
+    if (claims->team[0] != '\0') cJSON_AddStringToObject(json, "team", claims->team);
+    if (claims->world[0] != '\0') cJSON_AddStringToObject(json, "world", claims->world);
+    char *text = cJSON_PrintUnformatted(json);
+    cJSON_Delete(json);
+    assert(text != NULL);
+    return text;
+}
+
+void token_sign(const Secret *secret, const Claims *claims, Buffer *token) {
+    static const char header[] = "{\"alg\":\"HS256\",\"typ\":\"JWT\"}";
+    size_t start = token->length;
+    char *payload = print_claims(claims);
+    append_base64url(token, header, strlen(header));
+    buffer_append_text(token, ".");
+    append_base64url(token, payload, strlen(payload));
+    cJSON_free(payload);
+
+    unsigned char digest[DIGEST_BYTES];
+    digest_of(secret, token->bytes + start, token->length - start, digest);
+    buffer_append_text(token, ".");
+    append_base64url(token, digest, sizeof digest);
+}
+
+/* Verifying */
+
+/* Compares the encoded forms, so that a token has one spelling. */
+static bool is_signed(const Secret *secret, const char *token, const char *last_dot) {
+    unsigned char digest[DIGEST_BYTES];
+    digest_of(secret, token, (size_t)(last_dot - token), digest);
+    Buffer expected = {0};
+    append_base64url(&expected, digest, sizeof digest);
+    bool same = strlen(last_dot + 1) == expected.length &&
+                mbedtls_ct_memcmp(last_dot + 1, expected.bytes, expected.length) == 0;
+    buffer_free(&expected);
+    return same;
+}
+
+/* NULL unless the text from `start` to `end` encodes a JSON object. */
+static cJSON *decode_part(const char *start, const char *end) {
+    unsigned char padded[MAX_TOKEN_BYTES + 4], json[MAX_TOKEN_BYTES];
+    size_t length = 0, json_length = 0;
+    for (const char *c = start; c < end; c++) {
+        padded[length++] = *c == '-' ? '+' : *c == '_' ? '/' : (unsigned char)*c;
+    }
+    while (length % 4 != 0) padded[length++] = '=';
+    if (mbedtls_base64_decode(json, sizeof json - 1, &json_length, padded, length) != 0) {
+        return NULL;
+    }
+    json[json_length] = '\0';
+    if (strstr((char *)json, "\\u0000") != NULL) return NULL;
+    cJSON *part = cJSON_ParseWithOpts((char *)json, NULL, true);
+    if (cJSON_IsObject(part)) return part;
+    cJSON_Delete(part);
+    return NULL;
+}
+
+static const cJSON *member(const cJSON *object, const char *name) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, name);
+    return cJSON_IsNull(value) ? NULL : value;
+}
+
+static bool check_header(const cJSON *header, RailError *error) {
+    const char *algorithm = cJSON_GetStringValue(member(header, "alg"));
+    if (algorithm == NULL || strcmp(algorithm, "HS256") != 0) {
+        return refuse(error, "the token's algorithm must be HS256");
+    }
+    if (member(header, "crit") != NULL) {
+        return refuse(error, "the token has a \"crit\" header, which this server does not support");
+    }
+    return true;
+}
+
+static bool is_name(const char *text) {
+    if (text == NULL || text[0] == '\0' || strlen(text) > MAX_ID_BYTES) return false;
+    for (const char *c = text; *c != '\0'; c++) {
+        if ((unsigned char)*c < ' ' || *c == 0x7f) return false;
+    }
+    return true;
+}
+
+/* Leaves `name` empty if the claim is absent. */
+static bool read_name(const cJSON *payload, const char *claim, char *name, RailError *error) {
+    const cJSON *value = member(payload, claim);
+    if (value == NULL) return true;
+    if (!is_name(cJSON_GetStringValue(value))) {
+        return refuse(error,
+                      "the token's \"%s\" must be a string of 1 to %d bytes with no control "
+                      "characters",
+                      claim, MAX_ID_BYTES);
+    }
+    memcpy(name, value->valuestring, strlen(value->valuestring) + 1);
+    return true;
+}
+
+static bool read_lifetime(const cJSON *payload, double now, Claims *claims, RailError *error) {
+    const cJSON *expires = member(payload, "exp"), *not_before = member(payload, "nbf");
+    if (!cJSON_IsNumber(expires)) {
+        return refuse(error, "the token needs \"exp\", a number of seconds since 1970");
+    }
+    claims->expires = expires->valuedouble;
+    if (now >= claims->expires) return refuse(error, "the token has expired");
+    if (not_before != NULL && (!cJSON_IsNumber(not_before) || now < not_before->valuedouble)) {
+        return refuse(error, "the token is not valid yet: see its \"nbf\"");
+    }
+    return true;
+}
+
+static bool read_claims(const cJSON *payload, double now, Claims *claims, RailError *error) {
+    if (!read_lifetime(payload, now, claims, error) ||
+        !read_name(payload, "sub", claims->player, error) ||
+        !read_name(payload, "team", claims->team, error) ||
+        !read_name(payload, "world", claims->world, error)) {
+        return false;
+    }
+    if (claims->player[0] == '\0') return refuse(error, "the token needs \"sub\", the player");
+    const char *role = cJSON_GetStringValue(member(payload, "role"));
+    if (role == NULL || !token_role_named(role, &claims->role)) {
+        return refuse(error, "the token's \"role\" must be viewer, player or admin");
+    }
+    return true;
+}
+
+bool token_verify(const Secret *secret, const char *token, double now, Claims *claims,
+                  RailError *error) {
+    if (strlen(token) > MAX_TOKEN_BYTES) {
+        return refuse(error, "the token is longer than %d bytes", MAX_TOKEN_BYTES);
+    }
+    const char *first_dot = strchr(token, '.'), *last_dot = strrchr(token, '.');
+    /* The signature comes first, so that no parser sees bytes that a stranger chose. */
+    if (first_dot == last_dot || !is_signed(secret, token, last_dot)) {
+        return refuse(error, "the token is not a JWT signed with this server's secret by HS256");
+    }
+    cJSON *header = decode_part(token, first_dot), *payload = decode_part(first_dot + 1, last_dot);
+    Claims read = {0};
+    bool valid = header != NULL && payload != NULL
+                     ? check_header(header, error) && read_claims(payload, now, &read, error)
+                     : refuse(error, "the token's header and claims must be JSON objects");
+    cJSON_Delete(header);
+    cJSON_Delete(payload);
+    if (valid) *claims = read;
+    return valid;
+}
