@@ -1,0 +1,8 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+
+# Reading and writing JSON, which the clients share.
+file(GLOB json_sources CONFIGURE_DEPENDS json/*.c)
+add_library(switchback_json STATIC ${json_sources})
+target_link_libraries(switchback_json PUBLIC switchback_core PkgConfig::CJSON Threads::Threads)

@@ -1,0 +1,30 @@
+/* Who makes a request, and what they may do. */
+#pragma once
+
+#include <stdint.h>
+
+/* Each may do all that the ones before it may. A guest has shown no valid token. */
+typedef enum { ROLE_GUEST, ROLE_VIEWER, ROLE_PLAYER, ROLE_ADMIN } Role;
+
+/* What one owner may have in a world. 0 means no limit. Admins are not held to it. */
+typedef struct {
+    double track_length;
+    uint32_t tracks, stops, trains;
+} Quota;
+
+typedef struct {
+    Role role;
+    /* Each is NULL, or passes is_valid_id. A player needs one of them. What an actor makes belongs
+     * to its team, else to itself; what an admin with neither makes has no owner. */
+    const char *player, *team;
+    Quota quota;
+} Actor;
+
+static inline const char *actor_owner(const Actor *actor) {
+    return actor->team ? actor->team : actor->player;
+}
+
+static inline const char *role_name(Role role) {
+    static const char *const names[] = {"guest", "viewer", "player", "admin"};
+    return names[role];
+}

@@ -1,0 +1,23 @@
+/* The method table. A method is described once, here and in methods/, and validation, permissions
+ * and the OpenRPC document follow from that. */
+#pragma once
+
+#include "protocol/access.h"
+#include "protocol/schema.h"
+
+typedef struct Command Command;
+
+typedef struct {
+    const char *name, *summary;
+    Role role; /* the least that may call it */
+    const Schema *params, *result;
+    /* NULL for a method of the session or the host, which the server runs itself. */
+    bool (*run)(Command *command);
+    bool edits;    /* it changes the world, and is journalled */
+    bool undoable; /* it may be part of a transaction */
+} Method;
+
+/* NULL if there is none. */
+const Method *method_find(const char *name);
+/* Every method, in the order of the reference; NULL past the last. */
+const Method *method_at(uint32_t index);

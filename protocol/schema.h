@@ -1,0 +1,105 @@
+/* Describes JSON values once, for validation, defaults, error messages and the OpenRPC document. */
+#pragma once
+
+#include "core/base/error.h"
+#include "protocol/json/parse.h"
+
+typedef enum {
+    TYPE_BOOLEAN,
+    TYPE_NUMBER,
+    TYPE_INTEGER,
+    TYPE_STRING,
+    TYPE_ID,
+    TYPE_WORD,   /* one of `words` */
+    TYPE_ARRAY,  /* of `item` */
+    TYPE_OBJECT, /* with `fields`, and no others */
+    TYPE_MAP,    /* from ids to `item` */
+    TYPE_TUPLE,  /* an array of `fields`, in order */
+    TYPE_EITHER, /* one of `options` */
+    TYPE_META,
+    TYPE_ANY_OBJECT,
+} SchemaType;
+
+typedef struct Schema Schema;
+
+typedef struct {
+    const char *name;
+    const Schema *schema;
+    const char *summary;
+    bool required;
+    bool nullable;        /* null clears it */
+    const char *fallback; /* the default: a number, true, false or an unquoted string */
+} Field;
+
+struct Schema {
+    SchemaType type;
+    const char *name; /* makes it a component of the OpenRPC document */
+    const char *summary;
+    double min, max; /* of a number, or of the count of bytes, items or members */
+    const Schema *item;
+    const Field *fields;          /* ends with a NULL name */
+    const Schema *base;           /* an object whose fields this one also has */
+    const char *const *words;     /* ends with NULL */
+    const Schema *const *options; /* ends with NULL */
+};
+
+#define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
+#define REQUIRED(key, type, text) \
+    { .name = (key), .schema = (type), .summary = (text), .required = true }
+#define OPTIONAL(key, type, text) \
+    { .name = (key), .schema = (type), .summary = (text) }
+#define NULLABLE(key, type, text) \
+    { .name = (key), .schema = (type), .summary = (text), .nullable = true }
+#define DEFAULTED(key, type, value, text) \
+    { .name = (key), .schema = (type), .summary = (text), .fallback = (value) }
+
+#define NUMBER(low, high) (&(const Schema){.type = TYPE_NUMBER, .min = (low), .max = (high)})
+#define INTEGER(low, high) (&(const Schema){.type = TYPE_INTEGER, .min = (low), .max = (high)})
+#define STRING(most) (&(const Schema){.type = TYPE_STRING, .max = (most)})
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WORD(...) (&(const Schema){.type = TYPE_WORD, .words = WORDS(__VA_ARGS__)})
+#define LIST(of, least, most) \
+    (&(const Schema){.type = TYPE_ARRAY, .item = (of), .min = (least), .max = (most)})
+#define MAP(of, most) (&(const Schema){.type = TYPE_MAP, .item = (of), .max = (most)})
+#define OBJECT(...) (&(const Schema){.type = TYPE_OBJECT, .fields = FIELDS(__VA_ARGS__)})
+#define TUPLE(...) (&(const Schema){.type = TYPE_TUPLE, .fields = FIELDS(__VA_ARGS__)})
+#define OPTIONS(...) ((const Schema *const[]){__VA_ARGS__, NULL})
+
+/* As a bound: there is none. */
+#define UNBOUNDED 1e300
+
+extern const Schema boolean_schema, id_schema, text_schema, number_schema, count_schema,
+    empty_schema;
+
+/* 1 to 64 bytes of UTF-8 with no control characters, and not "__proto__". */
+bool is_valid_id(const char *text);
+
+/* A value with its description, and the text that it was parsed from. */
+typedef struct {
+    const cJSON *json; /* NULL if it was left out */
+    const Schema *schema;
+    const JsonSlice *text;
+} Arg;
+
+/* Fills the error with the path of the first fault and what is allowed there. */
+bool arg_validate(Arg arg, RailError *error);
+
+/* The rest read an object that has been validated. `name` must be one of its fields. One that is
+ * left out or null gives its default, else 0, false or NULL. */
+
+Arg arg_field(Arg object, const char *name);
+/* True for null too. */
+bool arg_has(Arg object, const char *name);
+double arg_number(Arg object, const char *name);
+bool arg_bool(Arg object, const char *name);
+const char *arg_string(Arg object, const char *name);
+/* The position of a word among its schema's. */
+uint32_t arg_word(Arg object, const char *name);
+
+/* The first item of an array or member of a map. */
+static inline Arg arg_first(Arg list) {
+    return (Arg){list.json ? list.json->child : NULL, list.schema->item, list.text};
+}
+
+#define ARG_EACH(item, list) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
+    for (Arg item = arg_first(list); (item).json; (item).json = (item).json->next)
