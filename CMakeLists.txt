@@ -31,6 +31,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(core)
 add_subdirectory(protocol)
+add_subdirectory(protocol/script)
 add_subdirectory(protocol/token)
 add_subdirectory(server)
 add_subdirectory(clients/sbctl)

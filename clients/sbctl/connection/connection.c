@@ -1,0 +1,201 @@
+#include "clients/sbctl/connection/connection.h"
+
+#include <math.h>
+
+#include "clients/sbctl/connection/websocket.h"
+#include "clients/sbctl/json.h"
+#include "clients/sbctl/report.h"
+#include "core/base/memory.h"
+
+#define DEFAULT_URL "tcp://127.0.0.1:7878"
+#define MAX_MESSAGE_BYTES ((size_t)2 << 30)
+
+struct Connection {
+    const char *url;
+    Stream stream;
+    WebSocket *websocket; /* NULL for JSON lines */
+    Buffer lines;         /* messages received, each ending in a newline */
+    size_t lines_used, lines_searched;
+};
+
+const Option connection_options[] = {
+    {"connect", "URL", "tcp://, tls://, ws:// or wss://; default " DEFAULT_URL,
+     "SWITCHBACK_CONNECT"},
+    {"token", "TOKEN", "for a server that has a secret", "SWITCHBACK_TOKEN"},
+    {"world", "ID", "the world to use; default \"default\"", "SWITCHBACK_WORLD"},
+    {"ca-file", "FILE", "trust these certificates, not the system's", "SWITCHBACK_CA_FILE"},
+    {0},
+};
+
+Endpoint endpoint_from_arguments(const Arguments *arguments) {
+    const char *url = arguments_get(arguments, "connect");
+    return (Endpoint){.url = url ? url : DEFAULT_URL,
+                      .token = arguments_get(arguments, "token"),
+                      .world = arguments_get(arguments, "world"),
+                      .ca_file = arguments_get(arguments, "ca-file")};
+}
+
+Connection *connection_dial(const Endpoint *endpoint) {
+    Connection *connection = memory_new(1, sizeof *connection);
+    *connection = (Connection){.url = endpoint->url, .stream.socket = -1};
+    Address address;
+    const char *mistake = address_parse(endpoint->url, &address);
+    if (mistake) {
+        stream_fail(&connection->stream, "not a server's URL: %s", mistake);
+    } else if (stream_open(&connection->stream, &address, endpoint->ca_file) && address.websocket) {
+        connection->websocket = websocket_open(&connection->stream, &address);
+    }
+    return connection;
+}
+
+static bool greet(Connection *connection, const Endpoint *endpoint) {
+    if (endpoint->token == NULL && endpoint->world == NULL) return true;
+    cJSON *params = cJSON_CreateObject();
+    if (endpoint->token) cJSON_AddStringToObject(params, "token", endpoint->token);
+    if (endpoint->world) cJSON_AddStringToObject(params, "world", endpoint->world);
+    char *text = cJSON_PrintUnformatted(params);
+    cJSON *result = connection_call(connection, "hello", text);
+    bool greeted = result != NULL;
+    cJSON_Delete(result);
+    cJSON_Delete(params);
+    free(text);
+    return greeted;
+}
+
+Connection *connection_open(const Endpoint *endpoint) {
+    Connection *connection = connection_dial(endpoint);
+    if (connection_fault(connection)) {
+        report("%s: %s", endpoint->url, connection_fault(connection));
+    } else if (greet(connection, endpoint)) {
+        return connection;
+    }
+    connection_close(connection);
+    return NULL;
+}
+
+void connection_close(Connection *connection) {
+    if (connection == NULL) return;
+    websocket_close(connection->websocket);
+    stream_close(&connection->stream);
+    buffer_free(&connection->lines);
+    free(connection);
+}
+
+const char *connection_fault(const Connection *connection) {
+    return connection->stream.fault[0] ? connection->stream.fault : NULL;
+}
+
+int connection_descriptor(const Connection *connection, short *events) {
+    *events = stream_events(&connection->stream);
+    return connection->stream.socket;
+}
+
+void connection_send(Connection *connection, const char *message, size_t length) {
+    if (connection->websocket) {
+        websocket_send(connection->websocket, message, length);
+    } else {
+        buffer_append(&connection->stream.output, message, length);
+        buffer_append_text(&connection->stream.output, "\n");
+    }
+}
+
+static const char *take_line(Connection *connection, size_t *length) {
+    Buffer *lines = &connection->lines;
+    size_t from = connection->lines_searched;
+    char *end =
+        from < lines->length ? memchr(lines->bytes + from, '\n', lines->length - from) : NULL;
+    if (end == NULL) {
+        connection->lines_searched = lines->length;
+        return NULL;
+    }
+    const char *line = lines->bytes + connection->lines_used;
+    *end = '\0';
+    if (length) *length = (size_t)(end - line);
+    connection->lines_used = connection->lines_searched = (size_t)(end + 1 - lines->bytes);
+    return line;
+}
+
+static void collect_lines(Connection *connection) {
+    Buffer *lines = &connection->lines, *input = &connection->stream.input;
+    if (connection->lines_used > 0) {
+        lines->length -= connection->lines_used;
+        memmove(lines->bytes, lines->bytes + connection->lines_used, lines->length);
+        connection->lines_searched -= connection->lines_used;
+        connection->lines_used = 0;
+    }
+    if (connection->websocket) {
+        websocket_unframe(connection->websocket, lines);
+    } else {
+        buffer_append(lines, input->bytes, input->length);
+        input->length = 0;
+    }
+    if (lines->length > MAX_MESSAGE_BYTES) {
+        stream_fail(&connection->stream, "the server sent a message of over 2 GiB");
+    }
+}
+
+const char *connection_receive(Connection *connection, int timeout_ms, size_t *length) {
+    Stream *stream = &connection->stream;
+    double deadline = timeout_ms < 0 ? INFINITY : monotonic_seconds() + timeout_ms / 1000.0;
+    const char *line;
+    while ((line = take_line(connection, length)) == NULL) {
+        bool waiting = stream->fault[0] == '\0' && stream->input.length > 0;
+        if (!waiting && !stream_exchange(stream, deadline)) break;
+        collect_lines(connection);
+    }
+    return line;
+}
+
+cJSON *connection_receive_json(Connection *connection, int timeout_ms) {
+    const char *text = connection_receive(connection, timeout_ms, NULL);
+    if (text == NULL) return NULL;
+    cJSON *message = cJSON_Parse(text);
+    if (cJSON_IsObject(message)) return message;
+    cJSON_Delete(message);
+    connection->stream.fault[0] = '\0';
+    stream_fail(&connection->stream, "not a Switchback server's answer: %.80s", text);
+    return NULL;
+}
+
+void connection_send_request(Connection *connection, const char *method, const char *params) {
+    Buffer request = {0};
+    buffer_append_text(&request, "{\"id\":1,\"method\":");
+    append_quoted(&request, method);
+    if (params) buffer_printf(&request, ",\"params\":%s", params);
+    buffer_append_text(&request, "}");
+    connection_send(connection, request.bytes, request.length);
+    buffer_free(&request);
+}
+
+cJSON *connection_request(Connection *connection, const char *method, const char *params) {
+    connection_send_request(connection, method, params);
+    for (;;) {
+        cJSON *message = connection_receive_json(connection, WAIT_FOREVER);
+        if (message ? member(message, "method") == NULL : connection_fault(connection) != NULL) {
+            return message;
+        }
+        cJSON_Delete(message);
+    }
+}
+
+void describe_refusal(Buffer *text, const cJSON *error) {
+    const cJSON *data = member(error, "data");
+    const char *path = member_text(data, "path");
+    buffer_printf(text, "%s (%s%s%s)", member_text(error, "message"), member_text(data, "reason"),
+                  *path ? " at " : "", path);
+}
+
+cJSON *connection_call(Connection *connection, const char *method, const char *params) {
+    cJSON *reply = connection_request(connection, method, params);
+    cJSON *result = cJSON_DetachItemFromObjectCaseSensitive(reply, "result");
+    if (reply == NULL) {
+        report("%s: %s", connection->url, connection_fault(connection));
+    } else if (result == NULL) {
+        Buffer cause = {0};
+        describe_refusal(&cause, member(reply, "error"));
+        report("%s: %s", method, cause.bytes);
+        buffer_free(&cause);
+    }
+    cJSON_Delete(reply);
+    return result;
+}
