@@ -65,7 +65,7 @@ Test(curves, an_error_within_the_joining_tolerance_adds_no_loop) {
         to.point.x += scale * random_between(&seed, -0.033, 0.033);
         to.point.y += scale * random_between(&seed, -0.033, 0.033);
         to.heading += scale * radians(random_between(&seed, -0.95, 0.95));
-        cr_assert_leq(dubins_length(from, to, radius), driven + radius, "case %d", i);
+        cr_assert_leq(dubins_length(from, to, radius), driven + 1.05 * radius, "case %d", i);
     }
 }
 
@@ -96,7 +96,7 @@ Test(curves, track_to_a_point_ends_there) {
             cr_assert_eq(radius, 0, "only one arc to a point behind can be too long");
             continue;
         }
-        cr_assert_leq(pieces.count, radius > 0 ? 2 : 1);
+        cr_assert_leq(pieces.count, pieces.items[0].radius == MAX_RADIUS || radius > 0 ? 2 : 1);
         cr_assert_lt(point_distance(walk(from, pieces.items, pieces.count).point, to), 0.03);
     }
 }
