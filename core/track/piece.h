@@ -1,9 +1,11 @@
 /* Straights and arcs. Distances are in plan; x is east, y north and z up. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "core/base/array.h"
+#include "core/base/trig.h"
 
 typedef struct {
     double x, y, z;
@@ -17,6 +19,19 @@ typedef struct {
 typedef struct {
     double min_x, min_y, max_x, max_y;
 } Box;
+
+static inline bool boxes_meet(Box a, Box b) {
+    return a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_y <= b.max_y && b.min_y <= a.max_y;
+}
+
+static inline Box box_union(Box a, Box b) {
+    return (Box){lesser(a.min_x, b.min_x), lesser(a.min_y, b.min_y), greater(a.max_x, b.max_x),
+                 greater(a.max_y, b.max_y)};
+}
+
+static inline Box box_grown(Box box, double margin) {
+    return (Box){box.min_x - margin, box.min_y - margin, box.max_x + margin, box.max_y + margin};
+}
 
 /* A piece in the units of the wire. */
 typedef struct {
@@ -47,10 +62,19 @@ Point piece_point(const Piece *piece, double distance);
 Pose piece_pose(const Piece *piece, double distance);
 /* The distance along the piece that is nearest to (x, y) in plan. */
 double piece_nearest(const Piece *piece, double x, double y);
+/* The same, but of the laps of a helix it takes the one at the point's height. */
+double piece_nearest_in_space(const Piece *piece, Point point);
+/* Where (x, y) lies beside the piece's whole line, or its circle within half a lap of the start. */
+double piece_foot(const Piece *piece, double x, double y);
 /* The tight bounds of the part between two distances, low then high. */
 Box piece_box(const Piece *piece, double from, double to);
 /* Whether the part between two distances, low then high, reaches into the box. */
 bool piece_reaches(const Piece *piece, double from, double to, Box box);
+
+/* The length of the piece's whole circle; INFINITY for a straight. */
+static inline double piece_lap(const Piece *piece) {
+    return piece->curvature == 0 ? INFINITY : 2 * PI * piece->shape.radius;
+}
 
 double point_distance(Point a, Point b);
 double point_plan_distance(Point a, Point b);

@@ -73,6 +73,8 @@ uint32_t track_first_mark(const Track *track, double at);
 /* No zone before the returned index reaches `at`. Scan on until `from` is past what you need. */
 uint32_t track_first_zone(const Track *track, double at);
 
+/* The zone as its other track holds it. `owner` is the track that holds this one. */
+Zone zone_mirrored(const Zone *zone, TrackId owner);
 /* The part of this track that may conflict with `other` on the zone's other track. */
 bool zone_fouled_by(const Zone *zone, Interval other, Interval *own);
 /* The part of the other track that may conflict with `own`. Both are false if there is none. */

@@ -1,0 +1,81 @@
+#include "core/track/track.h"
+
+uint32_t track_piece_index(const Track *track, double at) {
+    uint32_t low = 0, high = track->pieces.count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(track->pieces.items[middle].start_at <= at ? &low : &high) = middle;
+    }
+    return low;
+}
+
+Point track_point(const Track *track, double at) {
+    const Piece *piece = &track->pieces.items[track_piece_index(track, at)];
+    return piece_point(piece, at - piece->start_at);
+}
+
+Pose track_pose(const Track *track, double at) {
+    const Piece *piece = &track->pieces.items[track_piece_index(track, at)];
+    return piece_pose(piece, at == track->length ? piece->shape.length : at - piece->start_at);
+}
+
+uint32_t track_first_mark(const Track *track, double at) {
+    uint32_t low = 0, high = track->marks.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (track->marks.items[middle].at < at) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+uint32_t track_first_zone(const Track *track, double at) {
+    uint32_t low = 0, high = track->zones.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (track->zones.items[middle].furthest_to < at) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Zone zone_mirrored(const Zone *zone, TrackId owner) {
+    return (Zone){.from = zone->other_from,
+                  .to = zone->other_to,
+                  .other_from = zone->from,
+                  .other_to = zone->to,
+                  .weight = zone->other_weight,
+                  .other_weight = zone->weight,
+                  .centre = zone->centre,
+                  .width = zone->width,
+                  .other = owner,
+                  .seam = zone->seam};
+}
+
+bool zone_fouled_by(const Zone *zone, Interval other, Interval *own) {
+    double from = greater(other.from, zone->other_from), to = lesser(other.to, zone->other_to);
+    if (from > to) return false;
+    double first = zone->centre - zone->other_weight * from;
+    double last = zone->centre - zone->other_weight * to;
+    /* The band holds `weight a` between these. */
+    double low = lesser(first, last) - zone->width, high = greater(first, last) + zone->width;
+    if (zone->weight == 0) {
+        *own = (Interval){zone->from, zone->to};
+        return low <= 0 && high >= 0;
+    }
+    low /= zone->weight;
+    high /= zone->weight;
+    *own = (Interval){greater(lesser(low, high), zone->from), lesser(greater(low, high), zone->to)};
+    return own->from <= own->to;
+}
+
+bool zone_fouls(const Zone *zone, Interval own, Interval *other) {
+    Zone mirror = zone_mirrored(zone, NO_ID);
+    return zone_fouled_by(&mirror, own, other);
+}
