@@ -1,26 +1,30 @@
 #include "protocol/token/token.h"
 
 #include <assert.h>
-#include <cjson/cJSON.h>
 #include <mbedtls/base64.h>
 #include <mbedtls/constant_time.h>
 #include <mbedtls/md.h>
 
-#include "core/base/array.h"
+#include "protocol/json/write.h"
+#include "protocol/schema.h"
 
 enum { DIGEST_BYTES = 32 };
 
-static const char *const role_names[] = {"viewer", "player", "admin"};
-
 #define refuse(error, ...) rail_fail(error, RAIL_UNAUTHORIZED, "token", __VA_ARGS__)
 
-bool token_role_named(const char *name, TokenRole *role) {
-    for (size_t i = 0; i < COUNT_OF(role_names); i++) {
-        if (strcmp(name, role_names[i]) != 0) continue;
-        *role = (TokenRole)i;
+bool token_role_named(const char *name, Role *role) {
+    for (Role each = ROLE_VIEWER; each <= ROLE_ADMIN; each++) {
+        if (strcmp(name, role_name(each)) != 0) continue;
+        *role = each;
         return true;
     }
     return false;
+}
+
+bool claims_allow_world(const Claims *claims, const char *world, RailError *error) {
+    return claims->world[0] == '\0' || strcmp(claims->world, world) == 0 ||
+           rail_fail(error, RAIL_FORBIDDEN, "world", "this token is for the world \"%s\" alone",
+                     claims->world);
 }
 
 /* Signing */
@@ -45,27 +49,25 @@ static void digest_of(const Secret *secret, const char *text, size_t length,
     assert(!failed);
 }
 
-static char *print_claims(const Claims *claims) {
-    cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "sub", claims->player);
-    cJSON_AddStringToObject(json, "role", role_names[claims->role]);
-    cJSON_AddNumberToObject(json, "exp", claims->expires);
-    if (claims->team[0] != '\0') cJSON_AddStringToObject(json, "team", claims->team);
-    if (claims->world[0] != '\0') cJSON_AddStringToObject(json, "world", claims->world);
-    char *text = cJSON_PrintUnformatted(json);
-    cJSON_Delete(json);
-    assert(text != NULL);
-    return text;
+static void write_claims(Buffer *json, const Claims *claims) {
+    json_raw(json, "{");
+    json_put_string(json, "sub", claims->player);
+    json_put_string(json, "role", role_name(claims->role));
+    json_put_fixed(json, "exp", claims->expires, 0);
+    if (claims->team[0] != '\0') json_put_string(json, "team", claims->team);
+    if (claims->world[0] != '\0') json_put_string(json, "world", claims->world);
+    json_raw(json, "}");
 }
 
 void token_sign(const Secret *secret, const Claims *claims, Buffer *token) {
     static const char header[] = "{\"alg\":\"HS256\",\"typ\":\"JWT\"}";
     size_t start = token->length;
-    char *payload = print_claims(claims);
+    Buffer payload = {0};
+    write_claims(&payload, claims);
     append_base64url(token, header, strlen(header));
     buffer_append_text(token, ".");
-    append_base64url(token, payload, strlen(payload));
-    cJSON_free(payload);
+    append_base64url(token, payload.bytes, payload.length);
+    buffer_free(&payload);
 
     unsigned char digest[DIGEST_BYTES];
     digest_of(secret, token->bytes + start, token->length - start, digest);
@@ -95,19 +97,18 @@ static cJSON *decode_part(const char *start, const char *end) {
         padded[length++] = *c == '-' ? '+' : *c == '_' ? '/' : (unsigned char)*c;
     }
     while (length % 4 != 0) padded[length++] = '=';
-    if (mbedtls_base64_decode(json, sizeof json - 1, &json_length, padded, length) != 0) {
+    if (mbedtls_base64_decode(json, sizeof json, &json_length, padded, length) != 0) {
         return NULL;
     }
-    json[json_length] = '\0';
-    if (strstr((char *)json, "\\u0000") != NULL) return NULL;
-    cJSON *part = cJSON_ParseWithOpts((char *)json, NULL, true);
+    JsonFault fault;
+    cJSON *part = json_parse((const char *)json, json_length, JSON_STRICT, &fault);
     if (cJSON_IsObject(part)) return part;
     cJSON_Delete(part);
     return NULL;
 }
 
 static const cJSON *member(const cJSON *object, const char *name) {
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, name);
+    const cJSON *value = json_member(object, name);
     return cJSON_IsNull(value) ? NULL : value;
 }
 
@@ -122,19 +123,11 @@ static bool check_header(const cJSON *header, RailError *error) {
     return true;
 }
 
-static bool is_name(const char *text) {
-    if (text == NULL || text[0] == '\0' || strlen(text) > MAX_ID_BYTES) return false;
-    for (const char *c = text; *c != '\0'; c++) {
-        if ((unsigned char)*c < ' ' || *c == 0x7f) return false;
-    }
-    return true;
-}
-
 /* Leaves `name` empty if the claim is absent. */
 static bool read_name(const cJSON *payload, const char *claim, char *name, RailError *error) {
     const cJSON *value = member(payload, claim);
     if (value == NULL) return true;
-    if (!is_name(cJSON_GetStringValue(value))) {
+    if (!cJSON_IsString(value) || strlen(value->valuestring) > MAX_ID_BYTES) {
         return refuse(error,
                       "the token's \"%s\" must be a string of 1 to %d bytes with no control "
                       "characters",

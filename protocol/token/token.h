@@ -3,22 +3,24 @@
 
 #include "core/base/buffer.h"
 #include "core/base/limits.h"
+#include "protocol/access.h"
 #include "protocol/token/secret.h"
 
 enum { MAX_TOKEN_BYTES = 8192 };
-
-typedef enum { TOKEN_VIEWER, TOKEN_PLAYER, TOKEN_ADMIN } TokenRole;
 
 typedef struct {
     char player[MAX_ID_BYTES + 1]; /* `sub` */
     char team[MAX_ID_BYTES + 1];   /* empty for none */
     char world[MAX_ID_BYTES + 1];  /* empty for every world */
-    TokenRole role;
+    Role role;
     double expires; /* `exp`: seconds since 1970 */
 } Claims;
 
 /* False if `name` is not "viewer", "player" or "admin". */
-bool token_role_named(const char *name, TokenRole *role);
+bool token_role_named(const char *name, Role *role);
+
+/* Refuses with RAIL_FORBIDDEN if the token is confined to another world. */
+bool claims_allow_world(const Claims *claims, const char *world, RailError *error);
 
 /* Appends the token, and leaves a NUL after it, outside the buffer's length. */
 void token_sign(const Secret *secret, const Claims *claims, Buffer *token);

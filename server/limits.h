@@ -1,0 +1,31 @@
+/* What the server allows one client, and all of them together. docs/server.md lists these. */
+#pragma once
+
+#include <stddef.h>
+
+#define KIB ((size_t)1024)
+#define MIB (1024 * KIB)
+
+#define MESSAGE_BYTES_LIMIT (16 * MIB)
+#define HTTP_HEAD_BYTES_LIMIT (16 * KIB)
+
+/* A stranger is a client that needs a token and has not shown one. */
+#define STRANGER_MESSAGE_BYTES_LIMIT (64 * KIB)
+#define STRANGER_TOTAL_BYTES_LIMIT (1 * MIB)
+#define STRANGER_REQUESTS_LIMIT 100
+
+/* Reading from a connection pauses at either of these. */
+#define IN_FLIGHT_LIMIT 1024
+#define IN_FLIGHT_BYTES_LIMIT (4 * MIB)
+
+/* As a client's unsent output grows, its deltas are thinned, its requests wait, and it is closed.
+ */
+#define UNSENT_BYTES_TO_THIN (1 * MIB)
+#define UNSENT_BYTES_TO_WAIT (32 * MIB)
+#define UNSENT_BYTES_LIMIT (64 * MIB)
+
+/* Input and output held for all clients. Past it, the client that holds the most is closed. */
+#define BUFFERED_BYTES_LIMIT (1024 * MIB)
+
+/* Output and journal records between the tick thread and the I/O thread. */
+#define IN_TRANSIT_BYTES_LIMIT (16 * MIB)

@@ -1,0 +1,47 @@
+#include "core/world.h"
+#include "protocol/message.h"
+#include "server/log.h"
+#include "server/probe.h"
+#include "server/server.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* For a container that has no other program to ask with. */
+static int check_health(const Options *options) {
+    Address address;
+    RailError error;
+    if (address_resolve(&address, options->listen, &error)) {
+        address = address_from_here(&address);
+        if (probe(&address, "/healthz", NULL, &error)) return EXIT_SUCCESS;
+    }
+    log_error("%s", error.message);
+    return EXIT_FAILURE;
+}
+
+static int run(const Options *options, bool health) {
+    if (options->help) {
+        options_print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options->version) {
+        printf("switchback %s (protocol %d, simulation %d)\n", SWITCHBACK_VERSION, PROTOCOL_VERSION,
+               SIMULATION_VERSION);
+        return EXIT_SUCCESS;
+    }
+    log_configure((LogLevel)options->log_level, (LogFormat)options->log_format);
+    return health ? check_health(options) : server_run(options);
+}
+
+int main(int argc, char **argv) {
+    bool health = argc > 1 && strcmp(argv[1], "health") == 0;
+    Options options;
+    RailError error;
+    int status = EXIT_USAGE;
+    if (options_parse(&options, argv + (argc > 0) + health, &error)) {
+        status = run(&options, health);
+    } else {
+        fprintf(stderr, "switchback: %s\nTry switchback --help.\n", error.message);
+    }
+    options_free(&options);
+    return status;
+}

@@ -1,0 +1,179 @@
+#include "server/server.h"
+
+#include <signal.h>
+
+#include "core/base/memory.h"
+#include "server/agones.h"
+#include "server/log.h"
+#include "server/net/net.h"
+#include "server/tick/host.h"
+
+static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP};
+
+typedef struct {
+    const Options *options;
+    uv_loop_t loop;
+    uv_async_t wake;
+    uv_signal_t signals[COUNT_OF(handled_signals)];
+    uv_timer_t drain;
+    uv_thread_t tick_thread;
+    bool announced;
+
+    Gate gate;
+    Relay relay;
+    Net net;
+    Host host;
+    Agones agones;
+} Server;
+
+/* Ready */
+
+static void log_how_to_connect(const Server *server) {
+    const Options *options = server->options;
+    Address here = address_from_here(&server->net.address);
+    Buffer link = {0}, token = {0};
+    buffer_printf(&link, "%s://%s/", options->tls_cert ? "https" : "http",
+                  address_text(&here).text);
+    if (!server->gate.own_secret) {
+        log_info("the viewer is at %s", link.bytes);
+    } else {
+        gate_first_token(&server->gate, &token);
+        /* A warning, since without this token nobody can get in. */
+        log_warn("other machines can reach this address, so clients need a token; an admin token "
+                 "that lasts %d minutes: %s",
+                 FIRST_TOKEN_MINUTES, token.bytes);
+        log_info("the viewer is at %s#token=%s", link.bytes, token.bytes);
+        if (options->data != NULL) {
+            log_info("make more with: sbctl token --secret-file %s/secret", options->data);
+        } else {
+            log_info("to make more tokens, start the server with --secret-file");
+        }
+    }
+    buffer_free(&link);
+    buffer_free(&token);
+}
+
+static void announce(Server *server) {
+    server->announced = true;
+    printf("listening on %s\n", address_text(&server->net.address).text);
+    fflush(stdout);
+    log_how_to_connect(server);
+}
+
+/* Stopping */
+
+static void close_handles(Server *server) {
+    net_close(&server->net);
+    uv_close((uv_handle_t *)&server->wake, NULL);
+    uv_close((uv_handle_t *)&server->drain, NULL);
+    /* Closing a signal's handle restores its default action, and a late one must not kill. */
+    sigset_t late;
+    sigemptyset(&late);
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) sigaddset(&late, handled_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &late, NULL);
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    }
+}
+
+static void on_wake(uv_async_t *wake) {
+    Server *server = wake->data;
+    Stage stage = server->relay.stage; /* read first, since the last batch comes before it */
+    net_deliver(&server->net);
+    if (stage == STAGE_RUNNING && !server->announced) announce(server);
+    if (stage == STAGE_STOPPED || stage == STAGE_FAILED) {
+        uv_thread_join(&server->tick_thread);
+        close_handles(server);
+    }
+}
+
+static void on_drained(uv_timer_t *timer) {
+    relay_ask_to_stop(&((Server *)timer->data)->relay);
+}
+
+/* A second signal cuts the drain short. */
+static void begin_stopping(Server *server) {
+    bool at_once = server->net.draining || !server->announced;
+    uint64_t seconds = at_once ? 0 : server->options->drain_seconds;
+    if (seconds > 0) {
+        log_info("stopping in %ju s", (uintmax_t)seconds);
+    } else {
+        log_info("stopping");
+    }
+    server->net.draining = true;
+    uv_timer_start(&server->drain, on_drained, seconds * 1000, 0);
+}
+
+static void reload_certificate(Server *server) {
+    RailError error;
+    if (server->options->tls_cert == NULL) {
+        log_info("SIGHUP reloads the TLS certificate, and there is none");
+    } else if (net_load_certificate(&server->net, &error)) {
+        log_info("reloaded the certificate in %s", server->options->tls_cert);
+    } else {
+        log_error("keeping the old certificate: %s", error.message);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    if (number == SIGHUP) {
+        reload_certificate(handle->data);
+    } else {
+        begin_stopping(handle->data);
+    }
+}
+
+/* Starting */
+
+static void open_handles(Server *server) {
+    uv_async_init(&server->loop, &server->wake, on_wake);
+    uv_timer_init(&server->loop, &server->drain);
+    server->wake.data = server->drain.data = server;
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        server->signals[i].data = server;
+        uv_signal_start(&server->signals[i], on_signal, handled_signals[i]);
+    }
+    net_init(&server->net, &server->loop);
+}
+
+/* The port is taken before the worlds load, so that probes are answered meanwhile. */
+static bool start(Server *server, RailError *error) {
+    const Options *options = server->options;
+    Net *net = &server->net;
+    if (!address_resolve(&net->address, options->listen, error) ||
+        !gate_init(&server->gate, options, address_is_loopback(&net->address), error) ||
+        (options->tls_cert != NULL && !net_load_certificate(net, error)) ||
+        !net_listen(net, error) || !agones_start(&server->agones, &server->relay, error)) {
+        return false;
+    }
+    int status = uv_thread_create(&server->tick_thread, host_run, &server->host);
+    return status == 0 ||
+           rail_fail(error, RAIL_UNAVAILABLE, "", "cannot start a thread: %s", uv_strerror(status));
+}
+
+int server_run(const Options *options) {
+    signal(SIGPIPE, SIG_IGN);
+    Server *server = memory_new(1, sizeof *server);
+    server->options = server->net.options = server->host.options = options;
+    server->net.gate = server->host.gate = &server->gate;
+    server->net.relay = server->host.relay = &server->relay;
+    if (uv_loop_init(&server->loop) != 0) abort();
+    relay_init(&server->relay, &server->wake);
+    open_handles(server);
+
+    RailError error;
+    if (!start(server, &error)) {
+        log_error("%s", error.message);
+        close_handles(server);
+    }
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+
+    int status = server->relay.stage == STAGE_STOPPED ? EXIT_SUCCESS : EXIT_FAILURE;
+    agones_stop(&server->agones);
+    net_free(&server->net);
+    relay_free(&server->relay);
+    uv_loop_close(&server->loop);
+    free(server);
+    return status;
+}

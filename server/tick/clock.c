@@ -1,0 +1,29 @@
+#include "server/tick/clock.h"
+
+#include <math.h>
+
+void clock_set(Clock *clock, bool paused, double speed, uint32_t tick_rate, Nanos now) {
+    if (clock->paused == paused && clock->speed == speed) return;
+    double period = SECOND / (speed * tick_rate);
+    /* Worlds of one rate tick together, so that a thousand of them wake the thread once. */
+    Nanos origin = now - now % (Nanos)period;
+    *clock = (Clock){.paused = paused, .speed = speed, .period = period, .origin = origin};
+}
+
+Nanos clock_next_tick(const Clock *clock) {
+    if (clock->paused) return NEVER;
+    return clock->origin + (Nanos)ceil((double)(clock->paid + 1) * clock->period);
+}
+
+Nanos clock_forgive(Clock *clock, Nanos now) {
+    Nanos due = clock_next_tick(clock);
+    if (now - MOST_TIME_OWED <= due) return 0;
+    Nanos lost = now - MOST_TIME_OWED - due;
+    clock->origin += lost;
+    return lost;
+}
+
+uint64_t clock_ticks_owed(const Clock *clock, Nanos now) {
+    Nanos due = clock_next_tick(clock);
+    return now < due ? 0 : 1 + (uint64_t)((double)(now - due) / clock->period);
+}

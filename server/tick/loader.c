@@ -1,0 +1,110 @@
+#include "server/tick/loader.h"
+
+#include <errno.h>
+
+#include "protocol/json/write.h"
+#include "protocol/script/script.h"
+#include "server/assets.h"
+#include "server/log.h"
+#include "server/tick/host.h"
+
+#define DEMO_PATH "examples/demo.jsonl"
+#define SCRIPT_BYTES_LIMIT (1024 * MIB)
+
+#define refuse(error, ...) rail_fail(error, RAIL_INVALID_REQUEST, "", __VA_ARGS__)
+
+static bool read_file(const char *path, Buffer *text, RailError *error) {
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) return refuse(error, "cannot read %s: %s", path, strerror(errno));
+    while (!feof(file) && !ferror(file) && text->length <= SCRIPT_BYTES_LIMIT) {
+        char *room = buffer_room(text, 64 * KIB);
+        text->length += fread(room, 1, 64 * KIB, file);
+    }
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause != 0) return refuse(error, "cannot read %s: %s", path, strerror(cause));
+    return text->length <= SCRIPT_BYTES_LIMIT ||
+           refuse(error, "%s is over the limit of 1 GiB", path);
+}
+
+/* Copies a line, less the members with which sbctl checks a result. */
+static bool write_request(Buffer *request, JsonSlice line, const cJSON *json, RailError *error) {
+    if (!cJSON_IsObject(json)) return refuse(error, "a line must be a JSON object");
+    json_raw(request, "{");
+    for (const cJSON *member = json->child; member != NULL; member = member->next) {
+        const char *key = member->string;
+        if (strcmp(key, "wait") == 0 || strcmp(key, "expect_error") == 0) {
+            return refuse(error, "a script with \"%s\" must be played by sbctl run", key);
+        }
+        if (strcmp(key, "expect") == 0 || strcmp(key, "tolerance") == 0) continue;
+        JsonSlice value = json_source(line, member);
+        json_name(request, key);
+        buffer_append(request, value.bytes, value.length);
+    }
+    json_raw(request, "}");
+    return true;
+}
+
+static bool run_request(Host *host, Peer *peer, const Buffer *request, RailError *error) {
+    Message *message = message_parse(request->bytes, request->length);
+    do {
+        host->stopping = host->relay->stop_wanted;
+        host_begin_turn(host, 1);
+    } while (!peer_run_request(host, peer, &message->requests[0]));
+    message_free(message);
+    if (!host->outcome.ok) *error = host->outcome.failure.error;
+    return host->outcome.ok;
+}
+
+static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
+    if (line.length > MESSAGE_BYTES_LIMIT)
+        return refuse(error, "the line is over the limit of 16 MiB");
+    JsonFault fault;
+    cJSON *json = json_parse(line.bytes, line.length, JSON_STRICT, &fault);
+    if (json == NULL)
+        return refuse(error, "bad JSON at byte %zu: %s", fault.offset + 1, fault.problem);
+    Buffer request = {0};
+    bool ran =
+        write_request(&request, line, json, error) && run_request(host, peer, &request, error);
+    buffer_free(&request);
+    cJSON_Delete(json);
+    return ran;
+}
+
+static bool play(Host *host, const char *name, Buffer *text, RailError *error) {
+    RailError cause;
+    uint32_t line_number = 0, count = 0;
+    bool good = decode_text(text, &line_number, &cause);
+    if (good) {
+        Peer *peer = peer_create(host, NULL, DEFAULT_WORLD);
+        ScriptReader reader = script_reader(text);
+        for (JsonSlice line; good && script_next(&reader, &line.bytes, &line.length); count++) {
+            good = run_line(host, peer, line, &cause);
+        }
+        line_number = reader.line;
+        peer_destroy(host, peer);
+    }
+    if (!good) return refuse(error, "%s:%u: %s", name, line_number, cause.message);
+    log_info("ran %u commands from %s", count, name);
+    return true;
+}
+
+bool load_first_script(Host *host, RailError *error) {
+    const Options *options = host->options;
+    if (options->load == NULL && !options->demo) return true;
+    const char *name = options->demo ? "the demo" : options->load;
+    /* Stops and trains need track, so a world with none is empty. */
+    if (hosted_track_count(worlds_find(&host->worlds, DEFAULT_WORLD)) > 0) {
+        log_info("the default world is not empty, so %s is not run", name);
+        return true;
+    }
+    Buffer text = {0};
+    if (options->demo) {
+        const Asset *demo = asset_find(DEMO_PATH);
+        buffer_append(&text, demo->bytes, demo->length);
+    }
+    bool loaded =
+        (options->demo || read_file(name, &text, error)) && play(host, name, &text, error);
+    buffer_free(&text);
+    return loaded;
+}

@@ -1,0 +1,131 @@
+#include "server/tick/metrics.h"
+
+#include "protocol/state/schemas.h"
+#include "server/tick/host.h"
+
+static const double bounds_in_seconds[HISTOGRAM_BOUNDS] = {
+    0.00001, 0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1};
+
+static double in_seconds(Nanos duration) {
+    return (double)duration / SECOND;
+}
+
+void histogram_add(Histogram *histogram, Nanos duration) {
+    int bucket = 0;
+    while (bucket < HISTOGRAM_BOUNDS && in_seconds(duration) > bounds_in_seconds[bucket]) bucket++;
+    histogram->counts[bucket]++;
+    histogram->sum += duration;
+}
+
+static void add_counters(WorldCounters *total, const World *world) {
+    WorldCounters counters = world_counters(world);
+    total->searches += counters.searches;
+    total->search_nodes += counters.search_nodes;
+}
+
+void metrics_keep_counters(Metrics *metrics, const World *world) {
+    add_counters(&metrics->of_removed_worlds, world);
+}
+
+/* The format */
+
+/* By Prometheus's convention, a counter's name ends in "_total". */
+static void describe(Buffer *out, const char *name, const char *type, const char *help) {
+    if (type == NULL) type = strstr(name, "_total") != NULL ? "counter" : "gauge";
+    buffer_printf(out, "# HELP switchback_%s %s\n# TYPE switchback_%s %s\n", name, help, name,
+                  type);
+}
+
+static void put(Buffer *out, const char *name, double value, const char *help) {
+    describe(out, name, NULL, help);
+    buffer_printf(out, "switchback_%s %.15g\n", name, value);
+}
+
+static void put_labelled(Buffer *out, const char *name, const char *label, const char *text,
+                         uint64_t value) {
+    buffer_printf(out, "switchback_%s{%s=\"%s\"} %ju\n", name, label, text, (uintmax_t)value);
+}
+
+static void put_histogram(Buffer *out, const char *name, const Histogram *histogram,
+                          const char *help) {
+    describe(out, name, "histogram", help);
+    uintmax_t count = 0;
+    for (int i = 0; i < HISTOGRAM_BOUNDS; i++) {
+        count += histogram->counts[i];
+        buffer_printf(out, "switchback_%s_bucket{le=\"%g\"} %ju\n", name, bounds_in_seconds[i],
+                      count);
+    }
+    count += histogram->counts[HISTOGRAM_BOUNDS];
+    buffer_printf(out, "switchback_%s_bucket{le=\"+Inf\"} %ju\n", name, count);
+    buffer_printf(out, "switchback_%s_sum %.9f\n", name, in_seconds(histogram->sum));
+    buffer_printf(out, "switchback_%s_count %ju\n", name, count);
+}
+
+/* The metrics */
+
+static void write_time(const Metrics *metrics, Buffer *out) {
+    put_histogram(out, "tick_seconds", &metrics->tick_time, "Time to run one tick of one world.");
+    put(out, "tick_overruns_total", (double)metrics->overruns,
+        "Ticks that ended after the next was due.");
+    put(out, "lost_seconds_total", in_seconds(metrics->lost_time),
+        "Wall time that worlds gave up, being too far behind.");
+    put(out, "busy_seconds_total", in_seconds(metrics->busy_time),
+        "Time that the tick thread has worked.");
+}
+
+static void write_worlds(const Host *host, Buffer *out) {
+    uint64_t trains[STATUS_COUNT] = {0}, tracks = 0;
+    WorldCounters counters = host->metrics.of_removed_worlds;
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) {
+        ARRAY_EACH (const Train, train, &(*hosted)->world->railway.trains) {
+            if (train->thing.id != NULL) trains[train->status]++;
+        }
+        tracks += hosted_track_count(*hosted);
+        add_counters(&counters, (*hosted)->world);
+    }
+    put(out, "worlds", host->worlds.all.count, "Worlds in this process.");
+    put(out, "tracks", (double)tracks, "Tracks in all worlds.");
+    describe(out, "trains", NULL, "Trains in all worlds.");
+    for (TrainStatus status = 0; status < STATUS_COUNT; status++) {
+        put_labelled(out, "trains", "status", status_words[status], trains[status]);
+    }
+    put(out, "searches_total", (double)counters.searches, "Route searches.");
+    put(out, "search_nodes_total", (double)counters.search_nodes, "Nodes that searches expanded.");
+}
+
+static void write_requests(const Host *host, Buffer *out) {
+    describe(out, "commands_total", NULL, "Requests, by \"ok\" or the reason for refusing them.");
+    for (RailReason reason = RAIL_OK; reason < COUNT_OF(host->metrics.requests); reason++) {
+        put_labelled(out, "commands_total", "result", reason_name(reason),
+                     host->metrics.requests[reason]);
+    }
+    uint32_t subscribers = 0;
+    const Peer *peer;
+    TAILQ_FOREACH(peer, &host->peers.all, in_all) subscribers += peer->subscriber != NULL;
+    put(out, "subscribers", subscribers, "Connections with a subscription.");
+    put(out, "deltas_put_off_total", (double)host->metrics.deltas_put_off,
+        "Times that a subscriber was passed over, being behind with its reading.");
+}
+
+static void write_network(const NetCounters *net, Buffer *out) {
+    static const char *const kinds[CLIENT_KINDS] = {"tcp", "websocket", "http", "unknown"};
+    describe(out, "clients", NULL, "Open connections.");
+    for (int kind = 0; kind < CLIENT_KINDS; kind++) {
+        put_labelled(out, "clients", "transport", kinds[kind], net->clients[kind]);
+    }
+    put(out, "connections_total", (double)net->accepted, "Connections accepted.");
+    put(out, "dropped_connections_total", (double)net->dropped,
+        "Connections closed for a limit, a timeout or an expired token.");
+    put(out, "received_bytes_total", (double)net->bytes_received, "Bytes from clients.");
+    put(out, "sent_bytes_total", (double)net->bytes_sent, "Bytes for clients.");
+    put(out, "buffered_bytes", (double)net->bytes_buffered, "Input and output held for clients.");
+}
+
+void metrics_write(const Host *host, Buffer *out) {
+    describe(out, "build_info", NULL, "The server's version.");
+    put_labelled(out, "build_info", "version", SWITCHBACK_VERSION, 1);
+    write_time(&host->metrics, out);
+    write_worlds(host, out);
+    write_requests(host, out);
+    write_network(&host->relay->counters, out);
+}
