@@ -6,3 +6,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 file(GLOB json_sources CONFIGURE_DEPENDS json/*.c)
 add_library(switchback_json STATIC ${json_sources})
 target_link_libraries(switchback_json PUBLIC switchback_core PkgConfig::CJSON Threads::Threads)
+
+file(GLOB protocol_sources CONFIGURE_DEPENDS *.c delta/*.c methods/*.c state/*.c)
+add_library(switchback_protocol STATIC ${protocol_sources})
+target_link_libraries(switchback_protocol PUBLIC switchback_json)

@@ -50,6 +50,12 @@ typedef struct {
  * only that it needs a token, unless it says `hello`. */
 bool request_admit(const Request *request, const Actor *actor, Failure *failure);
 
+/* Whether an admitted request would edit the world if it succeeded. A dry run would not. */
+bool request_edits(const Request *request);
+
+/* The command of a transaction that the error's path leads into, or -1. */
+int32_t command_index(const RailError *error);
+
 /* Each appends one reply, with no newline, or nothing for a notification. A NULL request stands
  * for a message that was never read, and gets the id null. `result` is a JSON object. */
 void reply_result(Buffer *out, const Request *request, const char *result, size_t length);

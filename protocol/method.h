@@ -11,6 +11,8 @@ typedef struct {
     const char *name, *summary;
     Role role; /* the least that may call it */
     const Schema *params, *result;
+    /* If set, checks what the schema cannot express. It sees no world. */
+    bool (*check)(Arg params, RailError *error);
     /* NULL for a method of the session or the host, which the server runs itself. */
     bool (*run)(Command *command);
     bool edits;    /* it changes the world, and is journalled */
@@ -21,3 +23,8 @@ typedef struct {
 const Method *method_find(const char *name);
 /* Every method, in the order of the reference; NULL past the last. */
 const Method *method_at(uint32_t index);
+/* The name that a misspelt one was probably meant to be, or NULL. */
+const char *method_nearest(const char *name);
+/* `params` may be NULL. `text` is what they were parsed from. */
+bool method_validate(const Method *method, const cJSON *params, const JsonSlice *text,
+                     RailError *error);

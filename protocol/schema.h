@@ -18,6 +18,7 @@ typedef enum {
     TYPE_EITHER, /* one of `options` */
     TYPE_META,
     TYPE_ANY_OBJECT,
+    TYPE_PATCH, /* null, or a merge patch of `item`; never a parameter */
 } SchemaType;
 
 typedef struct Schema Schema;
@@ -69,10 +70,18 @@ struct Schema {
 #define UNBOUNDED 1e300
 
 extern const Schema boolean_schema, id_schema, text_schema, number_schema, count_schema,
-    empty_schema;
+    empty_schema, any_object_schema;
 
 /* 1 to 64 bytes of UTF-8 with no control characters, and not "__proto__". */
 bool is_valid_id(const char *text);
+
+/* The position of `word`, or of the NULL that ends the list. */
+uint32_t word_index(const char *const *words, const char *word);
+
+/* The fields of an object, those of its base first; NULL past the last. */
+const Field *schema_field_at(const Schema *object, uint32_t index);
+/* Sets `index` to its position. NULL if there is none. */
+const Field *schema_find_field(const Schema *object, const char *name, uint32_t *index);
 
 /* A value with its description, and the text that it was parsed from. */
 typedef struct {
@@ -83,6 +92,10 @@ typedef struct {
 
 /* Fills the error with the path of the first fault and what is allowed there. */
 bool arg_validate(Arg arg, RailError *error);
+
+/* Puts a member's name, or an item's index, before the error's path. Both are false. */
+bool fault_in_field(RailError *error, const char *name);
+bool fault_in_item(RailError *error, uint32_t index);
 
 /* The rest read an object that has been validated. `name` must be one of its fields. One that is
  * left out or null gives its default, else 0, false or NULL. */
@@ -95,6 +108,10 @@ bool arg_bool(Arg object, const char *name);
 const char *arg_string(Arg object, const char *name);
 /* The position of a word among its schema's. */
 uint32_t arg_word(Arg object, const char *name);
+
+static inline uint32_t arg_count(Arg list) {
+    return (uint32_t)cJSON_GetArraySize(list.json);
+}
 
 /* The first item of an array or member of a map. */
 static inline Arg arg_first(Arg list) {

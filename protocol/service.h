@@ -21,7 +21,7 @@ typedef struct {
     Failure failure; /* unless ok */
     Buffer result;   /* if ok */
     bool changed;    /* the world was edited */
-    /* If changed: one line of JSON, {"method", "params", "owner"?}, for journal_replay. */
+    /* If changed: one line of JSON, {"method", "params", "owner"?, "made"?}, for journal_replay. */
     Buffer record;
     bool publish; /* publish to the caller with PUBLISH_ALL before the reply */
 } Outcome;
@@ -33,12 +33,13 @@ void service_run(Service *service, const Request *request, const Actor *actor,
 void reply_outcome(Buffer *out, const Request *request, const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 
-/* Whether an admitted request would edit the world if it succeeded. A dry run would not. */
-bool request_edits(const Request *request);
-
 /* Applies a record to a world that has no service, on any thread, free of permissions, quotas and
  * limits on counts. It checks the record as it would a request, and clears `changes`. */
 bool journal_replay(World *world, const char *record, size_t length, RailError *error);
+
+/* The same, but gives new things the ids that were made up at first, which the record lists in
+ * `made`. For a world that has strayed from the one that wrote it. */
+bool journal_replay_named(World *world, const char *record, size_t length, RailError *error);
 
 typedef enum {
     /* After every tick, and after edits and changes of the clock: what `every` lets through. It

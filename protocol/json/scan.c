@@ -63,6 +63,12 @@ size_t utf8_sequence_length(const char *bytes, size_t available) {
     return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
 }
 
+int utf8_control_code(const char *sequence) {
+    unsigned char first = (unsigned char)sequence[0];
+    if (first < ' ' || first == 0x7f) return first;
+    return first == 0xc2 && (unsigned char)sequence[1] < 0xa0 ? (unsigned char)sequence[1] : -1;
+}
+
 static bool scan_hex(Scan *scan, unsigned *code) {
     *code = 0;
     for (int i = 0; i < 4; i++, scan->at++) {

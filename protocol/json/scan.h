@@ -34,6 +34,8 @@ bool json_scan(const char *bytes, size_t length, JsonRules rules, JsonFault *fau
 
 /* The length of the well-formed UTF-8 sequence that starts `bytes`, or 0. */
 size_t utf8_sequence_length(const char *bytes, size_t available);
+/* The control character (C0, DEL or C1) that a well-formed sequence holds, or -1. */
+int utf8_control_code(const char *sequence);
 
 /* These take text that passed the scan. Each returns the offset just past what it skips. */
 size_t json_skip_space(JsonSlice text, size_t offset);

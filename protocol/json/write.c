@@ -4,13 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The control character (C0, DEL or C1) that a well-formed sequence holds, or -1. */
-static int control_code(const char *sequence) {
-    unsigned char first = (unsigned char)sequence[0];
-    if (first < ' ' || first == 0x7f) return first;
-    return first == 0xc2 && (unsigned char)sequence[1] < 0xa0 ? (unsigned char)sequence[1] : -1;
-}
-
 /* Writes the character that starts `bytes`, and returns how many bytes it took. */
 static size_t write_character(Buffer *out, const char *bytes, size_t available) {
     size_t length = utf8_sequence_length(bytes, available);
@@ -18,7 +11,7 @@ static size_t write_character(Buffer *out, const char *bytes, size_t available) 
         json_raw(out, "\xef\xbf\xbd");
         return 1;
     }
-    int control = control_code(bytes);
+    int control = utf8_control_code(bytes);
     if (control >= 0) {
         buffer_printf(out, "\\u%04x", (unsigned)control);
     } else {
@@ -103,9 +96,49 @@ char *json_format_fixed(char *cursor, double value, int decimals) {
     return cursor;
 }
 
+/* "000" to "999", and spare bytes so that any part of an entry can be copied as one word. */
+#define TEN(prefix)                                                                                \
+    prefix "0" prefix "1" prefix "2" prefix "3" prefix "4" prefix "5" prefix "6" prefix "7" prefix \
+           "8" prefix "9"
+#define HUNDRED(digit)                                                                        \
+    TEN(digit "0")                                                                            \
+    TEN(digit "1") TEN(digit "2") TEN(digit "3") TEN(digit "4") TEN(digit "5") TEN(digit "6") \
+        TEN(digit "7") TEN(digit "8") TEN(digit "9")
+static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+    HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9") "  ";
+
+/* Writes the digits of a number below 1,000, less the first `skipped`. */
+static char *format_triple(char *cursor, uint32_t value, uint32_t skipped) {
+    memcpy(cursor, triples + 3 * value + skipped, 4);
+    return cursor + 3 - skipped;
+}
+
+static char *format_leading_triple(char *cursor, uint32_t value) {
+    return format_triple(cursor, value, (uint32_t)(value < 100) + (value < 10));
+}
+
+char *json_format_thousandths(char *cursor, double value) {
+    if (!(fabs(value) < 999999)) return json_format_fixed(cursor, value, 3);
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
+    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5);
+    uint32_t whole = scaled / 1000, fraction = scaled % 1000;
+    *cursor = '-';
+    cursor += value < 0 && scaled != 0;
+    if (whole >= 1000) {
+        cursor = format_triple(format_leading_triple(cursor, whole / 1000), whole % 1000, 0);
+    } else {
+        cursor = format_leading_triple(cursor, whole);
+    }
+    if (fraction == 0) return cursor;
+    *cursor = '.';
+    return format_triple(cursor + 1, fraction, 0) - (fraction % 10 == 0) - (fraction % 100 == 0);
+}
+
 void json_fixed(Buffer *out, double value, int decimals) {
     char *start = buffer_room(out, JSON_NUMBER_BYTES);
-    out->length += (size_t)(json_format_fixed(start, value, decimals) - start);
+    char *end = decimals == 3 ? json_format_thousandths(start, value)
+                              : json_format_fixed(start, value, decimals);
+    out->length += (size_t)(end - start);
 }
 
 void json_exact(Buffer *out, double value) {

@@ -43,6 +43,8 @@ void json_integer(Buffer *out, uint64_t value);
 void json_fixed(Buffer *out, double value, int decimals);
 /* The same, into JSON_NUMBER_BYTES of room. Returns the end. */
 char *json_format_fixed(char *cursor, double value, int decimals);
+/* The same with three decimals, several times faster. */
+char *json_format_thousandths(char *cursor, double value);
 /* Enough digits to read back as the same double. Slow. */
 void json_exact(Buffer *out, double value);
 /* Copies text that passed the scan, on one line, with every number's digits as they were. */

@@ -1,0 +1,199 @@
+#include "protocol/command.h"
+
+#include "core/base/limits.h"
+#include "protocol/state/encode.h"
+
+bool command_run(Command *command, const Method *method, const cJSON *params) {
+    command->params.json = params;
+    command->params.schema = method->params;
+    bool guarded = method->undoable && !command->in_transaction;
+    if (guarded) world_begin(command->world);
+    json_raw(command->result, "{");
+    bool ok = method->run(command);
+    json_raw(command->result, "}");
+    if (guarded) (ok ? world_commit : world_roll_back)(command->world);
+    return ok;
+}
+
+void command_free(Command *command) {
+    buffer_free(&command->meta);
+    buffer_free(&command->made);
+}
+
+bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot) {
+    const char *noun = kind_noun(kind), *name = json_member(object.json, noun)->valuestring;
+    *slot = registry_find(kind_registry(command->railway, kind), name);
+    return *slot != NO_ID ||
+           rail_fail(command->error, RAIL_NOT_FOUND, noun, "no %s named \"%s\"", noun, name);
+}
+
+static bool is_actors(const Command *command, const char *owner) {
+    const char *own = actor_owner(command->actor);
+    return owner && own && strcmp(owner, own) == 0;
+}
+
+/* Nobody makes a junction, so it goes with the oldest track that it lies on. */
+static const char *owner_of(const Railway *railway, Kind kind, uint32_t slot) {
+    const Thing *thing = thing_at(railway, kind, slot);
+    if (kind == KIND_JUNCTION) {
+        const Legs *sides = network_junction(&railway->network, slot)->sides;
+        const Thing *oldest = NULL;
+        for (int side = 0; side < 2; side++) {
+            if (sides[side].count == 0) continue;
+            const Thing *track = thing_at(railway, KIND_TRACK, sides[side].items[0].track);
+            if (oldest == NULL || track->serial < oldest->serial) oldest = track;
+        }
+        thing = oldest;
+    }
+    return thing && thing->owner ? thing->owner->chars : NULL;
+}
+
+bool command_find_own(Command *command, Kind kind, uint32_t *slot) {
+    if (!command_find(command, command->params, kind, slot)) return false;
+    const char *owner = owner_of(command->railway, kind, *slot), *noun = kind_noun(kind);
+    if (command->actor->role == ROLE_ADMIN || is_actors(command, owner)) return true;
+    const char *name = arg_string(command->params, noun);
+    if (owner == NULL) {
+        return rail_fail(command->error, RAIL_FORBIDDEN, noun,
+                         "%s \"%s\" has no owner, so only an admin may change it", noun, name);
+    }
+    return rail_fail(command->error, RAIL_FORBIDDEN, noun, "%s \"%s\" belongs to \"%s\"", noun,
+                     name, owner);
+}
+
+const char *command_meta(Command *command, Arg object) {
+    const cJSON *meta = arg_field(object, "meta").json;
+    if (meta == NULL) return NULL;
+    command->meta.length = 0;
+    json_compact(&command->meta, json_source(*object.text, meta));
+    buffer_append(&command->meta, "", 1);
+    return command->meta.bytes;
+}
+
+const char *command_new_id(Command *command) {
+    const char *id = arg_string(command->params, "id");
+    const cJSON *before = command->made_before;
+    if (id || before == NULL) return id;
+    command->made_before = before->next;
+    return before->valuestring;
+}
+
+void command_note_id(Command *command, const char *id) {
+    if (!arg_has(command->params, "id")) json_item(&command->made), json_string(&command->made, id);
+}
+
+bool command_label(Command *command, Label *label) {
+    const char *owner = arg_string(command->params, "owner");
+    if (owner && command->actor->role != ROLE_ADMIN && !is_actors(command, owner)) {
+        return rail_fail(command->error, RAIL_FORBIDDEN, "owner",
+                         "only an admin may make things for another owner");
+    }
+    label->id = command_new_id(command);
+    label->owner = owner ? owner : actor_owner(command->actor);
+    label->meta = command_meta(command, command->params);
+    return true;
+}
+
+bool command_has_room(Command *command, Kind kind, uint32_t count) {
+    static const uint32_t most[KIND_COUNT] = {
+        [KIND_TRACK] = MAX_TRACKS, [KIND_STOP] = MAX_STOPS, [KIND_TRAIN] = MAX_TRAINS};
+    const char *table = kind_table(kind);
+    if (command->replaying) return true;
+    if (registry_count(kind_registry(command->railway, kind)) + (uint64_t)count > most[kind]) {
+        return rail_fail(command->error, RAIL_LIMIT, "", "a world may have at most %u %s",
+                         most[kind], table);
+    }
+    const Quota *quota = &command->actor->quota;
+    uint32_t allowed = kind == KIND_TRACK  ? quota->tracks
+                       : kind == KIND_STOP ? quota->stops
+                                           : quota->trains;
+    if (command->actor->role == ROLE_ADMIN || allowed == 0) return true;
+    return command->usage.things[kind] + count <= allowed ||
+           rail_fail(command->error, RAIL_LIMIT, "", "your quota of %s is %u", table, allowed);
+}
+
+bool command_charge(Command *command, Kind kind, uint32_t slot) {
+    command->usage.things[kind]++;
+    command->usage.track_mm += charged_mm(command->railway, kind, slot);
+    double allowed = command->actor->quota.track_length;
+    if (kind != KIND_TRACK || command->actor->role == ROLE_ADMIN || allowed == 0) return true;
+    double wanted = (double)command->usage.track_mm / 1000;
+    return wanted <= allowed ||
+           rail_fail(command->error, RAIL_LIMIT, "",
+                     "your quota of track is %.10g m, and this would make %.10g m", allowed,
+                     wanted);
+}
+
+void command_refund(Command *command, Kind kind, uint32_t slot) {
+    if (!is_actors(command, owner_of(command->railway, kind, slot))) return;
+    command->usage.things[kind]--;
+    command->usage.track_mm -= charged_mm(command->railway, kind, slot);
+}
+
+bool command_return_thing(Command *command, Kind kind, uint32_t slot) {
+    json_put_string(command->result, "id", thing_name(command->railway, kind, slot));
+    encode_thing(command->result, command->world, kind, slot);
+    return true;
+}
+
+bool command_made(Command *command, Kind kind, uint32_t slot) {
+    command_note_id(command, thing_name(command->railway, kind, slot));
+    return command_charge(command, kind, slot) && command_return_thing(command, kind, slot);
+}
+
+bool read_at(Arg object, const char *name, const Track *track, RailReason reason, double *at,
+             RailError *error) {
+    const double rounding = 0.001;
+    const cJSON *value = json_member(object.json, name);
+    if (cJSON_IsString(value)) {
+        *at = strcmp(value->valuestring, "end") == 0 ? track->length : 0;
+        return true;
+    }
+    *at = lesser(value->valuedouble + 0.0, track->length);
+    return value->valuedouble <= track->length + rounding ||
+           rail_fail(error, reason, name, "%s is %.10g, but track \"%s\" is only %.3f m long", name,
+                     value->valuedouble, track->thing.id->chars, track->length);
+}
+
+Direction read_direction(Arg object) {
+    const char *word = cJSON_GetStringValue(json_member(object.json, "direction"));
+    return word && strcmp(word, "backward") == 0 ? BACKWARD : FORWARD;
+}
+
+bool require_field(Arg object, const char *name, const char *context, RailError *error) {
+    return arg_has(object, name) ||
+           rail_fail(error, RAIL_INVALID_PARAMS, name, "%s is needed %s", name, context);
+}
+
+bool forbid_fields(Arg object, const char *const *names, const char *context, RailError *error) {
+    while (*names && !arg_has(object, *names)) names++;
+    return *names == NULL ||
+           rail_fail(error, RAIL_INVALID_PARAMS, *names, "%s cannot be given %s", *names, context);
+}
+
+bool require_one_of(Arg object, const char *const *names, RailError *error) {
+    const char *culprit = names[0];
+    uint32_t given = 0;
+    for (const char *const *name = names; *name; name++) {
+        if (arg_has(object, *name)) given++, culprit = *name;
+    }
+    if (given == 1) return true;
+    Buffer list = {0};
+    for (const char *const *name = names; *name; name++) {
+        buffer_printf(&list, "%s%s", name == names ? "" : name[1] ? ", " : " or ", *name);
+    }
+    rail_describe(error, RAIL_INVALID_PARAMS, culprit, "give %s of %s",
+                  given == 0 ? "one" : "only one", list.bytes);
+    buffer_free(&list);
+    return false;
+}
+
+bool check_items(Arg object, const char *name, bool (*check)(Arg item, RailError *error),
+                 RailError *error) {
+    uint32_t index = 0;
+    ARG_EACH (item, arg_field(object, name)) {
+        if (!check(item, error)) return fault_in_item(error, index) || fault_in_field(error, name);
+        index++;
+    }
+    return true;
+}

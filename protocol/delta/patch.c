@@ -1,0 +1,301 @@
+/* Brings one table of a subscriber's mirror up to date: first what is gone, then what is new to it,
+ * then what changed. */
+#include "protocol/delta/region.h"
+#include "protocol/json/write.h"
+#include "protocol/state/encode.h"
+
+typedef struct {
+    Subscriber *subscriber;
+    Publisher *publisher;
+    const Railway *railway;
+    Parts *parts;
+    Kind kind;
+    bool due;
+    /* The publisher's scratch. Lists of slots are ascending once they are complete. */
+    IdList *edited, *stale_meta, *candidates, *entered;
+    NameList *gone;
+} Table;
+
+static bool has_id(const IdList *sorted, uint32_t id) {
+    uint32_t low = 0, high = sorted->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sorted->items[middle] < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < sorted->count && sorted->items[low] == id;
+}
+
+static void remove_ids(IdList *sorted, const IdList *unwanted) {
+    if (unwanted->count == 0) return;
+    uint32_t kept = 0;
+    ARRAY_EACH (const uint32_t, id, sorted) {
+        if (!has_id(unwanted, *id)) sorted->items[kept++] = *id;
+    }
+    sorted->count = kept;
+}
+
+static void append_ids(IdList *list, const IdList *more) {
+    ARRAY_EACH (const uint32_t, id, more) ARRAY_PUSH(list, *id);
+}
+
+/* Whether the mirror holds the living thing in that slot. */
+static bool is_shown(const Table *table, uint32_t slot) {
+    const Subscriber *subscriber = table->subscriber;
+    if (subscriber->listed) return has_id(&subscriber->shown[table->kind], slot);
+    return thing_at(table->railway, table->kind, slot)->serial <= subscriber->serials[table->kind];
+}
+
+static void read_edits(Table *table) {
+    Subscriber *subscriber = table->subscriber;
+    Publisher *publisher = table->publisher;
+    IdList *shown = &subscriber->shown[table->kind], *dropped = &publisher->scratch.dropped;
+    dropped->count = 0;
+    for (uint64_t i = subscriber->edits_seen - publisher->first_edit; i < publisher->edits.count;
+         i++) {
+        const Edit *edit = &publisher->edits.items[i];
+        const Change *change = &edit->change;
+        if (change->kind != table->kind) continue;
+        if (!change->removed) {
+            ARRAY_PUSH(table->edited, change->id);
+            if (edit->stale_meta) ARRAY_PUSH(table->stale_meta, change->id);
+        } else if (!subscriber->listed || has_id(shown, change->id)) {
+            ARRAY_PUSH(table->gone, change->name);
+            ARRAY_PUSH(dropped, change->id);
+        }
+    }
+    id_list_sort_unique(table->edited);
+    id_list_sort_unique(table->stale_meta);
+    id_list_sort_unique(dropped);
+    remove_ids(shown, dropped);
+}
+
+/* Lists the things that may have come into view or gone out of it. */
+static void gather_candidates(Table *table) {
+    Subscriber *subscriber = table->subscriber;
+    const Interest *interest = &subscriber->interest;
+    IdList *candidates = table->candidates;
+    bool mirrors_all = !subscriber->listed && !subscriber->starting;
+    if (subscriber->moved && (!interest->bounded || mirrors_all)) {
+        uint32_t slots = kind_registry(table->railway, table->kind)->slot_count;
+        for (uint32_t slot = 0; slot < slots; slot++) ARRAY_PUSH(candidates, slot);
+        return;
+    }
+    append_ids(candidates, table->edited);
+    if (interest->bounded && table->kind == KIND_TRAIN) {
+        ARRAY_EACH (const uint32_t, id, table->edited) {
+            if (living_thing(table->railway, KIND_TRAIN, *id)) region_note_train(subscriber, *id);
+        }
+        if (table->due) region_gather_trains(subscriber, candidates);
+    } else if (subscriber->moved) {
+        append_ids(candidates, &subscriber->shown[table->kind]);
+        region_gather(table->publisher, interest->region, table->kind, candidates);
+    }
+    id_list_sort_unique(candidates);
+}
+
+/* Fills `entered`, adds to `gone`, and keeps the subscriber's list of what it has. */
+static void sort_candidates(Table *table) {
+    Subscriber *subscriber = table->subscriber;
+    const Interest *interest = &subscriber->interest;
+    IdList *shown = &subscriber->shown[table->kind], *left = &table->publisher->scratch.left;
+    left->count = 0;
+    ARRAY_EACH (const uint32_t, slot, table->candidates) {
+        const Thing *thing = living_thing(table->railway, table->kind, *slot);
+        if (thing == NULL) continue;
+        bool was = is_shown(table, *slot);
+        bool is = !interest->bounded ||
+                  region_holds(table->railway, interest->region, table->kind, *slot);
+        if (is && !was) ARRAY_PUSH(table->entered, *slot);
+        if (was && !is) {
+            ARRAY_PUSH(table->gone, thing->id);
+            ARRAY_PUSH(left, *slot);
+        }
+        if (was && is && interest->bounded && !subscriber->listed) ARRAY_PUSH(shown, *slot);
+    }
+    remove_ids(shown, left);
+    if (interest->bounded && table->entered->count > 0) {
+        append_ids(shown, table->entered);
+        id_list_sort_unique(shown);
+    }
+}
+
+/* Whether the mirror held the slot's thing before this delta, and still will after it. */
+static bool stays(const Table *table, uint32_t slot) {
+    const Subscriber *subscriber = table->subscriber;
+    if (living_thing(table->railway, table->kind, slot) == NULL) return false;
+    if (subscriber->interest.bounded && !has_id(&subscriber->shown[table->kind], slot))
+        return false;
+    return !has_id(table->entered, slot);
+}
+
+static Buffer *begin_member(const Table *table, const Text *name) {
+    Buffer *out = parts_begin_item(table->parts, (int)table->kind);
+    json_string_bytes(out, name->chars, name->length);
+    json_raw(out, ":");
+    return out;
+}
+
+static Buffer *begin_thing(const Table *table, uint32_t slot) {
+    Buffer *out = begin_member(table, thing_at(table->railway, table->kind, slot)->id);
+    json_raw(out, "{");
+    return out;
+}
+
+static void end_thing(const Table *table, Buffer *out) {
+    json_raw(out, "}");
+    parts_end_item(table->parts);
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp((*(Text *const *)left)->chars, (*(Text *const *)right)->chars);
+}
+
+/* A merge patch cannot replace an object, only merge into it. So a thing that was made again, or
+ * whose meta was replaced, is cleared in one part of the delta and written in the next. */
+static void write_removals(const Table *table) {
+    const Registry *registry = kind_registry(table->railway, table->kind);
+    bool rewritten = false;
+    ARRAY_SORT(table->gone, compare_names);
+    ARRAY_EACH (Text *, name, table->gone) {
+        if (name > table->gone->items && compare_names(name - 1, name) == 0) continue;
+        json_raw(begin_member(table, *name), "null");
+        parts_end_item(table->parts);
+        rewritten |= has_id(table->entered, registry_find(registry, (*name)->chars));
+    }
+    ARRAY_EACH (const uint32_t, slot, table->stale_meta) {
+        if (!stays(table, *slot) || thing_at(table->railway, table->kind, *slot)->meta == NULL)
+            continue;
+        Buffer *out = begin_thing(table, *slot);
+        json_put_raw(out, "meta", "null");
+        end_thing(table, out);
+        rewritten = true;
+    }
+    if (rewritten) parts_cut(table->parts);
+}
+
+/* A set of facets, as bits. */
+typedef unsigned Facets;
+
+#define FACET_BIT(facet) (1U << (facet))
+#define STANDING_FACETS (FACET_BIT(FACET_DEFINITION) | FACET_BIT(FACET_STATUS))
+
+static Facets moving_facets(const Subscriber *subscriber) {
+    if (subscriber->interest.detail == DETAIL_BOGIES) return FACET_BIT(FACET_MOVEMENT);
+    return FACET_BIT(FACET_PATH) | FACET_BIT(FACET_LAW);
+}
+
+static void write_facets(const Table *table, Buffer *out, TrainId id, Facets facets) {
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        if (facets & FACET_BIT(facet)) publisher_write_facet(table->publisher, out, id, facet);
+    }
+}
+
+static void write_whole(const Table *table, uint32_t slot, bool over_old) {
+    Buffer *out = begin_thing(table, slot);
+    if (table->kind == KIND_TRAIN) {
+        write_facets(table, out, slot, STANDING_FACETS | moving_facets(table->subscriber));
+    } else {
+        publisher_write_thing(table->publisher, out, table->kind, slot);
+    }
+    if (over_old) encode_absent(out, table->railway, table->kind, slot);
+    end_thing(table, out);
+}
+
+static Facets facets_changed(const TrainView *view, Facets among, uint64_t since_edition) {
+    Facets changed = 0;
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        if (view->changed_in[facet] > since_edition) changed |= FACET_BIT(facet);
+    }
+    return changed & among;
+}
+
+static void update_train(const Table *table, TrainId id) {
+    const Subscriber *subscriber = table->subscriber;
+    const TrainView *view = &table->publisher->trains.items[id];
+    Facets facets = facets_changed(view, STANDING_FACETS, subscriber->status_edition);
+    /* Between due ticks, movement goes only with what would make no sense without it: bogies with
+     * their cars, and a path with `reversed`. */
+    Facets escorts = subscriber->interest.detail == DETAIL_MOTION ? STANDING_FACETS
+                                                                  : FACET_BIT(FACET_DEFINITION);
+    if (table->due || facets & escorts) {
+        facets |= facets_changed(view, moving_facets(subscriber), subscriber->movement_edition);
+    }
+    if (facets == 0 || !stays(table, id)) return;
+
+    Buffer *out = begin_thing(table, id);
+    write_facets(table, out, id, facets);
+    if (facets & FACET_BIT(FACET_DEFINITION)) encode_absent(out, table->railway, KIND_TRAIN, id);
+    if (facets & FACET_BIT(FACET_STATUS) &&
+        railway_train(table->railway, id)->status != STATUS_WAITING) {
+        json_put_raw(out, "waiting_for", "null");
+    }
+    end_thing(table, out);
+}
+
+/* Walks back through the trains that changed, rather than over them all. */
+static void update_recent_trains(const Table *table) {
+    const Subscriber *subscriber = table->subscriber;
+    const Publisher *publisher = table->publisher;
+    Recency moving = subscriber->interest.detail == DETAIL_BOGIES ? BY_MOVEMENT : BY_FORECAST;
+    for (TrainId id = publisher->newest[BY_STATUS]; id != NO_ID;) {
+        const RecencyLink *links = publisher->trains.items[id].links;
+        if (links[BY_STATUS].edition <= subscriber->status_edition) break;
+        update_train(table, id);
+        id = links[BY_STATUS].older;
+    }
+    for (TrainId id = table->due ? publisher->newest[moving] : NO_ID; id != NO_ID;) {
+        const RecencyLink *links = publisher->trains.items[id].links;
+        if (links[moving].edition <= subscriber->movement_edition) break;
+        if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
+        id = links[moving].older;
+    }
+}
+
+static void write_updates(const Table *table) {
+    const Subscriber *subscriber = table->subscriber;
+    if (table->kind != KIND_TRAIN) {
+        ARRAY_EACH (const uint32_t, slot, table->edited) {
+            if (stays(table, *slot)) write_whole(table, *slot, true);
+        }
+    } else if (subscriber->interest.bounded) {
+        ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) update_train(table, *id);
+    } else {
+        update_recent_trains(table);
+    }
+}
+
+void patch_table(Subscriber *subscriber, Parts *parts, Kind kind, bool due) {
+    Publisher *publisher = subscriber->publisher;
+    bool edited = subscriber->edits_seen < publisher_edit_count(publisher);
+    if (kind != KIND_TRAIN && !edited && !subscriber->moved) return;
+    Table table = {.subscriber = subscriber,
+                   .publisher = publisher,
+                   .railway = &publisher->world->railway,
+                   .parts = parts,
+                   .kind = kind,
+                   .due = due,
+                   .edited = &publisher->scratch.edited,
+                   .stale_meta = &publisher->scratch.stale_meta,
+                   .candidates = &publisher->scratch.candidates,
+                   .entered = &publisher->scratch.entered,
+                   .gone = &publisher->scratch.gone};
+    table.edited->count = table.stale_meta->count = table.candidates->count = 0;
+    table.entered->count = table.gone->count = 0;
+
+    if (edited && !subscriber->starting) read_edits(&table);
+    gather_candidates(&table);
+    sort_candidates(&table);
+    write_removals(&table);
+    ARRAY_EACH (const uint32_t, slot, table.entered) write_whole(&table, *slot, false);
+    if (subscriber->starting) {
+        parts_touch(parts, (int)kind);
+    } else {
+        write_updates(&table);
+    }
+    subscriber->serials[kind] = kind_registry(table.railway, kind)->next_serial;
+    if (!subscriber->interest.bounded) subscriber->shown[kind].count = 0;
+}

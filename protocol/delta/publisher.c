@@ -1,0 +1,229 @@
+#include "protocol/delta/publisher.h"
+
+#include "protocol/delta/subscriber.h"
+#include "protocol/json/write.h"
+#include "protocol/state/encode.h"
+
+enum {
+    /* A subscriber that is further behind is sent the whole state afresh. */
+    MAX_EDITS_BEHIND = 1 << 18,
+    /* A store of fragments that is larger than this, and mostly unused, is given back. */
+    ROOMY_FRAGMENTS = 1 << 20,
+};
+
+void publisher_init(Publisher *publisher, const World *world) {
+    *publisher = (Publisher){
+        .world = world, .clock = {.speed = 1}, .stale = true, .newest = {NO_ID, NO_ID, NO_ID}};
+}
+
+static void drop_edits(Publisher *publisher, uint32_t count) {
+    if (count == 0) return;
+    Edit *edits = publisher->edits.items;
+    for (uint32_t i = 0; i < count; i++) text_release(edits[i].change.name);
+    publisher->edits.count -= count;
+    publisher->first_edit += count;
+    memmove(edits, edits + count, publisher->edits.count * sizeof *edits);
+}
+
+static void free_scratch(Publisher *publisher) {
+    buffer_free(&publisher->scratch.part);
+    buffer_free(&publisher->scratch.spare);
+    ARRAY_FREE(&publisher->scratch.edited);
+    ARRAY_FREE(&publisher->scratch.stale_meta);
+    ARRAY_FREE(&publisher->scratch.dropped);
+    ARRAY_FREE(&publisher->scratch.candidates);
+    ARRAY_FREE(&publisher->scratch.entered);
+    ARRAY_FREE(&publisher->scratch.left);
+    ARRAY_FREE(&publisher->scratch.found);
+    ARRAY_FREE(&publisher->scratch.gone);
+    ARRAY_FREE(&publisher->scratch.pieces);
+}
+
+void publisher_free(Publisher *publisher) {
+    drop_edits(publisher, publisher->edits.count);
+    ARRAY_FREE(&publisher->edits);
+    ARRAY_FREE(&publisher->subscribers);
+    ARRAY_EACH (TrainView, view, &publisher->trains) forecast_free(&view->forecast);
+    ARRAY_FREE(&publisher->trains);
+    buffer_free(&publisher->fragments);
+    for (Kind kind = 0; kind < KIND_TRAIN; kind++) ARRAY_FREE(&publisher->fixed_fragments[kind]);
+    free_scratch(publisher);
+    Clock clock = publisher->clock;
+    publisher_init(publisher, publisher->world);
+    publisher->clock = clock;
+}
+
+/* Forgets what all have seen, each time that the list has doubled. */
+static void trim_edits(Publisher *publisher) {
+    if (publisher->edits.count < publisher->trim_at) return;
+    uint64_t end = publisher_edit_count(publisher), oldest = end;
+    for (uint32_t i = 0; i < publisher->subscribers.count; i++) {
+        Subscriber *subscriber = publisher->subscribers.items[i];
+        if (end - subscriber->edits_seen > MAX_EDITS_BEHIND) subscriber_restart(subscriber);
+        if (subscriber->edits_seen < oldest) oldest = subscriber->edits_seen;
+    }
+    drop_edits(publisher, (uint32_t)(oldest - publisher->first_edit));
+    publisher->trim_at = 2 * publisher->edits.count + 256;
+}
+
+void publisher_note_changes(Publisher *publisher, const Changes *changes) {
+    if (publisher->subscribers.count == 0) return;
+    publisher->stale = true;
+    trim_edits(publisher);
+    ARRAY_EACH (const Change, change, changes) {
+        Edit edit = {.change = *change};
+        edit.change.name = change->removed ? text_share(change->name) : NULL;
+        ARRAY_PUSH(&publisher->edits, edit);
+    }
+}
+
+void publisher_note_stale_meta(Publisher *publisher, Kind kind, uint32_t slot) {
+    if (publisher->subscribers.count == 0) return;
+    ARRAY_PUSH(&publisher->edits, (Edit){.change = {.kind = kind, .id = slot}, .stale_meta = true});
+}
+
+static void make_newest(Publisher *publisher, Recency list, TrainId id) {
+    TrainView *views = publisher->trains.items;
+    RecencyLink *link = &views[id].links[list];
+    TrainId newest = publisher->newest[list];
+    if (newest != id) {
+        if (link->edition != 0) {
+            views[link->newer].links[list].older = link->older;
+            if (link->older != NO_ID) views[link->older].links[list].newer = link->newer;
+        }
+        if (newest != NO_ID) views[newest].links[list].newer = id;
+        link->older = newest;
+        publisher->newest[list] = id;
+    }
+    link->edition = publisher->edition;
+}
+
+static void mark(Publisher *publisher, TrainId id, Facet facet) {
+    static const Recency lists[FACET_COUNT] = {BY_STATUS, BY_STATUS, BY_MOVEMENT, BY_FORECAST,
+                                               BY_FORECAST};
+    publisher->trains.items[id].changed_in[facet] = publisher->edition;
+    make_newest(publisher, lists[facet], id);
+}
+
+static bool outlook_changed(const World *world, TrainId id, Outlook *seen) {
+    Outlook now = world_outlook(world, id), before = *seen;
+    *seen = now;
+    return now.limit != before.limit || now.next_limit != before.next_limit ||
+           now.next_limit_distance != before.next_limit_distance ||
+           now.authority != before.authority;
+}
+
+static void review_forecast(Publisher *publisher, const Train *train, bool anew, bool replanned) {
+    const Railway *railway = &publisher->world->railway;
+    Forecast *forecast = &publisher->trains.items[train->id].forecast;
+    if (anew || !forecast_law_holds(forecast, railway, train)) {
+        forecast_renew_law(forecast, railway, train);
+        mark(publisher, train->id, FACET_LAW);
+    }
+    if (anew || !forecast_path_holds(forecast, railway, train, replanned)) {
+        forecast_renew_path(forecast, railway, train);
+        mark(publisher, train->id, FACET_PATH);
+    }
+}
+
+/* Returns how far the train has rolled since it was last looked at. */
+static double review_train(Publisher *publisher, const Train *train, TrainView *view) {
+    bool fresh = view->serial != train->thing.serial;
+    bool redefined = fresh || view->seen.definition != train->changed.definition;
+    bool moved = redefined || view->seen.motion != train->changed.motion;
+    bool replanned = view->seen.path != train->changed.path;
+    if (redefined) mark(publisher, train->id, FACET_DEFINITION);
+    if (redefined || view->seen.status != train->changed.status)
+        mark(publisher, train->id, FACET_STATUS);
+    if (publisher->watching[DETAIL_BOGIES] > 0) {
+        bool new_view = train->driven &&
+                        (outlook_changed(publisher->world, train->id, &view->outlook) || replanned);
+        if (moved || new_view) mark(publisher, train->id, FACET_MOVEMENT);
+    }
+    bool anew = fresh || publisher->forecasts_stale || (redefined && train->speed == 0);
+    if (publisher->watching[DETAIL_MOTION] > 0 && (anew || moved || replanned)) {
+        review_forecast(publisher, train, anew, replanned);
+    }
+
+    double rolled = fresh ? 0 : train->odometer - view->odometer;
+    view->odometer = train->odometer;
+    view->serial = train->thing.serial;
+    view->seen.motion = train->changed.motion;
+    view->seen.status = train->changed.status;
+    view->seen.path = train->changed.path;
+    view->seen.definition = train->changed.definition;
+    return rolled;
+}
+
+static void review_trains(Publisher *publisher) {
+    const Railway *railway = &publisher->world->railway;
+    uint32_t slots = railway->train_registry.slot_count;
+    if (slots > publisher->trains.count) {
+        ARRAY_RESERVE(&publisher->trains, slots);
+        publisher->trains.count = slots;
+    }
+    double furthest = 0;
+    for (TrainId id = 0; id < slots; id++) {
+        const Train *train = railway_train(railway, id);
+        if (train->thing.id == NULL) continue;
+        furthest = greater(furthest, review_train(publisher, train, &publisher->trains.items[id]));
+    }
+    publisher->travel += furthest;
+    publisher->forecasts_stale = false;
+}
+
+void publisher_refresh(Publisher *publisher) {
+    uint64_t revision = publisher->world->railway.revision;
+    if (!publisher->stale && revision == publisher->revision) return;
+    Buffer *fragments = &publisher->fragments;
+    if (fragments->capacity > ROOMY_FRAGMENTS + 64 * publisher->trains.count * sizeof(Point) &&
+        fragments->length < fragments->capacity / 4) {
+        buffer_free(fragments);
+    }
+    fragments->length = 0;
+    publisher->edition++;
+    publisher->revision = revision;
+    publisher->stale = false;
+    review_trains(publisher);
+}
+
+/* A fragment is encoded straight into the first delta that needs it, and kept if there is anybody
+ * else who might. False if it has yet to be encoded. */
+static bool recall(const Publisher *publisher, const Fragment *fragment, Buffer *out) {
+    if (fragment->edition != publisher->edition) return false;
+    json_item(out);
+    buffer_append(out, publisher->fragments.bytes + fragment->offset, fragment->length);
+    return true;
+}
+
+static void keep(Publisher *publisher, Fragment *fragment, const Buffer *out, size_t start) {
+    if (publisher->subscribers.count < 2) return;
+    start += out->bytes[start] == ',';
+    *fragment = (Fragment){publisher->edition, publisher->fragments.length, out->length - start};
+    buffer_append(&publisher->fragments, out->bytes + start, fragment->length);
+}
+
+void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_t slot) {
+    ARRAY_RESERVE(&publisher->fixed_fragments[kind], (size_t)slot + 1);
+    Fragment *fragment = &publisher->fixed_fragments[kind].items[slot];
+    if (recall(publisher, fragment, out)) return;
+    size_t start = out->length;
+    encode_thing(out, publisher->world, kind, slot);
+    keep(publisher, fragment, out, start);
+}
+
+void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet) {
+    TrainView *view = &publisher->trains.items[id];
+    if (recall(publisher, &view->fragments[facet], out)) return;
+    const Railway *railway = &publisher->world->railway;
+    const Train *train = railway_train(railway, id);
+    size_t start = out->length;
+    switch (facet) {
+    case FACET_DEFINITION: encode_train_definition(out, train); break;
+    case FACET_STATUS: encode_train_status(out, railway, train); break;
+    case FACET_MOVEMENT: encode_train_movement(out, publisher->world, train); break;
+    case FACET_PATH: encode_path(out, &view->forecast, &railway->network, train); break;
+    default: encode_law(out, &view->forecast.law); break;
+    }
+    keep(publisher, &view->fragments[facet], out, start);
+}

@@ -1,0 +1,111 @@
+/* What all of a world's subscribers share: when each thing last changed, and its JSON, encoded once
+ * for all who ask. It only reads the world, and does nothing while nobody subscribes. */
+#pragma once
+
+#include "core/world.h"
+#include "protocol/delta/forecast.h"
+
+typedef enum { DETAIL_BOGIES, DETAIL_MOTION, DETAIL_EVENTS, DETAIL_COUNT } Detail;
+
+/* The parts of a train that change, and are sent, apart. */
+typedef enum {
+    FACET_DEFINITION,
+    FACET_STATUS,
+    FACET_MOVEMENT,
+    FACET_PATH,
+    FACET_LAW,
+    FACET_COUNT
+} Facet;
+
+/* Trains by their latest change, so that any subscriber finds just those that are new to it. */
+typedef enum {
+    BY_STATUS,   /* or definition */
+    BY_MOVEMENT, /* for the bogies detail */
+    BY_FORECAST, /* for the motion detail */
+    RECENCY_COUNT,
+} Recency;
+
+/* Where some JSON lies in the publisher's `fragments`. Good for one edition. */
+typedef struct {
+    uint64_t edition;
+    size_t offset, length;
+} Fragment;
+
+typedef struct {
+    uint64_t edition; /* 0 if the train is not on this list */
+    TrainId older, newer;
+} RecencyLink;
+
+typedef struct {
+    double odometer;
+    uint64_t changed_in[FACET_COUNT]; /* editions */
+    uint64_t serial;                  /* 0 until the slot's train has been seen */
+    struct {
+        uint64_t motion, status, path, definition;
+    } seen; /* the train's own stamps */
+    RecencyLink links[RECENCY_COUNT];
+    Fragment fragments[FACET_COUNT];
+    Outlook outlook; /* of a driven train, which other trains can change */
+    Forecast forecast;
+} TrainView;
+
+typedef struct {
+    Change change;   /* it keeps its name only if it is a removal */
+    bool stale_meta; /* the thing's meta was replaced, and a merge would keep the old keys */
+} Edit;
+
+typedef struct {
+    bool paused;
+    double speed;
+} Clock;
+
+typedef ARRAY(Text *) NameList;
+
+typedef struct Publisher {
+    const World *world;
+    Clock clock;
+    ARRAY(struct Subscriber *) subscribers;
+    uint32_t watching[DETAIL_COUNT];
+
+    uint64_t edition;  /* rises at each refresh that follows a tick or an edit */
+    uint64_t revision; /* the world's, at that refresh */
+    bool stale, forecasts_stale;
+
+    /* Edits that some subscriber has yet to see. They are numbered from the first ever. */
+    ARRAY(Edit) edits;
+    uint64_t first_edit;
+    uint32_t trim_at;
+
+    ARRAY(TrainView) trains; /* by id */
+    TrainId newest[RECENCY_COUNT];
+    double travel; /* no train rolls further than this grows */
+
+    Buffer fragments;
+    ARRAY(Fragment) fixed_fragments[KIND_TRAIN]; /* by kind and slot */
+
+    /* For the subscriber whose delta is being built. */
+    struct {
+        Buffer part, spare;
+        IdList edited, stale_meta, dropped, candidates, entered, left, found;
+        NameList gone;
+        PieceRefs pieces;
+    } scratch;
+} Publisher;
+
+void publisher_init(Publisher *publisher, const World *world);
+/* Also what the last subscriber calls as it leaves. The publisher can be used again. */
+void publisher_free(Publisher *publisher);
+
+void publisher_note_changes(Publisher *publisher, const Changes *changes);
+void publisher_note_stale_meta(Publisher *publisher, Kind kind, uint32_t slot);
+
+static inline uint64_t publisher_edit_count(const Publisher *publisher) {
+    return publisher->first_edit + publisher->edits.count;
+}
+
+/* Catches up with the world. The first subscriber after a tick pays; for the rest it is free. */
+void publisher_refresh(Publisher *publisher);
+
+/* Each appends members to an open object. The first is for all kinds but trains. */
+void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_t slot);
+void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet);

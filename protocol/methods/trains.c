@@ -1,0 +1,231 @@
+/* Making, changing and removing trains. */
+#include "core/base/limits.h"
+#include "protocol/methods/methods.h"
+
+#define DEFAULT_SPACING_RATIO 0.7
+
+static const Schema rate_schema = {
+    .type = TYPE_NUMBER, .min = MIN_ACCELERATION, .max = MAX_ACCELERATION};
+
+static const Schema car_input_schema = {
+    .type = TYPE_OBJECT,
+    .name = "CarInput",
+    .fields = FIELDS(REQUIRED("length", NUMBER(MIN_CAR_LENGTH, MAX_CAR_LENGTH), "Over couplers."),
+                     OPTIONAL("bogie_spacing", NUMBER(MIN_BOGIE_SPACING, MAX_CAR_LENGTH),
+                              "By default 0.7 of the length."),
+                     OPTIONAL("engine", &boolean_schema, "If no car says, the first is one."),
+                     DEFAULTED("count", INTEGER(1, MAX_CARS), "1", "Repeats the car."),
+                     OPTIONAL("meta", &meta_schema, "The game's own data.")),
+};
+
+static const Schema cars_schema = {
+    .type = TYPE_ARRAY, .item = &car_input_schema, .min = 1, .max = MAX_CARS};
+
+static bool check_car(Arg car, RailError *error) {
+    double length = arg_number(car, "length");
+    return arg_number(car, "bogie_spacing") <= length ||
+           rail_fail(error, RAIL_INVALID_PARAMS, "bogie_spacing",
+                     "bogie_spacing must be no more than the car's length, %.10g", length);
+}
+
+static bool check_cars(Arg params, RailError *error) {
+    double count = 0;
+    ARG_EACH (car, arg_field(params, "cars")) count += arg_number(car, "count");
+    if (count > MAX_CARS) {
+        return rail_fail(error, RAIL_LIMIT, "cars", "that is %.0f cars; the limit is %d", count,
+                         MAX_CARS);
+    }
+    return check_items(params, "cars", check_car, error);
+}
+
+static bool check_traction(Arg params, RailError *error) {
+    double speed_before = -1;
+    uint32_t index = 0;
+    ARG_EACH (point, arg_field(arg_field(params, "traction"), "force")) {
+        if (point.json->child->valuedouble <= speed_before) {
+            rail_describe(error, RAIL_INVALID_PARAMS, "", "the speeds in traction.force must rise");
+            return fault_in_item(error, index) || fault_in_field(error, "traction.force");
+        }
+        speed_before = point.json->child->valuedouble;
+        index++;
+    }
+    return true;
+}
+
+static bool check_train(Arg params, RailError *error) {
+    return check_cars(params, error) && check_traction(params, error);
+}
+
+static bool check_add_train(Arg params, RailError *error) {
+    if (!check_train(params, error) || !require_one_of(params, WORDS("track", "stop"), error)) {
+        return false;
+    }
+    if (arg_has(params, "stop")) return forbid_fields(params, WORDS("at"), "with stop", error);
+    return require_field(params, "at", "with track", error);
+}
+
+/* The cars and traction of a request. */
+typedef struct {
+    Cars cars;
+    Traction traction; /* its mass is 0 if there is none */
+} Stock;
+
+static void read_cars(Command *command, Cars *cars) {
+    bool engine_named = false;
+    ARG_EACH (item, arg_field(command->params, "cars")) {
+        Car car = {.length = arg_number(item, "length"),
+                   .bogie_spacing = arg_number(item, "bogie_spacing"),
+                   .engine = arg_bool(item, "engine"),
+                   .meta = text_new(command_meta(command, item))};
+        if (car.bogie_spacing == 0) car.bogie_spacing = DEFAULT_SPACING_RATIO * car.length;
+        engine_named |= arg_has(item, "engine");
+        for (int copies = (int)arg_number(item, "count"); copies > 0; copies--) {
+            ARRAY_PUSH(cars, car);
+            text_share(car.meta);
+        }
+        text_release(car.meta);
+    }
+    if (!engine_named && cars->count > 0) cars->items[0].engine = true;
+}
+
+static Traction read_traction(Arg arg) {
+    if (arg.json == NULL) return (Traction){0};
+    Traction traction = {.mass = arg_number(arg, "mass"),
+                         .rotating_factor = arg_number(arg, "rotating_factor")};
+    const cJSON *term = arg_field(arg, "resistance").json->child;
+    for (int i = 0; i < 3; i++, term = term->next) traction.resistance[i] = term->valuedouble;
+    ARG_EACH (point, arg_field(arg, "force")) {
+        const cJSON *speed = point.json->child;
+        ARRAY_PUSH(&traction.force, (ForcePoint){speed->valuedouble, speed->next->valuedouble});
+    }
+    return traction;
+}
+
+static Stock read_stock(Command *command) {
+    Stock stock = {.traction = read_traction(arg_field(command->params, "traction"))};
+    read_cars(command, &stock.cars);
+    return stock;
+}
+
+static void stock_free(Stock *stock) {
+    ARRAY_EACH (Car, car, &stock->cars) text_release(car->meta);
+    ARRAY_FREE(&stock->cars);
+    ARRAY_FREE(&stock->traction.force);
+}
+
+static Performance read_performance(Arg params) {
+    return (Performance){arg_number(params, "max_speed"), arg_number(params, "acceleration"),
+                         arg_number(params, "braking"), arg_bool(params, "can_reverse")};
+}
+
+static bool read_position(Command *command, TrainDef *def) {
+    Arg params = command->params;
+    def->stop = NO_ID;
+    def->nose.direction = read_direction(params);
+    if (arg_has(params, "stop")) return command_find(command, params, KIND_STOP, &def->stop);
+    return command_find(command, params, KIND_TRACK, &def->nose.track) &&
+           read_at(params, "at", network_track(&command->railway->network, def->nose.track),
+                   RAIL_DOES_NOT_FIT, &def->nose.at, command->error);
+}
+
+static bool run_add_train(Command *command) {
+    /* Before the label, whose meta lasts only until another is read. */
+    Stock stock = read_stock(command);
+    TrainDef def = {.cars = stock.cars.items,
+                    .car_count = stock.cars.count,
+                    .performance = read_performance(command->params),
+                    .traction = stock.traction.mass > 0 ? &stock.traction : NULL};
+    TrainId added;
+    bool ok = command_label(command, &def.label) && command_has_room(command, KIND_TRAIN, 1) &&
+              read_position(command, &def) &&
+              world_add_train(command->world, &def, &added, command->error) &&
+              command_made(command, KIND_TRAIN, added);
+    stock_free(&stock);
+    return ok;
+}
+
+static Performance changed_performance(Arg params, Performance old) {
+    Performance given = read_performance(params);
+    return (Performance){arg_has(params, "max_speed") ? given.max_speed : old.max_speed,
+                         arg_has(params, "acceleration") ? given.acceleration : old.acceleration,
+                         arg_has(params, "braking") ? given.braking : old.braking,
+                         arg_has(params, "can_reverse") ? given.can_reverse : old.can_reverse};
+}
+
+static bool run_set_train(Command *command) {
+    Arg params = command->params;
+    TrainId id;
+    if (!command_find_own(command, KIND_TRAIN, &id)) return false;
+    Stock stock = read_stock(command);
+    TrainChange change = {.performance = changed_performance(
+                              params, railway_train(command->railway, id)->performance),
+                          .traction = arg_has(params, "traction") ? &stock.traction : NULL,
+                          .cars = stock.cars.items,
+                          .car_count = stock.cars.count};
+    bool ok = world_set_train(command->world, id, &change, command->error);
+    stock_free(&stock);
+    return ok && command_return_thing(command, KIND_TRAIN, id);
+}
+
+static bool run_remove_train(Command *command) {
+    TrainId id;
+    if (!command_find_own(command, KIND_TRAIN, &id)) return false;
+    world_remove_train(command->world, id);
+    return true;
+}
+
+static const Schema add_train_params = {
+    .type = TYPE_OBJECT,
+    .base = &label_schema,
+    .fields =
+        FIELDS(REQUIRED("cars", &cars_schema, "From the nose back."),
+               OPTIONAL("track", &id_schema, "The track to put its nose on."),
+               OPTIONAL("at", &at_schema, "Where on that track."),
+               OPTIONAL("stop", &id_schema, "Or place it as if it had just arrived here."),
+               DEFAULTED("direction", &direction_schema, "forward", "The way that it faces."),
+               DEFAULTED("max_speed", &speed_schema, "30", "Metres a second."),
+               DEFAULTED("acceleration", &rate_schema, "1", "Metres a second squared."),
+               DEFAULTED("braking", &rate_schema, "1", "Metres a second squared."),
+               DEFAULTED("can_reverse", &boolean_schema, "true", "It may swap head and tail."),
+               OPTIONAL("traction", &traction_schema, "Its weight and pull.")),
+};
+
+static const Schema set_train_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(
+        THE_TRAIN,
+        OPTIONAL("cars", &cars_schema, "Replaces its cars, while it stands. The head stays put."),
+        OPTIONAL("max_speed", &speed_schema, "Metres a second."),
+        OPTIONAL("acceleration", &rate_schema, "Metres a second squared."),
+        OPTIONAL("braking", &rate_schema, "Metres a second squared."),
+        OPTIONAL("can_reverse", &boolean_schema, "It may swap head and tail."),
+        NULLABLE("traction", &traction_schema, "Its weight and pull; null drops them.")),
+};
+
+const Method train_methods[] = {
+    {.name = "add_train",
+     .summary = "Put a train on a track or at a stop.",
+     .role = ROLE_PLAYER,
+     .params = &add_train_params,
+     .result = &train_result_schema,
+     .check = check_add_train,
+     .run = run_add_train,
+     .edits = true,
+     .undoable = true},
+    {.name = "set_train",
+     .summary = "Change a train's performance or its cars.",
+     .role = ROLE_PLAYER,
+     .params = &set_train_params,
+     .result = &train_result_schema,
+     .check = check_train,
+     .run = run_set_train,
+     .edits = true},
+    {.name = "remove_train",
+     .summary = "Take a train off the track, moving or not.",
+     .role = ROLE_PLAYER,
+     .params = OBJECT(THE_TRAIN),
+     .result = &empty_schema,
+     .run = run_remove_train,
+     .edits = true},
+    {0},
+};

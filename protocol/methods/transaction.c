@@ -1,0 +1,84 @@
+/* Several edits as one, and trying them out. */
+#include "protocol/methods/methods.h"
+
+/* A few bytes of request can make a train of a thousand cars, so a transaction is also bounded by
+ * what it has made, which its results measure. */
+enum { MAX_RESULT_BYTES = 64 << 20 };
+
+static const Schema command_schema = {
+    .type = TYPE_OBJECT,
+    .name = "TransactionCommand",
+    .fields = FIELDS(REQUIRED("method",
+                              WORD("lay_track", "lay_tiles", "add_stop", "add_train",
+                                   "remove_track", "remove_stop"),
+                              "The edit."),
+                     OPTIONAL("params", &any_object_schema, "As for that method.")),
+};
+
+static const Method *method_of(Arg item) {
+    return method_find(arg_string(item, "method"));
+}
+
+static bool check_command(Arg item, RailError *error) {
+    return method_validate(method_of(item), arg_field(item, "params").json, item.text, error) ||
+           fault_in_field(error, "params");
+}
+
+static bool check_transaction(Arg params, RailError *error) {
+    return check_items(params, "commands", check_command, error);
+}
+
+static bool run_one(Command *command, Arg item) {
+    json_item(command->result);
+    if (!command_run(command, method_of(item), arg_field(item, "params").json)) {
+        return fault_in_field(command->error, "params");
+    }
+    return command->replaying || command->result->length <= MAX_RESULT_BYTES ||
+           rail_fail(command->error, RAIL_LIMIT, "",
+                     "the results of a transaction may take at most %d MiB",
+                     MAX_RESULT_BYTES >> 20);
+}
+
+static bool run_all(Command *command, Arg commands) {
+    uint32_t index = 0;
+    json_put_raw(command->result, "results", "[");
+    ARG_EACH (item, commands) {
+        if (!run_one(command, item)) {
+            return fault_in_item(command->error, index) ||
+                   fault_in_field(command->error, "commands");
+        }
+        index++;
+    }
+    json_raw(command->result, "]");
+    return true;
+}
+
+static bool run_transaction(Command *command) {
+    bool dry_run = arg_bool(command->params, "dry_run");
+    command->in_transaction = true;
+    world_begin(command->world);
+    bool ok = run_all(command, arg_field(command->params, "commands"));
+    (ok && !dry_run ? world_commit : world_roll_back)(command->world);
+    return ok;
+}
+
+static const Schema transaction_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(REQUIRED("commands", LIST(&command_schema, 0, MAX_COMMANDS),
+                              "Each sees what those before it did."),
+                     DEFAULTED("dry_run", &boolean_schema, "false",
+                               "Give the results, and change nothing. A viewer may.")),
+};
+
+const Method transaction_methods[] = {
+    {.name = "transaction",
+     .summary = "Make several edits, all or none.",
+     .role = ROLE_VIEWER,
+     .params = &transaction_params,
+     .result = OBJECT(
+         REQUIRED("results", LIST(&any_object_schema, 0, MAX_COMMANDS), "One for each command.")),
+     .check = check_transaction,
+     .run = run_transaction,
+     .edits = true},
+    {0},
+};

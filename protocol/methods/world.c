@@ -1,0 +1,103 @@
+/* The world's settings, and the game's own data on any thing. */
+#include "core/base/limits.h"
+#include "protocol/delta/publisher.h"
+#include "protocol/methods/methods.h"
+
+static void update(Arg params, const char *name, double *setting) {
+    if (arg_has(params, name)) *setting = arg_number(params, name);
+}
+
+static bool run_set_world(Command *command) {
+    Arg params = command->params;
+    Settings settings = command->railway->settings;
+    update(params, "reversal_penalty", &settings.reversal_penalty);
+    update(params, "push_penalty", &settings.push_penalty);
+    update(params, "clearance", &settings.clearance);
+    update(params, "headroom", &settings.headroom);
+    update(params, "lateral_acceleration", &settings.lateral_acceleration);
+    command->changed = arg_count(params) > 0;
+    if (command->changed && !world_set_settings(command->world, settings, command->error))
+        return false;
+    encode_settings(command->result, &settings);
+    return true;
+}
+
+static bool check_set_meta(Arg params, RailError *error) {
+    return require_one_of(params, WORDS("track", "junction", "stop", "train"), error) &&
+           (!arg_has(params, "car") || require_field(params, "train", "with car", error));
+}
+
+static bool set_car_meta(Command *command, TrainId id, const char *meta) {
+    uint32_t car = (uint32_t)arg_number(command->params, "car");
+    uint32_t count = railway_train(command->railway, id)->consist.cars.count;
+    if (car >= count) {
+        return rail_fail(command->error, RAIL_INVALID_PARAMS, "car",
+                         "car must be from 0 to %u for this train", count - 1);
+    }
+    world_set_car_meta(command->world, id, car, meta);
+    return true;
+}
+
+static bool run_set_meta(Command *command) {
+    Kind kind = KIND_TRACK;
+    while (!arg_has(command->params, kind_noun(kind))) kind++;
+    uint32_t slot;
+    if (!command_find_own(command, kind, &slot)) return false;
+    const char *meta = command_meta(command, command->params);
+    if (arg_has(command->params, "car")) return set_car_meta(command, slot, meta);
+    if (command->publisher && thing_at(command->railway, kind, slot)->meta) {
+        publisher_note_stale_meta(command->publisher, kind, slot);
+    }
+    world_set_meta(command->world, kind, slot, meta);
+    return true;
+}
+
+static const Schema set_world_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(
+        OPTIONAL("reversal_penalty", NUMBER(0, MAX_REVERSAL_PENALTY),
+                 "Metres added to a route for a reversal; 200 at first."),
+        OPTIONAL("push_penalty", NUMBER(0, MAX_PUSH_PENALTY),
+                 "The extra cost of a metre with no engine leading; 0.5 at first."),
+        OPTIONAL("clearance", NUMBER(0, MAX_CLEARANCE),
+                 "Trains keep this far apart in plan; 3 at first."),
+        OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
+                 "Unless they are this far apart in height; 5 at first."),
+        NULLABLE(
+            "lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
+            "Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit.")),
+};
+
+static const Schema set_meta_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(
+        OPTIONAL("track", &id_schema, "The track to change."),
+        OPTIONAL("junction", &id_schema, "Or the junction."),
+        OPTIONAL("stop", &id_schema, "Or the stop."),
+        OPTIONAL("train", &id_schema, "Or the train."),
+        OPTIONAL("car", INTEGER(0, MAX_CARS - 1), "One car of that train, as an index in `cars`."),
+        {.name = "meta",
+         .schema = &meta_schema,
+         .summary = "Replaces the whole of the old; null removes it.",
+         .required = true,
+         .nullable = true}),
+};
+
+const Method world_methods[] = {
+    {.name = "set_meta",
+     .summary = "Replace the game's own data on a thing or a car.",
+     .role = ROLE_PLAYER,
+     .params = &set_meta_params,
+     .result = &empty_schema,
+     .check = check_set_meta,
+     .run = run_set_meta,
+     .edits = true},
+    {.name = "set_world",
+     .summary = "Change the world's settings. Those left out stay as they are.",
+     .role = ROLE_ADMIN,
+     .params = &set_world_params,
+     .result = &settings_schema,
+     .run = run_set_world,
+     .edits = true},
+    {0},
+};

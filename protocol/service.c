@@ -1,0 +1,83 @@
+#include "protocol/service.h"
+
+#include "core/base/memory.h"
+#include "protocol/command.h"
+#include "protocol/delta/subscriber.h"
+#include "protocol/journal.h"
+
+/* A reused buffer that has grown past this is given back. */
+enum { LARGEST_KEPT_BUFFER = 1 << 20 };
+
+struct Service {
+    World *world;
+    Ledger ledger;
+    Publisher publisher;
+};
+
+Service *service_create(World *world) {
+    Service *service = memory_new(1, sizeof *service);
+    service->world = world;
+    world_clear_changes(world);
+    publisher_init(&service->publisher, world);
+    return service;
+}
+
+void service_destroy(Service *service) {
+    if (service == NULL) return;
+    publisher_free(&service->publisher);
+    ledger_free(&service->ledger);
+    free(service);
+}
+
+void service_set_clock(Service *service, bool paused, double speed) {
+    service->publisher.clock = (Clock){paused, speed};
+}
+
+void subscriber_move(Subscriber *subscriber, Service *service) {
+    subscriber_attach(subscriber, &service->publisher);
+}
+
+static void empty(Buffer *buffer) {
+    if (buffer->capacity > LARGEST_KEPT_BUFFER) buffer_free(buffer);
+    buffer->length = 0;
+}
+
+static bool has_quota(const Actor *actor) {
+    const Quota *quota = &actor->quota;
+    return actor->role != ROLE_ADMIN && actor_owner(actor) &&
+           (quota->track_length > 0 || quota->tracks || quota->stops || quota->trains);
+}
+
+void service_run(Service *service, const Request *request, const Actor *actor,
+                 Subscriber **subscriber, Outcome *outcome) {
+    World *world = service->world;
+    empty(&outcome->result);
+    empty(&outcome->record);
+    Command command = {.world = world,
+                       .railway = &world->railway,
+                       .actor = actor,
+                       .params = request->params,
+                       .result = &outcome->result,
+                       .error = &outcome->failure.error,
+                       .publisher = &service->publisher,
+                       .subscriber = subscriber,
+                       .changed = request_edits(request)};
+    if (request->method->edits && has_quota(actor)) {
+        command.usage = ledger_usage(&service->ledger, &world->railway, actor_owner(actor));
+    }
+    outcome->ok = command_run(&command, request->method, request->params.json);
+
+    outcome->failure.index = outcome->ok ? -1 : command_index(command.error);
+    outcome->changed = outcome->ok && command.changed;
+    outcome->publish = outcome->ok && (request_edits(request) || command.publish);
+    if (outcome->changed) journal_write(&outcome->record, request, &command);
+    command_free(&command);
+    ledger_update(&service->ledger, &world->railway, &world->changes);
+    if (outcome->changed) publisher_note_changes(&service->publisher, &world->changes);
+    world_clear_changes(world);
+}
+
+void outcome_free(Outcome *outcome) {
+    buffer_free(&outcome->result);
+    buffer_free(&outcome->record);
+}

@@ -1,0 +1,184 @@
+#include "protocol/state/encode.h"
+
+#include "protocol/json/write.h"
+#include "protocol/state/schemas.h"
+
+double heading_degrees(double heading) {
+    double angle = degrees(trig_wrap(heading));
+    return angle < 360 - 1e-9 ? angle : 0;
+}
+
+static void put_precise(Buffer *out, const char *key, double value) {
+    json_put_fixed(out, key, value, JSON_MAX_DECIMALS);
+}
+
+void encode_pose(Buffer *out, Pose pose) {
+    json_put_number(out, "x", pose.point.x);
+    json_put_number(out, "y", pose.point.y);
+    json_put_number(out, "z", pose.point.z);
+    put_precise(out, "heading", heading_degrees(pose.heading));
+}
+
+void encode_place(Buffer *out, const Railway *railway, Place place) {
+    json_put_string(out, "track", thing_name(railway, KIND_TRACK, place.track));
+    json_put_number(out, "at", place.at);
+    json_put_raw(out, "direction", place.direction == FORWARD ? "\"forward\"" : "\"backward\"");
+}
+
+void encode_leg(Buffer *out, const Railway *railway, const Span *leg) {
+    json_item(out), json_raw(out, "{");
+    json_put_string(out, "track", thing_name(railway, KIND_TRACK, leg->track));
+    json_put_number(out, "from", leg->from);
+    json_put_number(out, "to", leg->to);
+    json_raw(out, "}");
+}
+
+void encode_legs(Buffer *out, const Railway *railway, const Spans *legs) {
+    json_put_raw(out, "legs", "[");
+    ARRAY_EACH (const Span, leg, legs) encode_leg(out, railway, leg);
+    json_raw(out, "]");
+}
+
+void encode_label(Buffer *out, const Thing *thing) {
+    if (thing->owner) json_put_string(out, "owner", thing->owner->chars);
+    if (thing->meta) json_put_raw(out, "meta", thing->meta->chars);
+}
+
+static void encode_pieces(Buffer *out, const Track *track) {
+    json_put_raw(out, "pieces", "[");
+    ARRAY_EACH (const Piece, piece, &track->pieces) {
+        json_item(out), json_raw(out, "{");
+        put_precise(out, "length", piece->shape.length);
+        if (piece->shape.radius > 0) {
+            put_precise(out, "radius", piece->shape.radius);
+            put_precise(out, "angle", piece->shape.angle_deg);
+        }
+        put_precise(out, "grade", piece->shape.grade);
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
+}
+
+static void encode_speed_ranges(Buffer *out, const Track *track) {
+    json_put_raw(out, "speed_limits", "[");
+    ARRAY_EACH (const SpeedRange, range, &track->speed_ranges) {
+        json_item(out), json_raw(out, "{");
+        json_put_number(out, "from", range->from);
+        json_put_number(out, "to", range->to);
+        json_put_number(out, "speed_limit", range->limit);
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
+}
+
+static void encode_track(Buffer *out, const Track *track) {
+    json_put_number(out, "length", track->length);
+    json_put_raw(out, "start", "{"), encode_pose(out, track_pose(track, 0)), json_raw(out, "}");
+    json_put_raw(out, "end", "{");
+    encode_pose(out, track_pose(track, track->length));
+    json_raw(out, "}");
+    json_put_bool(out, "one_way", track->one_way);
+    if (track->speed_limit > 0) json_put_number(out, "speed_limit", track->speed_limit);
+    if (track->speed_ranges.count > 0) encode_speed_ranges(out, track);
+    encode_pieces(out, track);
+    encode_label(out, &track->thing);
+}
+
+static void encode_junction(Buffer *out, const Railway *railway, const Junction *junction) {
+    encode_pose(out, junction->pose);
+    json_put_raw(out, "sides", "[");
+    for (int side = 0; side < 2; side++) {
+        json_item(out), json_raw(out, "[");
+        ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
+            json_item(out), json_raw(out, "{");
+            encode_place(out, railway, (Place){leg->track, leg->direction, leg->at});
+            json_raw(out, "}");
+        }
+        json_raw(out, "]");
+    }
+    json_raw(out, "]");
+    encode_label(out, &junction->thing);
+}
+
+static void encode_stop(Buffer *out, const Railway *railway, const Stop *stop) {
+    json_put_string(out, "track", thing_name(railway, KIND_TRACK, stop->track));
+    json_put_number(out, "at", stop->at);
+    json_put_number(out, "length", stop->length);
+    if (stop->station) json_put_string(out, "station", stop->station->chars);
+    if (stop->over_joins) {
+        json_put_bool(out, "over_joins", true);
+        encode_legs(out, railway, &stop->spans);
+    }
+    encode_label(out, &stop->thing);
+}
+
+void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
+    const Railway *railway = &world->railway;
+    if (kind == KIND_TRACK) {
+        encode_track(out, network_track(&railway->network, slot));
+    } else if (kind == KIND_JUNCTION) {
+        encode_junction(out, railway, network_junction(&railway->network, slot));
+    } else if (kind == KIND_STOP) {
+        encode_stop(out, railway, stops_get(&railway->stops, slot));
+    } else {
+        const Train *train = railway_train(railway, slot);
+        encode_train_definition(out, train);
+        encode_train_status(out, railway, train);
+        encode_train_movement(out, world, train);
+    }
+}
+
+static void put_null_unless(Buffer *out, const char *key, bool present) {
+    if (!present) json_put_raw(out, key, "null");
+}
+
+void encode_absent(Buffer *out, const Railway *railway, Kind kind, uint32_t slot) {
+    put_null_unless(out, "meta", thing_at(railway, kind, slot)->meta != NULL);
+    if (kind == KIND_TRACK) {
+        const Track *track = network_track(&railway->network, slot);
+        put_null_unless(out, "speed_limit", track->speed_limit > 0);
+        put_null_unless(out, "speed_limits", track->speed_ranges.count > 0);
+    } else if (kind == KIND_TRAIN) {
+        const Train *train = railway_train(railway, slot);
+        put_null_unless(out, "traction", train->traction.mass > 0);
+        put_null_unless(out, "drive", train->driven);
+        put_null_unless(out, "outlook", train->driven);
+    }
+}
+
+void encode_state(Buffer *out, const World *world) {
+    const Railway *railway = &world->railway;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        json_put_raw(out, kind_table(kind), "{");
+        for (uint32_t slot = 0; slot < kind_registry(railway, kind)->slot_count; slot++) {
+            if (living_thing(railway, kind, slot) == NULL) continue;
+            json_name(out, thing_name(railway, kind, slot));
+            json_raw(out, "{"), encode_thing(out, world, kind, slot), json_raw(out, "}");
+        }
+        json_raw(out, "}");
+    }
+}
+
+void encode_settings(Buffer *out, const Settings *settings) {
+    json_put_number(out, "reversal_penalty", settings->reversal_penalty);
+    json_put_number(out, "push_penalty", settings->push_penalty);
+    json_put_number(out, "clearance", settings->clearance);
+    json_put_number(out, "headroom", settings->headroom);
+    if (settings->lateral_acceleration > 0) {
+        json_put_number(out, "lateral_acceleration", settings->lateral_acceleration);
+    }
+}
+
+void encode_event(Buffer *out, const Events *events, uint64_t seq) {
+    const Event *event = events_get(events, seq);
+    json_put_string(out, "type", event_words[event->type]);
+    json_put_integer(out, "tick", event->tick);
+    json_put_integer(out, "seq", seq);
+    if (event->train) json_put_string(out, "train", event->train->chars);
+    if (event->stop) json_put_string(out, "stop", event->stop->chars);
+    if (event->type != EVENT_DEADLOCK) return;
+    json_put_raw(out, "trains", "[");
+    ARRAY_EACH (Text *const, train, &event->trains)
+        json_item(out), json_string(out, (*train)->chars);
+    json_raw(out, "]");
+}

@@ -1,0 +1,153 @@
+#include "core/base/limits.h"
+#include "protocol/json/write.h"
+#include "protocol/state/encode.h"
+#include "protocol/state/schemas.h"
+
+static void encode_cars(Buffer *out, const Cars *cars) {
+    json_put_raw(out, "cars", "[");
+    ARRAY_EACH (const Car, car, cars) {
+        json_item(out), json_raw(out, "{");
+        json_put_number(out, "length", car->length);
+        json_put_number(out, "bogie_spacing", car->bogie_spacing);
+        json_put_bool(out, "engine", car->engine);
+        if (car->meta) json_put_raw(out, "meta", car->meta->chars);
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
+}
+
+static void encode_numbers(Buffer *out, const double *numbers, size_t count) {
+    json_raw(out, "[");
+    for (size_t i = 0; i < count; i++) json_item(out), json_fixed(out, numbers[i], 3);
+    json_raw(out, "]");
+}
+
+static void encode_traction(Buffer *out, const Traction *traction) {
+    json_put_raw(out, "traction", "{");
+    json_put_number(out, "mass", traction->mass);
+    json_put_number(out, "rotating_factor", traction->rotating_factor);
+    json_put_raw(out, "force", "[");
+    ARRAY_EACH (const ForcePoint, point, &traction->force) {
+        json_item(out), encode_numbers(out, (double[]){point->speed, point->newtons}, 2);
+    }
+    json_raw(out, "]");
+    json_key(out, "resistance"), encode_numbers(out, traction->resistance, 3);
+    json_raw(out, "}");
+}
+
+static void encode_order(Buffer *out, const Order *order) {
+    json_put_string(out, order_words[order->kind], order->target->chars);
+    if (order->kind == ORDER_VIA) return;
+    json_put_number(out, "dwell", order->dwell);
+    if (order->hold) json_put_bool(out, "hold", true);
+    if (order->depart_at > 0) json_put_number(out, "depart_at", order->depart_at);
+    if (order->depart_every > 0) json_put_number(out, "depart_every", order->depart_every);
+    if (order->headway > 0) json_put_number(out, "headway", order->headway);
+}
+
+static void encode_schedule(Buffer *out, const Schedule *schedule) {
+    json_put_raw(out, "schedule", "{\"orders\":[");
+    ARRAY_EACH (const Order, order, &schedule->orders) {
+        json_item(out), json_raw(out, "{"), encode_order(out, order), json_raw(out, "}");
+    }
+    json_raw(out, "]");
+    json_put_bool(out, "repeat", schedule->repeat);
+    json_raw(out, "}");
+}
+
+void encode_train_definition(Buffer *out, const Train *train) {
+    encode_cars(out, &train->consist.cars);
+    json_put_number(out, "length", train->consist.length);
+    json_put_number(out, "max_speed", train->performance.max_speed);
+    json_put_number(out, "acceleration", train->performance.acceleration);
+    json_put_number(out, "braking", train->performance.braking);
+    json_put_bool(out, "can_reverse", train->performance.can_reverse);
+    if (train->traction.mass > 0) encode_traction(out, &train->traction);
+    encode_schedule(out, &train->schedule);
+    if (train->driven) {
+        json_put_raw(out, "drive", "{");
+        json_put_number(out, "speed", train->drive.speed);
+        json_put_string(out, "turn", turn_words[train->drive.turn]);
+        json_raw(out, "}");
+    }
+    encode_label(out, &train->thing);
+}
+
+void encode_train_status(Buffer *out, const Railway *railway, const Train *train) {
+    json_put_integer(out, "order", train->order == NO_ORDER ? 0 : train->order);
+    json_put_string(out, "status", status_words[train->status]);
+    json_put_bool(out, "reversed", train->reversed);
+    if (train->status != STATUS_WAITING) return;
+    json_put_raw(out, "waiting_for", "[");
+    ARRAY_EACH (const uint32_t, id, &train->waiting_for) {
+        const Thing *other = living_thing(railway, KIND_TRAIN, *id);
+        if (other) json_item(out), json_string(out, other->id->chars);
+    }
+    json_raw(out, "]");
+}
+
+/* Most of what a watched world sends, so it asks for room once. */
+static void encode_bogies(Buffer *out, const Network *network, const Train *train) {
+    Point points[2 * MAX_CARS];
+    train_bogie_points(train, network, points);
+    size_t count = 2 * (size_t)train->consist.cars.count;
+    json_put_raw(out, "bogies", "[");
+    char *cursor = buffer_room(out, count * 3 * (JSON_NUMBER_BYTES + 2));
+    for (size_t i = 0; i < count; i++) {
+        *cursor++ = '[';
+        cursor = json_format_thousandths(cursor, points[i].x);
+        *cursor++ = ',';
+        cursor = json_format_thousandths(cursor, points[i].y);
+        *cursor++ = ',';
+        cursor = json_format_thousandths(cursor, points[i].z);
+        *cursor++ = ']';
+        *cursor++ = i + 1 < count ? ',' : ']';
+    }
+    out->length = (size_t)(cursor - out->bytes);
+}
+
+static void encode_turnouts(Buffer *out, const Railway *railway, const Train *train) {
+    json_put_raw(out, "turnouts", "[");
+    ARRAY_EACH (const TurnoutUnder, turnout, &train->turnouts) {
+        json_item(out), json_raw(out, "{");
+        json_put_string(out, "junction", thing_name(railway, KIND_JUNCTION, turnout->junction));
+        json_put_string(out, "from", thing_name(railway, KIND_TRACK, turnout->from));
+        json_put_string(out, "to", thing_name(railway, KIND_TRACK, turnout->to));
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
+}
+
+/* Every field is always there, so that a patch of it never needs a null. */
+void encode_outlook(Buffer *out, const World *world, TrainId id) {
+    Outlook outlook = world_outlook(world, id);
+    json_put_number(out, "limit", outlook.limit);
+    json_put_number(out, "next_limit", outlook.next_limit > 0 ? outlook.next_limit : outlook.limit);
+    json_put_number(out, "next_limit_distance", outlook.next_limit_distance);
+    json_put_number(out, "authority", outlook.authority);
+}
+
+static void encode_drivers_view(Buffer *out, const World *world, const Train *train) {
+    /* The way ahead is read straight from the path, which costs no allocation. */
+    json_put_raw(out, "outlook", "{");
+    encode_outlook(out, world, train->id);
+    json_put_raw(out, "legs", "[");
+    Way way = WAY(&train->path);
+    for (uint32_t i = way_index(way, train->head_s); i < way.count; i++) {
+        if (span_end_s(&way.items[i]) - train->head_s < SAME_PLACE) continue;
+        Span leg = span_clip(&way.items[i], train->head_s, way_end_s(way));
+        encode_leg(out, &world->railway, &leg);
+    }
+    json_raw(out, "]}");
+}
+
+void encode_train_movement(Buffer *out, const World *world, const Train *train) {
+    const Railway *railway = &world->railway;
+    json_put_number(out, "speed", train->speed);
+    json_put_number(out, "odometer", train->odometer);
+    json_put_raw(out, "head", "{"), encode_place(out, railway, train_head(train)),
+        json_raw(out, "}");
+    encode_bogies(out, &railway->network, train);
+    encode_turnouts(out, railway, train);
+    if (train->driven) encode_drivers_view(out, world, train);
+}

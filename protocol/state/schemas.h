@@ -1,0 +1,25 @@
+/* The shapes of the state, of deltas, and of the values that several methods take. */
+#pragma once
+
+#include "protocol/schema.h"
+
+/* The wire's words for the core's enums, in their order. Each list ends with NULL. */
+extern const char *const status_words[], *const event_words[], *const order_words[],
+                                                                   *const turn_words[];
+
+extern const Schema meta_schema, label_schema, coordinate_schema, speed_schema, at_schema,
+    direction_schema, traction_schema, order_schema, legs_schema, turn_schema;
+
+extern const Schema pose_schema, track_schema, stop_schema, train_schema, motion_train_schema,
+    state_schema, settings_schema, delta_schema, error_data_schema;
+
+/* A thing with its `id`, as a command returns it. */
+extern const Schema track_result_schema, stop_result_schema, train_result_schema, joins_schema;
+
+/* What encode_outlook writes. */
+#define OUTLOOK_FIELDS                                                                            \
+    REQUIRED("limit", &number_schema, "The speed allowed now."),                                  \
+        REQUIRED("next_limit", &number_schema,                                                    \
+                 "The next speed allowed; `limit` if none differs."),                             \
+        REQUIRED("next_limit_distance", &number_schema, "Where that begins; 0 if none differs."), \
+        REQUIRED("authority", &number_schema, "How far the train may go.")
