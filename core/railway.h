@@ -25,6 +25,9 @@ typedef struct {
     Registry train_registry;
     ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */
     Holds *holds;        /* which trains have booked which track */
+    uint64_t last_booking;
+    double longest_train; /* that the world has ever had */
+    uint32_t parked_count;
     Events events;
 } Railway;
 

@@ -39,3 +39,6 @@ enum {
 #define MAX_WAIT 1e9
 #define MAX_MASS 1e12
 #define MAX_FORCE 1e12
+
+/* Ticks and serial numbers stay exact as doubles. */
+#define MAX_COUNTER (1ULL << 53)

@@ -5,8 +5,6 @@
 
 #include "core/base/limits.h"
 
-#define MAX_SERIAL (UINT64_C(1) << 53)
-
 void registry_make_up_id(Registry *registry, const char *prefix, char *id, size_t size) {
     do {
         snprintf(id, size, "%s%" PRIu64, prefix, ++registry->next_serial);
@@ -60,7 +58,7 @@ void registry_free(Registry *registry) {
 }
 
 uint32_t registry_code(Registry *registry, Codec *codec, uint32_t max_count) {
-    codec_u64(codec, "next serial", &registry->next_serial, MAX_SERIAL);
+    codec_u64(codec, "next serial", &registry->next_serial, MAX_COUNTER);
     return codec_count(codec, "count of things", registry_count(registry), max_count);
 }
 

@@ -43,6 +43,18 @@ static inline Place span_end(const Span *span) {
     return (Place){span->track, span->direction, span->to};
 }
 
+static inline Span span_reversed(const Span *span) {
+    return (Span){span->track, opposite(span->direction), span->to, span->from, span->start_s};
+}
+
+/* How far along the span a place lies, going the same way, or -1 if it is not on it. */
+static inline double span_offset_of(const Span *span, Place place) {
+    if (place.track != span->track || place.direction != span->direction) return -1;
+    double offset = span->direction * (place.at - span->from);
+    return offset > -SAME_PLACE && offset < span_length(span) + SAME_PLACE ? greater(offset, 0)
+                                                                           : -1;
+}
+
 /* A borrowed run of spans. */
 typedef struct {
     const Span *items;
@@ -70,3 +82,37 @@ void spans_append_way(Spans *spans, Way way, double from_s, double to_s);
 /* Adds the last `length` metres again, the other way round, as a train that reverses sees them. */
 void spans_append_retrace(Spans *spans, double length);
 void spans_truncate(Spans *spans, double end_s);
+
+/* Whether the way doubles back at the start of span `index`. */
+bool way_reverses_before(Way way, uint32_t index);
+/* The spans that overlap the stretch, uncut. */
+Way way_between(Way way, double from_s, double to_s);
+/* The first distance at which two ways on one scale differ, from `from_s` on. */
+double way_divergence(Way a, Way b, double from_s);
+/* The first distance in the stretch at which the way passes `at` on the track, or INFINITY. */
+double way_find(Way way, TrackId track, double at, double from_s, double to_s);
+
+static inline bool same_place(Place a, Place b) {
+    return a.track == b.track && a.direction == b.direction && fabs(a.at - b.at) < SAME_PLACE;
+}
+
+/* Where a list of spans ended, so that a search can take back what it has appended since. */
+typedef struct {
+    uint32_t count;
+    double to;
+} SpansMark;
+
+static inline SpansMark spans_mark(const Spans *spans) {
+    return (SpansMark){spans->count, ARRAY_LAST(spans).to};
+}
+
+static inline void spans_rewind(Spans *spans, SpansMark mark) {
+    spans->count = mark.count;
+    ARRAY_LAST(spans).to = mark.to;
+}
+
+/* Reads only spans that lie on living track. */
+void spans_code(Spans *spans, const Network *network, Codec *codec);
+
+/* No scale goes beyond this: a thousand years at 300 m/s. */
+#define MAX_S 1e13

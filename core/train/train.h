@@ -28,6 +28,7 @@ typedef struct {
     CueKind kind;
     uint32_t order; /* for a halt or a waypoint */
     StopId stop;
+    double retrace; /* for a reversal: the train's length there, which the head jumps */
 } Cue;
 
 typedef ARRAY(Cue) Cues;
@@ -59,21 +60,26 @@ typedef enum {
     CALL_SETTLED,  /* its schedule needs no movement */
 } Call;
 
+enum { MAX_WATCHED = 48 };
+
 /* How a train that was refused a booking is getting on. */
 typedef struct {
     uint64_t since_tick; /* 0 if it is not refused */
     uint64_t retry_tick, rescue_tick;
-    uint64_t watched_sum; /* of the `booking_changes` of `watched`, when it was refused */
-    IdList watched;
+    uint64_t watched_sum;  /* of the `booking_changes` of `watched`, when it was refused */
+    IdList watched;        /* the trains whose moving might help */
+    uint32_t direct_count; /* the first of those, ascending, which are in its way */
+    bool queueing;         /* it is only behind another train on plain line */
     uint32_t rescues_failed;
     bool reported; /* in a deadlock event */
 } Refusal;
 
 typedef struct {
     /* What every tick reads comes first. */
-    bool active; /* it has somewhere to go, or is still moving */
-    bool reversed, driven, parked;
+    bool active; /* false while it is parked: standing, with nothing to do until told */
+    bool reversed, driven, stalled;
     TrainStatus status;
+    Call call;
     double head_s, speed, odometer;
     double body_length; /* head to tail along the track, which curves and grades alter */
     double claim_s, booked_s;
@@ -84,6 +90,7 @@ typedef struct {
         double ceiling;     /* the speed allowed where it is */
         double limit_curve; /* the least v^2 + 2 b s among the speed limits ahead */
         double halt_s;      /* the next place at which it must stand */
+        double book_to_s;   /* its next halt, or the end of the path */
         double review_s;    /* for the above, the cues and the turnout list */
         double review_tail_s;
         double rigid_s; /* for the bogies, while the whole train is on one piece */
@@ -111,11 +118,13 @@ typedef struct {
     uint32_t order;
     bool finished; /* it has served its last order, or has none */
     Drive drive;   /* if `driven` */
-    Call call;
     uint64_t ready_tick;
     uint32_t served_in_place; /* orders served since it last moved */
     Text *at_stop;            /* the stop that it has yet to depart from */
-    bool stalled, unreachable, needs_plan, queued;
+    bool unreachable;         /* it has no route, or is driven and at the end of the line */
+    bool needs_plan;          /* it is in the planner's queue */
+    bool route_broken;        /* by an edit, since it was last planned */
+    uint64_t planned_epoch;
 
     ARRAY(Booking) bookings;
     double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
@@ -138,3 +147,12 @@ double train_braking_s(const Train *train);
 void train_bogie_points(const Train *train, const Network *network, Point *points);
 /* Whether any part between head and tail reaches into the box. */
 bool train_reaches(const Train *train, const Network *network, Box box);
+
+/* Whether the head jumps over `s` on the path, at a reversal. */
+bool train_skips(const Train *train, double s);
+/* Call after any change to the path or the cues. */
+void train_path_changed(Train *train, uint64_t revision);
+/* False only if the path does not use the track. */
+bool train_may_use(const Train *train, TrackId track);
+/* Frees all that it owns but its Thing. */
+void train_free(Train *train);

@@ -1,0 +1,44 @@
+/* Keeps every train's path planned, within a budget of search nodes a tick. */
+#pragma once
+
+#include "core/railway.h"
+#include "core/route/search.h"
+
+typedef struct Planner {
+    IdList queue; /* trains that have no usable route, served first */
+    /* After a change to the world every train is looked at again, in a sweep. */
+    uint64_t epoch, edit_epoch; /* counts such changes; and the last that was an edit */
+    uint32_t sweep_left, sweep_next;
+    uint64_t debt;
+
+    uint64_t searches, extra_nodes;
+    Search search, onward_search;
+    Course start, best, candidate, onward;
+} Planner;
+
+void planner_free(Planner *planner);
+
+/* The train's path has run out or been cut. */
+void planner_request(Planner *planner, Train *train);
+/* Some route may have become cheaper or dearer, through an edit or through a parked train. */
+void planner_reconsider(Planner *planner, const Railway *railway, bool edited);
+
+/* Brings the train's status up to date. Other trains' routes may depend on whether it is parked. */
+void train_refresh_status(Railway *railway, Planner *planner, Train *train);
+
+void planner_spend_budget(Planner *planner, Railway *railway);
+/* Plans one train at once, on credit. */
+void planner_plan(Planner *planner, Railway *railway, Train *train);
+bool planner_is_idle(const Planner *planner);
+uint64_t planner_nodes(const Planner *planner);
+
+/* What going past parked trains costs a route. */
+typedef struct {
+    const Railway *railway;
+    TrainId self;
+} ParkedToll;
+
+/* With a `toll`, which must outlive them, the rules make routes avoid parked trains. */
+Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll);
+/* Sets `course` to the train's body as it will lie with its head at `s` on its path. */
+void train_course_at(const Train *train, const Network *network, double s, Course *course);

@@ -1,0 +1,137 @@
+#include "core/edit/log.h"
+
+#include <stdio.h>
+
+#include "core/base/limits.h"
+#include "core/edit/repair.h"
+#include "core/traffic/bookings.h"
+
+void edit_log_free(EditLog *log) {
+    ARRAY_FREE(&log->edits);
+    ARRAY_FREE(&log->open);
+    ARRAY_FREE(&log->to_review);
+    ARRAY_FREE(&log->pieces);
+}
+
+void edit_touch(World *world) {
+    world->railway.revision++;
+    world->still = false;
+}
+
+Thing *world_thing(const World *world, Kind kind, uint32_t id) {
+    const Railway *railway = &world->railway;
+    if (kind == KIND_TRACK) return &network_track(&railway->network, id)->thing;
+    if (kind == KIND_JUNCTION) return &network_junction(&railway->network, id)->thing;
+    return kind == KIND_STOP ? &stops_get(&railway->stops, id)->thing
+                             : &railway_train(railway, id)->thing;
+}
+
+void edit_note(World *world, Kind kind, uint32_t id) {
+    ARRAY_PUSH(&world->changes,
+               (Change){kind, id, text_share(world_thing(world, kind, id)->id), false});
+    if (kind != KIND_TRAIN) return;
+    Train *train = railway_train(&world->railway, id);
+    train->changed.definition = train->changed.status = train->changed.motion =
+        world->railway.revision;
+}
+
+bool fail_occupied(RailError *error, const Train *train, const char *path, const char *what) {
+    rail_describe(error, RAIL_OCCUPIED, path, "train \"%s\" %s", train->thing.id->chars, what);
+    snprintf(error->train, sizeof error->train, "%s", train->thing.id->chars);
+    return false;
+}
+
+void world_begin(World *world) {
+    const Railway *railway = &world->railway;
+    ARRAY_PUSH(&world->edits->open,
+               (Savepoint){world->edits->edits.count, network_savepoint(&railway->network),
+                           railway->stops.registry.next_serial,
+                           railway->train_registry.next_serial});
+}
+
+static void undo(Railway *railway, Edit edit) {
+    switch (edit.kind) {
+    case LAID_TRACK: holds_forget_track(railway->holds, edit.id); break;
+    case LIFTED_TRACK: break;
+    case ADDED_STOP:
+        stops_unlist(&railway->stops, edit.id);
+        stops_release(&railway->stops, edit.id);
+        break;
+    case LIFTED_STOP: stops_relist(&railway->stops, edit.id); break;
+    case ADDED_TRAIN: railway_discard_train(railway, edit.id); break;
+    }
+}
+
+void world_roll_back(World *world) {
+    EditLog *log = world->edits;
+    Railway *railway = &world->railway;
+    Savepoint savepoint = log->open.items[--log->open.count];
+    while (log->edits.count > savepoint.logged) undo(railway, log->edits.items[--log->edits.count]);
+    network_roll_back(&railway->network, savepoint.network);
+    railway->stops.registry.next_serial = savepoint.stop_serial;
+    railway->train_registry.next_serial = savepoint.train_serial;
+    if (log->open.count == 0) log->to_review.count = 0;
+}
+
+/* Cuts every path that uses lifted track or leads to a lifted stop. */
+static void cut_broken_paths(World *world, IdList *unsettled) {
+    IdList tracks = {0};
+    ARRAY_EACH (const Edit, edit, &world->edits->edits) {
+        if (edit->kind == LIFTED_TRACK) ARRAY_PUSH(&tracks, edit->id);
+        if (edit->kind == LIFTED_STOP)
+            ARRAY_PUSH(&tracks, stops_get(&world->railway.stops, edit->id)->track);
+    }
+    if (tracks.count > 0) repair_paths(world, &tracks, NULL, unsettled);
+    ARRAY_FREE(&tracks);
+}
+
+static void commit_edit(World *world, Edit edit, IdList *unsettled) {
+    Railway *railway = &world->railway;
+    switch (edit.kind) {
+    case LAID_TRACK: break;
+    case LIFTED_TRACK: holds_forget_track(railway->holds, edit.id); break;
+    case ADDED_STOP:
+        if (!stops_get(&railway->stops, edit.id)->lifted) edit_note(world, KIND_STOP, edit.id);
+        break;
+    case LIFTED_STOP: repair_drop_stop(world, edit.id); break;
+    case ADDED_TRAIN:
+        railway->longest_train =
+            greater(railway->longest_train, railway_train(railway, edit.id)->consist.length);
+        edit_note(world, KIND_TRAIN, edit.id);
+        ARRAY_PUSH(unsettled, edit.id);
+        break;
+    }
+}
+
+void world_commit(World *world) {
+    EditLog *log = world->edits;
+    Railway *railway = &world->railway;
+    if (--log->open.count > 0 || log->edits.count == 0) return;
+    edit_touch(world);
+    IdList unsettled = {0};
+    cut_broken_paths(world, &unsettled);
+    network_commit(&railway->network, &world->changes);
+    bool routes_changed = false;
+    ARRAY_EACH (const Edit, edit, &log->edits) {
+        commit_edit(world, *edit, &unsettled);
+        routes_changed |= edit->kind != ADDED_TRAIN;
+    }
+    log->edits.count = 0;
+    repair_finish(world, &unsettled);
+    planner_reconsider(world->planner, railway, routes_changed);
+}
+
+bool edit_finish(World *world, bool succeeded) {
+    (succeeded ? world_commit : world_roll_back)(world);
+    return succeeded;
+}
+
+void world_make_up_group_id(World *world, char *id) {
+    registry_make_up_id(&world->railway.network.track_registry, "tiles", id, MAX_ID_BYTES + 1);
+}
+
+void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta) {
+    edit_touch(world);
+    text_replace(&world_thing(world, kind, id)->meta, text_new(meta));
+    edit_note(world, kind, id);
+}

@@ -1,0 +1,123 @@
+/* Commands that tell a train what to do. */
+#include <stdio.h>
+
+#include "core/edit/log.h"
+#include "core/run/calls.h"
+#include "core/traffic/bookings.h"
+
+static bool check_orders(const Stops *stops, const ScheduleDef *def, RailError *error) {
+    static const char *const members[] = {
+        [ORDER_STOP] = "stop", [ORDER_STATION] = "station", [ORDER_VIA] = "via"};
+    for (uint32_t i = 0; i < def->order_count; i++) {
+        const Order *order = &def->orders[i];
+        const char *name = order->target->chars;
+        bool station = order->kind == ORDER_STATION;
+        if (station ? stops_of_station(stops, name)->count > 0
+                    : registry_find(&stops->registry, name) != NO_ID)
+            continue;
+        char path[32];
+        snprintf(path, sizeof path, "orders[%u].%s", i, members[order->kind]);
+        return rail_fail(error, RAIL_NOT_FOUND, path, "no %s named \"%s\"",
+                         station ? "station" : "stop", name);
+    }
+    return def->first_order == 0 || def->first_order < def->order_count ||
+           rail_fail(error, RAIL_INVALID_PARAMS, "orders",
+                     "the schedule has no order %u to start at", def->first_order);
+}
+
+/* The new order that has the present one's target, looking from the same position on. */
+static uint32_t matching_order(const Train *train, const ScheduleDef *def) {
+    if (!def->resume || train->finished) return NO_ORDER;
+    const Order *present = &train->schedule.orders.items[train->order];
+    for (uint32_t i = 0; i < def->order_count; i++) {
+        uint32_t index = (train->order + i) % def->order_count;
+        const Order *order = &def->orders[index];
+        if (order->kind == present->kind &&
+            strcmp(order->target->chars, present->target->chars) == 0)
+            return index;
+    }
+    return NO_ORDER;
+}
+
+/* Drops all that the train is not committed to, and has it start on its present order. */
+static void start_afresh(World *world, Train *train) {
+    train->stalled = train->unreachable = train->route_broken = false;
+    train->served_in_place = 0;
+    train->refusal.since_tick = train->waiting_for.count = 0;
+    train->booking_changes++;
+    path_cut(&world->railway, train, train->head_s, 0);
+    if (!train->finished) planner_request(world->planner, train);
+    train_refresh_status(&world->railway, world->planner, train);
+    edit_note(world, KIND_TRAIN, train->id);
+}
+
+static void replace_schedule(Train *train, Schedule schedule, uint32_t order) {
+    schedule_free(&train->schedule);
+    train->schedule = schedule;
+    train->order = order;
+    train->finished = schedule.orders.count == 0;
+}
+
+bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error) {
+    if (!check_orders(&world->railway.stops, def, error)) return false;
+    edit_touch(world);
+    Train *train = railway_train(&world->railway, id);
+    uint32_t match = matching_order(train, def);
+    replace_schedule(train, schedule_make(def->orders, def->order_count, def->repeat),
+                     match == NO_ORDER ? def->first_order : match);
+    train->driven = false;
+    train->drive = (Drive){0};
+    if (match == NO_ORDER) {
+        train->call = CALL_NONE;
+    } else if (train->call == CALL_SETTLED ||
+               (train->call == CALL_HELD && !def->orders[match].hold)) {
+        train_release(&world->railway, train);
+    }
+    start_afresh(world, train);
+    return true;
+}
+
+bool world_skip_order(World *world, TrainId id, RailError *error) {
+    Train *train = railway_train(&world->railway, id);
+    if (train->finished) {
+        return rail_fail(error, RAIL_NOT_FOUND, "train", "train \"%s\" has no order to skip",
+                         train->thing.id->chars);
+    }
+    edit_touch(world);
+    train->call = CALL_NONE;
+    train_next_order(&world->railway, train);
+    start_afresh(world, train);
+    return true;
+}
+
+bool world_release(World *world, TrainId id) {
+    Train *train = railway_train(&world->railway, id);
+    if (train->call != CALL_HELD) return false;
+    edit_touch(world);
+    train_release(&world->railway, train);
+    train_refresh_status(&world->railway, world->planner, train);
+    return true;
+}
+
+bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
+    Train *train = railway_train(&world->railway, id);
+    if (drive.back && !train->performance.can_reverse) {
+        return rail_fail(error, RAIL_INVALID_PARAMS, "direction", "train \"%s\" cannot reverse",
+                         train->thing.id->chars);
+    }
+    edit_touch(world);
+    /* A mere change of speed keeps the turns that have been chosen. */
+    bool same_way = train->driven && drive.turn == train->drive.turn && !drive.back &&
+                    !train->drive.back && drive.speed > 0 && train->active;
+    replace_schedule(train, (Schedule){0}, 0);
+    train->driven = true;
+    train->drive = drive;
+    train->call = CALL_NONE;
+    if (same_way) {
+        train_review(&world->railway, train);
+        edit_note(world, KIND_TRAIN, id);
+    } else {
+        start_afresh(world, train);
+    }
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "core/edit/repair.h"
+
+#include "core/edit/log.h"
+#include "core/traffic/bookings.h"
+
+/* With more tracks than this it is quicker to read each path than to ask its filter. */
+#define MAX_FILTERED_TRACKS 16
+
+static bool may_use_any(const Train *train, const IdList *tracks) {
+    if (tracks == NULL || tracks->count > MAX_FILTERED_TRACKS) return true;
+    ARRAY_EACH (const TrackId, track, tracks) {
+        if (train_may_use(train, *track)) return true;
+    }
+    return false;
+}
+
+static double closed_from_s(const Span *span, const Closure *closure) {
+    if (closure == NULL || span->track != closure->track) return INFINITY;
+    if (closure->backward_only && span->direction == FORWARD) return INFINITY;
+    Interval own = span_interval(span);
+    if (own.to < closure->part.from + SAME_PLACE || own.from > closure->part.to - SAME_PLACE)
+        return INFINITY;
+    return greater(span->start_s,
+                   lesser(span_s(span, closure->part.from), span_s(span, closure->part.to)));
+}
+
+static double first_break_s(const Railway *railway, const Train *train, const Closure *closure) {
+    double from_s = closure && closure->backward_only ? train_tail_s(train) : train->head_s;
+    Way ahead = way_between(WAY(&train->path), from_s, INFINITY);
+    for (uint32_t i = 0; i < ahead.count; i++) {
+        Span span = span_clip(&ahead.items[i], from_s, INFINITY);
+        if (network_track(&railway->network, span.track)->lifted) return span.start_s;
+        /* A train that faces the wrong way may still reverse where it stands. */
+        bool reverses_first = train->cues.count > 0 && train->cues.items[0].kind == CUE_REVERSE &&
+                              train->cues.items[0].s < train->head_s + SAME_PLACE;
+        if (reverses_first && span.start_s < train->head_s - SAME_PLACE) continue;
+        double s = closed_from_s(&span, closure);
+        if (s < INFINITY) return s;
+    }
+    return INFINITY;
+}
+
+static uint32_t first_lost_cue(const Railway *railway, const Train *train) {
+    for (uint32_t i = 0; i < train->cues.count; i++) {
+        const Cue *cue = &train->cues.items[i];
+        if (cue->kind != CUE_REVERSE && stops_get(&railway->stops, cue->stop)->lifted) return i;
+    }
+    return UINT32_MAX;
+}
+
+static void repair_path(World *world, Train *train, const Closure *closure, IdList *unsettled) {
+    Railway *railway = &world->railway;
+    double s = first_break_s(railway, train, closure);
+    uint32_t lost = first_lost_cue(railway, train);
+    if (lost != UINT32_MAX) s = lesser(s, train->cues.items[lost].s - 2 * SAME_PLACE);
+    if (s == INFINITY || way_end_s(WAY(&train->path)) <= train->head_s + SAME_PLACE) {
+        if (lost == UINT32_MAX) return;
+    }
+    bool before_halt = s < train->ahead.book_to_s + SAME_PLACE;
+    if (path_trim(railway, train, s, lost)) ARRAY_PUSH(unsettled, train->id);
+    ARRAY_PUSH(&world->edits->to_review, train->id);
+    train->route_broken |= before_halt && !train->driven;
+    planner_request(world->planner, train);
+}
+
+void repair_paths(World *world, const IdList *tracks, const Closure *closure, IdList *unsettled) {
+    ARRAY_EACH (Train, train, &world->railway.trains) {
+        if (train->thing.id == NULL) continue;
+        /* A stop that is served on the spot need not lie on the path. */
+        bool serves_here = train->speed == 0 && train->cues.count > 0;
+        if (serves_here || may_use_any(train, tracks))
+            repair_path(world, train, closure, unsettled);
+    }
+}
+
+void repair_finish(World *world, IdList *unsettled) {
+    Railway *railway = &world->railway;
+    ARRAY_EACH (const TrainId, id, unsettled) bookings_settle(railway, railway_train(railway, *id));
+    ARRAY_FREE(unsettled);
+    IdList *to_review = &world->edits->to_review;
+    id_list_sort_unique(to_review);
+    ARRAY_EACH (const TrainId, id, to_review) {
+        Train *train = railway_train(railway, *id);
+        if (train->thing.id == NULL) continue;
+        bool had_turnouts = train->turnouts.count > 0;
+        train_review(railway, train);
+        if (had_turnouts) train->changed.motion = railway->revision;
+    }
+    to_review->count = 0;
+}
+
+void repair_review_track(World *world, TrackId id, Interval part) {
+    holds_on(&world->railway, LAYER_BOOKED, id, part, &world->edits->to_review);
+}
+
+void repair_review_junctions(World *world, TrackId id) {
+    const Network *network = &world->railway.network;
+    ARRAY_EACH (const Mark, mark, &network_track(network, id)->marks) {
+        for (int side = 0; side < 2; side++) {
+            ARRAY_EACH (const Leg, leg, &network_junction(network, mark->junction)->sides[side]) {
+                repair_review_track(world, leg->track, (Interval){leg->at - 1, leg->at + 1});
+            }
+        }
+    }
+}
+
+void repair_drop_stop(World *world, StopId id) {
+    Text *name = text_share(stops_get(&world->railway.stops, id)->thing.id);
+    ARRAY_PUSH(&world->changes, (Change){KIND_STOP, id, name, true});
+    stops_release(&world->railway.stops, id);
+}
+
+void railway_discard_train(Railway *railway, TrainId id) {
+    Train *train = railway_train(railway, id);
+    holds_drop_behind(railway, train, INFINITY);
+    railway->parked_count -= !train->active;
+    registry_unlist(&railway->train_registry, &train->thing);
+    train_free(train);
+    registry_release(&railway->train_registry, &train->thing, id);
+}

@@ -1,0 +1,192 @@
+/* Commands that add, change and remove trains. */
+#include "core/base/memory.h"
+#include "core/edit/log.h"
+#include "core/edit/placement.h"
+#include "core/edit/repair.h"
+#include "core/traffic/bookings.h"
+#include "core/traffic/claims.h"
+#include "core/train/bogies.h"
+
+/* Lengths in the state are rounded to the millimetre, and clients send them back. */
+#define ROUNDING 0.001
+
+/* Finds clear rails for a train that has come along `front`. */
+static bool find_clear_body(const Railway *railway, const Train *train, Way front, Spans *body,
+                            RailError *error) {
+    if (!place_body(&railway->network, &train->consist, train->reversed, front, train->head_s, body,
+                    error)) {
+        return false;
+    }
+    HoldQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
+    const Contacts *contacts = holds_near(railway, committed, WAY(body), -INFINITY, INFINITY);
+    if (contacts->count == 0) return true;
+    ARRAY_FREE(body);
+    return fail_occupied(error, railway_train(railway, contacts->items[0].train), "",
+                         "stands too near there, or cannot stop short of it");
+}
+
+/* Takes `body` as the whole path of a standing train. */
+static void stand_on(Railway *railway, Train *train, Spans body) {
+    ARRAY_FREE(&train->path);
+    train->path = body;
+    train->cues.count = train->bookings.count = 0;
+    train->claim_s = train->booked_s = train->head_s;
+    train->booking_changes++;
+    train->bogies = memory_resize(train->bogies, 2 * train->consist.cars.count, sizeof(Bogie));
+    train_path_changed(train, railway->revision);
+    train_place_bogies(train, &railway->network);
+    train->booked_tail_s = train_tail_s(train);
+    holds_renew(railway, train);
+    train_review(railway, train);
+}
+
+static bool front_of(const Railway *railway, const TrainDef *def, double length, Spans *front,
+                     RailError *error) {
+    if (def->stop != NO_ID) {
+        stop_approach(stops_get(&railway->stops, def->stop), def->nose.direction, length, front);
+        return true;
+    }
+    const Track *track = network_track(&railway->network, def->nose.track);
+    if (def->nose.at < -ROUNDING || def->nose.at > track->length + ROUNDING) {
+        return rail_fail(error, RAIL_DOES_NOT_FIT, "at",
+                         "track \"%s\" runs from 0 to %.3f, not to %g", track->thing.id->chars,
+                         track->length, def->nose.at);
+    }
+    double at = clamp(def->nose.at, 0, track->length);
+    spans_append(front, (Span){def->nose.track, def->nose.direction, at, at, 0});
+    return true;
+}
+
+static bool add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
+    Railway *railway = &world->railway;
+    Thing thing;
+    *added = registry_add(&railway->train_registry, def->label, &thing, error);
+    if (*added == NO_ID) return false;
+    ARRAY_RESERVE(&railway->trains, *added + 1);
+    if (railway->trains.count <= *added) railway->trains.count = *added + 1;
+    Train *train = railway_train(railway, *added);
+    *train = (Train){.thing = thing,
+                     .id = *added,
+                     .consist = consist_make(def->cars, def->car_count),
+                     .performance = def->performance,
+                     .traction = traction_copy(def->traction),
+                     .finished = true,
+                     .first_hold = NO_ID};
+    railway->parked_count++;
+    ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_TRAIN, *added});
+
+    Spans front = {0}, body = {0};
+    bool placed = front_of(railway, def, train->consist.length, &front, error) &&
+                  find_clear_body(railway, train, WAY(&front), &body, error);
+    ARRAY_FREE(&front);
+    if (!placed) return false;
+    if (def->stop != NO_ID)
+        train->at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
+    stand_on(railway, train, body);
+    return true;
+}
+
+bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
+    world_begin(world);
+    return edit_finish(world, add_train(world, def, added, error));
+}
+
+static void forget_train(Railway *railway, Train *train, TrainId gone) {
+    Refusal *refusal = &train->refusal;
+    uint32_t index = id_list_find(&refusal->watched, gone);
+    if (index < refusal->watched.count) {
+        ARRAY_REMOVE(&refusal->watched, index);
+        refusal->direct_count -= index < refusal->direct_count;
+        refusal->retry_tick = refusal->rescue_tick = 0;
+    }
+    index = id_list_find(&train->waiting_for, gone);
+    if (index < train->waiting_for.count) {
+        ARRAY_REMOVE(&train->waiting_for, index);
+        train->changed.status = railway->revision;
+    }
+}
+
+void world_remove_train(World *world, TrainId id) {
+    Railway *railway = &world->railway;
+    Train *train = railway_train(railway, id);
+    edit_touch(world);
+    railway_report(railway, EVENT_REMOVED, train, NULL);
+    ARRAY_PUSH(&world->changes, (Change){KIND_TRAIN, id, text_share(train->thing.id), true});
+    bool was_parked = !train->active;
+    railway_discard_train(railway, id);
+    ARRAY_EACH (Train, other, &railway->trains) {
+        if (other->thing.id == NULL) continue;
+        forget_train(railway, other, id);
+        if (other->status == STATUS_WAITING) train_refresh_status(railway, world->planner, other);
+    }
+    if (was_parked) planner_reconsider(world->planner, railway, false);
+}
+
+/* With weaker brakes a moving train needs a longer claim at once. */
+static bool can_still_stop(Railway *railway, Train *train, double braking, RailError *error) {
+    double needed_s = train->head_s + train->speed * train->speed / (2 * braking),
+           old_s = train->claim_s;
+    if (braking >= train->performance.braking || needed_s <= old_s) return true;
+    TrainId blocker = claim_extend(railway, train, needed_s);
+    if (train->claim_s >= needed_s) return true;
+    train->claim_s = old_s;
+    if (blocker != NO_ID) {
+        return fail_occupied(error, railway_train(railway, blocker), "braking",
+                             "is too near ahead for brakes that weak");
+    }
+    return fail_occupied(error, train, "braking",
+                         "could no longer stop in the way that it has; slow it first");
+}
+
+static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
+    Railway *railway = &world->railway;
+    if (train->speed > 0)
+        return fail_occupied(error, train, "cars",
+                             "is moving; its cars can change only while it stands");
+    Train changed = {.id = train->id,
+                     .reversed = train->reversed,
+                     .head_s = train->head_s,
+                     .consist = consist_make(change->cars, change->car_count)};
+    Spans front = {0}, body = {0};
+    spans_append_way(&front, WAY(&train->path), train_tail_s(train), train->head_s);
+    bool placed = find_clear_body(railway, &changed, WAY(&front), &body, error);
+    ARRAY_FREE(&front);
+    consist_free(placed ? &train->consist : &changed.consist);
+    if (!placed) return false;
+    train->consist = changed.consist;
+    railway->longest_train = greater(railway->longest_train, train->consist.length);
+    edit_touch(world);
+    stand_on(railway, train, body);
+    bookings_settle(railway, train);
+    return true;
+}
+
+bool world_set_train(World *world, TrainId id, const TrainChange *change, RailError *error) {
+    Railway *railway = &world->railway;
+    Train *train = railway_train(railway, id);
+    if (change->cars ? !replace_cars(world, train, change, error)
+                     : !can_still_stop(railway, train, change->performance.braking, error)) {
+        return false;
+    }
+    edit_touch(world);
+    bool stops_reversing = train->performance.can_reverse && !change->performance.can_reverse;
+    train->performance = change->performance;
+    if (change->traction) {
+        Traction copy = traction_copy(change->traction);
+        ARRAY_FREE(&train->traction.force);
+        train->traction = copy;
+    }
+    train->stalled = false;
+    train->drive.back &= !stops_reversing;
+    path_cut(railway, train, stops_reversing ? train->head_s : INFINITY, UINT32_MAX);
+    planner_request(world->planner, train);
+    train_refresh_status(railway, world->planner, train);
+    edit_note(world, KIND_TRAIN, id);
+    return true;
+}
+
+void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta) {
+    edit_touch(world);
+    text_replace(&railway_train(&world->railway, id)->consist.cars.items[car].meta, text_new(meta));
+    edit_note(world, KIND_TRAIN, id);
+}

@@ -1,0 +1,55 @@
+#include "core/events.h"
+
+#include "core/base/limits.h"
+
+static void event_free(Event *event) {
+    text_release(event->train);
+    text_release(event->stop);
+    for (uint32_t i = 0; i < event->trains.count; i++) text_release(event->trains.items[i]);
+    ARRAY_FREE(&event->trains);
+}
+
+void events_add(Events *events, Event event) {
+    events->last_seq++;
+    if (events->ring.count < MAX_EVENTS_KEPT) {
+        ARRAY_PUSH(&events->ring, event);
+        return;
+    }
+    event_free(&events->ring.items[events->oldest]);
+    events->ring.items[events->oldest] = event;
+    events->oldest = (events->oldest + 1) % MAX_EVENTS_KEPT;
+}
+
+static Event *event_by_age(const Events *events, uint64_t younger_than_oldest) {
+    return &events->ring.items[(events->oldest + younger_than_oldest) % events->ring.count];
+}
+
+const Event *events_get(const Events *events, uint64_t seq) {
+    return event_by_age(events, seq - events_first_seq(events));
+}
+
+void events_free(Events *events) {
+    ARRAY_EACH (Event, event, &events->ring) event_free(event);
+    ARRAY_FREE(&events->ring);
+}
+
+static void event_code(Event *event, Codec *codec) {
+    CODEC_ENUM(codec, "event type", &event->type, EVENT_TYPE_COUNT - 1);
+    codec_u64(codec, "event tick", &event->tick, MAX_COUNTER);
+    codec_text(codec, "event train", &event->train, MAX_ID_BYTES);
+    codec_text(codec, "event stop", &event->stop, MAX_ID_BYTES);
+    CODEC_ARRAY(codec, "event trains", &event->trains, MAX_TRAINS);
+    for (uint32_t i = 0; i < event->trains.count; i++) {
+        codec_text(codec, "event trains", &event->trains.items[i], MAX_ID_BYTES);
+        codec_require(codec, event->trains.items[i] != NULL, "event trains");
+    }
+    codec_require(codec, (event->train == NULL) == (event->type == EVENT_DEADLOCK), "event train");
+    codec_f64(codec, "event x", &event->x, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
+    codec_f64(codec, "event y", &event->y, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
+}
+
+void events_code(Events *events, Codec *codec) {
+    CODEC_ARRAY(codec, "events", &events->ring, MAX_EVENTS_KEPT);
+    codec_require(codec, events->ring.count <= events->last_seq, "events");
+    for (uint32_t i = 0; i < events->ring.count; i++) event_code(event_by_age(events, i), codec);
+}

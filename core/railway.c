@@ -1,0 +1,15 @@
+#include "core/railway.h"
+
+void railway_report(Railway *railway, EventType type, const Train *train, Text *stop) {
+    Point head = network_pose(&railway->network, train_head(train)).point;
+    events_add(&railway->events, (Event){.type = type,
+                                         .tick = railway->tick,
+                                         .train = text_share(train->thing.id),
+                                         .stop = text_share(stop),
+                                         .x = head.x,
+                                         .y = head.y});
+}
+
+uint64_t railway_ticks(const Railway *railway, double seconds) {
+    return (uint64_t)greater(0, ceil(seconds * railway->tick_rate - 1e-6));
+}

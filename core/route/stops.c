@@ -1,0 +1,234 @@
+#include "core/route/stops.h"
+
+#include "core/base/limits.h"
+#include "core/track/walk.h"
+
+/* Lengths in the state are rounded to the millimetre, and clients send them back. */
+#define ROUNDING 0.001
+
+/* A transaction may add stops while those that it removed still have their slots. */
+#define MAX_STOP_SLOTS (2 * MAX_STOPS)
+
+static const IdList no_stops;
+
+void stops_init(Stops *stops) {
+    *stops = (Stops){.registry = {.noun = "stop", .prefix = "stop"}};
+}
+
+static void stop_free(Stop *stop) {
+    text_release(stop->station);
+    ARRAY_FREE(&stop->spans);
+    *stop = (Stop){.thing = stop->thing};
+}
+
+void stops_free(Stops *stops) {
+    ARRAY_EACH (Stop, stop, &stops->all) {
+        stop_free(stop);
+        thing_free(&stop->thing);
+    }
+    ARRAY_EACH (IdList, list, &stops->by_track) ARRAY_FREE(list);
+    ARRAY_EACH (IdList, list, &stops->platforms) ARRAY_FREE(list);
+    ARRAY_FREE(&stops->all);
+    ARRAY_FREE(&stops->by_track);
+    ARRAY_FREE(&stops->platforms);
+    ARRAY_FREE(&stops->spare_platform_lists);
+    names_free(&stops->station_names);
+    registry_free(&stops->registry);
+}
+
+const IdList *stops_on_track(const Stops *stops, TrackId track) {
+    return track < stops->by_track.count ? &stops->by_track.items[track] : &no_stops;
+}
+
+const IdList *stops_of_station(const Stops *stops, const char *station) {
+    uint32_t index = names_find(&stops->station_names, station);
+    return index == NO_ID ? &no_stops : &stops->platforms.items[index];
+}
+
+static uint32_t sorted_position(const IdList *list, StopId id) {
+    uint32_t low = 0, high = list->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (list->items[middle] < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void set_member(IdList *list, StopId id, bool member) {
+    uint32_t index = sorted_position(list, id);
+    bool present = index < list->count && list->items[index] == id;
+    if (member && !present) ARRAY_INSERT(list, index, id);
+    if (!member && present) ARRAY_REMOVE(list, index);
+}
+
+static void index_by_station(Stops *stops, StopId id, bool member) {
+    Text *station = stops_get(stops, id)->station;
+    if (station == NULL) return;
+    IdList *spare = &stops->spare_platform_lists;
+    uint32_t index = names_find(&stops->station_names, station->chars);
+    if (index == NO_ID) {
+        index = spare->count > 0 ? spare->items[--spare->count] : stops->platforms.count++;
+        ARRAY_RESERVE(&stops->platforms, stops->platforms.count);
+        names_put(&stops->station_names, station, index);
+    }
+    set_member(&stops->platforms.items[index], id, member);
+    if (stops->platforms.items[index].count > 0) return;
+    names_remove(&stops->station_names, station->chars);
+    ARRAY_PUSH(spare, index);
+}
+
+static void index_stop(Stops *stops, StopId id, bool member) {
+    ARRAY_EACH (const Span, span, &stops_get(stops, id)->spans) {
+        ARRAY_RESERVE(&stops->by_track, span->track + 1);
+        stops->by_track.count = stops->by_track.capacity;
+        set_member(&stops->by_track.items[span->track], id, member);
+    }
+    index_by_station(stops, id, member);
+}
+
+static void store_stop(Stops *stops, StopId id, Stop stop) {
+    ARRAY_RESERVE(&stops->all, id + 1);
+    if (stops->all.count <= id) stops->all.count = id + 1;
+    *stops_get(stops, id) = stop;
+    index_stop(stops, id, true);
+}
+
+/* Appends the line that leads away from `place`, up to `wanted` metres. Returns its length. */
+static double follow_line(const Network *network, Place place, double wanted, bool over_joins,
+                          Spans *line) {
+    TrackId home = place.track;
+    for (;;) {
+        double end = place.direction == FORWARD ? network_track(network, place.track)->length : 0;
+        spans_append(line, (Span){place.track, place.direction, place.at, end, 0});
+        double length = way_end_s(WAY(line));
+        if (!over_joins || length >= wanted || line->count >= MAX_STOP_TRACKS / 2) return length;
+        Stride stride = stride_from(network, (Place){place.track, place.direction, end});
+        const Legs *exits = stride_exits(network, &stride);
+        if (exits->count != 1 || junction_is_turnout(network_junction(network, stride.junction)) ||
+            exits->items[0].track == home) {
+            return length;
+        }
+        place = (Place){exits->items[0].track, exits->items[0].direction, exits->items[0].at};
+    }
+}
+
+static bool lay_stop(Stop *stop, const Network *network, double length, RailError *error) {
+    Spans behind = {0}, ahead = {0};
+    double wanted = length < 0 ? INFINITY : length / 2;
+    Place centre = {stop->track, BACKWARD, stop->at};
+    double room = follow_line(network, centre, wanted, stop->over_joins, &behind);
+    centre.direction = FORWARD;
+    room = lesser(room, follow_line(network, centre, wanted, stop->over_joins, &ahead));
+    bool fits = length < 0 || wanted <= room + ROUNDING;
+    double half = lesser(wanted, room);
+    stop->length = 2 * half;
+    if (fits && half >= SAME_PLACE) {
+        spans_truncate(&behind, half);
+        spans_append_retrace(&behind, half);
+        spans_append_way(&stop->spans, WAY(&behind), half, 2 * half);
+        spans_append_way(&stop->spans, WAY(&ahead), 0, half);
+        ARRAY_EACH (Span, span, &stop->spans) span->start_s -= half;
+    } else if (fits) {
+        spans_append(&stop->spans, (Span){stop->track, FORWARD, stop->at, stop->at, 0});
+    }
+    ARRAY_FREE(&behind);
+    ARRAY_FREE(&ahead);
+    return fits || rail_fail(error, RAIL_DOES_NOT_FIT, "length",
+                             "a stop centred at %.3f can be at most %.3f m long, not %g", stop->at,
+                             2 * room, length);
+}
+
+bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
+               RailError *error) {
+    const Track *track = network_track(network, def->track);
+    if (def->at < -ROUNDING || def->at > track->length + ROUNDING) {
+        return rail_fail(error, RAIL_DOES_NOT_FIT, "at",
+                         "track \"%s\" runs from 0 to %.3f, not to %g", track->thing.id->chars,
+                         track->length, def->at);
+    }
+    Stop stop = {
+        .track = def->track, .at = clamp(def->at, 0, track->length), .over_joins = def->over_joins};
+    if (!lay_stop(&stop, network, def->length, error)) return false;
+    *added = registry_add(&stops->registry, def->label, &stop.thing, error);
+    if (*added == NO_ID) {
+        stop_free(&stop);
+        return false;
+    }
+    stop.station = text_new(def->station);
+    store_stop(stops, *added, stop);
+    return true;
+}
+
+void stops_unlist(Stops *stops, StopId id) {
+    stops_get(stops, id)->lifted = true;
+    registry_unlist(&stops->registry, &stops_get(stops, id)->thing);
+    index_stop(stops, id, false);
+}
+
+void stops_relist(Stops *stops, StopId id) {
+    stops_get(stops, id)->lifted = false;
+    registry_relist(&stops->registry, &stops_get(stops, id)->thing, id);
+    index_stop(stops, id, true);
+}
+
+void stops_release(Stops *stops, StopId id) {
+    stop_free(stops_get(stops, id));
+    registry_release(&stops->registry, &stops_get(stops, id)->thing, id);
+}
+
+void stop_approach(const Stop *stop, Direction direction, double train_length, Spans *spans) {
+    double half = lesser(train_length, stop->length) / 2;
+    double from_s = stop->length / 2 - half, to_s = stop->length / 2 + half;
+    Way part = way_between(WAY(&stop->spans), from_s, to_s);
+    spans->count = 0;
+    for (uint32_t i = 0; i < part.count; i++) {
+        Span span =
+            span_clip(&part.items[direction == FORWARD ? i : part.count - 1 - i], from_s, to_s);
+        if (direction == BACKWARD) span = span_reversed(&span);
+        span.start_s = 0;
+        spans_append(spans, span);
+    }
+    if (spans->count == 0)
+        spans_append(spans, (Span){stop->track, direction, stop->at, stop->at, 0});
+}
+
+static void stop_code(Stop *stop, const Network *network, Codec *codec) {
+    codec_u32(codec, "stop track", &stop->track, UINT32_MAX);
+    codec_f64(codec, "stop at", &stop->at, 0, MAX_TRACK_LENGTH);
+    codec_f64(codec, "stop length", &stop->length, 0, MAX_TRACK_LENGTH * MAX_STOP_TRACKS);
+    codec_text(codec, "station", &stop->station, MAX_ID_BYTES);
+    codec_bool(codec, "over joins", &stop->over_joins);
+    codec_u64(codec, "last departure", &stop->departure_tick, MAX_COUNTER);
+    spans_code(&stop->spans, network, codec);
+    if (codec->fault || !codec_reading(codec)) return;
+    Way way = WAY(&stop->spans);
+    double centre_s = way_find(way, stop->track, stop->at, stop->length / 2 - ROUNDING, INFINITY);
+    codec_require(codec, fabs(centre_s - stop->length / 2) < ROUNDING, "stop at");
+    codec_require(codec, fabs(way.items[0].start_s) < ROUNDING, "stop spans");
+    codec_require(codec, fabs(way_end_s(way) - stop->length) < ROUNDING, "stop length");
+}
+
+void stops_code(Stops *stops, const Network *network, Codec *codec) {
+    uint32_t count = registry_code(&stops->registry, codec, MAX_STOP_SLOTS);
+    if (!codec_reading(codec)) {
+        ARRAY_EACH (Stop, stop, &stops->all) {
+            if (stop->thing.id == NULL) continue;
+            registry_code_thing(&stops->registry, codec, &stop->thing,
+                                (StopId)(stop - stops->all.items), MAX_STOP_SLOTS);
+            stop_code(stop, network, codec);
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < count && !codec->fault; i++) {
+        Stop stop = {0};
+        StopId id = registry_code_thing(&stops->registry, codec, &stop.thing, 0, MAX_STOP_SLOTS);
+        if (id == NO_ID) return;
+        stop_code(&stop, network, codec);
+        if (codec->fault) stop.spans.count = 0;
+        store_stop(stops, id, stop);
+    }
+}

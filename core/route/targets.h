@@ -1,0 +1,48 @@
+/* The places at which a run of orders is served: waypoints, then each way into each platform. */
+#pragma once
+
+#include "core/route/course.h"
+#include "core/route/stops.h"
+
+/* A search covers this many orders at most. A longer run of waypoints is planned as it goes. */
+enum { MAX_STAGES = 64 };
+
+typedef struct {
+    uint32_t order;
+    bool halts;
+    Box bounds;    /* of its targets' entries */
+    double beyond; /* a lower bound on the distance from there to the last stage */
+} Stage;
+
+typedef struct {
+    uint32_t stage;
+    StopId stop;
+    Place entry;                     /* for a waypoint, its centre */
+    uint32_t first_span, span_count; /* the approach: from the entry to the halting point */
+} Target;
+
+typedef struct {
+    ARRAY(Stage) stages;
+    ARRAY(Target) all; /* by stage, then track */
+    Spans approaches, scratch;
+} Targets;
+
+void targets_clear(Targets *targets);
+void targets_free(Targets *targets);
+
+/* Adds an order as the next stage. False, with nothing added, if the train can serve it nowhere. */
+bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const Order *order,
+                 uint32_t index);
+/* Sets the targets to the orders from `first` on, as far as the next halt. */
+void targets_of_leg(Targets *targets, const Stops *stops, const Rules *rules,
+                    const Schedule *schedule, uint32_t first);
+
+/* The index of the first target of that stage on that track, or else of the next in order. */
+uint32_t targets_find(const Targets *targets, uint32_t stage, TrackId track);
+
+static inline Way target_approach(const Targets *targets, const Target *target) {
+    return (Way){targets->approaches.items + target->first_span, target->span_count};
+}
+
+/* A lower bound on the distance from a point through every stage from `stage` on. */
+double targets_estimate(const Targets *targets, uint32_t stage, Point point);

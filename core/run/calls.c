@@ -1,0 +1,151 @@
+#include "core/run/calls.h"
+
+#include "core/base/limits.h"
+#include "core/traffic/bookings.h"
+#include "core/train/bogies.h"
+
+/* A path that ends at a waypoint is extended once it has fewer cues than this. */
+#define CUES_IN_HAND 16
+
+static const Order *present_order(const Train *train) {
+    return &train->schedule.orders.items[train->order];
+}
+
+/* The first tick from `earliest` on at which the order's timetable lets a train leave. */
+static uint64_t timetabled_tick(const Railway *railway, const Order *order, uint64_t earliest) {
+    uint64_t first = railway_ticks(railway, order->depart_at);
+    if (earliest <= first) return first;
+    if (order->depart_every == 0) return earliest;
+    double every = greater(order->depart_every, railway->tick_seconds);
+    double late = (double)(earliest - 1) * railway->tick_seconds - order->depart_at;
+    return railway_ticks(railway, order->depart_at + (floor(late / every + 1e-9) + 1) * every);
+}
+
+static Stop *stop_left_behind(const Railway *railway, const Train *train) {
+    StopId id =
+        train->at_stop ? registry_find(&railway->stops.registry, train->at_stop->chars) : NO_ID;
+    return id == NO_ID ? NULL : stops_get(&railway->stops, id);
+}
+
+static uint64_t headway_tick(const Railway *railway, const Train *train) {
+    const Order *order = present_order(train);
+    const Stop *stop = stop_left_behind(railway, train);
+    if (order->headway == 0 || stop == NULL) return 0;
+    uint64_t latest = stop->departure_tick;
+    if (order->kind == ORDER_STATION) {
+        ARRAY_EACH (const StopId, id, stops_of_station(&railway->stops, order->target->chars)) {
+            uint64_t tick = stops_get(&railway->stops, *id)->departure_tick;
+            if (tick > latest) latest = tick;
+        }
+    }
+    return latest == 0 ? 0 : latest - 1 + railway_ticks(railway, order->headway);
+}
+
+static void note_departure(const Railway *railway, const Train *train) {
+    Stop *stop = stop_left_behind(railway, train);
+    if (stop) stop->departure_tick = railway->tick + 1;
+}
+
+void train_depart(Railway *railway, Train *train) {
+    railway_report(railway, EVENT_DEPARTED, train, train->at_stop);
+    note_departure(railway, train);
+    text_replace(&train->at_stop, NULL);
+}
+
+void train_next_order(const Railway *railway, Train *train) {
+    uint32_t next = schedule_next(&train->schedule, train->order);
+    train->finished = next == NO_ORDER;
+    if (!train->finished) train->order = next;
+    train->changed.status = railway->revision;
+}
+
+static bool has_served_all_in_place(const Train *train) {
+    return train->schedule.repeat && train->served_in_place >= train->schedule.orders.count;
+}
+
+static void keep_path_ahead(Planner *planner, Train *train) {
+    if (train->finished || train->cues.count >= CUES_IN_HAND) return;
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        if (cue->kind == CUE_HALT) return;
+    }
+    planner_request(planner, train);
+}
+
+void train_end_call(Railway *railway, Planner *planner, Train *train) {
+    uint64_t allowed = headway_tick(railway, train);
+    if (allowed > railway->tick) {
+        train->ready_tick = timetabled_tick(railway, present_order(train), allowed);
+        return;
+    }
+    if (has_served_all_in_place(train) && train->booked_s == train->head_s) {
+        train->call = CALL_SETTLED;
+        return;
+    }
+    /* Noted now as well as when it moves, or trains at other platforms would leave with it. */
+    if (present_order(train)->headway > 0) note_departure(railway, train);
+    train->call = CALL_NONE;
+    train_next_order(railway, train);
+    keep_path_ahead(planner, train);
+}
+
+void train_release(const Railway *railway, Train *train) {
+    uint64_t earliest = train->ready_tick > railway->tick ? train->ready_tick : railway->tick + 1;
+    train->call = CALL_DWELLING;
+    train->ready_tick = timetabled_tick(railway, present_order(train), earliest);
+}
+
+static void arrive(Railway *railway, Planner *planner, Train *train, Text *stop) {
+    if (train->at_stop && strcmp(train->at_stop->chars, stop->chars) != 0)
+        train_depart(railway, train);
+    railway_report(railway, EVENT_ARRIVED, train, stop);
+    text_replace(&train->at_stop, text_share(stop));
+    const Order *order = present_order(train);
+    train->call = order->hold ? CALL_HELD : CALL_DWELLING;
+    train->ready_tick =
+        timetabled_tick(railway, order, railway->tick + railway_ticks(railway, order->dwell));
+    /* The next leg was planned without regard to the one after it. */
+    planner_request(planner, train);
+}
+
+static void pass(Railway *railway, Planner *planner, Train *train, Text *stop) {
+    railway_report(railway, EVENT_PASSED, train, stop);
+    if (train->speed == 0 && train->booked_s == train->head_s && has_served_all_in_place(train)) {
+        train->call = CALL_SETTLED;
+        return;
+    }
+    train_next_order(railway, train);
+    keep_path_ahead(planner, train);
+}
+
+static void reverse(Railway *railway, Train *train) {
+    train->head_s += train->body_length;
+    train->claim_s = greater(train->claim_s, train->head_s);
+    train->booked_s = greater(train->booked_s, train->head_s);
+    train->reversed = !train->reversed;
+    train_reverse_bogies(train);
+    train->ahead.rigid_s = -INFINITY;
+    train->changed.motion = train->changed.status = train->changed.path = railway->revision;
+    railway_report(railway, EVENT_REVERSED, train, NULL);
+}
+
+static bool is_due(const Train *train, const Cue *cue) {
+    if (train->call != CALL_NONE || cue->s > train->head_s + SAME_PLACE) return false;
+    if (cue->kind == CUE_VIA) return true;
+    return train->speed == 0 && train->booked_s > cue->s + cue->retrace - 2 * SAME_PLACE;
+}
+
+void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
+    bool served = false;
+    for (; train->cues.count > 0 && is_due(train, &train->cues.items[0]); served = true) {
+        Cue cue = train->cues.items[0];
+        ARRAY_REMOVE(&train->cues, 0);
+        if (cue.kind == CUE_REVERSE) {
+            reverse(railway, train);
+            continue;
+        }
+        train->served_in_place += train->served_in_place <= MAX_ORDERS;
+        Text *stop = stops_get(&railway->stops, cue.stop)->thing.id;
+        (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, stop);
+    }
+    if (served) train_review(railway, train);
+}

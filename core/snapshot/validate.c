@@ -1,0 +1,192 @@
+#include "core/snapshot/validate.h"
+
+#include "core/base/memory.h"
+#include "core/dispatch/planner.h"
+#include "core/track/walk.h"
+#include "core/traffic/holds.h"
+#include "core/train/ahead.h"
+#include "core/train/bogies.h"
+#include "core/world.h"
+
+/* Joins have gaps, so a train measured from its other end can differ by about this much. */
+#define JOIN_SLACK (4 * JOIN_DISTANCE)
+
+static bool spans_meet(const Network *network, const Span *before, const Span *after) {
+    Stride stride = stride_from(network, span_end(before));
+    Place start = {after->track, after->direction, after->from};
+    if (span_length(&stride.span) > 2 * SAME_PLACE) return same_place(span_end(before), start);
+    ARRAY_EACH (const Leg, leg, stride_exits(network, &stride)) {
+        if (leg->track == start.track && leg->direction == start.direction &&
+            fabs(leg->at - start.at) < 2 * SAME_PLACE)
+            return true;
+    }
+    return false;
+}
+
+static const char *path_fault(const Network *network, const Train *train) {
+    Way path = WAY(&train->path);
+    const Cue *cue = train->cues.items, *end = cue + train->cues.count;
+    for (uint32_t i = 1; i < path.count; i++) {
+        if (!way_reverses_before(path, i)) {
+            if (!spans_meet(network, &path.items[i - 1], &path.items[i])) return "a path is broken";
+            continue;
+        }
+        while (cue < end && cue->kind != CUE_REVERSE) cue++;
+        if (cue == end || fabs(cue++->s - path.items[i].start_s) > 4 * SAME_PLACE)
+            return "a path doubles back with no cue";
+    }
+    while (cue < end && cue->kind != CUE_REVERSE) cue++;
+    if (cue < end) return "a path does not double back at its cue";
+    if (train_tail_s(train) < path.items[0].start_s - JOIN_SLACK) return "a tail is off its path";
+    return train->booked_s > way_end_s(path) + JOIN_SLACK ? "a booking runs past the path" : NULL;
+}
+
+static const char *cues_fault(const Railway *railway, const Train *train) {
+    const Schedule *schedule = &train->schedule;
+    uint32_t order = train->finished ? NO_ORDER : train->order;
+    if (order != NO_ORDER && train->call != CALL_NONE) order = schedule_next(schedule, order);
+    double s = train->head_s;
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        if (cue->s < s - JOIN_SLACK) return "cues are out of order";
+        s = cue->s + cue->retrace;
+        if (s > way_end_s(WAY(&train->path)) + JOIN_SLACK) return "a cue is off its path";
+        if (cue->kind != CUE_VIA && train->claim_s > cue->s + JOIN_SLACK)
+            return "a claim runs past a halt";
+        if (cue->kind == CUE_REVERSE) continue;
+        if (cue->stop >= railway->stops.all.count ||
+            !stops_get(&railway->stops, cue->stop)->thing.id)
+            return "a cue has no stop";
+        if (cue->order != order) return "cues do not follow the schedule";
+        if ((schedule->orders.items[order].kind == ORDER_VIA) != (cue->kind == CUE_VIA))
+            return "a cue does not match its order";
+        order = schedule_next(schedule, order);
+    }
+    return NULL;
+}
+
+static const char *bookings_fault(const Train *train) {
+    double stop_s = train->head_s + train->speed * train->speed / (2 * train->performance.braking);
+    if (train->claim_s < train->head_s || stop_s > train->claim_s + 0.001)
+        return "a train cannot stop within its claim";
+    if (train->claim_s > train->booked_s) return "a claim is not booked";
+    double s = train->head_s;
+    ARRAY_EACH (const Booking, booking, &train->bookings) {
+        if (booking->end_s < s) return "bookings are out of order";
+        s = booking->end_s;
+    }
+    if (fabs(s - train->booked_s) > JOIN_SLACK) return "bookings do not reach the booked place";
+    double resting = train->booked_s - train->booked_tail_s;
+    return resting <= 0 || resting > 2 * train->consist.length + 1 ? "a booked tail is out of place"
+                                                                   : NULL;
+}
+
+static bool are_other_trains(const Railway *railway, const Train *train, const IdList *ids) {
+    ARRAY_EACH (const TrainId, id, ids) {
+        if (*id == train->id || *id >= railway->trains.count ||
+            !railway_train(railway, *id)->thing.id)
+            return false;
+    }
+    return true;
+}
+
+const char *train_fault(const Railway *railway, const Train *train) {
+    uint32_t orders = train->schedule.orders.count;
+    if (train->order >= (orders ? orders : 1) || (orders == 0 && !train->finished))
+        return "a train has no such order";
+    if (train->driven && orders > 0) return "a driven train has a schedule";
+    if (train->call != CALL_NONE && (train->finished || train->speed > 0))
+        return "a train calls at no stop";
+    if (!train->active && train->speed > 0) return "a parked train is moving";
+    if (train->body_length < train->consist.length / 2 ||
+        train->body_length > 2 * train->consist.length + 1) {
+        return "a train is not as long as its cars";
+    }
+    if (!are_other_trains(railway, train, &train->waiting_for) ||
+        !are_other_trains(railway, train, &train->refusal.watched)) {
+        return "a train waits for one that is not there";
+    }
+    const char *fault = bookings_fault(train);
+    if (fault == NULL) fault = path_fault(&railway->network, train);
+    return fault ? fault : cues_fault(railway, train);
+}
+
+static const char *bogies_fault(const Network *network, const Train *train) {
+    Point *points = memory_new(2 * train->consist.cars.count, sizeof *points);
+    train_bogie_points(train, network, points);
+    const char *fault = NULL;
+    for (uint32_t i = 0; i < train->consist.cars.count; i++) {
+        double chord = point_distance(points[2 * i], points[2 * i + 1]);
+        if (fabs(chord - train->consist.cars.items[i].bogie_spacing) > 1e-6)
+            fault = "a chord is wrong";
+    }
+    free(points);
+    Posture posture = {&train->consist, train->reversed, WAY(&train->path), train->head_s};
+    if (fabs(posture_length(&posture, network) - train->body_length) > JOIN_SLACK)
+        fault = "a train's length is stale";
+    return fault;
+}
+
+static const char *lookahead_fault(const Railway *railway, const Train *train) {
+    Train fresh = *train;
+    memset(&fresh.turnouts, 0, sizeof fresh.turnouts);
+    train_look_ahead(&fresh, &railway->network, railway->settings.lateral_acceleration);
+    size_t size = fresh.turnouts.count * sizeof(TurnoutUnder);
+    bool same_turnouts =
+        fresh.turnouts.count == train->turnouts.count &&
+        (size == 0 || memcmp(fresh.turnouts.items, train->turnouts.items, size) == 0);
+    ARRAY_FREE(&fresh.turnouts);
+    if (!same_turnouts) return "a turnout list is stale";
+    bool same = fresh.ahead.ceiling == train->ahead.ceiling &&
+                fresh.ahead.halt_s == train->ahead.halt_s &&
+                fresh.ahead.book_to_s == train->ahead.book_to_s;
+    return same ? NULL : "what lies ahead of a train is stale";
+}
+
+static const char *derived_fault(const Railway *railway, const Train *train) {
+    ARRAY_EACH (const Span, span, &train->path) {
+        if (!train_may_use(train, span->track)) return "a path's filter is stale";
+    }
+    if (!holds_match(railway, train)) return "a train's holds are stale";
+    if (train->speed > 0 && !way_allows(&railway->network, WAY(&train->path),
+                                        train_tail_s(train) + JOIN_SLACK, train->claim_s, false)) {
+        return "a train runs against one-way track";
+    }
+    const char *fault = bogies_fault(&railway->network, train);
+    return fault ? fault : lookahead_fault(railway, train);
+}
+
+static bool lies_on_living_track(const Network *network, const Spans *spans) {
+    ARRAY_EACH (const Span, span, spans) {
+        const Track *track =
+            span->track < network->tracks.count ? network_track(network, span->track) : NULL;
+        Interval part = span_interval(span);
+        if (!track || !track->thing.id || part.from < -SAME_PLACE ||
+            part.to > track->length + SAME_PLACE)
+            return false;
+    }
+    return spans->count > 0;
+}
+
+const char *world_validate(const World *world) {
+    const Railway *railway = &world->railway;
+    const char *fault = network_validate(&railway->network);
+    ARRAY_EACH (const Stop, stop, &railway->stops.all) {
+        if (stop->thing.id && !lies_on_living_track(&railway->network, &stop->spans))
+            return "a stop is off the track";
+    }
+    uint32_t parked = 0;
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id == NULL || fault) continue;
+        parked += !train->active;
+        if (!lies_on_living_track(&railway->network, &train->path))
+            return "a path is off the track";
+        if (train->needs_plan &&
+            id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
+            return "a train is missing from the planner's queue";
+        }
+        fault = train_fault(railway, train);
+        if (fault == NULL) fault = derived_fault(railway, train);
+    }
+    return fault == NULL && parked != railway->parked_count ? "the count of parked trains is stale"
+                                                            : fault;
+}

@@ -1,0 +1,129 @@
+#include "core/track/span.h"
+
+Span span_clip(const Span *span, double from_s, double to_s) {
+    Span part = *span;
+    if (from_s > span->start_s) {
+        part.from = span_at(span, from_s);
+        part.start_s = from_s;
+    }
+    if (to_s < span_end_s(span)) part.to = span_at(span, to_s);
+    if (part.direction * (part.to - part.from) < 0) part.to = part.from;
+    return part;
+}
+
+uint32_t way_index(Way way, double s) {
+    uint32_t low = 0, high = way.count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high + 1) / 2;
+        if (way.items[middle].start_s < s) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+Place way_place(Way way, double s) {
+    const Span *span = &way.items[way_index(way, s - SAME_PLACE)];
+    Interval bounds = span_interval(span);
+    return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
+}
+
+Way way_between(Way way, double from_s, double to_s) {
+    if (way.count == 0 || to_s - from_s < SAME_PLACE) return (Way){way.items, 0};
+    uint32_t first = way_index(way, from_s + SAME_PLACE / 2);
+    uint32_t last = way_index(way, to_s - SAME_PLACE / 2);
+    return (Way){way.items + first, last + 1 - first};
+}
+
+bool way_reverses_before(Way way, uint32_t index) {
+    if (index == 0) return false;
+    const Span *span = &way.items[index];
+    Place back = {span->track, opposite(span->direction), span->from};
+    return same_place(span_end(span - 1), back);
+}
+
+double way_divergence(Way a, Way b, double from_s) {
+    uint32_t i = way_index(a, from_s - SAME_PLACE), k = way_index(b, from_s - SAME_PLACE);
+    double shared_s = from_s;
+    for (; i < a.count && k < b.count; i++, k++) {
+        const Span *one = &a.items[i], *other = &b.items[k];
+        if (one->track != other->track || one->direction != other->direction) break;
+        if (fabs(span_at(one, shared_s) - span_at(other, shared_s)) > SAME_PLACE) break;
+        shared_s = greater(shared_s, lesser(span_end_s(one), span_end_s(other)));
+        if (fabs(one->to - other->to) > SAME_PLACE) break;
+    }
+    return shared_s;
+}
+
+double way_find(Way way, TrackId track, double at, double from_s, double to_s) {
+    for (uint32_t i = way_index(way, from_s); i < way.count && way.items[i].start_s <= to_s; i++) {
+        const Span *span = &way.items[i];
+        if (span->track != track) continue;
+        double s = span_s(span, at);
+        bool on_span = s > span->start_s - SAME_PLACE && s < span_end_s(span) + SAME_PLACE;
+        if (on_span && s >= from_s && s <= to_s) return s;
+    }
+    return INFINITY;
+}
+
+void spans_append(Spans *spans, Span span) {
+    if (spans->count > 0) {
+        Span *last = &ARRAY_LAST(spans);
+        if (span.direction * (span.to - span.from) < SAME_PLACE / 2) return;
+        if (same_place(span_end(last), (Place){span.track, span.direction, span.from})) {
+            last->to = span.to;
+            return;
+        }
+        span.start_s = span_end_s(last);
+    }
+    ARRAY_PUSH(spans, span);
+}
+
+void spans_append_way(Spans *spans, Way way, double from_s, double to_s) {
+    Way part = way_between(way, from_s, to_s);
+    for (uint32_t i = 0; i < part.count; i++) {
+        spans_append(spans, span_clip(&part.items[i], from_s, to_s));
+    }
+}
+
+void spans_append_retrace(Spans *spans, double length) {
+    double from_s = way_end_s(WAY(spans)) - length;
+    uint32_t first = way_index(WAY(spans), from_s + SAME_PLACE);
+    for (uint32_t i = spans->count; i-- > first;) {
+        Span part = span_clip(&spans->items[i], from_s, INFINITY);
+        spans_append(spans, span_reversed(&part));
+    }
+}
+
+void spans_truncate(Spans *spans, double end_s) {
+    spans->count = way_index(WAY(spans), end_s - SAME_PLACE) + 1;
+    ARRAY_LAST(spans) = span_clip(&ARRAY_LAST(spans), -INFINITY, end_s);
+}
+
+static void span_code(Span *span, const Network *network, Codec *codec) {
+    bool forward = span->direction == FORWARD;
+    codec_u32(codec, "span track", &span->track, UINT32_MAX);
+    codec_bool(codec, "span direction", &forward);
+    span->direction = forward ? FORWARD : BACKWARD;
+    bool living =
+        span->track < network->tracks.count && network_track(network, span->track)->thing.id;
+    if (!codec_require(codec, living, "span track")) return;
+    double end = network_track(network, span->track)->length + SAME_PLACE;
+    codec_f64(codec, "span from", &span->from, -SAME_PLACE, end);
+    codec_f64(codec, "span to", &span->to, -SAME_PLACE, end);
+    codec_f64(codec, "span start", &span->start_s, -MAX_S, MAX_S);
+    codec_require(codec, span->direction * (span->to - span->from) >= 0, "span direction");
+}
+
+void spans_code(Spans *spans, const Network *network, Codec *codec) {
+    CODEC_ARRAY(codec, "spans", spans, UINT32_MAX);
+    codec_require(codec, spans->count > 0, "spans");
+    ARRAY_EACH (Span, span, spans) {
+        span_code(span, network, codec);
+        bool follows =
+            span == spans->items || fabs(span->start_s - span_end_s(span - 1)) < SAME_PLACE;
+        codec_require(codec, follows, "span start");
+    }
+}

@@ -1,0 +1,16 @@
+/* Works out what lies under and ahead of a train, so that a tick need only compare numbers. */
+#pragma once
+
+#include "core/train/train.h"
+
+/* Sets `ahead`, but for `rigid_s`, and the turnout list. True if that list changed. The result
+ * depends on where the train is, never on when it was last reviewed. */
+bool train_look_ahead(Train *train, const Network *network, double lateral_acceleration);
+
+/* The limit at the head's place `s`, and how far on the path it first changes (else INFINITY). */
+typedef struct {
+    double limit, change_s;
+} LimitAhead;
+
+LimitAhead train_limit_at(const Train *train, const Network *network, double lateral_acceleration,
+                          double s, double to_s);

@@ -1,0 +1,41 @@
+#include "core/train/speed.h"
+
+static double height_at(const Train *train, const Network *network, double s) {
+    Place place = way_place(WAY(&train->path), s);
+    return track_point(network_track(network, place.track), place.at).z;
+}
+
+double train_power(const Train *train, const Network *network) {
+    if (train->traction.mass == 0) return train->performance.acceleration;
+    double climb =
+        height_at(train, network, train->head_s) - height_at(train, network, train_tail_s(train));
+    double pull = traction_acceleration(&train->traction, train->speed, climb / train->body_length);
+    return lesser(pull, train->performance.acceleration);
+}
+
+/* Lowers `wanted` until, at the end of the tick, v^2 + 2 b (distance run) is within `allowed`. */
+static double under_curve(double wanted, double speed, double brake_step, double allowed) {
+    double slack = allowed - brake_step * speed;
+    if (wanted * (wanted + brake_step) <= slack) return wanted;
+    return slack <= 0 ? 0 : (sqrt(brake_step * brake_step + 4 * slack) - brake_step) / 2;
+}
+
+void train_roll(Train *train, double power, double tick_seconds) {
+    double speed = train->speed, braking = train->performance.braking;
+    double brake_step = braking * tick_seconds, room = train->claim_s - train->head_s;
+    double allowed =
+        lesser(2 * braking * room, train->ahead.limit_curve - 2 * braking * train->head_s);
+    double powered = speed + power * tick_seconds;
+    double next = under_curve(lesser(powered, train->ahead.ceiling), speed, brake_step, allowed);
+    next = greater(next, lesser(speed - brake_step, powered));
+
+    double run = next > 0 ? (speed + next) * tick_seconds / 2
+                          : lesser(speed * speed / (2 * braking), speed * tick_seconds / 2);
+    bool arrives = room - run < SAME_PLACE && speed <= brake_step + SAME_PLACE;
+    if (arrives || next < 0) next = 0;
+    double head_s = arrives ? train->claim_s : lesser(train->head_s + run, train->claim_s);
+    train->odometer += head_s - train->head_s;
+    train->head_s = head_s;
+    train->last_acceleration = (next - speed) / tick_seconds;
+    train->speed = next;
+}

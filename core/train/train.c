@@ -1,0 +1,77 @@
+#include "core/train/train.h"
+
+#include "core/base/hash.h"
+
+Place train_head(const Train *train) {
+    return way_place(WAY(&train->path), train->head_s);
+}
+
+double train_braking_s(const Train *train) {
+    if (train->speed == 0) return train->head_s;
+    double s = train->head_s + train->speed * train->speed / (2 * train->performance.braking);
+    return s > train->claim_s - 10 * SAME_PLACE ? train->claim_s : s;
+}
+
+bool train_skips(const Train *train, double s) {
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        if (cue->s > s) break;
+        if (s < cue->s + cue->retrace - SAME_PLACE) return true;
+    }
+    return false;
+}
+
+static bool span_reaches(const Span *span, const Network *network, Box box) {
+    const Track *track = network_track(network, span->track);
+    Interval part = span_interval(span);
+    uint32_t last = track_piece_index(track, part.to);
+    for (uint32_t i = track_piece_index(track, part.from); i <= last; i++) {
+        const Piece *piece = &track->pieces.items[i];
+        double from = clamp(part.from - piece->start_at, 0, piece->shape.length);
+        double to = clamp(part.to - piece->start_at, 0, piece->shape.length);
+        if (piece_reaches(piece, from, to, box)) return true;
+    }
+    return false;
+}
+
+bool train_reaches(const Train *train, const Network *network, Box box) {
+    Way body = way_between(WAY(&train->path), train_tail_s(train), train->head_s);
+    for (uint32_t i = 0; i < body.count; i++) {
+        Span part = span_clip(&body.items[i], train_tail_s(train), train->head_s);
+        if (span_reaches(&part, network, box)) return true;
+    }
+    return false;
+}
+
+static unsigned filter_bit(TrackId track) {
+    return hash_mix(track) & 255;
+}
+
+void train_path_changed(Train *train, uint64_t revision) {
+    memset(train->track_filter, 0, sizeof train->track_filter);
+    ARRAY_EACH (const Span, span, &train->path) {
+        unsigned bit = filter_bit(span->track);
+        train->track_filter[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+    train->ahead.rigid_s = -INFINITY;
+    train->changed.path = revision;
+}
+
+bool train_may_use(const Train *train, TrackId track) {
+    unsigned bit = filter_bit(track);
+    return train->track_filter[bit / 64] >> bit % 64 & 1;
+}
+
+void train_free(Train *train) {
+    consist_free(&train->consist);
+    schedule_free(&train->schedule);
+    text_release(train->at_stop);
+    free(train->bogies);
+    ARRAY_FREE(&train->traction.force);
+    ARRAY_FREE(&train->turnouts);
+    ARRAY_FREE(&train->path);
+    ARRAY_FREE(&train->cues);
+    ARRAY_FREE(&train->bookings);
+    ARRAY_FREE(&train->refusal.watched);
+    ARRAY_FREE(&train->waiting_for);
+    *train = (Train){.thing = train->thing};
+}

@@ -1,0 +1,82 @@
+#include "core/world.h"
+
+#include "core/base/memory.h"
+#include "core/edit/log.h"
+#include "core/run/running.h"
+
+World *world_create(uint32_t tick_rate, uint64_t seed) {
+    World *world = memory_new(1, sizeof *world);
+    Railway *railway = &world->railway;
+    railway->tick_rate = tick_rate;
+    railway->tick_seconds = 1.0 / tick_rate;
+    railway->revision = 1;
+    railway->random = seed;
+    network_init(&railway->network);
+    railway->settings = (Settings){.reversal_penalty = 200,
+                                   .push_penalty = 0.5,
+                                   .clearance = railway->network.clearance,
+                                   .headroom = railway->network.headroom};
+    stops_init(&railway->stops);
+    railway->train_registry = (Registry){.noun = "train", .prefix = "train"};
+    railway->holds = holds_create();
+    world->planner = memory_new(1, sizeof *world->planner);
+    world->dispatcher = memory_new(1, sizeof *world->dispatcher);
+    world->edits = memory_new(1, sizeof *world->edits);
+    return world;
+}
+
+void world_destroy(World *world) {
+    if (world == NULL) return;
+    Railway *railway = &world->railway;
+    ARRAY_EACH (Train, train, &railway->trains) {
+        train_free(train);
+        thing_free(&train->thing);
+    }
+    ARRAY_FREE(&railway->trains);
+    registry_free(&railway->train_registry);
+    holds_destroy(railway->holds);
+    stops_free(&railway->stops);
+    network_free(&railway->network);
+    events_free(&railway->events);
+    planner_free(world->planner);
+    dispatcher_free(world->dispatcher);
+    edit_log_free(world->edits);
+    world_clear_changes(world);
+    ARRAY_FREE(&world->changes);
+    free(world->planner);
+    free(world->dispatcher);
+    free(world->edits);
+    free(world);
+}
+
+static bool is_still(const World *world) {
+    return world->railway.parked_count == registry_count(&world->railway.train_registry) &&
+           planner_is_idle(world->planner) && world->dispatcher->debt == 0;
+}
+
+void world_step(World *world) {
+    Railway *railway = &world->railway;
+    railway->tick++;
+    railway->revision++;
+    if (world->still) return;
+    planner_spend_budget(world->planner, railway);
+    trains_prepare(railway, world->planner, world->dispatcher);
+    dispatcher_answer(world->dispatcher, world->planner, railway);
+    trains_advance(railway, world->planner);
+    world->still = is_still(world);
+}
+
+void world_skip(World *world, uint64_t ticks) {
+    world->railway.tick += ticks;
+    world->railway.revision++;
+}
+
+void world_clear_changes(World *world) {
+    ARRAY_EACH (Change, change, &world->changes) text_release(change->name);
+    world->changes.count = 0;
+}
+
+WorldCounters world_counters(const World *world) {
+    return (WorldCounters){world->planner->searches, planner_nodes(world->planner),
+                           world->dispatcher->bookings, world->dispatcher->board.nodes};
+}
