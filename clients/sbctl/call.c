@@ -1,19 +1,52 @@
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/connection/connection.h"
+#include "clients/sbctl/files.h"
+#include "clients/sbctl/json.h"
+#include "clients/sbctl/report.h"
+#include "protocol/message.h"
+
+/* Puts the parameters on one line, since a line break would end the request. */
+static bool read_params(const char *operand, Buffer *params) {
+    Buffer text = {0};
+    bool from_stdin = strcmp(operand, "-") == 0;
+    if (!from_stdin) buffer_printf(&text, "%s", operand);
+    bool valid = !from_stdin || file_read_text(operand, MAX_REQUEST_BYTES, &text);
+    JsonFault fault;
+    if (valid && !json_scan(text.bytes, text.length, JSON_STRICT, &fault)) {
+        valid = report_failure("the parameters are not JSON: %s at byte %zu", fault.problem,
+                               fault.offset + 1);
+    }
+    if (valid) json_compact(params, (JsonSlice){text.bytes, text.length});
+    buffer_free(&text);
+    return valid;
+}
+
+static bool call_and_print(const Endpoint *endpoint, const char *method, const char *params) {
+    Connection *connection = connection_open(endpoint);
+    cJSON *result = connection ? connection_call(connection, method, params) : NULL;
+    bool answered = result != NULL;
+    if (answered) {
+        Buffer text = {0};
+        connection_copy_source(connection, result, &text);
+        print_printable(json_text(&text));
+        buffer_free(&text);
+    }
+    cJSON_Delete(result);
+    connection_close(connection);
+    return answered;
+}
 
 static int call(const Arguments *arguments) {
     Endpoint endpoint = endpoint_from_arguments(arguments);
-    Connection *connection = connection_open(&endpoint);
-    if (connection == NULL) return EXIT_FAILURE;
-    const char *params = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
-    cJSON *result = connection_call(connection, arguments->operands.items[0], params);
-    connection_close(connection);
-    if (result == NULL) return EXIT_FAILURE;
-    char *text = cJSON_PrintUnformatted(result);
-    puts(text);
-    free(text);
-    cJSON_Delete(result);
-    return EXIT_SUCCESS;
+    const char *const *operands = arguments->operands.items;
+    Buffer params = {0};
+    int status = EXIT_USAGE;
+    if (read_params(arguments->operands.count > 1 ? operands[1] : "{}", &params)) {
+        bool answered = call_and_print(&endpoint, operands[0], json_text(&params));
+        status = answered ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    buffer_free(&params);
+    return status;
 }
 
 const Command call_command = {
@@ -22,6 +55,7 @@ const Command call_command = {
     .min_operands = 1,
     .max_operands = 2,
     .summary = "Call one method and print its result.",
+    .details = "JSON is the method's parameters; \"-\" reads them from standard input.",
     .connects = true,
     .run = call,
 };

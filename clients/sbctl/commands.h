@@ -3,4 +3,11 @@
 
 #include "clients/sbctl/command.h"
 
+extern const Command run_command;
 extern const Command call_command;
+extern const Command help_command;
+extern const Command watch_command;
+extern const Command token_command;
+extern const Command export_command;
+extern const Command restore_command;
+extern const Command move_command;

@@ -4,7 +4,7 @@
 #include "clients/sbctl/report.h"
 
 static const Command *const commands[] = {
-    &call_command,
+    &token_command, &export_command, &restore_command, &move_command,
 };
 
 static void print_usage(FILE *output) {

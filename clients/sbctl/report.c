@@ -29,6 +29,13 @@ void append_printable(Buffer *output, const char *text) {
     *buffer_room(output, 1) = '\0';
 }
 
+void print_printable(const char *text) {
+    Buffer line = {0};
+    append_printable(&line, text);
+    puts(line.bytes);
+    buffer_free(&line);
+}
+
 static void print_line(const char *source, uint32_t line, const char *message) {
     Buffer text = {0};
     append_printable(&text, source);

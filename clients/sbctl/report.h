@@ -18,3 +18,5 @@ void report_at(const char *file, uint32_t line, const char *format, ...)
 /* Appends `text`, with control characters and those that reorder a line as \uXXXX, and malformed
  * bytes as U+FFFD. JSON on one line keeps its meaning. Leaves a NUL outside `length`. */
 void append_printable(Buffer *output, const char *text);
+/* Prints the same as one line on stdout. */
+void print_printable(const char *text);

@@ -8,7 +8,7 @@
 #include "core/base/memory.h"
 
 #define DEFAULT_URL "tcp://127.0.0.1:7878"
-#define MAX_MESSAGE_BYTES ((size_t)2 << 30)
+#define MAX_MESSAGE_BYTES ((size_t)INT32_MAX)
 
 struct Connection {
     const char *url;
@@ -16,6 +16,7 @@ struct Connection {
     WebSocket *websocket; /* NULL for JSON lines */
     Buffer lines;         /* messages received, each ending in a newline */
     size_t lines_used, lines_searched;
+    JsonSlice last_message;
 };
 
 const Option connection_options[] = {
@@ -50,15 +51,15 @@ Connection *connection_dial(const Endpoint *endpoint) {
 
 static bool greet(Connection *connection, const Endpoint *endpoint) {
     if (endpoint->token == NULL && endpoint->world == NULL) return true;
-    cJSON *params = cJSON_CreateObject();
-    if (endpoint->token) cJSON_AddStringToObject(params, "token", endpoint->token);
-    if (endpoint->world) cJSON_AddStringToObject(params, "world", endpoint->world);
-    char *text = cJSON_PrintUnformatted(params);
-    cJSON *result = connection_call(connection, "hello", text);
+    Buffer params = {0};
+    json_raw(&params, "{");
+    if (endpoint->token) json_put_string(&params, "token", endpoint->token);
+    if (endpoint->world) json_put_string(&params, "world", endpoint->world);
+    json_raw(&params, "}");
+    cJSON *result = connection_call(connection, "hello", json_text(&params));
     bool greeted = result != NULL;
     cJSON_Delete(result);
-    cJSON_Delete(params);
-    free(text);
+    buffer_free(&params);
     return greeted;
 }
 
@@ -83,6 +84,10 @@ void connection_close(Connection *connection) {
 
 const char *connection_fault(const Connection *connection) {
     return connection->stream.fault[0] ? connection->stream.fault : NULL;
+}
+
+bool connection_has_more(const Connection *connection) {
+    return !connection_fault(connection) || connection->lines_searched < connection->lines.length;
 }
 
 int connection_descriptor(const Connection *connection, short *events) {
@@ -146,12 +151,33 @@ const char *connection_receive(Connection *connection, int timeout_ms, size_t *l
     return line;
 }
 
+/* A server that is about to hang up says why, which explains more than the hanging up will. */
+static void note_farewell(Connection *connection, const cJSON *message) {
+    const char *method = member_text(message, "method");
+    const cJSON *params = json_member(message, "params"), *to = json_member(params, "to");
+    if (strcmp(method, "world_closed") == 0 && to) {
+        stream_fail(&connection->stream, "the world has moved to world \"%s\" at %s",
+                    member_text(to, "world"), member_text(to, "url"));
+    }
+}
+
+void connection_copy_source(const Connection *connection, const cJSON *value, Buffer *json) {
+    json_compact(json, json_source(connection->last_message, value));
+}
+
 cJSON *connection_receive_json(Connection *connection, int timeout_ms) {
-    const char *text = connection_receive(connection, timeout_ms, NULL);
+    size_t length;
+    const char *text = connection_receive(connection, timeout_ms, &length);
     if (text == NULL) return NULL;
-    cJSON *message = cJSON_Parse(text);
-    if (cJSON_IsObject(message)) return message;
+    JsonFault fault;
+    connection->last_message = (JsonSlice){text, length};
+    cJSON *message = json_parse(text, length, JSON_TRUSTED, &fault);
+    if (cJSON_IsObject(message)) {
+        note_farewell(connection, message);
+        return message;
+    }
     cJSON_Delete(message);
+    connection->lines_used = connection->lines_searched = connection->lines.length;
     connection->stream.fault[0] = '\0';
     stream_fail(&connection->stream, "not a Switchback server's answer: %.80s", text);
     return NULL;
@@ -160,7 +186,7 @@ cJSON *connection_receive_json(Connection *connection, int timeout_ms) {
 void connection_send_request(Connection *connection, const char *method, const char *params) {
     Buffer request = {0};
     buffer_append_text(&request, "{\"id\":1,\"method\":");
-    append_quoted(&request, method);
+    json_string(&request, method);
     if (params) buffer_printf(&request, ",\"params\":%s", params);
     buffer_append_text(&request, "}");
     connection_send(connection, request.bytes, request.length);
@@ -171,7 +197,7 @@ cJSON *connection_request(Connection *connection, const char *method, const char
     connection_send_request(connection, method, params);
     for (;;) {
         cJSON *message = connection_receive_json(connection, WAIT_FOREVER);
-        if (message ? member(message, "method") == NULL : connection_fault(connection) != NULL) {
+        if (message ? json_member(message, "method") == NULL : !connection_has_more(connection)) {
             return message;
         }
         cJSON_Delete(message);
@@ -179,7 +205,7 @@ cJSON *connection_request(Connection *connection, const char *method, const char
 }
 
 void describe_refusal(Buffer *text, const cJSON *error) {
-    const cJSON *data = member(error, "data");
+    const cJSON *data = json_member(error, "data");
     const char *path = member_text(data, "path");
     buffer_printf(text, "%s (%s%s%s)", member_text(error, "message"), member_text(data, "reason"),
                   *path ? " at " : "", path);
@@ -192,7 +218,7 @@ cJSON *connection_call(Connection *connection, const char *method, const char *p
         report("%s: %s", connection->url, connection_fault(connection));
     } else if (result == NULL) {
         Buffer cause = {0};
-        describe_refusal(&cause, member(reply, "error"));
+        describe_refusal(&cause, json_member(reply, "error"));
         report("%s: %s", method, cause.bytes);
         buffer_free(&cause);
     }

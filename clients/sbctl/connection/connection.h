@@ -24,6 +24,8 @@ Connection *connection_dial(const Endpoint *endpoint);
 void connection_close(Connection *connection);
 /* Why the connection is of no more use, or NULL. */
 const char *connection_fault(const Connection *connection);
+/* False once it has failed and every message that came before has been taken. */
+bool connection_has_more(const Connection *connection);
 
 /* Requests, one at a time. */
 
@@ -48,6 +50,8 @@ void connection_send_request(Connection *connection, const char *method, const c
 const char *connection_receive(Connection *connection, int timeout_ms, size_t *length);
 /* The same, parsed. The caller deletes it. */
 cJSON *connection_receive_json(Connection *connection, int timeout_ms);
+/* Appends a value of the last parsed message as the server wrote it, digit for digit. */
+void connection_copy_source(const Connection *connection, const cJSON *value, Buffer *json);
 /* To wait on many connections: once connection_receive with no timeout has given NULL, poll this
  * descriptor for `*events`. */
 int connection_descriptor(const Connection *connection, short *events);

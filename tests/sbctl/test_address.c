@@ -1,0 +1,37 @@
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+#include "clients/sbctl/connection/address.h"
+#include "core/base/array.h"
+
+Test(address, a_url_gives_its_transport_host_port_and_path) {
+    const char *cases[][2] = {
+        {"tcp://127.0.0.1:1", "plain lines 127.0.0.1 1"},
+        {"localhost", "plain lines localhost 7878"},
+        {"TLS://[::1]:65535/", "secure lines ::1 65535"},
+        {"ws://game.test", "plain /ws game.test 80"},
+        {"wss://game.test/rail/ws?x=1", "secure /rail/ws?x=1 game.test 443"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Address address;
+        char parts[2048];
+        cr_assert_null(address_parse(cases[i][0], &address), "%s", cases[i][0]);
+        snprintf(parts, sizeof parts, "%s %s %s %s", address.secure ? "secure" : "plain",
+                 address.websocket ? address.path : "lines", address.host, address.port);
+        cr_assert_str_eq(parts, cases[i][1]);
+    }
+}
+
+Test(address, a_mistake_is_named) {
+    const char *cases[][2] = {
+        {"http://a:1", "start with"},  {"", "host"},           {"tcp://:1", "host"},
+        {"tcp://[::1", "host"},        {"tcp://a:", "port"},   {"tcp://a:0", "port"},
+        {"tcp://a:65536", "port"},     {"tcp://a:1x", "port"}, {"tcp://a:1/ws", "path"},
+        {"ws://a/\r\nX: y", "spaces"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Address address;
+        const char *mistake = address_parse(cases[i][0], &address);
+        cr_assert(mistake && strstr(mistake, cases[i][1]), "%s", cases[i][0]);
+    }
+}

@@ -1,0 +1,60 @@
+#include <criterion/criterion.h>
+
+#include "clients/sbctl/run/expect.h"
+#include "clients/sbctl/run/steps.h"
+
+static cJSON *parse(const char *text) {
+    JsonFault fault;
+    return json_parse(text, strlen(text), JSON_STRICT, &fault);
+}
+
+Test(expect, names_the_first_difference) {
+    cJSON *actual = parse("{\"id\":\"t\",\"head\":{\"at\":1.002},\"cars\":[{\"engine\":true},{}]}");
+    const char *cases[][2] = {
+        {"{}", ""},
+        {"{\"head\":{\"at\":1.001},\"owner\":null,\"cars\":[{},{\"engine\":null}]}", ""},
+        {"{\"head\":{\"at\":1}}", "head.at is 1.002, expected 1"},
+        {"{\"id\":\"T\"}", "id is \"t\", expected \"T\""},
+        {"{\"id\":null}", "id is \"t\", expected absent"},
+        {"{\"ID\":\"t\"}", "ID is absent, expected \"t\""},
+        {"{\"cars\":[{}]}", "cars is a list of 2, expected a list of 1"},
+        {"{\"cars\":[{\"engine\":false},{}]}", "cars[0].engine is true, expected false"},
+        {"{\"id\":{}}", "id is \"t\", expected an object"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cJSON *expected = parse(cases[i][0]);
+        Buffer difference = {0};
+        cr_assert_eq(expect_match(expected, actual, 0.001, &difference), *cases[i][1] == '\0');
+        cr_assert_str_eq(json_text(&difference), cases[i][1]);
+        buffer_free(&difference);
+        cJSON_Delete(expected);
+    }
+    cJSON_Delete(actual);
+}
+
+Test(steps, a_malformed_line_is_named_with_its_cause) {
+    const char *cases[][2] = {
+        {"{\"method\":\"a\"", "JSON"},
+        {"{\"method\":\"a\"} {}", "JSON"},
+        {"[{\"method\":\"a\"}]", "one object"},
+        {"{\"params\":{}}", "no method"},
+        {"{\"method\":1}", "method must be a string"},
+        {"{\"method\":\"a\",\"expct\":{}}", "\"expct\""},
+        {"{\"method\":\"a\",\"expect\":{},\"expect_error\":\"limit\"}", "both"},
+        {"{\"method\":\"a\",\"tolerance\":-1}", "negative"},
+        {"{\"wait\":\"arrived\"}", "wait must be an object"},
+        {"{\"wait\":{},\"method\":\"a\"}", "\"method\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buffer text = {0};
+        buffer_printf(&text, "{\"id\":1,\"method\":\"get_state\"}\n# comment\n%s\n", cases[i][0]);
+        Steps steps = {0};
+        uint32_t line;
+        RailError error;
+        cr_assert_not(steps_parse(&text, &steps, &line, &error), "%s", cases[i][0]);
+        cr_assert_eq(line, 3);
+        cr_assert(strstr(error.message, cases[i][1]), "%s", error.message);
+        steps_free(&steps);
+        buffer_free(&text);
+    }
+}
