@@ -4,6 +4,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 find_library(MBEDTLS_LIBRARY mbedtls REQUIRED)
 find_library(MBEDX509_LIBRARY mbedx509 REQUIRED)
@@ -30,7 +31,7 @@ add_library(switchback_server STATIC ${server_sources} embedded.c)
 target_compile_definitions(switchback_server PUBLIC _GNU_SOURCE)
 target_link_libraries(switchback_server
     PUBLIC switchback_protocol switchback_script ${MBEDTLS_LIBRARY} ${MBEDX509_LIBRARY}
-           switchback_token ${WSLAY_LIBRARY} PkgConfig::LIBUV Threads::Threads)
+           switchback_token ${WSLAY_LIBRARY} PkgConfig::LIBUV PkgConfig::SQLITE Threads::Threads)
 
 add_executable(switchback main.c)
 target_link_libraries(switchback PRIVATE switchback_server)

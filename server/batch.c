@@ -18,7 +18,7 @@ static void clear_buffer(Buffer *buffer) {
 }
 
 void batch_clear(Batch *batch) {
-    clear_buffer(&batch->records);
+    parcel_free(&batch->parcel);
     clear_buffer(&batch->output);
     batch->deliveries.count = 0;
     batch->addressed = batch->weight = 0;
@@ -26,7 +26,7 @@ void batch_clear(Batch *batch) {
 }
 
 void batch_destroy(Batch *batch) {
-    buffer_free(&batch->records);
+    parcel_free(&batch->parcel);
     buffer_free(&batch->output);
     ARRAY_FREE(&batch->deliveries);
     free(batch);

@@ -5,6 +5,7 @@
 
 #include "core/base/array.h"
 #include "server/link.h"
+#include "server/store/parcel.h"
 
 /* One client's share of a batch. */
 typedef struct {
@@ -15,11 +16,12 @@ typedef struct {
     double expires;       /* when its new token expires, or 0 */
     Farewell farewell;    /* close it after this output */
     bool released;        /* the tick thread has forgotten the link */
+    bool in_doubt; /* part of its next reply may be stored already, so it cannot be retracted */
 } Delivery;
 
 typedef struct Batch {
-    Buffer records; /* in the store's own format */
-    Buffer output;  /* whole messages, each ended by a newline */
+    Parcel parcel; /* for the store */
+    Buffer output; /* whole messages, each ended by a newline */
     ARRAY(Delivery) deliveries;
     size_t addressed;   /* how much of the output belongs to a delivery */
     size_t weight;      /* what it adds to the bytes in transit */
@@ -30,11 +32,11 @@ typedef struct Batch {
 Delivery *batch_address(Batch *batch, Link *link);
 
 static inline bool batch_is_empty(const Batch *batch) {
-    return batch->deliveries.count == 0 && batch->records.length == 0;
+    return batch->deliveries.count == 0 && parcel_is_empty(&batch->parcel);
 }
 
 static inline size_t batch_bytes(const Batch *batch) {
-    return batch->records.length + batch->output.length;
+    return batch->parcel.bytes + batch->parcel.recording.length + batch->output.length;
 }
 
 /* Keeps its memory for reuse, unless that is a great deal. */

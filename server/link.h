@@ -34,4 +34,5 @@ typedef enum {
     FAREWELL_NO_TOKEN,
     FAREWELL_TOO_SLOW,
     FAREWELL_FULL,
+    FAREWELL_STORAGE,
 } Farewell;

@@ -3,6 +3,7 @@
 #include "server/log.h"
 #include "server/probe.h"
 #include "server/server.h"
+#include "server/store/replay.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -33,6 +34,7 @@ static int run(const Options *options, bool health) {
 }
 
 int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "replay") == 0) return replay_main(argv + 2);
     bool health = argc > 1 && strcmp(argv[1], "health") == 0;
     Options options;
     RailError error;

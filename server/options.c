@@ -36,6 +36,8 @@ static const Flag flags[] = {
      .summary = "run a script if the default world is empty"},
     {"demo", FIELD(FLAG_SWITCH, demo), .rival = "load",
      .summary = "run the demo if the default world is empty"},
+    {"record", "FILE", FIELD(FLAG_TEXT, record),
+     .summary = "log every command, for switchback replay"},
     {"secret-file", "FILE", FIELD(FLAG_TEXT, secret_file), .summary = "the key that signs tokens"},
     {"tls-cert", "FILE", FIELD(FLAG_TEXT, tls_cert),
      .summary = "serve TLS with this chain; SIGHUP reloads it"},
@@ -241,7 +243,8 @@ void options_print_help(FILE *out) {
     fputs("Switchback is a railway simulation server for multiplayer games.\n\n"
           "Usage:\n"
           "  switchback [FLAGS]           serve\n"
-          "  switchback health [FLAGS]    exit 0 if the server at --listen answers /healthz\n\n"
+          "  switchback health [FLAGS]    exit 0 if the server at --listen answers /healthz\n"
+          "  switchback replay FILE       rerun a --record file, and check its hashes\n\n"
           "Flags, with their defaults:\n",
           out);
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) print_flag(out, flag);

@@ -14,7 +14,7 @@ typedef struct {
     const char *data; /* NULL with --memory */
     bool memory, paused, demo;
     uint32_t tick_rate;
-    const char *load;
+    const char *load, *record;
 
     const char *secret_file, *tls_cert, *tls_key;
     TextList allowed_origins; /* owned */

@@ -10,6 +10,7 @@ static const Goodbye goodbyes[] = {
     [FAREWELL_NO_TOKEN] = {"unauthorized", "no valid token was given in time", 1008},
     [FAREWELL_TOO_SLOW] = {"too_slow", "the client has fallen too far behind", 1008},
     [FAREWELL_FULL] = {"full", "the limit on connections is reached", 1013},
+    [FAREWELL_STORAGE] = {"storage", "a write failed; connect again and read the state", 1013},
 };
 
 /* To the tick thread */

@@ -24,14 +24,6 @@ bool host_turn_is_over(Host *host) {
 
 /* Rounds */
 
-/* The one way out of this thread, for replies, deltas and closes alike. */
-static void flush(Host *host) {
-    if (batch_is_empty(host->batch)) return;
-    relay_weigh(host->relay, host->batch);
-    relay_deliver(host->relay, host->batch);
-    host->batch = relay_new_batch(host->relay);
-}
-
 /* Returns when there will next be something to do. */
 static Nanos run_round(Host *host, Mailbag *bag) {
     host->last_overrun = host->longest_overrun;
@@ -41,22 +33,27 @@ static Nanos run_round(Host *host, Mailbag *bag) {
     bag->count = 0;
 
     Nanos wake = peers_serve(host);
-    flush(host);
+    keeper_flush(host);
     if (!host->stopping) wake = sooner(wake, worlds_run(host));
-    flush(host);
+    keeper_flush(host);
     host->metrics.busy_time += host_look_at_clock(host) - started;
     return wake;
 }
 
 /* Whatever was posted before the request to stop is still answered. */
-static void serve(Host *host) {
+static bool serve(Host *host, RailError *error) {
     Mailbag bag = {0};
+    bool sound = true;
     for (Nanos wake = 0; !host->stopping || host->peers.waiting_count > 0;) {
-        host->stopping = host->relay->stop_wanted;
+        host->stopping = host->relay->stop_wanted || !sound;
         relay_wait(host->relay, &bag, host->stopping ? 0 : wake);
+        sound = sound && keeper_check(host, error);
+        host->stopping |= !sound;
         wake = run_round(host, &bag);
     }
     ARRAY_FREE(&bag);
+    keeper_stop(host);
+    return sound;
 }
 
 /* Starting and stopping */
@@ -64,11 +61,13 @@ static void serve(Host *host) {
 static bool start(Host *host, RailError *error) {
     const Options *options = host->options;
     host->players.requests_a_minute = options->player_rate;
+    if (!keeper_open(host, error)) return false;
     host_look_at_clock(host);
     if (worlds_find(&host->worlds, DEFAULT_WORLD) == NULL) {
         worlds_add(host, DEFAULT_WORLD, world_create(options->tick_rate, 0), options->paused);
     }
-    return load_first_script(host, error) && gate_settle_secret(host->gate, NULL, error);
+    return load_first_script(host, error) && keeper_start(host, error) &&
+           gate_settle_secret(host->gate, options->data, error);
 }
 
 void host_run(void *argument) {
@@ -77,19 +76,18 @@ void host_run(void *argument) {
     peers_init(&host->peers);
 
     RailError error;
-    bool started = start(host, &error), interrupted = host->relay->stop_wanted;
-    if (started) {
-        flush(host);
+    bool sound = start(host, &error), interrupted = !sound && host->relay->stop_wanted;
+    if (sound) {
         relay_set_stage(host->relay, STAGE_RUNNING);
-        serve(host);
-    } else if (!interrupted) {
-        log_error("%s", error.message);
+        sound = serve(host, &error);
     }
+    if (!sound && !interrupted) log_error("%s", error.message);
 
+    keeper_close(&host->keeper);
     peers_free(host);
     worlds_free(&host->worlds);
     players_free(&host->players);
     outcome_free(&host->outcome);
     batch_destroy(host->batch);
-    relay_set_stage(host->relay, started || interrupted ? STAGE_STOPPED : STAGE_FAILED);
+    relay_set_stage(host->relay, sound || interrupted ? STAGE_STOPPED : STAGE_FAILED);
 }

@@ -20,6 +20,7 @@ struct Host {
     Peers peers;
     Players players;
     Metrics metrics;
+    Keeper keeper;
 
     Batch *batch;    /* the one being filled */
     Outcome outcome; /* of the request being run */

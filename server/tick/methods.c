@@ -70,6 +70,7 @@ static bool run_hello(const HostCall *call) {
 
 /* requests.c runs the ticks, over as many turns as they take, and writes the result. */
 static bool run_step(const HostCall *call) {
+    if (!transfer_admits(call->host, call->peer, true, call->error)) return false;
     if (!call->peer->hosted->clock.paused) {
         return rail_fail(call->error, RAIL_UNAVAILABLE, "",
                          "step needs a paused world: call set_clock with \"paused\": true");
@@ -88,9 +89,11 @@ static void put_clock(Buffer *out, const HostedWorld *hosted) {
 static bool run_set_clock(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
     Arg params = call->params;
+    if (!transfer_admits(call->host, call->peer, true, call->error)) return false;
     hosted_set_clock(call->host, hosted,
                      arg_has(params, "paused") ? arg_bool(params, "paused") : hosted->clock.paused,
                      arg_has(params, "speed") ? arg_number(params, "speed") : hosted->clock.speed);
+    keeper_note_clock(call->host, hosted, arg_has(params, "paused"));
     json_raw(call->result, "{");
     put_clock(call->result, hosted);
     json_raw(call->result, "}");
@@ -128,6 +131,7 @@ static bool run_create_world(const HostCall *call) {
         id = made_up;
     }
     if (!claims_allow_world(&call->peer->claims, id, call->error)) return false;
+    if (!keeper_can_write(host, call->error)) return false;
     if (worlds_find(&host->worlds, id) != NULL) {
         return rail_fail(call->error, RAIL_ALREADY_EXISTS, "id", "a world named \"%s\" exists", id);
     }
@@ -139,7 +143,9 @@ static bool run_create_world(const HostCall *call) {
                                                  : options->tick_rate;
     bool paused = arg_has(params, "paused") ? arg_bool(params, "paused") : options->paused;
     World *world = world_create(rate, (uint64_t)arg_number(params, "seed"));
-    write_world(call->result, worlds_add(host, id, world, paused));
+    HostedWorld *hosted = worlds_add(host, id, world, paused);
+    keeper_note_clock(host, hosted, arg_has(params, "paused"));
+    write_world(call->result, hosted);
     log_info("created the world \"%s\"", id);
     return true;
 }
@@ -164,7 +170,7 @@ static bool run_remove_world(const HostCall *call) {
                          "the default world cannot be removed, since every client starts in it");
     }
     HostedWorld *hosted = worlds_require(&call->host->worlds, id, call->error);
-    if (hosted == NULL) return false;
+    if (hosted == NULL || !keeper_allows_removal(call->host, hosted, call->error)) return false;
     worlds_remove(call->host, hosted);
     log_info("removed the world \"%s\"", id);
     json_raw(call->result, "{}");
@@ -179,6 +185,9 @@ const HostMethod *host_method(const char *name) {
         {"create_world", run_create_world, false},
         {"list_worlds", run_list_worlds, false},
         {"remove_world", run_remove_world, false},
+        {"export_world", run_export_world, true},
+        {"restore_world", run_restore_world, true},
+        {"move_world", run_move_world, true},
     };
     size_t i = 0;
     while (i < COUNT_OF(methods) && strcmp(methods[i].name, name) != 0) i++;

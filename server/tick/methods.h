@@ -4,7 +4,7 @@
 
 #include "server/tick/peers.h"
 
-typedef struct {
+typedef struct HostCall {
     Host *host;
     Peer *peer;
     Arg params; /* validated */

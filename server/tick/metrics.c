@@ -1,6 +1,7 @@
 #include "server/tick/metrics.h"
 
 #include "protocol/state/schemas.h"
+#include "server/store/store.h"
 #include "server/tick/host.h"
 
 static const double bounds_in_seconds[HISTOGRAM_BOUNDS] = {
@@ -121,11 +122,23 @@ static void write_network(const NetCounters *net, Buffer *out) {
     put(out, "buffered_bytes", (double)net->bytes_buffered, "Input and output held for clients.");
 }
 
+static void write_storage(const Keeper *keeper, Buffer *out) {
+    StoreHealth health = store_health(keeper->store);
+    put(out, "storage_lag_seconds", health.lag_seconds, "How long output has waited for the disk.");
+    put(out, "storage_commits_total", (double)health.commits, "Group commits.");
+    put(out, "storage_failures_total", (double)health.failures, "Commits that failed.");
+    put(out, "storage_failing", health.failing, "1 while the data folder takes no writes.");
+    put(out, "snapshots_total", (double)keeper->snapshots, "Snapshots taken.");
+    put(out, "longest_snapshot_seconds", (double)keeper->longest_snapshot / SECOND,
+        "The longest that a snapshot has held up the ticks.");
+}
+
 void metrics_write(const Host *host, Buffer *out) {
     describe(out, "build_info", NULL, "The server's version.");
     put_labelled(out, "build_info", "version", SWITCHBACK_VERSION, 1);
     write_time(&host->metrics, out);
     write_worlds(host, out);
     write_requests(host, out);
+    write_storage(&host->keeper, out);
     write_network(&host->relay->counters, out);
 }

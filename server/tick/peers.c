@@ -43,6 +43,7 @@ void peer_destroy(Host *host, Peer *peer) {
     }
     ARRAY_FREE(&peer->queue);
     buffer_free(&peer->batch_reply);
+    buffer_free(&peer->transfer.image);
     free(peer);
 }
 

@@ -5,6 +5,7 @@
 
 #include "server/limits.h"
 #include "server/relay.h"
+#include "server/store/transfer.h"
 #include "server/tick/players.h"
 #include "server/tick/worlds.h"
 
@@ -32,6 +33,7 @@ struct Peer {
     bool stepping;          /* that request is a `step` that has begun */
     uint64_t ticks_left;
     bool halt_on_error, halted;
+    Transfer transfer;
 };
 
 typedef TAILQ_HEAD(PeerList, Peer) PeerList;

@@ -32,9 +32,12 @@ static bool has_world(const Peer *peer, RailError *error) {
 
 static void run_in_world(Host *host, Peer *peer, const Request *request) {
     bool streams = peer->link != NULL && peer->link->greeting.streams;
+    if (!transfer_admits(host, peer, request_edits(request), &host->outcome.failure.error)) return;
     service_run(peer->hosted->service, request, &peer->actor, streams ? &peer->subscriber : NULL,
                 &host->outcome);
-    if (host->outcome.changed) hosted_touch(host, peer->hosted);
+    if (!host->outcome.changed) return;
+    keeper_note_command(host, peer->hosted, &host->outcome.record);
+    hosted_touch(host, peer->hosted);
 }
 
 static void dispatch(Host *host, Peer *peer, const Request *request) {
@@ -60,7 +63,8 @@ static bool continue_step(Host *host, Peer *peer) {
         rail_describe(&outcome->failure.error, RAIL_UNAVAILABLE, "",
                       "the server is stopping, with %ju ticks of this step not run",
                       (uintmax_t)peer->ticks_left);
-    } else if (has_world(peer, &outcome->failure.error)) {
+    } else if (has_world(peer, &outcome->failure.error) &&
+               keeper_allows_change(host, peer->hosted, &outcome->failure.error)) {
         if (!hosted_step(host, peer->hosted, &peer->ticks_left)) return false;
         json_raw(&outcome->result, "{");
         json_put_integer(&outcome->result, "tick", peer->hosted->world->railway.tick);
@@ -86,6 +90,7 @@ bool peer_run_request(Host *host, Peer *peer, const Request *request) {
         dispatch(host, peer, request);
     }
     if (peer->stepping && !continue_step(host, peer)) return false;
+    if (peer->hosted != NULL) keeper_note_reply(host, peer->hosted);
 
     host->metrics.requests[outcome->ok ? RAIL_OK : outcome->failure.error.reason]++;
     peer->halted |= peer->halt_on_error && !outcome->ok;

@@ -45,13 +45,16 @@ static bool publish(Host *host, HostedWorld *hosted, const uint32_t *owed) {
 /* Runs one tick, or all `most` of them if nothing moves. Returns how many. */
 static uint64_t advance(Host *host, HostedWorld *hosted, uint64_t most) {
     uint64_t ticks = hosted->world->still ? most : 1;
+    Nanos took = 0;
     if (hosted->world->still) {
         world_skip(hosted->world, ticks);
     } else {
         Nanos started = host_look_at_clock(host);
         world_step(hosted->world);
-        histogram_add(&host->metrics.tick_time, host_look_at_clock(host) - started);
+        took = host_look_at_clock(host) - started;
+        histogram_add(&host->metrics.tick_time, took);
     }
+    keeper_note_ticks(host, hosted, took);
     hosted_touch(host, hosted);
     hosted->owed_tick = hosted->owed_news;
     return ticks;

@@ -24,6 +24,8 @@ HostedWorld *worlds_add(Host *host, const char *id, World *world, bool paused) {
     names_put(&host->worlds.by_id, hosted->id, host->worlds.all.count);
     ARRAY_PUSH(&host->worlds.all, hosted);
     hosted_set_clock(host, hosted, paused, 1);
+    hosted->logbook.standing.clock.speed = 1;
+    keeper_note_world(host, hosted);
     return hosted;
 }
 
@@ -31,6 +33,7 @@ static void hosted_destroy(HostedWorld *hosted) {
     service_destroy(hosted->service);
     world_destroy(hosted->world);
     text_release(hosted->id);
+    buffer_free(&hosted->logbook.journal);
     ARRAY_FREE(&hosted->members);
     free(hosted);
 }
@@ -57,6 +60,7 @@ static void turn_out_members(Host *host, HostedWorld *hosted) {
 void worlds_remove(Host *host, HostedWorld *hosted) {
     Worlds *worlds = &host->worlds;
     turn_out_members(host, hosted);
+    keeper_note_removal(host, hosted);
     metrics_keep_counters(&host->metrics, hosted->world);
     uint32_t index = names_find(&worlds->by_id, hosted->id->chars);
     names_remove(&worlds->by_id, hosted->id->chars);
@@ -71,6 +75,19 @@ void worlds_free(Worlds *worlds) {
     ARRAY_EACH (HostedWorld *, hosted, &worlds->all) hosted_destroy(*hosted);
     ARRAY_FREE(&worlds->all);
     names_free(&worlds->by_id);
+}
+
+void hosted_replace(Host *host, HostedWorld *hosted, World *world) {
+    Service *service = service_create(world);
+    for (uint32_t i = 0; i < hosted->members.count; i++) {
+        Subscriber *subscriber = hosted->members.items[i]->subscriber;
+        if (subscriber != NULL) subscriber_move(subscriber, service);
+    }
+    metrics_keep_counters(&host->metrics, hosted->world);
+    service_destroy(hosted->service);
+    world_destroy(hosted->world);
+    hosted->service = service;
+    hosted->world = world;
 }
 
 /* A change of members upsets the rotation, so one that is under way starts again. */

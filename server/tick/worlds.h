@@ -3,15 +3,17 @@
 
 #include "protocol/service.h"
 #include "server/link.h"
+#include "server/store/keeper.h"
 #include "server/tick/clock.h"
 
 typedef struct Host Host;
 
-typedef struct {
+typedef struct HostedWorld {
     Text *id;
     World *world;
     Service *service;
     Clock clock;
+    Logbook logbook;
     Nanos wake_at; /* when it next wants a turn */
 
     /* Changes go out to the members in rotation, over as many turns as that takes. */
@@ -46,6 +48,9 @@ void worlds_remove(Host *host, HostedWorld *hosted);
 /* The peers must have been freed. */
 void worlds_free(Worlds *worlds);
 
+/* Takes the world, and destroys the one that it had. Subscribers start afresh. Set its clock next.
+ */
+void hosted_replace(Host *host, HostedWorld *hosted, World *world);
 void hosted_join(HostedWorld *hosted, Peer *peer);
 /* Ends its subscription too. Does nothing if it is in no world. */
 void hosted_leave(Peer *peer);

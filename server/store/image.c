@@ -1,0 +1,57 @@
+#include "server/store/image.h"
+
+#include "core/base/hash.h"
+
+/* The line ends show a transfer that took the file for text. */
+static const char magic[] = "\x89Switchback\r\n\x1a\n";
+enum { MAGIC_BYTES = sizeof magic - 1, IMAGE_FORMAT = 1 };
+
+#define refuse(error, ...) rail_fail(error, RAIL_INVALID_PARAMS, "data", __VA_ARGS__)
+
+void image_save(World *world, StoredClock clock, Buffer *image) {
+    uint32_t format = IMAGE_FORMAT;
+    Codec codec = {.output = image};
+    buffer_append(image, magic, MAGIC_BYTES);
+    codec_u32(&codec, "format", &format, UINT32_MAX);
+    stored_clock_code(&clock, &codec);
+    world_save(world, image);
+    uint64_t checksum = hash_bytes(image->bytes, image->length, 0);
+    buffer_append(image, &checksum, sizeof checksum);
+}
+
+bool image_check_start(const char *bytes, size_t length, RailError *error) {
+    return (length > 0 && memcmp(bytes, magic, length < MAGIC_BYTES ? length : MAGIC_BYTES) == 0) ||
+           refuse(error, "this is not an exported Switchback world");
+}
+
+/* Leaves the codec on the snapshot. */
+static bool read_frame(const Buffer *image, Codec *codec, StoredClock *clock, RailError *error) {
+    uint64_t checksum;
+    if (!image_check_start(image->bytes, image->length, error)) return false;
+    if (image->length < MAGIC_BYTES + sizeof checksum)
+        return refuse(error, "the world is cut short");
+    size_t checked = image->length - sizeof checksum;
+    memcpy(&checksum, image->bytes + checked, sizeof checksum);
+    *codec =
+        (Codec){.input = (uint8_t *)image->bytes + MAGIC_BYTES, .remaining = checked - MAGIC_BYTES};
+    uint32_t format = 0;
+    codec_u32(codec, "format", &format, UINT32_MAX);
+    if (format > IMAGE_FORMAT) {
+        return refuse(error, "the world has format %u, which is newer than this server's (%d)",
+                      format, IMAGE_FORMAT);
+    }
+    codec_require(codec, checksum == hash_bytes(image->bytes, checked, 0), "checksum");
+    stored_clock_code(clock, codec);
+    return codec->fault == NULL ||
+           refuse(error, "the world is damaged or cut short: its %s is wrong", codec->fault);
+}
+
+World *image_load(const Buffer *image, StoredClock *clock, RailError *error) {
+    Codec codec;
+    if (!read_frame(image, &codec, clock, error)) return NULL;
+    uint32_t simulation;
+    RailError cause;
+    World *world = world_load(codec.input, codec.remaining, &simulation, &cause);
+    if (world == NULL) (void)refuse(error, "%s", cause.message);
+    return world;
+}

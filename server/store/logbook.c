@@ -1,0 +1,58 @@
+#include "server/store/logbook.h"
+
+#include "server/store/journal.h"
+#include "server/store/tables.h"
+
+/* Half of the second that a crash may lose; the rest is for the disk. */
+#define TICK_STORING_INTERVAL (500 * MILLISECOND)
+/* The replaying that a recovery may need, over all worlds. A world whose snapshots are costly gets
+ * more than its share, so that they take about a tenth of its time. */
+#define REPLAY_BUDGET (3 * SECOND)
+#define LONGEST_REPLAY (4 * SECOND)
+enum { WORK_PER_SNAPSHOT_TIME = 10 };
+/* Replay has to parse what the I/O thread parsed the first time. */
+#define PARSE_TIME_A_BYTE ((Nanos)20)
+enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48 };
+
+void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took) {
+    journal_append(&logbook->journal, world->railway.tick, record->bytes, record->length);
+    logbook->journal_bytes += record->length;
+    logbook->replay_time += took + (Nanos)record->length * PARSE_TIME_A_BYTE;
+}
+
+/* Every world falls due at the same moments, so that they share one commit. */
+bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now) {
+    return world->railway.tick != logbook->standing.tick &&
+           now / TICK_STORING_INTERVAL != logbook->written_at / TICK_STORING_INTERVAL;
+}
+
+bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
+    Nanos worth_it = sooner(WORK_PER_SNAPSHOT_TIME * logbook->snapshot_time, LONGEST_REPLAY);
+    return logbook->replay_time > later(REPLAY_BUDGET / world_count, worth_it) ||
+           logbook->journal_bytes > logbook->snapshot_bytes + SMALLEST_JOURNAL_TO_PRUNE;
+}
+
+static void take_snapshot(Logbook *logbook, World *world, Buffer *snapshot) {
+    Nanos started = steady_now();
+    buffer_room(snapshot, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
+    world_save(world, snapshot);
+    logbook->snapshot_time = steady_now() - started;
+    logbook->snapshot_bytes = snapshot->length;
+    logbook->replay_time = 0;
+    logbook->journal_bytes = 0;
+}
+
+WorldWrite logbook_write(Logbook *logbook, World *world, bool with_snapshot, Nanos now) {
+    logbook->standing.tick = world->railway.tick;
+    WorldWrite write = {.standing = logbook->standing, .journal = logbook->journal};
+    if (write.journal.length > 0) logbook->journal_bytes += ROW_OVERHEAD_BYTES;
+    if (with_snapshot || logbook->founding) {
+        take_snapshot(logbook, world, &write.snapshot);
+        /* A small one may as well be part of the commit. */
+        write.founding = logbook->founding || write.snapshot.length <= SNAPSHOT_CHUNK_BYTES;
+    }
+    logbook->journal = (Buffer){0};
+    logbook->written_at = now;
+    logbook->due = logbook->founding = false;
+    return write;
+}

@@ -1,0 +1,32 @@
+/* What is stored of a world besides its snapshot and its journal. */
+#pragma once
+
+#include "core/base/codec.h"
+#include "core/base/limits.h"
+
+enum { MAX_URL_BYTES = 255 };
+
+/* Whether this server is the one that runs the world. See server/store/custody.h. */
+typedef enum { CUSTODY_HERE, CUSTODY_ARRIVING, CUSTODY_LEAVING, CUSTODY_GONE } CustodyState;
+
+typedef struct {
+    CustodyState state;
+    char ticket[MAX_ID_BYTES + 1]; /* of the latest move, or empty */
+    bool received;                 /* arriving, and its copy has come */
+    /* Where it comes from, or where it goes. */
+    char url[MAX_URL_BYTES + 1], world[MAX_ID_BYTES + 1];
+} Custody;
+
+typedef struct {
+    bool paused; /* by a command; --paused is not stored */
+    double speed;
+} StoredClock;
+
+typedef struct {
+    uint64_t tick;
+    StoredClock clock;
+    Custody custody;
+} Standing;
+
+void stored_clock_code(StoredClock *clock, Codec *codec);
+void standing_code(Standing *standing, Codec *codec);

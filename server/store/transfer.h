@@ -1,0 +1,27 @@
+/* The methods that copy a world out of or into this server, described in
+ * protocol/methods/storage.c. Tick thread only. */
+#pragma once
+
+#include "protocol/message.h"
+#include "server/link.h"
+#include "server/store/custody.h"
+
+typedef struct HostCall HostCall;
+typedef struct Host Host;
+
+/* An image on its way to or from one client. A zeroed one is idle. */
+typedef struct {
+    Buffer image;
+    bool outgoing;
+    /* Of an outgoing image. */
+    uint64_t tick;
+    char hash[HASH_TEXT_BYTES];
+} Transfer;
+
+bool run_export_world(const HostCall *call);
+bool run_restore_world(const HostCall *call);
+bool run_move_world(const HostCall *call);
+
+/* Whether a client's request may use its world, or change it. A client of a world that has gone is
+ * first told where to. */
+bool transfer_admits(Host *host, Peer *peer, bool changes, RailError *error);

@@ -1,0 +1,126 @@
+#include "server/store/writer.h"
+
+/* False once there is nothing left to write. */
+static bool write_next_chunk(Database *database, const Buffer *snapshot, Extent *written) {
+    size_t offset = written->end * SNAPSHOT_CHUNK_BYTES, left = snapshot->length - offset;
+    bool more = left > SNAPSHOT_CHUNK_BYTES;
+    tables_append_chunk(database, written, snapshot->bytes + offset,
+                        more ? SNAPSHOT_CHUNK_BYTES : left);
+    return more;
+}
+
+static void drop_snapshot(Writer *writer, uint32_t index) {
+    buffer_free(&writer->pending.items[index].bytes);
+    ARRAY_REMOVE(&writer->pending, index);
+    writer->swept = false;
+}
+
+static void forget_world(Writer *writer, const char *id) {
+    for (uint32_t i = writer->pending.count; i-- > 0;) {
+        if (strcmp(writer->pending.items[i].id, id) == 0) drop_snapshot(writer, i);
+    }
+    Head head;
+    if (!tables_get_head(writer->database, id, &head)) return;
+    tables_discard(writer->database, head.snapshot.series, WHOLE_SERIES);
+    tables_discard(writer->database, head.journal.series, WHOLE_SERIES);
+    writer->swept = false;
+}
+
+static void found_world(Writer *writer, const WorldWrite *write) {
+    Head head = {.standing = write->standing};
+    head.snapshot = tables_new_series(writer->database);
+    head.journal = tables_new_series(writer->database);
+    while (write_next_chunk(writer->database, &write->snapshot, &head.snapshot)) continue;
+    tables_put_head(writer->database, write->id, head);
+}
+
+/* It takes the place of one that has not been begun, so a slow disk cannot make them pile up. */
+static void queue_snapshot(Writer *writer, WorldWrite *write, Extent journal) {
+    PendingSnapshot snapshot = {.bytes = write->snapshot, .journal = journal};
+    memcpy(snapshot.id, write->id, sizeof snapshot.id);
+    write->snapshot = (Buffer){0};
+    ARRAY_EACH (PendingSnapshot, older, &writer->pending) {
+        if (older->written.series != 0 || strcmp(older->id, write->id) != 0) continue;
+        buffer_free(&older->bytes);
+        *older = snapshot;
+        return;
+    }
+    ARRAY_PUSH(&writer->pending, snapshot);
+}
+
+static bool need_head(Database *database, const char *id, Head *head) {
+    return tables_get_head(database, id, head) ||
+           database_damaged(database, "world \"%s\" is missing", id);
+}
+
+static void continue_world(Writer *writer, WorldWrite *write) {
+    Head head;
+    if (!need_head(writer->database, write->id, &head)) return;
+    head.standing = write->standing;
+    if (write->journal.length > 0) {
+        tables_append_chunk(writer->database, &head.journal, write->journal.bytes,
+                            write->journal.length);
+    }
+    tables_put_head(writer->database, write->id, head);
+    if (write->snapshot.length > 0) queue_snapshot(writer, write, head.journal);
+}
+
+void writer_apply(Writer *writer, WorldWrite *write) {
+    if (write->removed || write->founding) forget_world(writer, write->id);
+    if (write->removed) {
+        tables_delete_head(writer->database, write->id);
+    } else if (write->founding) {
+        found_world(writer, write);
+    } else {
+        continue_world(writer, write);
+    }
+}
+
+void writer_drop_snapshots(Writer *writer) {
+    while (writer->pending.count > 0) drop_snapshot(writer, writer->pending.count - 1);
+}
+
+static void adopt_snapshot(Database *database, const PendingSnapshot *snapshot) {
+    Head head;
+    if (!need_head(database, snapshot->id, &head)) return;
+    tables_discard(database, snapshot->written.series, 0);
+    tables_discard(database, head.snapshot.series, WHOLE_SERIES);
+    tables_discard(database, head.journal.series, snapshot->journal.end);
+    head.snapshot = snapshot->written;
+    head.journal.first = snapshot->journal.end;
+    tables_put_head(database, snapshot->id, head);
+}
+
+/* Until it is whole it counts as garbage, so a crash leaves nothing behind for good. */
+static void advance_snapshot(Writer *writer) {
+    PendingSnapshot *snapshot = writer->pending.items;
+    if (snapshot->written.series == 0) {
+        snapshot->written = tables_new_series(writer->database);
+        tables_discard(writer->database, snapshot->written.series, WHOLE_SERIES);
+    }
+    if (write_next_chunk(writer->database, &snapshot->bytes, &snapshot->written)) return;
+    adopt_snapshot(writer->database, snapshot);
+    drop_snapshot(writer, 0);
+}
+
+bool writer_do_chore(Writer *writer, RailError *error) {
+    Database *database = writer->database;
+    uint64_t begun = writer->pending.count > 0 ? writer->pending.items[0].written.series : 0;
+    writer->swept = writer->swept || !tables_need_sweeping(database, begun);
+    if (!writer_has_chores(writer)) return database_finish_reading(database, error);
+    database_begin(database);
+    /* Sweeping goes first, so that the snapshot reuses the room. */
+    if (writer->swept) {
+        advance_snapshot(writer);
+    } else {
+        tables_sweep(database, begun);
+    }
+    if (database_commit(database, error)) return true;
+    writer_drop_snapshots(writer);
+    return false;
+}
+
+void writer_free(Writer *writer) {
+    writer_drop_snapshots(writer);
+    ARRAY_FREE(&writer->pending);
+}

@@ -1,0 +1,33 @@
+/* Turns what happened to worlds into rows. Journals are written at once; snapshots are written, and
+ * what they replace is deleted, a little at a time between commits. Store thread only. */
+#pragma once
+
+#include "server/store/parcel.h"
+#include "server/store/tables.h"
+
+typedef struct {
+    char id[MAX_ID_BYTES + 1];
+    Buffer bytes;
+    Extent written; /* its series is 0 until it is begun */
+    Extent journal; /* as it was when the snapshot was taken */
+} PendingSnapshot;
+
+/* A zeroed one, given a database, is ready. */
+typedef struct {
+    Database *database;
+    ARRAY(PendingSnapshot) pending; /* only the first is ever begun */
+    bool swept;                     /* there is no garbage */
+} Writer;
+
+/* Inside a transaction. It may take the snapshot's bytes. */
+void writer_apply(Writer *writer, WorldWrite *write);
+/* After a failed commit, when the snapshots may show what was never stored. */
+void writer_drop_snapshots(Writer *writer);
+
+static inline bool writer_has_chores(const Writer *writer) {
+    return writer->pending.count > 0 || !writer->swept;
+}
+
+/* One short transaction. A failure loses nothing: the old snapshot and its journal remain. */
+bool writer_do_chore(Writer *writer, RailError *error);
+void writer_free(Writer *writer);
