@@ -1,6 +1,3 @@
-if(NOT TARGET switchback_protocol)
-    return()
-endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)

@@ -127,7 +127,7 @@ static bool check_header(const cJSON *header, RailError *error) {
 static bool read_name(const cJSON *payload, const char *claim, char *name, RailError *error) {
     const cJSON *value = member(payload, claim);
     if (value == NULL) return true;
-    if (!cJSON_IsString(value) || strlen(value->valuestring) > MAX_ID_BYTES) {
+    if (!cJSON_IsString(value) || !is_valid_id(value->valuestring)) {
         return refuse(error,
                       "the token's \"%s\" must be a string of 1 to %d bytes with no control "
                       "characters",

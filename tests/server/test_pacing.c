@@ -1,0 +1,77 @@
+#include <criterion/criterion.h>
+
+#include "core/base/hash.h"
+#include "server/tick/clock.h"
+#include "server/tick/players.h"
+
+#define START (1000000 * SECOND)
+
+static Clock running_clock(double speed, uint32_t rate, Nanos now) {
+    Clock clock = {0};
+    clock_set(&clock, false, speed, rate, now);
+    return clock;
+}
+
+Test(clock, does_not_drift_however_unevenly_it_is_read) {
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        uint64_t random = seed;
+        double speed = random_between(&random, 0.01, 1000);
+        uint32_t rate = 1 + random_below(&random, 1000);
+        Clock clock = running_clock(speed, rate, START);
+        Nanos now = START;
+        while (now < START + 600 * SECOND) {
+            now += random_below(&random, MOST_TIME_OWED);
+            cr_assert_eq(clock_forgive(&clock, now), 0);
+            clock.paid += clock_ticks_owed(&clock, now);
+        }
+        cr_assert_float_eq((double)clock.paid, (double)(now - START) / SECOND * speed * rate, 1.5);
+    }
+}
+
+Test(clock, owes_at_most_a_quarter_of_a_second) {
+    Clock clock = running_clock(1, 20, START);
+    cr_assert_eq(clock_forgive(&clock, START + 300 * MILLISECOND), 0);
+    cr_assert_eq(clock_forgive(&clock, START + 10 * SECOND), 9700 * MILLISECOND);
+    cr_assert_eq(clock_ticks_owed(&clock, START + 10 * SECOND), 6);
+}
+
+Test(clock, owes_nothing_for_a_pause) {
+    Clock clock = running_clock(1, 20, START);
+    clock_set(&clock, true, 1, 20, START);
+    cr_assert(clock_forgive(&clock, 2 * START) == 0 && clock_ticks_owed(&clock, 2 * START) == 0);
+    clock_set(&clock, false, 1, 20, 2 * START);
+    cr_assert_eq(clock_next_tick(&clock), 2 * START + 50 * MILLISECOND);
+}
+
+Test(clock, worlds_of_one_rate_tick_together) {
+    Clock first = running_clock(1, 20, START + 1), second = running_clock(1, 20, START + 31234567);
+    cr_assert_eq(clock_next_tick(&first), clock_next_tick(&second));
+}
+
+static int spend_all(Players *players, const char *name, Nanos now) {
+    int spent = 0;
+    while (player_spend_request(players, players_account(players, name, now), now)) spent++;
+    return spent;
+}
+
+Test(players, requests_come_back_at_the_rate_and_a_minutes_worth_can_be_saved) {
+    Players players = {.requests_a_minute = 120};
+    cr_assert_eq(spend_all(&players, "ada", START), 120);
+    cr_assert_eq(spend_all(&players, "grace", START), 120);
+    cr_assert_eq(spend_all(&players, "ada", START + 5 * SECOND), 10);
+    players_account(&players, "ada", START + 5 * SECOND)->connections++;
+    cr_assert_eq(spend_all(&players, "ada", START + 3600 * SECOND), 120);
+    cr_assert_eq(players.all.count, 1, "the idle account is closed");
+    players_free(&players);
+}
+
+Test(players, a_costly_request_is_paid_for_by_resting) {
+    Players players = {0};
+    Player *player = players_account(&players, "ada", START);
+    cr_assert_eq(player_rested_at(&players, player, START), START);
+    player->time -= 1500 * MILLISECOND;
+    Nanos rested = player_rested_at(&players, player, START);
+    cr_assert_eq(rested, START + 2 * SECOND);
+    cr_assert_eq(player_rested_at(&players, player, rested), rested);
+    players_free(&players);
+}
