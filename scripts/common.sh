@@ -1,0 +1,167 @@
+# Sourced by the other scripts, which then run in the project's root.
+# shellcheck shell=bash
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+# Programs that are unpacked instead of installed.
+TOOLS=$PWD/build-tools
+PATH=$PATH:$TOOLS/usr/bin
+
+announce() {
+    printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2
+}
+
+die() {
+    printf '%s: %s\n' "$0" "$*" >&2
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1
+}
+
+has_library() {
+    pkg-config --exists "$1" 2>/dev/null
+}
+
+has_clang_runtime() {
+    echo 'int main(void) {}' | clang -fsanitize=thread -x c - -o /dev/null 2>/dev/null
+}
+
+# Each missing_GROUP prints the Debian packages that this machine lacks for one purpose.
+
+missing_build() {
+    has "${CC:-cc}" || echo gcc
+    has_header stdio.h || echo libc6-dev
+    has make || echo make
+    has cmake || echo cmake
+    has pkg-config || echo pkg-config
+    has_library libuv || echo libuv1-dev
+    has_library libcjson || echo libcjson-dev
+    has_library sqlite3 || echo libsqlite3-dev
+    has_library expat || echo libexpat1-dev
+    has_library zlib || echo zlib1g-dev
+    has_library libzstd || echo libzstd-dev
+    has_header mbedtls/ssl.h || echo libmbedtls-dev
+    has_header wslay/wslay.h || echo libwslay-dev
+}
+
+missing_node() {
+    has node || echo nodejs
+    has npm || echo npm
+}
+
+missing_clang() {
+    has clang || echo clang
+    # Ubuntu 22.04's clang brings its runtime along, and has no such package.
+    has_clang_runtime || grep -qs '^VERSION_CODENAME=jammy' /etc/os-release || echo libclang-rt-dev
+}
+
+missing_criterion() {
+    has_library criterion || echo libcriterion-dev
+}
+
+missing_test() {
+    has curl || echo curl
+    has openssl || echo openssl
+    has chromium || has chromium-browser || has google-chrome || echo chromium
+}
+
+missing_lint() {
+    has clang-format || echo clang-format
+    has clang-tidy || echo clang-tidy
+    has shellcheck || echo shellcheck
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+can_install() {
+    [[ -f /etc/debian_version ]] && has apt-get && { ((EUID == 0)) || has sudo; }
+}
+
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
+refresh_package_lists() {
+    # One unreachable third-party source fails the update, and the install may still work.
+    apt_get update || true
+}
+
+# need GROUP...: installs what those groups lack, or names it and stops.
+need() {
+    local group packages
+    mapfile -t packages < <(for group; do "missing_$group"; done)
+    ((${#packages[@]} > 0)) || return 0
+    can_install || die "install these first (their names on Debian): ${packages[*]}"
+    announce "Installing ${packages[*]}"
+    refresh_package_lists
+    apt_get install --yes --no-install-recommends "${packages[@]}" ||
+        die "could not install: ${packages[*]}"
+}
+
+# Debian 12 has promtool only in a package that would start a Prometheus server, so unpack it.
+need_promtool() {
+    has promtool && return
+    can_install || die "install promtool first; it comes with Prometheus"
+    announce "Unpacking promtool"
+    refresh_package_lists
+    mkdir -p "$TOOLS"
+    (cd "$TOOLS" && { apt-get -qq download promtool 2>/dev/null || apt-get -qq download prometheus; })
+    dpkg-deb --fsys-tarfile "$TOOLS"/prom*.deb | tar -x -C "$TOOLS" ./usr/bin/promtool
+    rm "$TOOLS"/prom*.deb
+}
+
+need_node_modules() {
+    node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
+        die "the tests need Node.js 18 or later, and this is $(node --version)"
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
+    announce "Installing the npm packages"
+    npm ci --no-audit --no-fund --loglevel=error >&2
+}
+
+# configure FOLDER [CMAKE OPTIONS]
+configure() {
+    cmake -S . -B "$1" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "${@:2}" >/dev/null
+}
+
+# compile FOLDER [TARGETS]
+compile() {
+    local targets=("${@:2}")
+    cmake --build "$1" --parallel "$JOBS" --target "${targets[@]:-all}" >&2
+}
+
+# The build that has every test in it, which the linter reads too.
+configure_asan() {
+    configure build-asan -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 -DSWITCHBACK_TESTS=ON \
+        -DSWITCHBACK_WERROR=ON -DSWITCHBACK_SANITIZE=address,undefined
+}
+
+# Sanitizers before gcc 14 and clang 18 crash at random under the wider address randomization of
+# recent kernels. A container may forbid turning it off.
+sanitized() {
+    if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
+# run_parts PREFIX PART...: calls each PREFIX_PART, carries on past a failure, and names them all.
+run_parts() {
+    local part status failed=()
+    for part in "${@:2}"; do
+        announce "$1 $part"
+        # Under `if` or `||`, bash would ignore set -e all through the part.
+        set +e
+        (set -e && "$1_$part")
+        status=$?
+        set -e
+        ((status == 0)) || failed+=("$part")
+    done
+    ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
+    announce "$1 passed: ${*:2}"
+}
