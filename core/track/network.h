@@ -5,6 +5,7 @@
 
 #define JOIN_DISTANCE 0.05
 #define JOIN_ANGLE_DEG 1.0
+#define MIN_SPACING 0.1
 
 /* A way out of a junction, as far as the next one. These are the edges that routes follow: a train
  * that comes in by one side leaves by a leg of the other, so a sharp turn cannot be expressed. */
@@ -101,7 +102,8 @@ void network_remove(Network *network, TrackId id);
 NetworkSavepoint network_savepoint(const Network *network);
 void network_roll_back(Network *network, NetworkSavepoint savepoint);
 /* Empties the log, and appends to `changes` each track and junction that it touched, with every
- * removal before anything that reuses its name. */
+ * removal before anything that reuses its name. A track that only gained or lost a mark is not
+ * listed; the junction is. */
 void network_commit(Network *network, Changes *changes);
 
 /* The edits below need an empty log, and are not logged. */
@@ -131,8 +133,8 @@ void network_pieces_in(const Network *network, Box box, PieceRefs *found);
 bool network_nearest(const Network *network, double x, double y, double within, Place *place,
                      double *distance);
 
-/* Stores tracks, marks and junctions; all else is derived. Reads into a new network, which after
- * a fault is fit only to be freed. */
+/* Stores the spacing, tracks, marks and junctions; all else is derived. Reads into a new network,
+ * which after a fault is fit only to be freed. */
 void network_code(Network *network, Codec *codec);
 /* Recomputes, slowly, what edits maintain. NULL, or the rule that is broken. */
 const char *network_validate(const Network *network);

@@ -19,6 +19,15 @@ Pose track_pose(const Track *track, double at) {
     return piece_pose(piece, at == track->length ? piece->shape.length : at - piece->start_at);
 }
 
+bool track_check_part(const Track *track, Interval part, RailError *error) {
+    bool from_fits = part.from >= 0 && part.from < track->length;
+    /* A client knows the length only to the millimetre. */
+    if (from_fits && part.to > part.from && part.to <= track->length + 0.001) return true;
+    return rail_fail(error, RAIL_INVALID_PARAMS, from_fits ? "to" : "from",
+                     "from must be less than to, and both from 0 to the track's length, %.3f",
+                     track->length);
+}
+
 uint32_t track_first_mark(const Track *track, double at) {
     uint32_t low = 0, high = track->marks.count;
     while (low < high) {

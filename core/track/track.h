@@ -24,6 +24,8 @@ typedef struct {
     uint8_t forward_side; /* the junction's side that a train going forward here leaves by */
 } Mark;
 
+typedef ARRAY(Mark) Marks;
+
 /* A conflict zone. The place `a` on this track and `b` on the other may conflict only if a is in
  * [from, to], b is in [other_from, other_to] and |weight a + other_weight b - centre| <= width.
  * That band keeps a long close parallel from acting as one block. The other track holds the same
@@ -38,6 +40,8 @@ typedef struct {
     bool seam;
 } Zone;
 
+typedef ARRAY(Zone) Zones;
+
 typedef struct {
     double from, to;
 } Interval;
@@ -45,6 +49,8 @@ typedef struct {
 typedef struct {
     double from, to, limit;
 } SpeedRange;
+
+typedef ARRAY(SpeedRange) SpeedRanges;
 
 typedef struct {
     Thing thing;
@@ -57,9 +63,10 @@ typedef struct {
     bool one_way;
     bool lifted; /* removed by an edit that is not yet committed */
     ARRAY(Piece) pieces;
-    ARRAY(Mark) marks;              /* strictly ascending */
-    ARRAY(Zone) zones;              /* by `from`; ties in an order that history does not affect */
-    ARRAY(SpeedRange) speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
+    Marks marks;              /* strictly ascending */
+    Zones zones;              /* by `from`; ties in an order that history does not affect */
+    SpeedRanges speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
+    IdList leaves;            /* of its pieces, in the network's index */
 } Track;
 
 /* The piece that holds `at`: the later one at a boundary, and the nearest beyond an end. */
@@ -67,6 +74,14 @@ uint32_t track_piece_index(const Track *track, double at);
 /* Beyond an end these extend the end piece. The heading is the forward one. */
 Point track_point(const Track *track, double at);
 Pose track_pose(const Track *track, double at);
+
+/* The piece by which a train going that way leaves the track. */
+static inline const Piece *track_end_piece(const Track *track, Direction outwards) {
+    return &track->pieces.items[outwards == FORWARD ? track->pieces.count - 1 : 0];
+}
+
+/* Refuses a part that is empty or not within the track, with the path "from" or "to". */
+bool track_check_part(const Track *track, Interval part, RailError *error);
 
 /* The first mark whose `at` is not below the given one; the count of marks if there is none. */
 uint32_t track_first_mark(const Track *track, double at);

@@ -1,0 +1,30 @@
+/* Which pieces lie near to which. */
+#pragma once
+
+#include "core/track/box_tree.h"
+#include "core/track/effort.h"
+
+struct NetworkIndex {
+    BoxTree tree;
+    uint64_t zone_count; /* over all tracks that are not lifted */
+};
+
+/* A piece of one track, and a piece that may be near it: perhaps of the same track, or itself. */
+typedef struct {
+    uint32_t piece;
+    PieceRef other;
+} Contact;
+
+typedef ARRAY(Contact) Contacts;
+
+void index_add_track(Network *network, TrackId id);
+void index_remove_track(Network *network, TrackId id);
+
+/* Sets `found` to every contact within the clearance, and some more, by `piece` and then `other`.
+ * Tracks with a serial above `youngest` are left out. It stops short if the effort runs out. */
+void index_contacts(const Network *network, TrackId id, uint64_t youngest, Effort *effort,
+                    Contacts *found);
+
+static inline const Piece *network_piece(const Network *network, PieceRef ref) {
+    return &network_track(network, ref.track)->pieces.items[ref.piece];
+}

@@ -1,0 +1,155 @@
+#include "core/track/network.h"
+
+#include "core/base/memory.h"
+#include "core/track/build.h"
+#include "core/track/joins.h"
+#include "core/track/overlay.h"
+#include "core/track/undo.h"
+#include "core/track/zones.h"
+
+void network_init(Network *network) {
+    *network = (Network){.track_registry = {.noun = "track", .prefix = "track"},
+                         .junction_registry = {.noun = "junction", .prefix = "j"},
+                         .clearance = 3,
+                         .headroom = 5,
+                         .index = memory_new(1, sizeof(NetworkIndex)),
+                         .undo = undo_create()};
+}
+
+void network_free(Network *network) {
+    network_roll_back(network, (NetworkSavepoint){0});
+    ARRAY_EACH (Track, track, &network->tracks) {
+        track_free_parts(track);
+        thing_free(&track->thing);
+    }
+    ARRAY_EACH (Junction, junction, &network->junctions) {
+        ARRAY_FREE(&junction->sides[0]);
+        ARRAY_FREE(&junction->sides[1]);
+        thing_free(&junction->thing);
+    }
+    ARRAY_FREE(&network->tracks);
+    ARRAY_FREE(&network->junctions);
+    registry_free(&network->track_registry);
+    registry_free(&network->junction_registry);
+    ARRAY_FREE(&network->index->tree.nodes);
+    free(network->index);
+    undo_destroy(network->undo);
+    *network = (Network){0};
+}
+
+static bool is_new_ground(const Network *network, TrackId id, const Contacts *contacts,
+                          Effort *effort, RailError *error) {
+    TrackId beneath = overlay_find_beneath(network, id, contacts, effort);
+    if (beneath == NO_ID) return effort_check(effort, error);
+    return rail_fail(error, RAIL_ALREADY_EXISTS, NULL,
+                     "there is track all along there already, such as \"%s\"",
+                     network_track(network, beneath)->thing.id->chars);
+}
+
+/* Joins a track that has just been added, and finds its zones. */
+static bool settle(Network *network, TrackId id, RailError *error) {
+    Effort effort = {STEPS_PER_TRACK};
+    Contacts contacts = {0};
+    index_contacts(network, id, UINT64_MAX, &effort, &contacts);
+    bool settled = effort_check(&effort, error) &&
+                   is_new_ground(network, id, &contacts, &effort, error) &&
+                   joins_attach_ends(network, id, &contacts, error) &&
+                   joins_gather_ends(network, id, &contacts, error) &&
+                   undo_find_zones(network, id, &contacts, &effort, error);
+    ARRAY_FREE(&contacts);
+    return settled;
+}
+
+bool network_lay(Network *network, const TrackDef *def, TrackId *laid, RailError *error) {
+    if (def->speed_limit != 0 &&
+        !(def->speed_limit >= MIN_SPEED && def->speed_limit <= MAX_SPEED)) {
+        return rail_fail(error, RAIL_INVALID_PARAMS, "speed_limit",
+                         "a speed limit must be from %g to %g", MIN_SPEED, MAX_SPEED);
+    }
+    Track track = {.speed_limit = def->speed_limit, .one_way = def->one_way};
+    if (!track_build(&track, def->start, def->pieces, def->piece_count, error)) return false;
+    NetworkSavepoint before = network_savepoint(network);
+    TrackId id = undo_add_track(network, def->label, &track, error);
+    if (id == NO_ID || !settle(network, id, error)) {
+        network_roll_back(network, before);
+        return false;
+    }
+    *laid = id;
+    return true;
+}
+
+void network_remove(Network *network, TrackId id) {
+    const Track *track = network_track(network, id);
+    IdList junctions = {0};
+    while (track->marks.count > 0) {
+        ARRAY_PUSH(&junctions,
+                   undo_detach_mark(network, id, ARRAY_LAST(&track->marks).at).junction);
+    }
+    ARRAY_EACH (JunctionId, junction, &junctions) undo_prune_junction(network, *junction);
+    ARRAY_FREE(&junctions);
+    undo_unlink_zones(network, id);
+    undo_lift_track(network, id);
+}
+
+bool network_set_spacing(Network *network, double clearance, double headroom, RailError *error) {
+    clearance = greater(clearance, MIN_SPACING);
+    headroom = greater(headroom, MIN_SPACING);
+    if (clearance == network->clearance && headroom == network->headroom) return true;
+
+    /* The new zones are found on a copy, so that a refusal changes nothing. */
+    NetworkIndex index;
+    Network next = zones_blank_copy(network, &index);
+    next.clearance = clearance;
+    next.headroom = headroom;
+    /* Going back to a narrower spacing must not be refused. */
+    bool wider = next.clearance > network->clearance || next.headroom > network->headroom;
+    Effort total = {wider ? 4 * STEPS_PER_TRACK + 200 * (int64_t)index.tree.leaf_count : INT64_MAX};
+    bool found = zones_find_all(&next, (wider ? 2 : 3) * STEPS_PER_TRACK, &total, error);
+
+    Network discarded = found ? *network : next;
+    if (found) {
+        *network->index = index;
+        next.index = network->index;
+        *network = next;
+    }
+    zones_free_copy(&discarded);
+    return found;
+}
+
+static void append_range(SpeedRanges *ranges, SpeedRange range) {
+    if (range.limit == 0 || range.from >= range.to) return;
+    SpeedRange *last = ranges->count > 0 ? &ARRAY_LAST(ranges) : NULL;
+    if (last && last->to == range.from && last->limit == range.limit) {
+        last->to = range.to;
+    } else {
+        ARRAY_PUSH(ranges, range);
+    }
+}
+
+bool network_set_speed_range(Network *network, TrackId id, SpeedRange range, RailError *error) {
+    Track *track = network_track(network, id);
+    if (!track_check_part(track, (Interval){range.from, range.to}, error)) return false;
+    range.to = lesser(range.to, track->length);
+    SpeedRanges ranges = {0};
+    ARRAY_EACH (SpeedRange, old, &track->speed_ranges) {
+        append_range(&ranges, (SpeedRange){old->from, lesser(old->to, range.from), old->limit});
+    }
+    append_range(&ranges, range);
+    ARRAY_EACH (SpeedRange, old, &track->speed_ranges) {
+        append_range(&ranges, (SpeedRange){greater(old->from, range.to), old->to, old->limit});
+    }
+    if (ranges.count > MAX_SPEED_RANGES) {
+        ARRAY_FREE(&ranges);
+        return rail_fail(error, RAIL_LIMIT, NULL,
+                         "a track has at most %d speed limits of its parts", MAX_SPEED_RANGES);
+    }
+    ARRAY_FREE(&track->speed_ranges);
+    track->speed_ranges = ranges;
+    return true;
+}
+
+Pose network_pose(const Network *network, Place place) {
+    Pose pose = track_pose(network_track(network, place.track), place.at);
+    if (place.direction == BACKWARD) pose.heading = trig_wrap(pose.heading + PI);
+    return pose;
+}

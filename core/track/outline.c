@@ -1,0 +1,68 @@
+#include "core/track/outline.h"
+
+Outline outline_of_rectangle(Interval a, Interval b) {
+    return (Outline){{{a.from, b.from}, {a.to, b.from}, {a.to, b.to}, {a.from, b.to}}, 4};
+}
+
+Outline outline_of_zone(const Zone *zone) {
+    Outline outline = outline_of_rectangle((Interval){zone->from, zone->to},
+                                           (Interval){zone->other_from, zone->other_to});
+    outline_clip_to_band(&outline, zone->weight, zone->other_weight, zone->centre, zone->width);
+    return outline;
+}
+
+/* Stays between its ends, whatever the rounding. */
+static double between(double from, double to, double share) {
+    return clamp(from + share * (to - from), lesser(from, to), greater(from, to));
+}
+
+void outline_clip(Outline *outline, double weight, double other_weight, double most) {
+    Pairing kept[2 * MAX_CORNERS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < outline->count; i++) {
+        Pairing here = outline->corners[i];
+        Pairing next = outline->corners[i + 1 < outline->count ? i + 1 : 0];
+        double excess = weight * here.a + other_weight * here.b - most;
+        double next_excess = weight * next.a + other_weight * next.b - most;
+        if (excess <= 0) kept[count++] = here;
+        if ((excess < 0 && next_excess > 0) || (excess > 0 && next_excess < 0)) {
+            double share = excess / (excess - next_excess);
+            kept[count++] =
+                (Pairing){between(here.a, next.a, share), between(here.b, next.b, share)};
+        }
+    }
+    /* Only rounding along a sliver could make so many, and leaving it whole errs on the safe side.
+     */
+    if (count > MAX_CORNERS) return;
+    memcpy(outline->corners, kept, count * sizeof *kept);
+    outline->count = count;
+}
+
+void outline_clip_to_band(Outline *outline, double weight, double other_weight, double centre,
+                          double width) {
+    outline_clip(outline, weight, other_weight, centre + width);
+    outline_clip(outline, -weight, -other_weight, width - centre);
+}
+
+Zone outline_enclose(const Outline *outline, double slope) {
+    Zone zone = {.from = INFINITY,
+                 .to = -INFINITY,
+                 .other_from = INFINITY,
+                 .other_to = -INFINITY,
+                 .weight = 0 - slope,
+                 .other_weight = 1};
+    double low = INFINITY, high = -INFINITY;
+    for (uint32_t i = 0; i < outline->count; i++) {
+        Pairing corner = outline->corners[i];
+        zone.from = lesser(zone.from, corner.a);
+        zone.to = greater(zone.to, corner.a);
+        zone.other_from = lesser(zone.other_from, corner.b);
+        zone.other_to = greater(zone.other_to, corner.b);
+        low = lesser(low, corner.b - slope * corner.a);
+        high = greater(high, corner.b - slope * corner.a);
+    }
+    zone.centre = (low + high) / 2;
+    /* The margin covers rounding, so that a zone around one point still holds that point. */
+    zone.width = (high - low) / 2 + 1e-14 * (1 + fabs(slope) * zone.to + zone.other_to);
+    return zone;
+}

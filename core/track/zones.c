@@ -1,0 +1,269 @@
+#include "core/track/zones.h"
+
+#include "core/base/memory.h"
+#include "core/track/seams.h"
+
+/* No two places on a track are nearer than on a circle of its tightest radius, up to one lap of it.
+ * So places from `reach` apart to the returned distance are clear without a look. */
+static double set_reach(Track *track, double clearance) {
+    double radius = track->tightest_radius, most = 1.1 * clearance;
+    if (radius == INFINITY) {
+        track->reach = clearance;
+        return INFINITY;
+    }
+    track->reach = clearance < 2 * radius ? 2 * radius * trig_asin(clearance / (2 * radius)) : most;
+    if (track->reach < most) return 2 * PI * radius - track->reach;
+    return track->reach = most;
+}
+
+static bool zones_touch(const Zone *a, const Zone *b) {
+    const double margin = 1e-6;
+    return a->from <= b->to + margin && b->from <= a->to + margin &&
+           a->other_from <= b->other_to + margin && b->other_from <= a->other_to + margin;
+}
+
+/* Grows `cell` over `next`, if that leaves it tight at its corners and where it is widest. */
+static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
+    if (cell->zone.seam != next->zone.seam || !zones_touch(&cell->zone, &next->zone)) return false;
+    Outline both = outline_of_zone(&cell->zone), more = outline_of_zone(&next->zone);
+    if (both.count == 0 || more.count == 0 || both.count + more.count > MAX_CORNERS) return false;
+    memcpy(both.corners + both.count, more.corners, more.count * sizeof *more.corners);
+    both.count += more.count;
+
+    Cell merged = next->widest_gap > cell->widest_gap ? *next : *cell;
+    merged.zone = outline_enclose(&both, -cell->zone.weight);
+    merged.zone.seam = cell->zone.seam;
+    Outline checked = outline_of_zone(&merged.zone);
+    double a = merged.widest_at;
+    Interval b;
+    if (checked.count + 2 <= MAX_CORNERS && zone_fouls(&merged.zone, (Interval){a, a}, &b)) {
+        checked.corners[checked.count++] = (Pairing){a, b.from};
+        checked.corners[checked.count++] = (Pairing){a, b.to};
+    }
+    if (!conflicts_nearly_at(pair, &checked)) return false;
+    *cell = merged;
+    return true;
+}
+
+/* Cells come in order along the first track, so only the last few can be neighbours of a new one.
+ */
+static void merge_cell(const TrackPair *pair, Cells *merged, const Cell *next) {
+    for (uint32_t back = 1; back <= 4 && back <= merged->count; back++) {
+        if (absorb(pair, &merged->items[merged->count - back], next)) return;
+    }
+    effort_spend(pair->effort, 4);
+    ARRAY_PUSH(merged, *next);
+}
+
+typedef struct {
+    Seams seams;
+    Cells fresh, merged;
+} Scratch;
+
+/* Leaves the cells of one pair of tracks in `scratch->merged`. */
+static void cover_pair(const TrackPair *pair, const Contact *contacts, uint32_t count,
+                       Scratch *scratch) {
+    const Piece *own = pair->own->pieces.items, *other = pair->other->pieces.items;
+    scratch->seams.count = scratch->merged.count = 0;
+    bool seams_found = false;
+    for (uint32_t i = 0; i < count && pair->effort->steps_left >= 0; i++) {
+        scratch->fresh.count = 0;
+        conflicts_cover(pair, &own[contacts[i].piece], &other[contacts[i].other.piece],
+                        &scratch->fresh);
+        if (scratch->fresh.count > 0 && !seams_found) {
+            seams_found = true;
+            seams_between_ends(pair, &scratch->seams);
+            for (const Contact *near = contacts; near < contacts + count; near++) {
+                seams_along_pieces(pair, &own[near->piece], &other[near->other.piece],
+                                   &scratch->seams);
+            }
+        }
+        if (!effort_spend(pair->effort, (int64_t)scratch->fresh.count * scratch->seams.count))
+            break;
+        seams_mark(&scratch->seams, &scratch->fresh);
+        ARRAY_EACH (Cell, cell, &scratch->fresh) merge_cell(pair, &scratch->merged, cell);
+    }
+}
+
+static int compare_contacts(const void *left, const void *right) {
+    const Contact *a = left, *b = right;
+    if (a->other.track != b->other.track) return a->other.track < b->other.track ? -1 : 1;
+    if (a->piece != b->piece) return a->piece < b->piece ? -1 : 1;
+    return (a->other.piece > b->other.piece) - (a->other.piece < b->other.piece);
+}
+
+static bool is_younger(const Network *network, TrackId a, TrackId b) {
+    return network_track(network, a)->thing.serial > network_track(network, b)->thing.serial;
+}
+
+/* The younger track of a pair is always the first, whichever of them is being looked at. */
+static void put_younger_first(const Network *network, TrackId id, Contacts *contacts) {
+    ARRAY_EACH (Contact, contact, contacts) {
+        if (!is_younger(network, contact->other.track, id)) continue;
+        *contact = (Contact){contact->other.piece, {contact->other.track, contact->piece}};
+    }
+    ARRAY_SORT(contacts, compare_contacts);
+}
+
+void zones_find(const Network *network, TrackId id, Contacts *contacts, Effort *effort,
+                Zones *found) {
+    Track *track = network_track(network, id);
+    double least_lead = set_reach(track, network->clearance);
+    put_younger_first(network, id, contacts);
+    Scratch scratch = {0};
+    for (uint32_t first = 0, next = 0; first < contacts->count; first = next) {
+        TrackId other_id = contacts->items[first].other.track;
+        while (next < contacts->count && contacts->items[next].other.track == other_id) next++;
+        const Track *other = network_track(network, other_id);
+        bool swapped = is_younger(network, other_id, id);
+        TrackPair pair = {swapped ? other : track,
+                          swapped ? track : other,
+                          network->clearance,
+                          network->headroom,
+                          least_lead,
+                          effort};
+        cover_pair(&pair, contacts->items + first, next - first, &scratch);
+        ARRAY_EACH (Cell, cell, &scratch.merged) {
+            cell->zone.other = other_id;
+            if (!swapped) ARRAY_PUSH(found, cell->zone);
+            if (swapped || other == track) ARRAY_PUSH(found, zone_mirrored(&cell->zone, other_id));
+        }
+    }
+    ARRAY_FREE(&scratch.seams);
+    ARRAY_FREE(&scratch.fresh);
+    ARRAY_FREE(&scratch.merged);
+}
+
+/* A zone of a track with itself is in the list twice already. */
+static uint64_t count_with_mirrors(const Zones *zones, TrackId owner) {
+    uint64_t count = 0;
+    ARRAY_EACH (const Zone, zone, zones) count += zone->other == owner ? 1 : 2;
+    return count;
+}
+
+bool zones_fit(const Network *network, const Zones *found, RailError *error) {
+    if (network->index->zone_count + 2 * (uint64_t)found->count <= MAX_ZONES) return true;
+    return rail_fail(error, RAIL_LIMIT, NULL, "a world has at most %d conflict zones", MAX_ZONES);
+}
+
+int zones_compare(const void *left, const void *right) {
+    const Zone *a = left, *b = right;
+    if (a->from != b->from) return a->from < b->from ? -1 : 1;
+    const double keys[][2] = {{a->other, b->other},   {a->other_from, b->other_from},
+                              {a->to, b->to},         {a->other_to, b->other_to},
+                              {a->weight, b->weight}, {a->other_weight, b->other_weight},
+                              {a->centre, b->centre}, {a->width, b->width},
+                              {a->seam, b->seam}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1]) return keys[i][0] < keys[i][1] ? -1 : 1;
+    }
+    return 0;
+}
+
+static int compare_by_other(const void *left, const void *right) {
+    const Zone *a = left, *b = right;
+    return a->other != b->other ? (a->other < b->other ? -1 : 1) : zones_compare(a, b);
+}
+
+static void refresh_furthest(Zones *zones, uint32_t first) {
+    for (Zone *zone = zones->items; first < zones->count; first++) {
+        zone[first].furthest_to = greater(zone[first].to, first ? zone[first - 1].furthest_to : 0);
+    }
+}
+
+static void sort_zones(Zones *zones) {
+    ARRAY_SORT(zones, zones_compare);
+    refresh_furthest(zones, 0);
+}
+
+static void merge_into(Zones *zones, Zones *more) {
+    ARRAY_SORT(more, zones_compare);
+    uint32_t kept = zones->count;
+    ARRAY_RESERVE(zones, kept + more->count);
+    zones->count += more->count;
+    while (more->count > 0) {
+        Zone *place = &zones->items[kept + more->count - 1];
+        bool old_is_last =
+            kept > 0 && zones_compare(&zones->items[kept - 1], &ARRAY_LAST(more)) > 0;
+        *place = old_is_last ? zones->items[--kept] : more->items[--more->count];
+    }
+    refresh_furthest(zones, kept);
+}
+
+void zones_link(Network *network, TrackId id) {
+    Zones *zones = &network_track(network, id)->zones, mirrors = {0};
+    network->index->zone_count += count_with_mirrors(zones, id);
+    ARRAY_SORT(zones, compare_by_other);
+    for (uint32_t i = 0; i < zones->count; i++) {
+        TrackId other = zones->items[i].other;
+        if (other == id) continue;
+        ARRAY_PUSH(&mirrors, zone_mirrored(&zones->items[i], id));
+        if (i + 1 < zones->count && zones->items[i + 1].other == other) continue;
+        merge_into(&network_track(network, other)->zones, &mirrors);
+    }
+    ARRAY_FREE(&mirrors);
+    sort_zones(zones);
+}
+
+void zones_unlink(Network *network, TrackId id) {
+    const Zones *own = &network_track(network, id)->zones;
+    network->index->zone_count -= count_with_mirrors(own, id);
+    IdList others = {0};
+    ARRAY_EACH (const Zone, zone, own) {
+        if (zone->other != id) ARRAY_PUSH(&others, zone->other);
+    }
+    id_list_sort_unique(&others);
+    ARRAY_EACH (TrackId, other, &others) {
+        Zones *zones = &network_track(network, *other)->zones;
+        uint32_t kept = 0;
+        ARRAY_EACH (Zone, zone, zones) {
+            if (zone->other != id) zones->items[kept++] = *zone;
+        }
+        zones->count = kept;
+        refresh_furthest(zones, 0);
+    }
+    ARRAY_FREE(&others);
+}
+
+Network zones_blank_copy(const Network *network, NetworkIndex *index) {
+    Network copy = *network;
+    *index = *network->index;
+    copy.index = index;
+    copy.tracks.items = memory_copy(network->tracks.items, network->tracks.count, sizeof(Track));
+    copy.tracks.capacity = copy.tracks.count;
+    ARRAY_EACH (Track, track, &copy.tracks) track->zones = (Zones){0};
+    return copy;
+}
+
+void zones_free_copy(Network *copy) {
+    ARRAY_EACH (Track, track, &copy->tracks) ARRAY_FREE(&track->zones);
+    ARRAY_FREE(&copy->tracks);
+}
+
+bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailError *error) {
+    Contacts contacts = {0};
+    Zones found = {0};
+    bool fits = true;
+    network->index->zone_count = 0;
+    for (TrackId id = 0; fits && id < network->tracks.count; id++) {
+        Track *track = network_track(network, id);
+        if (track->thing.id == NULL || track->lifted) continue;
+        Effort effort = {steps_each};
+        found.count = 0;
+        index_contacts(network, id, track->thing.serial, &effort, &contacts);
+        zones_find(network, id, &contacts, &effort, &found);
+        effort_spend(total, steps_each - effort.steps_left);
+        network->index->zone_count += count_with_mirrors(&found, id);
+        fits = effort_check(&effort, error) && effort_check(total, error) &&
+               zones_fit(network, &(Zones){0}, error);
+        ARRAY_EACH (Zone, zone, &found) {
+            ARRAY_PUSH(&track->zones, *zone);
+            if (zone->other == id) continue;
+            ARRAY_PUSH(&network_track(network, zone->other)->zones, zone_mirrored(zone, id));
+        }
+    }
+    ARRAY_EACH (Track, track, &network->tracks) sort_zones(&track->zones);
+    ARRAY_FREE(&contacts);
+    ARRAY_FREE(&found);
+    return fits;
+}
