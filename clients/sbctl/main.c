@@ -4,6 +4,7 @@
 #include "clients/sbctl/report.h"
 
 static const Command *const commands[] = {
+    &run_command,   &call_command,   &help_command,    &watch_command,
     &token_command, &export_command, &restore_command, &move_command,
 };
 

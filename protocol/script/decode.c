@@ -84,7 +84,8 @@ static bool transcode(const Buffer *text, Buffer *plain, uint32_t *line, RailErr
             return rail_fail(error, RAIL_PARSE_ERROR, "", "a zero byte: this is not a text file");
         }
         /* Files that were joined with `cat` have a mark at the start of each. */
-        bool is_mark = point == BYTE_ORDER_MARK && (previous == '\n' || previous == point);
+        bool is_mark =
+            point == BYTE_ORDER_MARK && (previous == '\n' || previous == '\r' || previous == point);
         if (is_mark || (point == '\n' && previous == '\r')) continue;
         append_utf8(plain, point == '\r' ? '\n' : point);
         *line += point == '\r' || point == '\n';

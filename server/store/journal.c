@@ -29,7 +29,9 @@ bool journal_apply(World *world, const Buffer *journal, uint64_t last_tick, bool
         codec.input += length;
         codec.remaining -= length;
         journal_run_to(world, tick);
-        if (journal_replay(world, record.bytes, record.length, error)) continue;
+        /* Once it has strayed, the world would not make up the ids that it first did. */
+        if ((*strayed ? journal_replay_named : journal_replay)(world, record.bytes, length, error))
+            continue;
         *strayed = true;
         if (!make_way_for(world, record, error)) return false;
     }

@@ -54,8 +54,6 @@ static const char *chars_of(const Text *text) {
     return text ? text->chars : NULL;
 }
 
-/* The train comes back under its old serial, since later records rely on the made-up ids that the
- * counter gives. */
 static bool put_at(World *world, const Lifted *lifted, Place nose, TrainId *id) {
     const Thing *thing = &lifted->thing;
     TrainDef def = {.label = {thing->id->chars, chars_of(thing->owner), chars_of(thing->meta)},
@@ -65,13 +63,8 @@ static bool put_at(World *world, const Lifted *lifted, Place nose, TrainId *id) 
                     .traction = lifted->traction.mass > 0 ? &lifted->traction : NULL,
                     .stop = NO_ID,
                     .nose = nose};
-    Registry *registry = &world->railway.train_registry;
-    uint64_t next_serial = registry->next_serial;
-    registry->next_serial = thing->serial - 1;
     RailError error;
-    bool added = world_add_train(world, &def, id, &error);
-    registry->next_serial = next_serial;
-    return added;
+    return world_add_train(world, &def, id, &error);
 }
 
 static bool give_orders(World *world, const Lifted *lifted, TrainId id, RailError *error) {
@@ -94,7 +87,8 @@ static bool put_on_track(World *world, const Lifted *lifted, TrackId track, cons
         Place nose = {track, FORWARD, i == places ? length : length * i / places};
         if (!put_at(world, lifted, nose, id)) continue;
         RailError error;
-        if (!record || journal_replay(world, record->bytes, record->length, &error)) return true;
+        if (!record || journal_replay_named(world, record->bytes, record->length, &error))
+            return true;
         world_remove_train(world, *id);
     }
     return false;
@@ -166,7 +160,7 @@ static bool force(World *world, JsonSlice record, const cJSON *json, LiftedTrain
         TrainId in_the_way = registry_find(trains, error->train);
         if (in_the_way == NO_ID || in_the_way == subject) break;
         ARRAY_PUSH(lifted, lift(world, in_the_way));
-        if (journal_replay(world, record.bytes, record.length, error)) return true;
+        if (journal_replay_named(world, record.bytes, record.length, error)) return true;
     }
     if (subject == NO_ID || method == NULL) return false;
     if (strcmp(method, "set_train") == 0) return move_and_change(world, subject, record, error);

@@ -158,6 +158,10 @@ static void note_farewell(Connection *connection, const cJSON *message) {
     if (strcmp(method, "world_closed") == 0 && to) {
         stream_fail(&connection->stream, "the world has moved to world \"%s\" at %s",
                     member_text(to, "world"), member_text(to, "url"));
+    } else if (strcmp(method, "world_closed") == 0) {
+        stream_fail(&connection->stream, "the world has been %s", member_text(params, "reason"));
+    } else if (strcmp(method, "closing") == 0) {
+        stream_fail(&connection->stream, "%s", member_text(params, "message"));
     }
 }
 
