@@ -1,0 +1,110 @@
+/* Edits drawn from a few names, so that things often collide, vanish and come back. */
+#include "core/base/hash.h"
+#include "tests/protocol/rig.h"
+
+typedef struct {
+    Client *client;
+    uint32_t track, other_track, stop, other_stop, train, at, coin;
+    const char *meta;
+} Draw;
+
+static void lay_free(const Draw *draw) {
+    client_try(draw->client, "lay_track",
+               "'id':'k%u','from':{'x':%u,'y':%u,'heading':%u},'pieces':[{'length':400}]%s",
+               draw->track, 40 * draw->stop, draw->at, 90 * draw->coin, draw->meta);
+}
+
+static void lay_link(const Draw *draw) {
+    client_try(
+        draw->client, "lay_track",
+        "'from':{'track':'k%u','at':%u},'to':{'track':'k%u','at':'end'},'radius':40,'id':'k%u'",
+        draw->track, draw->at, draw->other_track, 4 + draw->stop);
+}
+
+static void remove_track(const Draw *draw) {
+    client_try(draw->client, "remove_track", "'track':'k%u'", draw->track);
+}
+
+static void lift_track(const Draw *draw) {
+    client_try(draw->client, "lift_track", "'track':'k%u','from':%u,'to':%u", draw->track,
+               draw->coin * draw->at, draw->coin * draw->at + 20);
+}
+
+static void limit_track(const Draw *draw) {
+    client_try(draw->client, "set_track", "'track':'k%u','speed_limit':%s%s", draw->track,
+               draw->coin ? "6" : "null", draw->at % 2 ? ",'from':50,'to':90" : "");
+}
+
+static void add_stop(const Draw *draw) {
+    client_try(draw->client, "add_stop", "'id':'s%u','track':'k%u','at':%u,'length':30%s%s",
+               draw->stop, draw->track, draw->at, draw->coin ? ",'station':'S'" : "", draw->meta);
+}
+
+static void replace_stop(const Draw *draw) {
+    client_try(draw->client, "transaction",
+               "'dry_run':%s,'commands':[{'method':'remove_stop','params':{'stop':'s%u'}},"
+               "{'method':'add_stop','params':{'id':'s%u','track':'k%u','at':%u%s}}]",
+               draw->coin ? "true" : "false", draw->stop, draw->stop, draw->track, draw->at,
+               draw->meta);
+}
+
+static void add_train(const Draw *draw) {
+    client_try(draw->client, "add_train",
+               "'id':'t%u','track':'k%u','at':%u,'acceleration':3,'braking':3,'cars':[{'length':12,"
+               "'count':3}]%s",
+               draw->train, draw->track, draw->at, draw->meta);
+}
+
+static void remove_train(const Draw *draw) {
+    client_try(draw->client, "remove_train", "'train':'t%u'", draw->train);
+}
+
+static void change_train(const Draw *draw) {
+    client_try(draw->client, "set_train", "'train':'t%u',%s", draw->train,
+               draw->at % 3 == 0 ? "'cars':[{'length':9,'count':2}]"
+               : draw->coin
+                   ? "'traction':null"
+                   : "'traction':{'mass':1e4,'force':[[0,3e4],[30,0]],'resistance':[0,0,1]}");
+}
+
+static void schedule(const Draw *draw) {
+    client_try(draw->client, "set_schedule",
+               "'train':'t%u','orders':[{'stop':'s%u','dwell':1},{'stop':'s%u','hold':%s}]",
+               draw->train, draw->stop, draw->other_stop, draw->at % 4 == 0 ? "true" : "false");
+}
+
+static void hurry(const Draw *draw) {
+    client_try(draw->client, draw->coin ? "release" : "skip_order", "'train':'t%u'", draw->train);
+}
+
+static void drive(const Draw *draw) {
+    client_try(draw->client, "drive", "'train':'t%u','speed':15,'turn':'random','direction':'%s'",
+               draw->train, draw->coin ? "back" : "ahead");
+}
+
+static void set_meta(const Draw *draw) {
+    static const char *const targets[] = {"'train':'t", "'stop':'s", "'track':'k", "'junction':'j",
+                                          "'car':1,'train':'t"};
+    client_try(draw->client, "set_meta", "%s%u'%s", targets[draw->at % COUNT_OF(targets)],
+               draw->stop, draw->meta[0] ? draw->meta : ",'meta':null");
+}
+
+void try_random_edit(Client *client, uint64_t *random) {
+    static void (*const edits[])(const Draw *) = {
+        lay_free,    lay_free,     lay_link,     lay_link, remove_track, lift_track,
+        limit_track, add_stop,     add_stop,     add_stop, replace_stop, add_train,
+        add_train,   remove_train, change_train, schedule, schedule,     schedule,
+        hurry,       drive,        drive,        set_meta, set_meta};
+    static const char *const metas[] = {"", ",'meta':{'a':1,'deep':{'x':1}}",
+                                        ",'meta':{'deep':{'y':[2]}}"};
+    Draw draw = {.client = client};
+    draw.track = random_below(random, 8);
+    draw.other_track = random_below(random, 8);
+    draw.stop = random_below(random, 5);
+    draw.other_stop = random_below(random, 5);
+    draw.train = random_below(random, 5);
+    draw.at = 40 + random_below(random, 320);
+    draw.coin = random_below(random, 2);
+    draw.meta = metas[random_below(random, COUNT_OF(metas))];
+    edits[random_below(random, COUNT_OF(edits))](&draw);
+}

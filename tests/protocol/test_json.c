@@ -1,0 +1,142 @@
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "core/base/array.h"
+#include "core/base/hash.h"
+#include "protocol/json/parse.h"
+#include "protocol/json/write.h"
+
+static bool parses(const char *text, JsonRules rules, JsonFault *fault) {
+    cJSON *json = json_parse(text, strlen(text), rules, fault);
+    bool parsed = json != NULL;
+    cJSON_Delete(json);
+    return parsed;
+}
+
+/* Frees the buffer. */
+static void assert_wrote(Buffer *out, const char *expected) {
+    buffer_append(out, "", 1);
+    cr_assert_str_eq(out->bytes, expected);
+    buffer_free(out);
+}
+
+Test(json, what_cjson_would_let_through_is_refused) {
+    static const char *const texts[] = {"",
+                                        " ",
+                                        "01",
+                                        "-",
+                                        "1.",
+                                        ".5",
+                                        "1e",
+                                        "+1",
+                                        "[1,]",
+                                        "[,1]",
+                                        "[1 2]",
+                                        "[1}",
+                                        "{\"a\":1,}",
+                                        "{a:1}",
+                                        "{\"a\" 1}",
+                                        "{} x",
+                                        "[]]",
+                                        "nul",
+                                        "True",
+                                        "NaN",
+                                        "\"\t\"",
+                                        "\"\\x\"",
+                                        "\"\\u12\"",
+                                        "\"\\ud800\"",
+                                        "\"\\udc00\\ud800\"",
+                                        "\"\xff\"",
+                                        "\"\xc0\xaf\"",
+                                        "\"\xed\xa0\x80\"",
+                                        "\"\xf4\x90\x80\x80\"",
+                                        "\"\xe2\x82",
+                                        "\"open",
+                                        "\f1",
+                                        "\xef\xbb\xbf{}"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        JsonFault fault;
+        cr_assert(!parses(texts[i], JSON_TRUSTED, &fault) && !fault.over_limit, "%s", texts[i]);
+    }
+}
+
+Test(json, every_form_of_the_grammar_is_taken) {
+    static const char *const texts[] = {"0",
+                                        "-0.0e-0",
+                                        "1E+2",
+                                        "null",
+                                        " [ ] ",
+                                        "{\"\":{}}",
+                                        "\r\n[true ,\tfalse]",
+                                        "\"\\ud83d\\ude82 \xf0\x9f\x9a\x82 \\/\\b\x7f\"",
+                                        "\"\\\\u0000\""};
+    JsonFault fault;
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        cr_assert(parses(texts[i], JSON_STRICT, &fault), "%s", texts[i]);
+}
+
+Test(json, only_the_lenient_rules_take_what_a_tree_cannot_hold) {
+    static const char *const texts[] = {"[{\"a\":1,\"b\":2,\"\\u0061\":3}]", "[1e999]",
+                                        "\"a\\u0000b\""};
+    JsonFault fault;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        cr_assert(!parses(texts[i], JSON_STRICT, &fault) && parses(texts[i], JSON_TRUSTED, &fault));
+    }
+}
+
+Test(json, a_limit_is_reported_only_for_well_formed_text) {
+    JsonRules rules = {.max_depth = 2, .max_values = 4};
+    JsonFault fault;
+    cr_assert(parses("[[1,2]]", rules, &fault));
+    cr_assert(!parses("[[[]]]", rules, &fault) && fault.over_limit);
+    cr_assert(!parses("[1,2,3,4]", rules, &fault) && fault.over_limit);
+    cr_assert(!parses("[[[[[", rules, &fault) && !fault.over_limit);
+}
+
+Test(json, a_value_keeps_its_source_even_after_a_very_long_number) {
+    Buffer text = {0}, out = {0};
+    buffer_printf(&text, "{\"long\": 1.5%0200d, \"v\" : { \"n\\\"}\" : [ 1.50 , {} ] } }", 0);
+    JsonFault fault;
+    cJSON *json = json_parse(text.bytes, text.length, JSON_STRICT, &fault);
+    cr_assert_eq(json_member(json, "long")->valuedouble, 1.5);
+    json_compact(&out, json_source((JsonSlice){text.bytes, text.length}, json_member(json, "v")));
+    assert_wrote(&out, "{\"n\\\"}\":[1.50,{}]}");
+    cJSON_Delete(json);
+    buffer_free(&text);
+}
+
+Test(json, numbers_have_no_needless_digits) {
+    static const double values[] = {0,       -0.0004,      1,  -2.5, 0.0996, 999.9996,
+                                    1005.01, -1234567.125, NAN};
+    Buffer out = {0};
+    for (size_t i = 0; i < COUNT_OF(values); i++) json_item(&out), json_fixed(&out, values[i], 3);
+    json_item(&out), json_fixed(&out, 999999.000000001, 9);
+    json_item(&out), json_integer(&out, UINT64_MAX);
+    json_item(&out), json_exact(&out, 0.1 + 0.2);
+    assert_wrote(&out, "0,0,1,-2.5,0.1,1000,1005.01,-1234567.125,0,999999.000000001,"
+                       "18446744073709551615,0.30000000000000004");
+}
+
+Test(json, a_written_number_is_within_half_its_last_place) {
+    uint64_t random = 1;
+    double worst = 0;
+    for (int i = 0; i < 200000; i++) {
+        int decimals = i % 2 ? 3 : (int)random_below(&random, JSON_MAX_DECIMALS + 1);
+        double size = pow(10, random_between(&random, -4, 7));
+        double value = i % 3 ? size : -size;
+        char digits[JSON_NUMBER_BYTES];
+        *(i % 2 ? json_format_thousandths(digits, value)
+                : json_format_fixed(digits, value, decimals)) = '\0';
+        worst =
+            fmax(worst, (fabs(strtod(digits, NULL) - value) - size * 3e-16) * pow(10, decimals));
+    }
+    cr_assert_leq(worst, 0.500001);
+}
+
+Test(json, any_bytes_become_a_valid_string_with_no_control_characters) {
+    Buffer out = {0};
+    json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b \xc3\xbc \xe2\x82");
+    assert_wrote(&out,
+                 "\"a\\\"\\\\\\u000a\\u001b\\u007f\\u009b \xc3\xbc \xef\xbf\xbd\xef\xbf\xbd\"");
+}
