@@ -1,6 +1,8 @@
 /* The work that one edit may do, counted in steps so that every machine refuses the same edits. */
 #pragma once
 
+#include <stddef.h>
+
 #include "core/base/error.h"
 
 /* A step is one look at one pair of pieces: well under a microsecond. */
