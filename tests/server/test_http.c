@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 #include "core/base/array.h"
 #include "core/base/hash.h"
