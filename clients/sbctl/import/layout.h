@@ -1,0 +1,30 @@
+/* What an import makes: a script, and an account of it. Each track is first laid on a network of
+ * the layout's own, so that the script holds nothing that an empty world would refuse. */
+#pragma once
+
+#include "clients/sbctl/import/tally.h"
+#include "core/base/buffer.h"
+#include "core/base/names.h"
+#include "core/track/network.h"
+
+enum { MAX_PREFIX_BYTES = 16 };
+
+typedef struct {
+    const char *prefix; /* of every id */
+    Network network;
+    Buffer script; /* one command a line */
+    Buffer remark; /* one line about the source, such as its origin and credit; may be empty */
+    Names track_ids, stop_ids;
+    uint32_t track_count, stop_count, station_count;
+    double length;
+    Tally left_out, warnings;
+} Layout;
+
+void layout_init(Layout *layout, const char *prefix);
+void layout_free(Layout *layout);
+
+/* An id that is taken gains a number. A track that cannot be laid is counted in `left_out`. */
+void layout_lay(Layout *layout, const char *id, TrackDef def);
+/* `station` may be NULL. The platform must lie within the track. */
+void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval platform,
+                     const char *station);
