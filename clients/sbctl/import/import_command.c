@@ -72,7 +72,7 @@ static bool check_prefix(const char *prefix) {
 
 static void report_summary(const Layout *layout) {
     uint32_t turnouts = 0, ends = 0;
-    ARRAY_EACH(const Junction, junction, &layout->network.junctions) {
+    ARRAY_EACH (const Junction, junction, &layout->network.junctions) {
         if (junction->thing.id == NULL) continue;
         turnouts += junction_is_turnout(junction);
         ends += junction->sides[0].count == 0 || junction->sides[1].count == 0;
@@ -84,7 +84,7 @@ static void report_summary(const Layout *layout) {
 }
 
 static void report_tally(const char *heading, const Tally *tally) {
-    ARRAY_EACH(const TallyRow, row, tally) {
+    ARRAY_EACH (const TallyRow, row, tally) {
         report("%s: %s: %" PRIu64, heading, row->name, row->count);
     }
 }
@@ -175,7 +175,7 @@ static int run(const Arguments *arguments) {
         done = open_input(arguments->operands.items[i], true, &ARRAY_LAST(&inputs));
     }
     done = done && import_and_deliver(arguments, &inputs, options, prefix ? prefix : "");
-    ARRAY_EACH(Input, input, &inputs) input_close(input);
+    ARRAY_EACH (Input, input, &inputs) input_close(input);
     input_close(&tileset);
     ARRAY_FREE(&inputs);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -94,7 +94,7 @@ static void write_track(Buffer *out, const TrackDef *def, double heading_deg) {
 static void commit(Network *network) {
     Changes changes = {0};
     network_commit(network, &changes);
-    ARRAY_EACH(Change, change, &changes) text_release(change->name);
+    ARRAY_EACH (Change, change, &changes) text_release(change->name);
     ARRAY_FREE(&changes);
 }
 

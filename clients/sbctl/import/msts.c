@@ -1,4 +1,5 @@
-/* The dynamic track in MSTS and Open Rails world files, which are nested `Name ( items )` blocks. */
+/* The dynamic track in MSTS and Open Rails world files, which are nested `Name ( items )` blocks.
+ */
 #include <ctype.h>
 #include <math.h>
 #include <strings.h>
@@ -161,11 +162,11 @@ static bool place_sheet(const Reader *reader, const Dyntrack *track, Sheet *shee
     if (!track->has_position || !track->has_quaternion || size < 1e-6) return false;
     double a = q[0] / size, b = q[1] / size, c = q[2] / size, d = q[3] / size;
     /* The file's y is up and its z is north. */
-    *sheet = (Sheet){
-        .origin = {at[0] + (double)TILE_METRES * (reader->tile.x - reader->origin.x),
-                   at[2] + (double)TILE_METRES * (reader->tile.z - reader->origin.z), at[1]},
-        .forward = {2 * (a * c - b * d), 1 - 2 * (a * a + b * b), 2 * (b * c + a * d)},
-        .left = {2 * (b * b + c * c) - 1, -2 * (a * c + b * d), -2 * (a * b - c * d)}};
+    *sheet = (Sheet){.origin = {at[0] + (double)TILE_METRES * (reader->tile.x - reader->origin.x),
+                                at[2] + (double)TILE_METRES * (reader->tile.z - reader->origin.z),
+                                at[1]},
+                     .forward = {2 * (a * c - b * d), 1 - 2 * (a * a + b * b), 2 * (b * c + a * d)},
+                     .left = {2 * (b * b + c * c) - 1, -2 * (a * c + b * d), -2 * (a * b - c * d)}};
     return true;
 }
 
@@ -235,7 +236,7 @@ static bool lay_dyntrack(Reader *reader) {
         snprintf(id, sizeof id, "w%+07d%+07d.%.0f", reader->tile.x, reader->tile.z,
                  clamp(track.uid, 0, UNUSED_SECTION));
         layout_lay(reader->layout, id,
-                   (TrackDef){.start = sheet_pose(&sheet, (Pose){0}),
+                   (TrackDef){.start = sheet_pose(&sheet, (Pose){.heading = 0}),
                               .pieces = pieces.items,
                               .piece_count = pieces.count});
     }

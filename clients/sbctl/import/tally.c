@@ -5,7 +5,7 @@
 enum { MAX_ROWS = 48 };
 
 static TallyRow *find(Tally *tally, const char *name) {
-    ARRAY_EACH(TallyRow, row, tally) {
+    ARRAY_EACH (TallyRow, row, tally) {
         if (strncmp(row->name, name, sizeof row->name - 1) == 0) return row;
     }
     return NULL;

@@ -68,7 +68,7 @@ static void write_bound(Buffer *out, const char *key, const Surface *surface,
     json_put_raw(out, key, "[");
     for (int axis = 0; axis < 3; axis++) {
         float bound = NAN;
-        ARRAY_EACH(const Vertex, vertex, &surface->vertices) {
+        ARRAY_EACH (const Vertex, vertex, &surface->vertices) {
             bound = pick(bound, vertex->position[axis]);
         }
         json_item(out);
@@ -127,7 +127,8 @@ static void write_node(Writer *writer, uint32_t index) {
     open_named(writer, index);
     buffer_printf(out, ",\"mesh\":%u,\"translation\":[%.0f,0,%.0f]", index, origin.x, -origin.y);
     if (writer->level_count > 1 && index % writer->level_count == 0) {
-        buffer_printf(out, ",\"extensions\":{\"MSFT_lod\":{\"ids\":[%u,%u]}}", index + 1, index + 2);
+        buffer_printf(out, ",\"extensions\":{\"MSFT_lod\":{\"ids\":[%u,%u]}}", index + 1,
+                      index + 2);
     }
     json_raw(out, "}");
 }

@@ -56,7 +56,7 @@ typedef struct {
     Model *model;
     double scale;
     Section last;
-    bool started;     /* `last` is the latest row of vertices of the patch [i, j] */
+    bool started; /* `last` is the latest row of vertices of the patch [i, j] */
     int32_t i, j;
     double texture_at; /* the distance at which the texture's v is 0 */
 } Sweep;
@@ -136,9 +136,10 @@ static void sweep_to(Sweep *sweep, Section section) {
 bool model_add_track(Model *model, Pose start, const PieceShapes *pieces) {
     Sweep sweep = {model, model->gauge / STANDARD_GAUGE, .last = {.pose = start}};
     double at = 0;
-    ARRAY_EACH(const PieceShape, shape, pieces) {
+    ARRAY_EACH (const PieceShape, shape, pieces) {
         Piece piece = piece_place(*shape, start, at);
-        int count = (int)greater(ceil(shape->length / LONGEST_SECTION), round(fabs(shape->angle_deg)));
+        int count =
+            (int)greater(ceil(shape->length / LONGEST_SECTION), round(fabs(shape->angle_deg)));
         if (!sweep.started) sweep.last.slope = shape->grade / 100;
         for (int i = 1; i <= count; i++) {
             double along = shape->length * i / count;
@@ -154,7 +155,7 @@ bool model_add_track(Model *model, Pose start, const PieceShapes *pieces) {
 }
 
 void model_free(Model *model) {
-    ARRAY_EACH(Patch, patch, &model->patches) {
+    ARRAY_EACH (Patch, patch, &model->patches) {
         for (int part = 0; part < PART_COUNT; part++) {
             ARRAY_FREE(&patch->parts[part].vertices);
             ARRAY_FREE(&patch->parts[part].indices);

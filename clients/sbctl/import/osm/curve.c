@@ -28,7 +28,8 @@ static void set_inner_headings(Knot *knots, uint32_t count) {
     for (uint32_t i = 1; i + 1 < count; i++) {
         Point before = knots[i - 1].pose.point, here = knots[i].pose.point;
         Point after = knots[i + 1].pose.point;
-        double in = bearing_of(before, here), turn = remainder(bearing_of(here, after) - in, 2 * PI);
+        double in = bearing_of(before, here),
+               turn = remainder(bearing_of(here, after) - in, 2 * PI);
         knots[i].pose.heading = in + corner_heading(turn, point_plan_distance(before, here),
                                                     point_plan_distance(here, after));
     }
@@ -49,7 +50,8 @@ static void add_steps(Lines *lines, uint32_t line, const Knot *knot, const Piece
     PieceShape shape = whole->shape;
     shape.length /= count;
     shape.angle_deg /= count;
-    Rules rules = {knot->way->speed_limit, knot->reversed ? -knot->way->one_way : knot->way->one_way};
+    Rules rules = {knot->way->speed_limit,
+                   knot->reversed ? -knot->way->one_way : knot->way->one_way};
     for (int i = 0; i < count; i++) {
         Step step = {piece_place(shape, piece_pose(whole, i * shape.length), 0),
                      piece_point(whole, (i + 1) * shape.length),
@@ -96,7 +98,7 @@ static bool curve_span(Lines *lines, uint32_t index, uint32_t span, PieceShapes 
         if (!biarc_append(poses[i - 1], poses[i], pieces)) return false;
     }
     Pose start = *from;
-    ARRAY_EACH(const PieceShape, shape, pieces) {
+    ARRAY_EACH (const PieceShape, shape, pieces) {
         Piece piece = piece_place(*shape, start, 0);
         add_steps(lines, index, knot, &piece);
         start = piece_pose(&piece, shape->length);

@@ -62,8 +62,9 @@ static Stretch overlap(const Lines *lines, uint32_t index, const Step *crossed) 
     const Step *steps = lines->steps.items;
     const Line *line = &lines->lines.items[steps[index].line];
     Stretch stretch = {index, index};
-    for (double length = 0; stretch.first > line->first_step && length < LONGEST_OVERLAP &&
-                            offset_from(crossed, steps[stretch.first].piece.start.point) < TOO_NEAR;) {
+    for (double length = 0;
+         stretch.first > line->first_step && length < LONGEST_OVERLAP &&
+         offset_from(crossed, steps[stretch.first].piece.start.point) < TOO_NEAR;) {
         length += steps[--stretch.first].piece.shape.length;
     }
     for (double length = 0; stretch.last + 1 < line->first_step + line->step_count &&
@@ -78,7 +79,8 @@ static void check_pair(const Lines *lines, uint32_t a, uint32_t b, Flyovers *fly
     const Step *steps = lines->steps.items;
     if (steps[a].way->level == steps[b].way->level) return;
     uint32_t upper = steps[a].way->level > steps[b].way->level ? a : b, lower = a + b - upper;
-    if (crossing_sine(&steps[a], &steps[b]) == 0 || meet_nearby(lines, &steps[a], &steps[b])) return;
+    if (crossing_sine(&steps[a], &steps[b]) == 0 || meet_nearby(lines, &steps[a], &steps[b]))
+        return;
     ARRAY_PUSH(flyovers,
                (Flyover){overlap(lines, upper, &steps[lower]), overlap(lines, lower, &steps[upper]),
                          .dug = steps[upper].way->level <= 0});
@@ -99,7 +101,7 @@ void lines_find_flyovers(const Lines *lines, Flyovers *flyovers) {
         bool on_ground = lines->steps.items[entry.step].way->level == 0;
         for (int list = 0; list <= !on_ground; list++) {
             uint32_t kept = 0;
-            ARRAY_EACH(const Entry, other, &active[list]) {
+            ARRAY_EACH (const Entry, other, &active[list]) {
                 if (other->box.max_x < entry.box.min_x) continue;
                 if (other->box.min_y <= entry.box.max_y && other->box.max_y >= entry.box.min_y) {
                     check_pair(lines, entry.step, other->step, flyovers);

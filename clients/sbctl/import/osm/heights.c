@@ -62,7 +62,7 @@ static void clear_flyover(Solver *solver, Flyover *flyover, double sign) {
 static bool settle(Solver *solver, double sign) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         memset(solver->moved, 0, solver->height_count * sizeof(bool));
-        ARRAY_EACH(Flyover, flyover, &solver->flyovers) {
+        ARRAY_EACH (Flyover, flyover, &solver->flyovers) {
             flyover->unsettled = false;
             if (!flyover->abandoned && (sign > 0 || flyover->dug)) {
                 clear_flyover(solver, flyover, sign);
@@ -91,7 +91,7 @@ static bool solve_with_steeper_ramps(Solver *solver) {
 static uint32_t solve(Solver *solver) {
     uint32_t abandoned = 0;
     for (int attempt = 1; !solve_with_steeper_ramps(solver); attempt++) {
-        ARRAY_EACH(Flyover, flyover, &solver->flyovers) {
+        ARRAY_EACH (Flyover, flyover, &solver->flyovers) {
             if (flyover->abandoned || !(flyover->unsettled || attempt == MOST_ATTEMPTS)) continue;
             flyover->abandoned = true;
             abandoned++;

@@ -37,7 +37,8 @@ static double turn_of(Pair pair) {
 }
 
 static double heading_of(Pair pair) {
-    return pair.from->bearing + PI + corner_heading(turn_of(pair), pair.from->chord, pair.to->chord);
+    return pair.from->bearing + PI +
+           corner_heading(turn_of(pair), pair.from->chord, pair.to->chord);
 }
 
 /* The arm leaves along `axis` or against it, whichever is nearer. */
@@ -80,7 +81,8 @@ static bool straightest_pair(Arm *arms, uint32_t count, Pair *best) {
 /* Four arms, in order round their node, of which each faces the next but one. */
 static bool join_crossing(Lines *lines, Arm *arms, const Node *node) {
     Pair one = {&arms[0], &arms[2]}, other = {&arms[1], &arms[3]};
-    if (degrees(greater(fabs(turn_of(one)), fabs(turn_of(other)))) > WIDEST_BRANCH_DEG) return false;
+    if (degrees(greater(fabs(turn_of(one)), fabs(turn_of(other)))) > WIDEST_BRANCH_DEG)
+        return false;
     double between = remainder(heading_of(other) - heading_of(one), PI);
     double widest_deg = node->tagged_switch ? WIDEST_BRANCH_DEG : WIDEST_SLIP_DEG;
     if (node->tagged_crossing || degrees(fabs(between)) > widest_deg) {

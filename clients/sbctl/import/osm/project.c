@@ -31,7 +31,7 @@ static Point project(Point origin, Point place) {
 static Point middle_of(const Survey *survey) {
     Box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     const Node *first = NULL;
-    ARRAY_EACH(const Node, node, &survey->nodes) {
+    ARRAY_EACH (const Node, node, &survey->nodes) {
         if (!node->located) continue;
         if (first == NULL) first = node;
         double lon = first->point.x + remainder(node->point.x - first->point.x, 360);
@@ -47,9 +47,9 @@ void survey_project(const Import *import, Survey *survey) {
     const ImportOptions *options = &import->options;
     Point origin = options->has_origin ? (Point){options->origin_lon, options->origin_lat, 0}
                                        : middle_of(survey);
-    ARRAY_EACH(Node, node, &survey->nodes) node->point = project(origin, node->point);
-    ARRAY_EACH(Halt, halt, &survey->stops) halt->point = project(origin, halt->point);
-    ARRAY_EACH(Halt, halt, &survey->stations) halt->point = project(origin, halt->point);
+    ARRAY_EACH (Node, node, &survey->nodes) node->point = project(origin, node->point);
+    ARRAY_EACH (Halt, halt, &survey->stops) halt->point = project(origin, halt->point);
+    ARRAY_EACH (Halt, halt, &survey->stations) halt->point = project(origin, halt->point);
     buffer_printf(&import->layout->remark,
                   "Map data (c) OpenStreetMap contributors, ODbL 1.0. The origin is %.10g,%.10g.",
                   origin.y, origin.x);

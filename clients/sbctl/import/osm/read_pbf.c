@@ -20,8 +20,8 @@ typedef struct {
     const OsmVisitor *visitor;
     OsmElement element;
     Buffer packed, unpacked;
-    Buffer string_text; /* the block's strings, each with a NUL */
-    IdList strings;     /* offsets into it */
+    Buffer string_text;                         /* the block's strings, each with a NUL */
+    IdList strings;                             /* offsets into it */
     double granularity, lat_offset, lon_offset; /* nanodegrees */
 } Reader;
 
@@ -239,7 +239,8 @@ static bool read_block(Reader *reader) {
     if (source_read(reader->source, &first, 1) == 0 || !read_bytes(reader, 3, 3, &bytes)) {
         return false;
     }
-    uint64_t size = (uint64_t)first << 24 | (uint64_t)(bytes.at[0] << 16 | bytes.at[1] << 8 | bytes.at[2]);
+    uint64_t size =
+        (uint64_t)first << 24 | (uint64_t)(bytes.at[0] << 16 | bytes.at[1] << 8 | bytes.at[2]);
     if (!read_bytes(reader, size, MAX_HEADER_BYTES, &bytes)) return false;
     Message header = read_message(reader, bytes);
     bool is_data = spells(header.fields[TYPE].bytes, "OSMData");

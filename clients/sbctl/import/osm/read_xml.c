@@ -15,7 +15,8 @@ typedef struct {
 
 static bool bad_value(Reader *reader, const XmlTag *tag, const char *name) {
     const char *value = xml_attribute(tag, name);
-    if (value == NULL) return source_fail(reader->source, tag->line, "<%s> has no %s", tag->name, name);
+    if (value == NULL)
+        return source_fail(reader->source, tag->line, "<%s> has no %s", tag->name, name);
     return source_fail(reader->source, tag->line, "%s=\"%.40s\" is not a number", name, value);
 }
 

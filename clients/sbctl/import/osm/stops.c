@@ -140,11 +140,10 @@ static void place_station(const Lines *lines, const Halt *station, Platforms *pl
     }
     reach += STATION_WIDTH;
     PieceRefs near = {0};
-    network_pieces_in(network,
-                      (Box){point.x - reach, point.y - reach, point.x + reach, point.y + reach},
-                      &near);
+    network_pieces_in(
+        network, (Box){point.x - reach, point.y - reach, point.x + reach, point.y + reach}, &near);
     TrackId last = NO_ID;
-    ARRAY_EACH(const PieceRef, ref, &near) {
+    ARRAY_EACH (const PieceRef, ref, &near) {
         const Piece *piece = &network_track(network, ref->track)->pieces.items[ref->piece];
         double along = piece_nearest(piece, point.x, point.y);
         bool abreast = ref->track == place.track || (along > 0 && along < piece->shape.length);
@@ -154,7 +153,8 @@ static void place_station(const Lines *lines, const Halt *station, Platforms *pl
         }
         last = ref->track;
         Place beside = {ref->track, FORWARD, piece->start_at + along};
-        add_platform(lines, station, station->name, last == place.track ? place : beside, platforms);
+        add_platform(lines, station, station->name, last == place.track ? place : beside,
+                     platforms);
     }
     ARRAY_FREE(&near);
 }
@@ -173,7 +173,8 @@ static void write_namesakes(Layout *layout, const Platform *platforms, uint32_t 
     ARRAY(Point) places = {0};
     const Platform *previous = NULL;
     for (const Platform *platform = platforms; platform < platforms + count; platform++) {
-        if (previous && previous->track == platform->track && previous->span.to > platform->span.from) {
+        if (previous && previous->track == platform->track &&
+            previous->span.to > platform->span.from) {
             tally_add(&layout->left_out, "stop nodes that share a platform with another", 1);
             continue;
         }
@@ -200,8 +201,8 @@ void lines_add_stops(Lines *lines) {
     Platforms platforms = {0};
     ARRAY_SORT(&survey->stops, compare_by_x);
     ARRAY_SORT(&survey->stations, compare_by_x);
-    ARRAY_EACH(Halt, stop, &survey->stops) place_stop(lines, stop, &platforms);
-    ARRAY_EACH(const Halt, station, &survey->stations) place_station(lines, station, &platforms);
+    ARRAY_EACH (Halt, stop, &survey->stops) place_stop(lines, stop, &platforms);
+    ARRAY_EACH (const Halt, station, &survey->stations) place_station(lines, station, &platforms);
     if (platforms.count > MAX_STOPS) {
         tally_add(&lines->layout->left_out, "stops beyond what a world holds",
                   platforms.count - MAX_STOPS);

@@ -47,14 +47,16 @@ static bool node_of(Surveyor *surveyor, OsmPoint point, uint32_t line, Node *nod
                            "be WGS 84 degrees",
                            point.lat, point.lon);
     }
-    *node = (Node){point.id < 0 ? SPACE_OF_FIRST_FILE + surveyor->file : SPACE_OF_IDS, point.id,
-                   {point.lon, point.lat, 0}, .located = point.has_place};
+    *node = (Node){point.id < 0 ? SPACE_OF_FIRST_FILE + surveyor->file : SPACE_OF_IDS,
+                   point.id,
+                   {point.lon, point.lat, 0},
+                   .located = point.has_place};
     if (!point.has_id) {
         /* OpenStreetMap keeps seven decimals. */
         node->space = SPACE_OF_PLACES;
-        node->id = point.has_place ? llround((point.lat + 90) * 1e7) << 32 |
-                                         llround((point.lon + 180) * 1e7)
-                                   : -1;
+        node->id = point.has_place
+                       ? llround((point.lat + 90) * 1e7) << 32 | llround((point.lon + 180) * 1e7)
+                       : -1;
     }
     return true;
 }
@@ -76,17 +78,14 @@ static void visit_way(void *context, const OsmElement *element) {
         tally_add(&surveyor->import->layout->left_out, "ways that list no nodes", 1);
         return;
     }
-    Way way = {element->point.id,
-               surveyor->mentions.count,
-               element->points.count,
-               osm_tags_level(tags),
-               tags->one_way,
-               tags->speed != 0 ? tags->speed : tags->directional_speed,
+    Way way = {element->point.id,     surveyor->mentions.count,
+               element->points.count, osm_tags_level(tags),
+               tags->one_way,         tags->speed != 0 ? tags->speed : tags->directional_speed,
                tags->service};
     ARRAY_PUSH(&surveyor->survey->ways, way);
     tally_add(&surveyor->import->layout->left_out, "maxspeed values that are no speed",
               tags->bad_speed);
-    ARRAY_EACH(const OsmPoint, point, &element->points) {
+    ARRAY_EACH (const OsmPoint, point, &element->points) {
         Node node;
         if (!node_of(surveyor, *point, element->line, &node)) return;
         ARRAY_PUSH(&surveyor->mentions, node);
@@ -155,15 +154,15 @@ static bool read_files(Surveyor *surveyor, bool wants_ways) {
 
 static void index_nodes(Surveyor *surveyor) {
     Survey *survey = surveyor->survey;
-    ARRAY_EACH(const Node, mention, &surveyor->mentions) ARRAY_PUSH(&survey->nodes, *mention);
+    ARRAY_EACH (const Node, mention, &surveyor->mentions) ARRAY_PUSH(&survey->nodes, *mention);
     ARRAY_SORT(&survey->nodes, compare_ids);
     uint32_t kept = 0;
-    ARRAY_EACH(const Node, node, &survey->nodes) {
+    ARRAY_EACH (const Node, node, &survey->nodes) {
         if (kept > 0 && compare_ids(node, &survey->nodes.items[kept - 1]) == 0) continue;
         survey->nodes.items[kept++] = (Node){.space = node->space, .id = node->id};
     }
     survey->nodes.count = kept;
-    ARRAY_EACH(const Node, mention, &surveyor->mentions) {
+    ARRAY_EACH (const Node, mention, &surveyor->mentions) {
         Node *node = find_node(survey, mention);
         if (mention->located) *node = *mention;
         ARRAY_PUSH(&survey->way_nodes, (uint32_t)(node - survey->nodes.items));
@@ -172,7 +171,7 @@ static void index_nodes(Surveyor *surveyor) {
 }
 
 static void list_values(Buffer *text, const char *heading, const Tally *tally) {
-    ARRAY_EACH(const TallyRow, row, tally) {
+    ARRAY_EACH (const TallyRow, row, tally) {
         buffer_printf(text, "%s%s (%" PRIu64 ")", row == tally->items ? heading : ", ", row->name,
                       row->count);
     }
@@ -183,14 +182,15 @@ static bool check_found(const Surveyor *surveyor) {
     Buffer text = {0};
     if (surveyor->survey->ways.count == 0) {
         buffer_printf(&text, "found no ways with railway=%.100s", surveyor->kinds);
-        list_values(&text, "; --kinds can take its railway values on ways: ", &surveyor->other_ways);
+        list_values(&text,
+                    "; --kinds can take its railway values on ways: ", &surveyor->other_ways);
         list_values(&text, "; on nodes it has: ", &surveyor->node_values);
         if (surveyor->other_ways.count + surveyor->node_values.count == 0) {
             buffer_printf(&text, ", and no other railway tag");
         }
         fault_describe(import->fault, import_name(import), 0, "%s", text.bytes);
     } else {
-        ARRAY_EACH(const TallyRow, row, &surveyor->other_ways) {
+        ARRAY_EACH (const TallyRow, row, &surveyor->other_ways) {
             text.length = 0;
             buffer_printf(&text, "ways with railway=%s (see --kinds)", row->name);
             tally_add(&import->layout->left_out, text.bytes, row->count);

@@ -43,7 +43,7 @@ static void merge_close_nodes(Survey *survey) {
     Node *nodes = survey->nodes.items;
     uint32_t *merged = memory_new(survey->nodes.count, sizeof *merged);
     for (uint32_t i = 0; i < survey->nodes.count; i++) merged[i] = i;
-    ARRAY_EACH(const Way, way, &survey->ways) {
+    ARRAY_EACH (const Way, way, &survey->ways) {
         const uint32_t *list = &survey->way_nodes.items[way->first_node];
         for (uint32_t i = 1; i < way->node_count; i++) {
             uint32_t a = root_of(merged, list[i - 1]), b = root_of(merged, list[i]);
@@ -56,7 +56,7 @@ static void merge_close_nodes(Survey *survey) {
             nodes[a].tagged_switch |= nodes[b].tagged_switch;
         }
     }
-    ARRAY_EACH(uint32_t, node, &survey->way_nodes) *node = root_of(merged, *node);
+    ARRAY_EACH (uint32_t, node, &survey->way_nodes) *node = root_of(merged, *node);
     free(merged);
 }
 
@@ -84,16 +84,18 @@ static void add_segment(Tracer *tracer, const Way *way, uint32_t from, uint32_t 
 
 /* Returns their length. */
 static double list_segments(Tracer *tracer) {
-    ARRAY_EACH(const Way, way, &tracer->survey->ways) {
+    ARRAY_EACH (const Way, way, &tracer->survey->ways) {
         const uint32_t *list = &tracer->survey->way_nodes.items[way->first_node];
-        for (uint32_t i = 1; i < way->node_count; i++) add_segment(tracer, way, list[i - 1], list[i]);
+        for (uint32_t i = 1; i < way->node_count; i++)
+            add_segment(tracer, way, list[i - 1], list[i]);
     }
     ARRAY_SORT(&tracer->segments, compare_segments);
     Segment *all = tracer->segments.items;
     uint32_t kept = 0;
     double length = 0;
-    ARRAY_EACH(const Segment, segment, &tracer->segments) {
-        if (kept > 0 && memcmp(all[kept - 1].nodes, segment->nodes, sizeof all->nodes) == 0) continue;
+    ARRAY_EACH (const Segment, segment, &tracer->segments) {
+        if (kept > 0 && memcmp(all[kept - 1].nodes, segment->nodes, sizeof all->nodes) == 0)
+            continue;
         all[kept++] = *segment;
         length += point_plan_distance(place_of(tracer, segment->nodes[0]),
                                       place_of(tracer, segment->nodes[1]));
@@ -194,7 +196,8 @@ static void trace_line(Tracer *tracer, uint32_t end) {
     do {
         Segment *segment = &tracer->segments.items[end / 2];
         segment->traced = true;
-        knot = (Knot){{place_of(tracer, *node_at(tracer, end)), 0}, segment->way,
+        knot = (Knot){{place_of(tracer, *node_at(tracer, end)), 0},
+                      segment->way,
                       segment->reversed != (end % 2 == 1)};
         ARRAY_PUSH(&lines->knots, knot);
         line.nodes[1] = *node_at(tracer, end ^ 1);

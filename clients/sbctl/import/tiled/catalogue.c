@@ -89,7 +89,8 @@ static TrackTile *add_tile(Cataloguer *cataloguer, const Tileset *set, int32_t i
     TrackTile tile = {.gid = (uint32_t)(set->first_gid + id),
                       .order = catalogue->count,
                       .width = set->fits_grid ? 1 : cells_covered(width, cataloguer->grid_width),
-                      .height = set->fits_grid ? 1 : cells_covered(height, cataloguer->grid_height)};
+                      .height =
+                          set->fits_grid ? 1 : cells_covered(height, cataloguer->grid_height)};
     snprintf(tile.name, sizeof tile.name, "%.40s:%d", member_text(set->root, "name"), id);
     ARRAY_PUSH(catalogue, tile);
     return &ARRAY_LAST(catalogue);
@@ -144,10 +145,9 @@ static bool read_given(Cataloguer *cataloguer, const Tileset *set, const cJSON *
     }
     if (!key_applies(given->string, set)) return true;
     TrackTile *tile = add_tile(cataloguer, set, id, entry_of(set, id));
-    return tile != NULL &&
-           (parse_paths(given, tile) ||
-            document_fail(&cataloguer->given, given, "tile %s needs \"paths\": " PATHS_FORM,
-                          given->string));
+    return tile != NULL && (parse_paths(given, tile) ||
+                            document_fail(&cataloguer->given, given,
+                                          "tile %s needs \"paths\": " PATHS_FORM, given->string));
 }
 
 static bool read_tiles(Cataloguer *cataloguer, Tileset *set) {
@@ -255,7 +255,7 @@ static int compare_tiles(const void *left, const void *right) {
 static void drop_overridden(Catalogue *catalogue) {
     ARRAY_SORT(catalogue, compare_tiles);
     uint32_t kept = 0;
-    ARRAY_EACH(TrackTile, tile, catalogue) {
+    ARRAY_EACH (TrackTile, tile, catalogue) {
         if (kept > 0 && catalogue->items[kept - 1].gid == tile->gid) {
             ARRAY_FREE(&tile->paths);
         } else {
@@ -275,7 +275,11 @@ static bool load_given(const Import *import, Document *given) {
 
 bool catalogue_read(const Import *import, const Document *map, const char *path,
                     Catalogue *catalogue) {
-    Cataloguer cataloguer = {import, map, path, .catalogue = catalogue, .grid_width = MAX_PIXELS,
+    Cataloguer cataloguer = {import,
+                             map,
+                             path,
+                             .catalogue = catalogue,
+                             .grid_width = MAX_PIXELS,
                              .grid_height = MAX_PIXELS};
     bool read = load_given(import, &cataloguer.given) && read_tilesets(&cataloguer);
     document_free(&cataloguer.given);
@@ -291,6 +295,6 @@ const TrackTile *catalogue_find(const Catalogue *catalogue, uint32_t gid) {
 }
 
 void catalogue_free(Catalogue *catalogue) {
-    ARRAY_EACH(TrackTile, tile, catalogue) ARRAY_FREE(&tile->paths);
+    ARRAY_EACH (TrackTile, tile, catalogue) ARRAY_FREE(&tile->paths);
     ARRAY_FREE(catalogue);
 }

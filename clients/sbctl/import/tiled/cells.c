@@ -91,7 +91,7 @@ static bool from_base64(const Document *document, const cJSON *layer, const cJSO
                              compression[0] ? compression : "plain", count);
     }
     gids->count = (uint32_t)(size / 4);
-    ARRAY_EACH(uint32_t, gid, gids) {
+    ARRAY_EACH (uint32_t, gid, gids) {
         const uint8_t *bytes = (const uint8_t *)gid;
         *gid = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
                (uint32_t)bytes[3] << 24;

@@ -143,7 +143,8 @@ static bool read_json(Document *document, Source *source) {
 
 bool document_read(Document *document, Source *source) {
     *document = (Document){source->input->name, source->fault, .first_line = source->first_line};
-    if (source->ahead_at == source->ahead.length) return source_fail(source, 1, "the file is empty");
+    if (source->ahead_at == source->ahead.length)
+        return source_fail(source, 1, "the file is empty");
     document->is_xml = source->ahead.bytes[source->ahead_at] == '<';
     if (document->is_xml) {
         Converter converter = {.document = document, .source = source};

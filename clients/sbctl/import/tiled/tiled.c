@@ -180,7 +180,7 @@ static bool lay_tiles(Reader *reader) {
                    .skip_repeats = true};
     if (!choose_tile_size(reader, &map.tile_size)) return false;
     ARRAY(TileKind) kinds = {0};
-    ARRAY_EACH(const TrackTile, tile, &reader->catalogue) {
+    ARRAY_EACH (const TrackTile, tile, &reader->catalogue) {
         ARRAY_PUSH(&kinds, (TileKind){tile->name, tile->paths.items, tile->paths.count});
     }
     map.kinds = kinds.items;
