@@ -71,7 +71,7 @@ static cJSON *written_json(int level) {
     cr_assert(memcmp(bytes, "glTF", 4) == 0 && header[2] == length && header[3] % 4 == 0);
     cJSON *json = cJSON_ParseWithLength(bytes + sizeof header, header[3]);
     free(bytes);
-    cr_assert_eq(member_number(member(json, "buffers")->child, "byteLength"),
+    cr_assert_eq(member_number(json_member(json, "buffers")->child, "byteLength"),
                  length - sizeof header - header[3] - 8);
     return json;
 }
@@ -79,11 +79,11 @@ static cJSON *written_json(int level) {
 Test(mesh, each_level_of_detail_drops_a_part) {
     add(0, 0, piece_arc(100, 45, 1));
     cJSON *all = written_json(ALL_LEVELS);
-    cr_assert_eq(cJSON_GetArraySize(member(member(all, "scenes")->child, "nodes")), 1);
+    cr_assert_eq(cJSON_GetArraySize(json_member(json_member(all, "scenes")->child, "nodes")), 1);
     for (int level = 0; level < 3; level++) {
-        cJSON *one = written_json(level), *mesh = cJSON_GetArrayItem(member(all, "meshes"), level);
-        cr_assert_eq(cJSON_GetArraySize(member(mesh, "primitives")), 3 - level);
-        cr_assert(cJSON_Compare(member(one, "meshes")->child, mesh, true));
+        cJSON *one = written_json(level), *mesh = cJSON_GetArrayItem(json_member(all, "meshes"), level);
+        cr_assert_eq(cJSON_GetArraySize(json_member(mesh, "primitives")), 3 - level);
+        cr_assert(cJSON_Compare(json_member(one, "meshes")->child, mesh, true));
         cJSON_Delete(one);
     }
     cJSON_Delete(all);

@@ -110,7 +110,7 @@ static bool send_transaction(const Layout *layout, Connection *connection) {
                   layout->script.bytes);
     for (char *end = params.bytes; (end = strchr(end, '\n')) != NULL;) *end = ',';
     cJSON *reply = connection_request(connection, "transaction", params.bytes);
-    const cJSON *error = member(reply, "error");
+    const cJSON *error = json_member(reply, "error");
     bool sent = reply != NULL && error == NULL;
     if (reply == NULL) {
         report("no reply, so the world has all of the import or none: %s",

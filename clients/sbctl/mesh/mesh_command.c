@@ -42,13 +42,13 @@ static bool read_piece(const cJSON *value, PieceShape *shape) {
     double grade = member_number(value, "grade");
     *shape = radius == 0 ? piece_straight(member_number(value, "length"), grade)
                          : piece_arc(radius, angle_deg, grade);
-    return cJSON_IsNumber(member(value, "length")) && shape->length >= 0 &&
+    return cJSON_IsNumber(json_member(value, "length")) && shape->length >= 0 &&
            shape->length <= MAX_TRACK_LENGTH && fabs(grade) <= MAX_GRADE &&
            (radius == 0 || (radius >= MIN_RADIUS && radius <= MAX_RADIUS));
 }
 
 static bool read_track(const cJSON *track, Pose *start, PieceShapes *pieces) {
-    const cJSON *from = member(track, "start"), *list = member(track, "pieces");
+    const cJSON *from = json_member(track, "start"), *list = json_member(track, "pieces");
     *start = (Pose){{member_number(from, "x"), member_number(from, "y"), member_number(from, "z")},
                     radians(member_number(from, "heading"))};
     if (!cJSON_IsObject(from) || !cJSON_IsArray(list) || cJSON_GetArraySize(list) > MAX_PIECES ||
@@ -67,9 +67,9 @@ static bool read_track(const cJSON *track, Pose *start, PieceShapes *pieces) {
 
 /* `state` may still be wrapped in its result or its reply. */
 static bool build_model(const cJSON *state, Model *model) {
-    if (member(state, "result") != NULL) state = member(state, "result");
-    if (member(state, "state") != NULL) state = member(state, "state");
-    const cJSON *tracks = member(state, "tracks");
+    if (json_member(state, "result") != NULL) state = json_member(state, "result");
+    if (json_member(state, "state") != NULL) state = json_member(state, "state");
+    const cJSON *tracks = json_member(state, "tracks");
     const cJSON *track = cJSON_IsObject(tracks) ? tracks->child : NULL;
     PieceShapes pieces = {0};
     bool built = true;

@@ -53,7 +53,7 @@ static bool read_place(Reader *reader, const cJSON *lat, const cJSON *lon, OsmPo
 }
 
 static bool read_lat_lon(Reader *reader, const cJSON *object, OsmPoint *point) {
-    const cJSON *lat = member(object, "lat"), *lon = member(object, "lon");
+    const cJSON *lat = json_member(object, "lat"), *lon = json_member(object, "lon");
     return (lat == NULL && lon == NULL) || read_place(reader, lat, lon, point);
 }
 
@@ -68,11 +68,11 @@ static void emit(Reader *reader) {
 
 static void read_element(Reader *reader, const cJSON *record) {
     OsmElement *element = &reader->element;
-    read_id(member(record, "id"), &element->point);
-    read_tags(member(record, "tags"), &element->tags);
+    read_id(json_member(record, "id"), &element->point);
+    read_tags(json_member(record, "tags"), &element->tags);
     if (!read_lat_lon(reader, record, &element->point)) return;
-    const cJSON *id = first_item(member(record, "nodes"));
-    const cJSON *place = first_item(member(record, "geometry"));
+    const cJSON *id = first_item(json_member(record, "nodes"));
+    const cJSON *place = first_item(json_member(record, "geometry"));
     while (id != NULL || place != NULL) {
         OsmPoint point = {0};
         read_id(id, &point);
@@ -107,30 +107,30 @@ static void read_lines(Reader *reader, const cJSON *list) {
 }
 
 static void read_geometry(Reader *reader, const cJSON *geometry) {
-    const cJSON *coordinates = member(geometry, "coordinates");
+    const cJSON *coordinates = json_member(geometry, "coordinates");
     if (has_type(geometry, "Point")) {
         if (reader->element.is_way || first_item(coordinates) == NULL) return;
         if (read_position(reader, coordinates, &reader->element.point)) emit(reader);
     } else if (reader->element.is_way && !has_type(geometry, "MultiPoint")) {
         read_lines(reader, coordinates);
     }
-    for (const cJSON *part = first_item(member(geometry, "geometries")); part; part = part->next) {
+    for (const cJSON *part = first_item(json_member(geometry, "geometries")); part; part = part->next) {
         read_geometry(reader, part);
     }
 }
 
 static void read_feature(Reader *reader, const cJSON *feature) {
     OsmElement *element = &reader->element;
-    const cJSON *properties = member(feature, "properties");
+    const cJSON *properties = json_member(feature, "properties");
     read_tags(properties, &element->tags);
-    read_tags(member(properties, "tags"), &element->tags);
+    read_tags(json_member(properties, "tags"), &element->tags);
     if (element->tags.railway[0] == '\0' && !element->tags.stop_position) return;
-    read_id(member(feature, "id"), &element->point);
-    read_id(member(properties, "osm_id"), &element->point);
-    read_id(member(properties, "@id"), &element->point);
+    read_id(json_member(feature, "id"), &element->point);
+    read_id(json_member(properties, "osm_id"), &element->point);
+    read_id(json_member(properties, "@id"), &element->point);
     /* The id is only a name here: lines do not list their nodes, so they meet by place. */
     element->point.has_id = false;
-    read_geometry(reader, member(feature, "geometry"));
+    read_geometry(reader, json_member(feature, "geometry"));
 }
 
 static void on_record(void *context, const cJSON *record, uint32_t line) {

@@ -52,7 +52,7 @@ static bool parse_port(const cJSON *value, TilePort *port) {
 
 /* From the list, or an object that has it as "paths". */
 static bool parse_paths(const cJSON *value, TrackTile *tile) {
-    if (cJSON_IsObject(value)) value = member(value, "paths");
+    if (cJSON_IsObject(value)) value = json_member(value, "paths");
     if (!cJSON_IsArray(value)) return false;
     for (const cJSON *pair = value->child; pair != NULL; pair = pair->next) {
         TilePath path;

@@ -101,7 +101,7 @@ static bool from_base64(const Document *document, const cJSON *layer, const cJSO
 
 bool cells_decode(const Document *document, const cJSON *layer, const cJSON *chunk, uint32_t count,
                   IdList *gids) {
-    const cJSON *data = member(chunk, "data");
+    const cJSON *data = json_member(chunk, "data");
     const char *encoding = member_text(layer, "encoding");
     gids->count = 0;
     if (cJSON_IsArray(data)) {

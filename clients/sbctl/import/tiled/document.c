@@ -45,7 +45,8 @@ static void copy_attributes(Converter *converter, cJSON *object, const XmlTag *t
 static cJSON *add_item(Converter *converter, cJSON *parent, const XmlTag *tag) {
     for (const Listing *listing = LISTINGS; listing < LISTINGS + COUNT_OF(LISTINGS); listing++) {
         if (strcmp(tag->name, listing->element) != 0) continue;
-        cJSON *list = member(parent, listing->list), *item = cJSON_CreateObject();
+        cJSON *list = cJSON_GetObjectItemCaseSensitive(parent, listing->list);
+ cJSON *item = cJSON_CreateObject();
         if (list == NULL) list = cJSON_AddArrayToObject(parent, listing->list);
         cJSON_AddItemToArray(list, item);
         item->valueint = (int)tag->line;

@@ -86,7 +86,7 @@ static bool read_chunk(Reader *reader, const cJSON *layer, const cJSON *chunk, S
 }
 
 static bool is_infinite(const Document *map) {
-    const cJSON *infinite = member(map->root, "infinite");
+    const cJSON *infinite = json_member(map->root, "infinite");
     return cJSON_IsTrue(infinite) || strcmp(member_text(map->root, "infinite"), "1") == 0;
 }
 
