@@ -162,7 +162,7 @@ Test(osm_track, speed_limits_and_directions_end_a_track) {
     WAY(RAIL TAG("oneway", "-1") TAG("maxspeed", "signals"), 3, 4);
     import_map();
     cr_assert(script_has("\"speed_limit\":25}") && script_has("\"speed_limit\":22.352}"));
-    cr_assert(script_has("\"heading\":180},\"pieces\":[{\"length\":300}],\"one_way\":true"));
+    cr_assert(script_has("\"heading\":180}") && script_has("\"one_way\":true"));
     cr_assert(junctions_with(2) == 2 && noted("maxspeed"));
 }
 

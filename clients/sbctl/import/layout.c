@@ -134,8 +134,6 @@ void layout_lay(Layout *layout, const char *id, TrackDef def) {
 
 void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval platform,
                      const char *station) {
-    /* Short of the platform's ends by more than rounding can move them. */
-    double length = floor((platform.to - platform.from) * 100 - 0.2) / 100;
     char unique_id[MAX_ID_BYTES + 1];
     choose_id(layout, &layout->stop_ids, id, unique_id);
     Buffer *out = &layout->script;
@@ -143,7 +141,7 @@ void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval pla
     json_put_string(out, "id", unique_id);
     json_put_string(out, "track", layout->network.tracks.items[track].thing.id->chars);
     json_put_number(out, "at", (platform.from + platform.to) / 2);
-    json_put_number(out, "length", length > 1 ? floor(length) : length);
+    json_put_number(out, "length", platform.to - platform.from);
     if (station != NULL) json_put_string(out, "station", station);
     json_raw(out, "}}\n");
     layout->stop_count++;

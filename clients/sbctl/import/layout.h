@@ -25,6 +25,6 @@ void layout_free(Layout *layout);
 
 /* An id that is taken gains a number. A track that cannot be laid is counted in `left_out`. */
 void layout_lay(Layout *layout, const char *id, TrackDef def);
-/* `station` may be NULL. The platform must lie within the track. */
+/* `station` may be NULL. The platform must stop short of the track's ends, since it is rounded. */
 void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval platform,
                      const char *station);

@@ -35,12 +35,17 @@ static void set_inner_headings(Knot *knots, uint32_t count) {
     }
 }
 
-/* A loose end makes its chord one arc. */
+/* A loose end carries on the curve before it, if the line has one. */
 static void set_loose_headings(const Line *line, Knot *knots) {
     Knot *last = &knots[line->knot_count - 1];
     double first_chord = bearing_of(knots[0].pose.point, knots[1].pose.point);
     double last_chord = bearing_of(last[-1].pose.point, last->pose.point);
-    if (!line->joined[1]) last->pose.heading = last_chord;
+    if (line->knot_count == 2) {
+        for (int end = 0; end < 2; end++) {
+            if (!line->joined[end]) knots[end].pose.heading = first_chord;
+        }
+        return;
+    }
     if (!line->joined[0]) knots[0].pose.heading = 2 * first_chord - knots[1].pose.heading;
     if (!line->joined[1]) last->pose.heading = 2 * last_chord - last[-1].pose.heading;
 }
