@@ -127,6 +127,7 @@ static void curve_line(Lines *lines, uint32_t index, PieceShapes *scratch) {
     Knot *knots = &lines->knots.items[line->first_knot];
     set_inner_headings(knots, line->knot_count);
     set_loose_headings(line, knots);
+    line->knot_count = ease_knots(knots, line->knot_count);
     line->first_step = lines->steps.count;
     for (uint32_t span = 0; span + 1 < line->knot_count; span++) {
         if (curve_span(lines, index, span, scratch)) continue;

@@ -73,6 +73,9 @@ void lines_find_flyovers(const Lines *lines, Flyovers *flyovers);
 /* Lines that meet at a sharper corner than this do not run into each other. */
 #define SHARPEST_CORNER_DEG 120.0
 
+/* Drops knots that only make the curve wiggle, and returns how many are left. */
+uint32_t ease_knots(Knot *knots, uint32_t count);
+
 double bearing_of(Point from, Point to);
 /* The heading at a corner that turns by `turn` between two chords, relative to the first. */
 double corner_heading(double turn, double chord_in, double chord_out);

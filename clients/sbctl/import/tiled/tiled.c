@@ -207,7 +207,7 @@ static bool read_map(Reader *reader, uint32_t index, Source *source) {
 }
 
 bool import_tiled(const Import *import) {
-    bool found = false, described = false;
+    bool found = false, described = import->options.tileset != NULL;
     for (uint32_t i = 0; i < import->input_count && !import->fault->failed; i++) {
         Source source;
         Reader reader = {.import = import};
