@@ -11,3 +11,5 @@ extern const Command token_command;
 extern const Command export_command;
 extern const Command restore_command;
 extern const Command move_command;
+extern const Command import_command;
+extern const Command mesh_command;

@@ -81,7 +81,8 @@ Test(mesh, each_level_of_detail_drops_a_part) {
     cJSON *all = written_json(ALL_LEVELS);
     cr_assert_eq(cJSON_GetArraySize(json_member(json_member(all, "scenes")->child, "nodes")), 1);
     for (int level = 0; level < 3; level++) {
-        cJSON *one = written_json(level), *mesh = cJSON_GetArrayItem(json_member(all, "meshes"), level);
+        cJSON *one = written_json(level),
+              *mesh = cJSON_GetArrayItem(json_member(all, "meshes"), level);
         cr_assert_eq(cJSON_GetArraySize(json_member(mesh, "primitives")), 3 - level);
         cr_assert(cJSON_Compare(json_member(one, "meshes")->child, mesh, true));
         cJSON_Delete(one);

@@ -10,20 +10,21 @@ enum { MOST_DROPPED_TOGETHER = 4 };
 
 #define EASY_RADIUS 300.0
 #define MOST_SHIFT 0.35
+#define LONGEST_EASED 90.0
 
 /* Leaves the curve in `pieces`. 0 if there is none. */
 static double tightest_radius(Pose from, Pose to, PieceShapes *pieces) {
     pieces->count = 0;
     if (!biarc_append(from, to, pieces)) return 0;
     double tightest = INFINITY;
-    ARRAY_EACH(const PieceShape, piece, pieces) {
+    ARRAY_EACH (const PieceShape, piece, pieces) {
         if (piece->radius != 0) tightest = lesser(tightest, piece->radius);
     }
     return tightest;
 }
 
 static bool passes_by(Pose start, const PieceShapes *pieces, Point point) {
-    ARRAY_EACH(const PieceShape, shape, pieces) {
+    ARRAY_EACH (const PieceShape, shape, pieces) {
         Piece piece = piece_place(*shape, start, 0);
         Point nearest = piece_point(&piece, piece_nearest(&piece, point.x, point.y));
         if (point_plan_distance(nearest, point) <= MOST_SHIFT) return true;
@@ -54,6 +55,7 @@ static const Knot *best_reach(const Knot *from, const Knot *last, PieceShapes *s
     double as_it_is = tightest_radius(from->pose, best->pose, scratch), best_gain = 1.2;
     for (const Knot *to = from + 2; to <= last && to - from <= MOST_DROPPED_TOGETHER + 1; to++) {
         if (!same_terms(from, to - 1)) break;
+        if (point_plan_distance(from->pose.point, to->pose.point) > LONGEST_EASED) break;
         as_it_is = lesser(as_it_is, tightest_radius(to[-1].pose, to->pose, scratch));
         if (as_it_is >= EASY_RADIUS) break;
         double gain = tightest_radius(from->pose, to->pose, scratch) / as_it_is;

@@ -114,7 +114,8 @@ static void read_geometry(Reader *reader, const cJSON *geometry) {
     } else if (reader->element.is_way && !has_type(geometry, "MultiPoint")) {
         read_lines(reader, coordinates);
     }
-    for (const cJSON *part = first_item(json_member(geometry, "geometries")); part; part = part->next) {
+    for (const cJSON *part = first_item(json_member(geometry, "geometries")); part;
+         part = part->next) {
         read_geometry(reader, part);
     }
 }

@@ -46,7 +46,7 @@ static cJSON *add_item(Converter *converter, cJSON *parent, const XmlTag *tag) {
     for (const Listing *listing = LISTINGS; listing < LISTINGS + COUNT_OF(LISTINGS); listing++) {
         if (strcmp(tag->name, listing->element) != 0) continue;
         cJSON *list = cJSON_GetObjectItemCaseSensitive(parent, listing->list);
- cJSON *item = cJSON_CreateObject();
+        cJSON *item = cJSON_CreateObject();
         if (list == NULL) list = cJSON_AddArrayToObject(parent, listing->list);
         cJSON_AddItemToArray(list, item);
         item->valueint = (int)tag->line;
