@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # Programs that are unpacked instead of installed.
 TOOLS=$PWD/build-tools
-PATH=$PATH:$TOOLS/usr/bin
+PATH=$TOOLS/usr/bin:$PATH
 
 announce() {
     printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2
@@ -164,4 +164,31 @@ run_parts() {
     done
     ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
     announce "$1 passed: ${*:2}"
+}
+
+# Sets $scratch to a new folder. At exit, background jobs are ended, the command in $undo is run,
+# and the folder is removed.
+make_scratch() {
+    scratch=$(mktemp -d)
+    undo=(true)
+    trap clean_up EXIT
+}
+
+clean_up() {
+    local job
+    for job in $(jobs -p | tac); do
+        kill "$job" 2>/dev/null || true
+        wait "$job" 2>/dev/null || true
+    done
+    "${undo[@]}" >/dev/null
+    rm -rf --one-file-system "$scratch"
+}
+
+# eventually COMMAND...: tries it, quietly, for up to a minute.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@" &>/dev/null; do
+        ((SECONDS < deadline)) || return 1
+        sleep 0.1
+    done
 }
