@@ -98,6 +98,7 @@ typedef struct {
      * there is none, or this is false, start at `first_order`. */
     bool resume;
     uint32_t first_order;
+    bool unchecked; /* it was accepted before, and its stops may have gone since */
 } ScheduleDef;
 
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error);

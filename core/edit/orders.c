@@ -59,7 +59,7 @@ static void replace_schedule(Train *train, Schedule schedule, uint32_t order) {
 }
 
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error) {
-    if (!check_orders(&world->railway.stops, def, error)) return false;
+    if (!def->unchecked && !check_orders(&world->railway.stops, def, error)) return false;
     edit_touch(world);
     Train *train = railway_train(&world->railway, id);
     uint32_t match = matching_order(train, def);

@@ -23,6 +23,15 @@ typedef struct {
 
 typedef ARRAY(Lifted) LiftedTrains;
 
+/* The train will be back, so no client should hear that it was removed. */
+static void remove_quietly(World *world, TrainId id) {
+    Events kept = world->railway.events;
+    world->railway.events = (Events){0};
+    world_remove_train(world, id);
+    events_free(&world->railway.events);
+    world->railway.events = kept;
+}
+
 static Lifted lift(World *world, TrainId id) {
     const Train *train = railway_train(&world->railway, id);
     const Schedule *schedule = &train->schedule;
@@ -39,7 +48,7 @@ static Lifted lift(World *world, TrainId id) {
         .drive = train->drive,
         .place = track_point(network_track(&world->railway.network, head.track), head.at),
     };
-    world_remove_train(world, id);
+    remove_quietly(world, id);
     return lifted;
 }
 
@@ -72,7 +81,8 @@ static bool give_orders(World *world, const Lifted *lifted, TrainId id, RailErro
     ScheduleDef def = {.orders = schedule->orders.items,
                        .order_count = schedule->orders.count,
                        .repeat = schedule->repeat,
-                       .first_order = lifted->order};
+                       .first_order = lifted->order,
+                       .unchecked = true};
     if (lifted->driven) return world_drive(world, id, lifted->drive, error);
     return def.order_count == 0 || world_set_schedule(world, id, &def, error);
 }
@@ -89,7 +99,7 @@ static bool put_on_track(World *world, const Lifted *lifted, TrackId track, cons
         RailError error;
         if (!record || journal_replay_named(world, record->bytes, record->length, &error))
             return true;
-        world_remove_train(world, *id);
+        remove_quietly(world, *id);
     }
     return false;
 }

@@ -8,7 +8,7 @@
 #include "clients/sbctl/connection/connection.h"
 #include "clients/sbctl/connection/stream.h"
 #include "clients/sbctl/report.h"
-#include "clients/sbctl/watch/board.h"
+#include "clients/sbctl/watch/display.h"
 
 #define SCREEN_SECONDS 0.25
 #define PLAIN_SECONDS 1.0
@@ -21,7 +21,7 @@ enum { MAX_EVENTS_SHOWN = 100, DEFAULT_SCREEN_ROWS = 24, POLL_MS = 50 };
 
 typedef struct {
     Connection *connection;
-    Board board;
+    Display display;
     bool on_screen;
     bool changed; /* since it was last drawn */
     bool partial; /* more parts of a delta are due */
@@ -42,16 +42,16 @@ static void draw_screen(Watch *watch) {
     uint32_t rows = size.ws_row ? size.ws_row : DEFAULT_SCREEN_ROWS;
     /* Less the title, the heading, a gap and the cursor's line. Events get at least a third. */
     uint32_t room = rows > 4 ? rows - 4 : 0;
-    Board *board = &watch->board;
-    uint32_t trains = room - (board->events.count < room / 3 ? board->events.count : room / 3);
-    if (trains > board->rows.count) trains = board->rows.count;
+    Display *display = &watch->display;
+    uint32_t trains = room - (display->events.count < room / 3 ? display->events.count : room / 3);
+    if (trains > display->rows.count) trains = display->rows.count;
     buffer_append_text(&watch->frame, FRAME_START);
-    board_draw(board, trains, LINE_END, &watch->frame);
+    display_draw(display, trains, LINE_END, &watch->frame);
     buffer_append_text(&watch->frame, LINE_END);
     uint32_t first =
-        board->events.count > room - trains ? board->events.count - (room - trains) : 0;
-    for (uint32_t i = first; i < board->events.count; i++) {
-        buffer_printf(&watch->frame, "%s" LINE_END, board->events.items[i]);
+        display->events.count > room - trains ? display->events.count - (room - trains) : 0;
+    for (uint32_t i = first; i < display->events.count; i++) {
+        buffer_printf(&watch->frame, "%s" LINE_END, display->events.items[i]);
     }
     buffer_append_text(&watch->frame, FRAME_END);
 }
@@ -61,7 +61,7 @@ static bool draw(Watch *watch) {
     if (watch->on_screen) {
         draw_screen(watch);
     } else if (watch->changed) {
-        board_draw(&watch->board, UINT32_MAX, "\n", &watch->frame);
+        display_draw(&watch->display, UINT32_MAX, "\n", &watch->frame);
         buffer_append_text(&watch->frame, "\n");
     }
     watch->changed = false;
@@ -72,12 +72,13 @@ static bool draw(Watch *watch) {
 static void take_delta(Watch *watch, cJSON *delta) {
     watch->partial = cJSON_IsTrue(json_member(delta, "more"));
     watch->changed = true;
-    board_apply(&watch->board, delta);
+    display_apply(&watch->display, delta);
     if (!watch->on_screen) {
-        for (uint32_t i = 0; i < watch->board.events.count; i++) puts(watch->board.events.items[i]);
+        for (uint32_t i = 0; i < watch->display.events.count; i++)
+            puts(watch->display.events.items[i]);
         fflush(stdout);
     }
-    board_trim_events(&watch->board, watch->on_screen ? MAX_EVENTS_SHOWN : 0);
+    display_trim_events(&watch->display, watch->on_screen ? MAX_EVENTS_SHOWN : 0);
 }
 
 /* False after reporting that the watch cannot go on. */
@@ -105,12 +106,12 @@ static bool take_message(Watch *watch) {
 static bool subscribe(Watch *watch) {
     cJSON *greeting = connection_call(watch->connection, "hello", NULL);
     if (greeting == NULL) return false;
-    watch->board.tick = member_number(greeting, "tick");
-    watch->board.tick_rate = fmax(1, member_number(greeting, "tick_rate"));
+    watch->display.tick = member_number(greeting, "tick");
+    watch->display.tick_rate = fmax(1, member_number(greeting, "tick_rate"));
     cJSON_Delete(greeting);
     char params[64];
     snprintf(params, sizeof params, "{\"every\":%.0f}",
-             ceil(watch->board.tick_rate * SCREEN_SECONDS));
+             ceil(watch->display.tick_rate * SCREEN_SECONDS));
     connection_send_request(watch->connection, "subscribe", params);
     return true;
 }
@@ -138,7 +139,7 @@ static int watch_world(const Arguments *arguments) {
     signal(SIGTERM, interrupt);
     watched = watched && follow(&watch, once);
     connection_close(watch.connection);
-    board_free(&watch.board);
+    display_free(&watch.display);
     buffer_free(&watch.frame);
     return watched ? EXIT_SUCCESS : EXIT_FAILURE;
 }

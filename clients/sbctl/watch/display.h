@@ -17,12 +17,12 @@ typedef struct {
     ARRAY(char *) events; /* printable lines, oldest first */
     double tick, tick_rate;
     bool paused;
-} Board;
+} Display;
 
 /* Takes what it keeps out of `delta`, the parameters of a notification. */
-void board_apply(Board *board, cJSON *delta);
+void display_apply(Display *display, cJSON *delta);
 /* Keeps only that many of the latest events. */
-void board_trim_events(Board *board, uint32_t count);
+void display_trim_events(Display *display, uint32_t count);
 /* Appends a title and a table of up to `max_rows` trains, each line ending in `line_end`. */
-void board_draw(Board *board, uint32_t max_rows, const char *line_end, Buffer *text);
-void board_free(Board *board);
+void display_draw(Display *display, uint32_t max_rows, const char *line_end, Buffer *text);
+void display_free(Display *display);

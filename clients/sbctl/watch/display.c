@@ -1,4 +1,4 @@
-#include "clients/sbctl/watch/board.h"
+#include "clients/sbctl/watch/display.h"
 
 #include <math.h>
 #include <wchar.h>
@@ -28,37 +28,37 @@ static void merge_patch(cJSON *target, cJSON *patch) {
     }
 }
 
-static void remove_row(Board *board, uint32_t index) {
-    Row gone = board->rows.items[index], last = board->rows.items[--board->rows.count];
-    board->rows.items[index] = last;
-    names_put(&board->row_by_id, last.id, index);
-    names_remove(&board->row_by_id, gone.id->chars);
+static void remove_row(Display *display, uint32_t index) {
+    Row gone = display->rows.items[index], last = display->rows.items[--display->rows.count];
+    display->rows.items[index] = last;
+    names_put(&display->row_by_id, last.id, index);
+    names_remove(&display->row_by_id, gone.id->chars);
     text_release(gone.id);
     cJSON_Delete(gone.state);
-    board->sorted = false;
+    display->sorted = false;
 }
 
-static void apply_train(Board *board, cJSON *patch) {
+static void apply_train(Display *display, cJSON *patch) {
     static const char *const unshown[] = {"cars", "bogies", "turnouts", "meta"};
-    uint32_t index = names_find(&board->row_by_id, patch->string);
+    uint32_t index = names_find(&display->row_by_id, patch->string);
     if (!cJSON_IsObject(patch)) {
-        if (index != NO_ID) remove_row(board, index);
+        if (index != NO_ID) remove_row(display, index);
         return;
     }
     if (index == NO_ID) {
-        index = board->rows.count;
-        ARRAY_PUSH(&board->rows, (Row){text_new(patch->string), cJSON_CreateObject()});
-        names_put(&board->row_by_id, board->rows.items[index].id, index);
-        board->sorted = false;
+        index = display->rows.count;
+        ARRAY_PUSH(&display->rows, (Row){text_new(patch->string), cJSON_CreateObject()});
+        names_put(&display->row_by_id, display->rows.items[index].id, index);
+        display->sorted = false;
     }
     for (size_t i = 0; i < COUNT_OF(unshown); i++) {
         cJSON_DeleteItemFromObjectCaseSensitive(patch, unshown[i]);
     }
-    merge_patch(board->rows.items[index].state, patch);
+    merge_patch(display->rows.items[index].state, patch);
 }
 
-static void append_clock(Buffer *text, const Board *board, double tick) {
-    double seconds = floor(tick / board->tick_rate);
+static void append_clock(Buffer *text, const Display *display, double tick) {
+    double seconds = floor(tick / display->tick_rate);
     buffer_printf(text, "%.0f:%02.0f:%02.0f", floor(seconds / 3600),
                   floor(fmod(seconds, 3600) / 60), fmod(seconds, 60));
 }
@@ -71,9 +71,9 @@ static void append_ids(Buffer *text, const cJSON *ids) {
     }
 }
 
-static void add_event(Board *board, const cJSON *event) {
+static void add_event(Display *display, const cJSON *event) {
     Buffer line = {0};
-    append_clock(&line, board, member_number(event, "tick"));
+    append_clock(&line, display, member_number(event, "tick"));
     buffer_append_text(&line, "  ");
     append_printable(&line, member_text(event, "train"));
     append_ids(&line, json_member(event, "trains"));
@@ -81,31 +81,31 @@ static void add_event(Board *board, const cJSON *event) {
     append_printable(&line, member_text(event, "type"));
     if (json_member(event, "stop")) buffer_append_text(&line, " ");
     append_printable(&line, member_text(event, "stop"));
-    ARRAY_PUSH(&board->events, line.bytes);
+    ARRAY_PUSH(&display->events, line.bytes);
 }
 
-void board_apply(Board *board, cJSON *delta) {
+void display_apply(Display *display, cJSON *delta) {
     const cJSON *trains = json_member(json_member(delta, "patch"), "trains");
     const cJSON *clock = json_member(delta, "clock");
     if (cJSON_IsTrue(json_member(delta, "reset")) || cJSON_IsNull(trains)) {
-        while (board->rows.count > 0) remove_row(board, board->rows.count - 1);
+        while (display->rows.count > 0) remove_row(display, display->rows.count - 1);
     }
-    board->tick = member_number(delta, "tick");
-    if (clock) board->paused = cJSON_IsTrue(json_member(clock, "paused"));
+    display->tick = member_number(delta, "tick");
+    if (clock) display->paused = cJSON_IsTrue(json_member(clock, "paused"));
     cJSON *item;
     cJSON_ArrayForEach (item, trains) {
-        if (item->string) apply_train(board, item);
+        if (item->string) apply_train(display, item);
     }
-    cJSON_ArrayForEach (item, json_member(delta, "events")) add_event(board, item);
+    cJSON_ArrayForEach (item, json_member(delta, "events")) add_event(display, item);
 }
 
-void board_trim_events(Board *board, uint32_t count) {
-    if (board->events.count <= count) return;
-    uint32_t dropped = board->events.count - count;
-    for (uint32_t i = 0; i < dropped; i++) free(board->events.items[i]);
-    memmove((void *)board->events.items, (void *)(board->events.items + dropped),
+void display_trim_events(Display *display, uint32_t count) {
+    if (display->events.count <= count) return;
+    uint32_t dropped = display->events.count - count;
+    for (uint32_t i = 0; i < dropped; i++) free(display->events.items[i]);
+    memmove((void *)display->events.items, (void *)(display->events.items + dropped),
             count * sizeof(char *));
-    board->events.count = count;
+    display->events.count = count;
 }
 
 static void append_order(Buffer *cell, const cJSON *train) {
@@ -165,49 +165,49 @@ static int compare_rows(const void *a, const void *b) {
     return strverscmp(((const Row *)a)->id->chars, ((const Row *)b)->id->chars);
 }
 
-static void sort_rows(Board *board) {
-    if (board->sorted) return;
-    ARRAY_SORT(&board->rows, compare_rows);
-    for (uint32_t i = 0; i < board->rows.count; i++) {
-        names_put(&board->row_by_id, board->rows.items[i].id, i);
+static void sort_rows(Display *display) {
+    if (display->sorted) return;
+    ARRAY_SORT(&display->rows, compare_rows);
+    for (uint32_t i = 0; i < display->rows.count; i++) {
+        names_put(&display->row_by_id, display->rows.items[i].id, i);
     }
-    board->sorted = true;
+    display->sorted = true;
 }
 
-static void draw_title(const Board *board, uint32_t shown, Buffer *text) {
-    uint32_t count = board->rows.count;
-    append_clock(text, board, board->tick);
-    buffer_printf(text, "  tick %.0f%s  %u train%s", board->tick, board->paused ? " (paused)" : "",
-                  count, count == 1 ? "" : "s");
+static void draw_title(const Display *display, uint32_t shown, Buffer *text) {
+    uint32_t count = display->rows.count;
+    append_clock(text, display, display->tick);
+    buffer_printf(text, "  tick %.0f%s  %u train%s", display->tick,
+                  display->paused ? " (paused)" : "", count, count == 1 ? "" : "s");
     if (shown < count) buffer_printf(text, ", the first %u shown", shown);
 }
 
-void board_draw(Board *board, uint32_t max_rows, const char *line_end, Buffer *text) {
-    sort_rows(board);
-    uint32_t shown = board->rows.count < max_rows ? board->rows.count : max_rows;
+void display_draw(Display *display, uint32_t max_rows, const char *line_end, Buffer *text) {
+    sort_rows(display);
+    uint32_t shown = display->rows.count < max_rows ? display->rows.count : max_rows;
     /* Numbers get room to grow, so that columns keep still. */
     int widths[COLUMN_COUNT] = {[STATUS] = 8, [SPEED] = 5, [AT] = 7};
     Buffer cell = {0};
     for (uint32_t i = 0; i <= shown; i++) {
         for (int column = 0; column < COLUMN_COUNT; column++) {
-            int width = width_of(cell_text(&cell, i ? &board->rows.items[i - 1] : NULL, column));
+            int width = width_of(cell_text(&cell, i ? &display->rows.items[i - 1] : NULL, column));
             if (width > MAX_CELL_WIDTH) width = MAX_CELL_WIDTH;
             if (width > widths[column]) widths[column] = width;
         }
     }
-    draw_title(board, shown, text);
+    draw_title(display, shown, text);
     buffer_append_text(text, line_end);
     for (uint32_t i = 0; i <= shown; i++) {
-        draw_row(text, &cell, i ? &board->rows.items[i - 1] : NULL, widths);
+        draw_row(text, &cell, i ? &display->rows.items[i - 1] : NULL, widths);
         buffer_append_text(text, line_end);
     }
     buffer_free(&cell);
 }
 
-void board_free(Board *board) {
-    while (board->rows.count > 0) remove_row(board, board->rows.count - 1);
-    board_trim_events(board, 0);
-    ARRAY_FREE(&board->rows);
-    ARRAY_FREE(&board->events);
-    names_free(&board->row_by_id);
+void display_free(Display *display) {
+    while (display->rows.count > 0) remove_row(display, display->rows.count - 1);
+    display_trim_events(display, 0);
+    ARRAY_FREE(&display->rows);
+    ARRAY_FREE(&display->events);
+    names_free(&display->row_by_id);
 }
