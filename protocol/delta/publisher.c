@@ -174,7 +174,7 @@ static void review_trains(Publisher *publisher) {
 
 void publisher_refresh(Publisher *publisher) {
     uint64_t revision = publisher->world->railway.revision;
-    if (!publisher->stale && revision == publisher->revision) return;
+    if (!publisher->stale && (publisher->still || revision == publisher->revision)) return;
     Buffer *fragments = &publisher->fragments;
     if (fragments->capacity > ROOMY_FRAGMENTS + 64 * publisher->trains.count * sizeof(Point) &&
         fragments->length < fragments->capacity / 4) {
@@ -183,6 +183,7 @@ void publisher_refresh(Publisher *publisher) {
     fragments->length = 0;
     publisher->edition++;
     publisher->revision = revision;
+    publisher->still = publisher->world->still;
     publisher->stale = false;
     review_trains(publisher);
 }

@@ -69,7 +69,9 @@ typedef struct Publisher {
 
     uint64_t edition;  /* rises at each refresh that follows a tick or an edit */
     uint64_t revision; /* the world's, at that refresh */
-    bool stale, forecasts_stale;
+    bool still;        /* likewise */
+    bool stale;        /* there has been an edit since */
+    bool forecasts_stale;
 
     /* Edits that some subscriber has yet to see. They are numbered from the first ever. */
     ARRAY(Edit) edits;
