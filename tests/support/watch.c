@@ -1,0 +1,189 @@
+#include "tests/support/watch.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "tests/support/layout.h"
+
+#define ROUNDING 1e-6
+
+__attribute__((format(printf, 3, 4))) static bool complain(Watch *watch, const Train *train,
+                                                           const char *format, ...) {
+    int used = snprintf(watch->complaint, sizeof watch->complaint, "%s ", train->thing.id->chars);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(watch->complaint + used, sizeof watch->complaint - used, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static Point point_under(const World *world, const Train *train, double behind_head) {
+    double s = clamp(train->head_s - behind_head, train_tail_s(train) + ROUNDING, train->head_s);
+    Place place = way_place(WAY(&train->path), s);
+    return track_point(world_track(world, place.track), place.at);
+}
+
+/* Walks both centre lines, each time as far as the gap shows to be clear. */
+static bool keep_apart(Watch *watch, const World *world, const Train *one, const Train *two) {
+    const Settings *settings = &world->railway.settings;
+    double least_step = greater(settings->clearance / 30, 0.02), a = 0;
+    double own_lead = one == two ? 2 * settings->clearance + 1 : -INFINITY;
+    for (;;) {
+        Point here = point_under(world, one, a);
+        double b = greater(a + own_lead, 0), least_room = INFINITY;
+        while (b <= two->body_length) {
+            Point there = point_under(world, two, b);
+            double gap = point_plan_distance(here, there);
+            double room =
+                greater(gap - settings->clearance, fabs(here.z - there.z) - settings->headroom);
+            if (room < -1e-4) {
+                return complain(watch, one, "is %.4f m from %s at (%.2f, %.2f)", gap,
+                                two->thing.id->chars, here.x, here.y);
+            }
+            least_room = lesser(least_room, room);
+            if (b == two->body_length) break;
+            b = lesser(b + greater(room / 2, least_step), two->body_length);
+        }
+        if (a == one->body_length) return true;
+        a = lesser(a + greater(least_room / 2, least_step), one->body_length);
+    }
+}
+
+static bool check_clearance(Watch *watch, const World *world) {
+    const Train *trains = world->railway.trains.items;
+    const Sighting *seen = watch->trains.items;
+    for (uint32_t i = 0; i < watch->trains.count; i++) {
+        if (trains[i].thing.id == NULL) continue;
+        /* A train can only meet itself if its ends are much nearer than its length. */
+        double span = point_distance(seen[i].bogies.items[0], ARRAY_LAST(&seen[i].bogies));
+        bool coiled = !watch->allow_own_tail && span < trains[i].body_length - 2 * CAR_LENGTH;
+        for (uint32_t k = coiled ? i : i + 1; k < watch->trains.count; k++) {
+            if (trains[k].thing.id == NULL || !(seen[i].moved || seen[k].moved)) continue;
+            double reach = trains[i].body_length + trains[k].body_length + 1;
+            double apart = point_plan_distance(seen[i].bogies.items[0], seen[k].bogies.items[0]);
+            if (apart > reach + world->railway.settings.clearance) continue;
+            if (!keep_apart(watch, world, &trains[i], &trains[k])) return false;
+        }
+    }
+    ARRAY_EACH (Sighting, sighting, &watch->trains) sighting->moved = false;
+    return true;
+}
+
+static double limit_over(const Track *track, Interval part) {
+    double limit = track->speed_limit > 0 ? track->speed_limit : INFINITY;
+    ARRAY_EACH (const SpeedRange, range, &track->speed_ranges) {
+        if (range->from < part.to && range->to > part.from) limit = lesser(limit, range->limit);
+    }
+    return limit;
+}
+
+static bool spans_meet(const World *world, const Span *first, const Span *second) {
+    Pose out = pose_on(world, first->track, first->to, first->direction);
+    Pose in = pose_on(world, second->track, second->from, second->direction);
+    return point_distance(out.point, in.point) < 0.5 &&
+           trig_sincos(out.heading - in.heading).cos > 0.99;
+}
+
+static bool check_rails(Watch *watch, const World *world, const Train *train, bool braking_fully) {
+    const double margin = 1e-4;
+    double limit = train->performance.max_speed, covered = 0;
+    const Span *previous = NULL;
+    ARRAY_EACH (const Span, span, &train->path) {
+        if (span->start_s >= train->head_s - margin) break;
+        if (span_end_s(span) <= train_tail_s(train) + margin) continue;
+        const Track *track = world_track(world, span->track);
+        Span under = span_clip(span, train_tail_s(train) + margin, train->head_s - margin);
+        Interval part = span_interval(&under);
+        if (track->thing.id == NULL || part.from < -margin || part.to > track->length + margin) {
+            return complain(watch, train, "is off the track");
+        }
+        if (previous && !spans_meet(world, previous, span)) {
+            return complain(watch, train, "is split on entering %s", track->thing.id->chars);
+        }
+        if (train->speed > 0 && !track_allows(track, span->direction)) {
+            return complain(watch, train, "runs against %s", track->thing.id->chars);
+        }
+        limit = lesser(limit, limit_over(track, part));
+        covered += part.to - part.from;
+        previous = span;
+    }
+    if (covered < train->body_length - 0.01) return complain(watch, train, "overhangs its path");
+    if (train->speed <= limit + ROUNDING || braking_fully) return true;
+    return complain(watch, train, "does %.6f in a limit of %.6f", train->speed, limit);
+}
+
+static bool check_chords(Watch *watch, const Train *train, const Point *bogies) {
+    for (uint32_t i = 0; i < train->consist.cars.count; i++) {
+        double chord = point_distance(bogies[2 * i], bogies[2 * i + 1]);
+        if (fabs(chord - train->consist.cars.items[i].bogie_spacing) <= 1e-6) continue;
+        return complain(watch, train, "has the bogies of car %u %.7f apart", i, chord);
+    }
+    return true;
+}
+
+static bool check_motion(Watch *watch, const Train *train, const Sighting *before, double seconds) {
+    const Performance *can = &train->performance;
+    double change = train->speed - before->speed, rolled = train->odometer - before->odometer;
+    /* A hill may slow a heavy train faster than its brakes would. */
+    double braking = can->braking + (train->traction.mass > 0 ? 10 : 0);
+    if (train->speed < 0 || change > can->acceleration * seconds + ROUNDING ||
+        -change > braking * seconds + ROUNDING) {
+        return complain(watch, train, "went from %.7f to %.7f m/s", before->speed, train->speed);
+    }
+    double uneven = (can->acceleration + braking) * seconds * seconds / 2 + 1e-4;
+    if (rolled < 0 || fabs(rolled - (train->speed + before->speed) / 2 * seconds) > uneven) {
+        return complain(watch, train, "rolled %.6f m at %.6f m/s", rolled, train->speed);
+    }
+    for (uint32_t i = 0; i < before->bogies.count; i++) {
+        double moved = point_distance(before->bogies.items[i], watch->points.items[i]);
+        if (moved <= 1.5 * rolled + (rolled > 0 ? 0.25 : 1e-4)) continue;
+        return complain(watch, train, "rolled %.4f m, but bogie %u moved %.4f m", rolled, i, moved);
+    }
+    return true;
+}
+
+static bool check_train(Watch *watch, const World *world, const Train *train, double seconds) {
+    Sighting *seen = &watch->trains.items[train->id];
+    uint32_t count = 2 * train->consist.cars.count;
+    ARRAY_RESERVE(&watch->points, count);
+    train_bogie_points(train, &world->railway.network, watch->points.items);
+    bool known = seen->serial == train->thing.serial;
+    bool braking_fully =
+        !known || train->speed <= seen->speed - train->performance.braking * seconds + ROUNDING;
+    if (known && !check_motion(watch, train, seen, seconds)) return false;
+    if (!check_chords(watch, train, watch->points.items)) return false;
+    if (!check_rails(watch, world, train, braking_fully)) return false;
+
+    seen->moved |= !known || seconds == 0 || train->odometer != seen->odometer;
+    seen->serial = train->thing.serial;
+    seen->speed = train->speed;
+    seen->odometer = train->odometer;
+    ARRAY_RESERVE(&seen->bogies, count);
+    memcpy(seen->bogies.items, watch->points.items, count * sizeof(Point));
+    seen->bogies.count = count;
+    return true;
+}
+
+const char *watch_check(Watch *watch, const World *world) {
+    const Railway *railway = &world->railway;
+    double seconds = (double)(railway->tick - watch->tick) * railway->tick_seconds;
+    watch->tick = railway->tick;
+    while (watch->trains.count < railway->trains.count) ARRAY_PUSH(&watch->trains, (Sighting){0});
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id && !check_train(watch, world, train, seconds)) return watch->complaint;
+    }
+    bool due =
+        seconds == 0 || watch->clearance_every == 0 || railway->tick % watch->clearance_every == 0;
+    return !due || check_clearance(watch, world) ? NULL : watch->complaint;
+}
+
+void watch_forget(Watch *watch, TrainId id) {
+    if (id < watch->trains.count) watch->trains.items[id].serial = 0;
+}
+
+void watch_free(Watch *watch) {
+    ARRAY_EACH (Sighting, sighting, &watch->trains) ARRAY_FREE(&sighting->bogies);
+    ARRAY_FREE(&watch->trains);
+    ARRAY_FREE(&watch->points);
+    *watch = (Watch){0};
+}
