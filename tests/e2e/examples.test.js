@@ -1,0 +1,37 @@
+// The scripts in examples/, played as a reader would play them.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { ROOT, SBCTL, run, startServer } from "./harness.js";
+
+const EXAMPLES = path.join(ROOT, "examples");
+const MINUTE = 60 * 20;
+
+async function play(server, script) {
+  const { status, stderr } = await run(SBCTL, ["run", "--connect", server.address, script]);
+  assert.equal(status, 0, stderr);
+}
+
+for (const name of fs.readdirSync(EXAMPLES).filter((each) => each.endsWith(".jsonl"))) {
+  test(`${name} plays to its end on an empty world`, async (t) => {
+    await play(await startServer(t), path.join(EXAMPLES, name));
+  });
+}
+
+test("the demo is lively from the start, and every train keeps calling at all its stops", async (t) => {
+  const client = await (await startServer(t, ["--memory", "--paused", "--demo"])).connect();
+  const seen = (type) => client.events.filter((event) => event.type === type);
+  await client.call("subscribe", { detail: "events", since: 0 });
+  await client.call("step", { ticks: MINUTE / 3 });
+  for (const type of ["departed", "arrived", "reversed"]) assert.notEqual(seen(type).length, 0, type);
+
+  const { stops, trains } = (await client.call("get_state")).state;
+  for (let minute = 0; minute < 60; minute += 5) await client.call("step", { ticks: 5 * MINUTE });
+  assert.deepEqual([...seen("deadlock"), ...seen("no_route")], []);
+  for (const [id, { schedule }] of Object.entries(trains)) {
+    const late = seen("arrived").filter(({ train, tick }) => train === id && tick > 20 * MINUTE);
+    const called = new Set(late.map(({ stop }) => stops[stop].station ?? stop));
+    assert.deepEqual(called, new Set(schedule.orders.map((order) => order.station ?? order.stop)), id);
+  }
+});
