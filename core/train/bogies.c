@@ -121,7 +121,7 @@ static double piece_end_s(const Walker *walker) {
 static double lay_out(const Posture *posture, const Network *network, Bogie *bogies,
                       double *rigid_s) {
     Walker walker = {.network = network, .way = posture->way, .head_s = posture->head_s};
-    walker.span = way_index(walker.way, walker.head_s);
+    walker.span = way_index(walker.way, walker.head_s - SAME_PLACE);
     walker_seek(&walker, 0);
     double head_piece_until = walker.piece_until, head_piece_end_s = piece_end_s(&walker);
     double behind = 0;
@@ -159,7 +159,7 @@ void train_reverse_bogies(Train *train) {
 
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
     Walker walker = {.network = network, .way = WAY(&train->path), .head_s = train->head_s};
-    walker.span = way_index(walker.way, walker.head_s);
+    walker.span = way_index(walker.way, walker.head_s - SAME_PLACE);
     walker_seek(&walker, 0);
     uint32_t last = 2 * train->consist.cars.count - 1;
     for (uint32_t i = 0; i <= last; i++) {
