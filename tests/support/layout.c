@@ -103,20 +103,33 @@ void give_orders(World *world, TrainId id, const char *words) {
     give_orders_like(world, id, words, (Order){0}, false);
 }
 
-TrackId any_track(const Network *network, uint64_t *random) {
-    while (registry_count(&network->track_registry) > 0) {
-        TrackId id = random_below(random, network->tracks.count);
-        if (network_track(network, id)->thing.id && !network_track(network, id)->lifted) return id;
+/* Counts only the living, since a loaded world has fewer empty slots than the one that was saved.
+ */
+static uint32_t any_living(const Registry *registry, const void *first_thing, size_t stride,
+                           uint64_t *random) {
+    if (registry_count(registry) == 0) return NO_ID;
+    uint32_t left = random_below(random, registry_count(registry));
+    for (uint32_t slot = 0;; slot++) {
+        const Thing *thing = (const void *)((const char *)first_thing + slot * stride);
+        if (thing->id && registry_find(registry, thing->id->chars) == slot && left-- == 0)
+            return slot;
     }
-    return NO_ID;
+}
+
+TrackId any_track(const Network *network, uint64_t *random) {
+    return any_living(&network->track_registry, network->tracks.items, sizeof(Track), random);
+}
+
+StopId any_stop(const World *world, uint64_t *random) {
+    const Stops *stops = &world->railway.stops;
+    return any_living(&stops->registry, stops->all.items, sizeof(Stop), random);
 }
 
 TrainId any_train(const World *world, uint64_t *random) {
-    while (registry_count(&world->railway.train_registry) > 0) {
-        TrainId id = random_below(random, world->railway.trains.count);
-        if (world_train(world, id)->thing.id) return id;
-    }
-    return NO_ID;
+    const Railway *railway = &world->railway;
+    if (railway->trains.count == 0) return NO_ID;
+    return any_living(&railway->train_registry, &railway->trains.items->thing, sizeof(Train),
+                      random);
 }
 
 World *world_copy(World *world) {

@@ -56,8 +56,9 @@ void give_orders_like(World *world, TrainId id, const char *words, Order model, 
 /* Once through, with no dwell. */
 void give_orders(World *world, TrainId id, const char *words);
 
-/* A living track or train, or NO_ID if there is none. */
+/* A living thing, or NO_ID if there is none. */
 TrackId any_track(const Network *network, uint64_t *random);
+StopId any_stop(const World *world, uint64_t *random);
 TrainId any_train(const World *world, uint64_t *random);
 
 /* Loads what the world saves. */

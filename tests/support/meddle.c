@@ -186,9 +186,10 @@ static bool odd_orders(Hand *hand) {
     Buffer words = {0};
     buffer_printf(&words, " ");
     for (uint32_t left = random_below(hand->random, 5); left > 0; left--) {
-        const Text *name = stops_get(stops, random_below(hand->random, stops->all.count))->thing.id;
-        if (name)
-            buffer_printf(&words, "%s%s ", left > 1 && one_in(hand, 3) ? "~" : "", name->chars);
+        StopId stop = any_stop(hand->world, hand->random);
+        if (stop == NO_ID) break;
+        const Text *name = stops_get(stops, stop)->thing.id;
+        buffer_printf(&words, "%s%s ", left > 1 && one_in(hand, 3) ? "~" : "", name->chars);
     }
     Order model = {.hold = one_in(hand, 5)};
     model.headway = one_in(hand, 5) ? 60 : 0;
