@@ -179,6 +179,21 @@ static void build_railway(Session *session) {
     }
 }
 
+/* Whatever commands can make must load from its snapshot, and run on as the original does. */
+static void check_snapshot(World *world) {
+    Buffer bytes = {0};
+    uint32_t simulation;
+    RailError error;
+    world_save(world, &bytes);
+    World *copy = world_load(bytes.bytes, bytes.length, &simulation, &error);
+    if (copy == NULL) fprintf(stderr, "broken: %s\n", error.message);
+    assert(copy != NULL);
+    for (int tick = 0; tick < 20; tick++) world_step(world), world_step(copy);
+    assert(world_hash(copy) == world_hash(world));
+    world_destroy(copy);
+    buffer_free(&bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Choices choices = {data, size};
     Session session = {.world = world_create(20, 1)};
@@ -195,6 +210,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         write_call(&line, &choices, method);
         run_line(&session, line.bytes, line.length);
     }
+    check_snapshot(session.world);
     buffer_free(&line);
     outcome_free(&session.outcome);
     subscriber_free(session.subscriber);
