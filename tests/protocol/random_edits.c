@@ -108,3 +108,19 @@ void try_random_edit(Client *client, uint64_t *random) {
     draw.meta = metas[random_below(random, COUNT_OF(metas))];
     edits[random_below(random, COUNT_OF(edits))](&draw);
 }
+
+void build_playground(Client *client) {
+    CALL(client, "lay_track",
+         "'id':'k0','from':{'x':100,'y':20,'heading':0},'pieces':[{'length':300,'grade':1},"
+         "{'radius':60,'angle':180},{'length':300,'grade':-1},{'radius':60,'angle':180}]");
+    for (int i = 0; i < 3; i++) {
+        CALL(client, "add_stop", "'id':'s%d','track':'k0','at':%d,'length':40", i, 100 + 300 * i);
+        CALL(client, "add_train", "'id':'t%d','stop':'s%d','cars':[{'length':12,'count':3}]", i, i);
+        CALL(client, "set_schedule", "'train':'t%d','orders':[{'stop':'s%d'},{'stop':'s0'}]", i, i);
+    }
+}
+
+uint64_t seed_count(void) {
+    const char *wanted = getenv("SWITCHBACK_TEST_SEEDS");
+    return wanted ? strtoull(wanted, NULL, 10) : 3;
+}

@@ -70,3 +70,7 @@ void assert_mirror_is_state(Client *client);
 void build_line(Client *client);
 /* One random edit, which may well be refused, on a few hundred metres square. */
 void try_random_edit(Client *client, uint64_t *random);
+/* A start for random edits: a ring with stops and running trains, which they may take apart. */
+void build_playground(Client *client);
+/* How many seeds a property test tries. SWITCHBACK_TEST_SEEDS asks for a longer run. */
+uint64_t seed_count(void);

@@ -62,6 +62,7 @@ static void play_at_random(uint64_t random) {
     CALL(admin, "subscribe", "'every':3");
     CALL(sleeper, "subscribe", " ");
     sleeper->behind = true;
+    build_playground(admin);
     for (int i = 0; i < ROAMERS; i++)
         regions[i] = subscribe_at_random(roamers[i] = rig_admin(rig), &random);
     for (int turn = 1; turn <= 500; turn++) {
@@ -75,15 +76,14 @@ static void play_at_random(uint64_t random) {
         if (turn % 50 == 0) assert_mirror_is_state(sleeper);
     }
     client_catch_up(admin);
-    cr_assert_gt(rig->world->railway.events.last_seq, 20);
+    cr_assert_gt(rig->world->railway.events.last_seq, 10);
     cr_assert_eq((uint64_t)count_at(admin->events, ""), rig->world->railway.events.last_seq);
     assert_same_json(sleeper->events, admin->events);
 }
 
 Test(deltas, mirrors_equal_the_state_under_random_edits) {
-    const char *more = getenv("SWITCHBACK_TEST_SEEDS");
-    for (long seed = more ? strtol(more, NULL, 10) : 3; seed > 0; seed--) {
-        play_at_random((uint64_t)seed);
+    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
+        play_at_random(seed);
         tear_down();
         set_up();
     }

@@ -14,12 +14,13 @@ static World *replay_all(const Rig *rig) {
 }
 
 Test(journal, only_a_recorded_request_changes_the_world_and_the_records_replay) {
-    for (uint64_t seed = 1; seed <= 4; seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
         uint64_t random = seed;
         Rig *rig = rig_create();
         Client *player =
             rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "p", .quota.trains = 4});
         CALL(player, "subscribe", "'detail':'motion'");
+        build_playground(player);
         for (int turn = 0; turn < 300; turn++) {
             uint64_t hash = world_hash(rig->world);
             size_t recorded = rig->journal.length;

@@ -155,13 +155,13 @@ Test(motion, driven_trains) {
 }
 
 Test(motion, random_edits_with_regions_and_late_subscribers) {
-    const char *more = getenv("SWITCHBACK_TEST_SEEDS");
-    for (long seed = more ? strtol(more, NULL, 10) : 3; seed > 0; seed--) {
-        uint64_t random = (uint64_t)seed;
+    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
+        uint64_t random = seed;
         Rig *rig = rig_create();
         Client *admin = rig_admin(rig), *near = rig_admin(rig), *late = rig_admin(rig);
         CALL(near, "subscribe",
              "'detail':'motion','region':{'min_x':0,'min_y':0,'max_x':250,'max_y':250}");
+        build_playground(admin);
         int checked = 0;
         for (int turn = 0; turn < 400; turn++) {
             if (turn % 40 == 0)
