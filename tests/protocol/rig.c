@@ -209,9 +209,9 @@ void assert_same_json(const cJSON *actual, const cJSON *expected) {
     for (const cJSON *member = cJSON_IsObject(actual) ? actual->child : NULL; member;
          member = member->next) {
         const cJSON *other = json_member(expected, member->string);
-        if (cJSON_IsObject(other)) assert_same_json(member, other);
+        if (other) assert_same_json(member, other);
     }
-    cr_assert_fail("got %.1500s, not %.1500s", cJSON_PrintUnformatted(actual),
+    cr_assert_fail("%s is %.400s, not %.400s", actual->string, cJSON_PrintUnformatted(actual),
                    cJSON_PrintUnformatted(expected));
 }
 
