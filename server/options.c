@@ -54,6 +54,8 @@ static const Flag flags[] = {
      .max = 1000000, .summary = "connections of one player"},
     {"player-tracks", "N", FIELD(FLAG_NUMBER, player_tracks), .fallback = "100000",
      .max = MAX_TRACKS, .summary = "tracks of one owner in a world"},
+    {"player-track-km", "N", FIELD(FLAG_NUMBER, player_track_km), .fallback = "0",
+     .max = 1000000000, .summary = "kilometres of track of one owner in a world"},
     {"player-stops", "N", FIELD(FLAG_NUMBER, player_stops), .fallback = "20000", .max = MAX_STOPS,
      .summary = "stops of one owner in a world"},
     {"player-trains", "N", FIELD(FLAG_NUMBER, player_trains), .fallback = "10000",

@@ -14,6 +14,7 @@ typedef struct {
     MailKind kind;
     Link *link;
     Message *message; /* passes to the tick thread */
+    Nanos parse_time; /* that the I/O thread spent on it */
 } Mail;
 
 typedef ARRAY(Mail) Mailbag;

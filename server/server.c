@@ -1,6 +1,8 @@
 #include "server/server.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "core/base/memory.h"
 #include "server/agones.h"
@@ -28,36 +30,34 @@ typedef struct {
 
 /* Ready */
 
-static void log_how_to_connect(const Server *server) {
-    const Options *options = server->options;
-    Address here = address_from_here(&server->net.address);
-    Buffer link = {0}, token = {0};
-    buffer_printf(&link, "%s://%s/", options->tls_cert ? "https" : "http",
-                  address_text(&here).text);
-    if (!server->gate.own_secret) {
-        log_info("the viewer is at %s", link.bytes);
+/* A warning, since without this token nobody can get in. */
+static void log_first_token(const Options *options, const char *token) {
+    log_warn("other machines can reach this address, so clients need a token; here is an admin "
+             "token that lasts %d minutes: %s",
+             FIRST_TOKEN_MINUTES, token);
+    if (options->data != NULL) {
+        log_info("make more with: sbctl token --secret-file %s/secret", options->data);
     } else {
-        gate_first_token(&server->gate, &token);
-        /* A warning, since without this token nobody can get in. */
-        log_warn("other machines can reach this address, so clients need a token; an admin token "
-                 "that lasts %d minutes: %s",
-                 FIRST_TOKEN_MINUTES, token.bytes);
-        log_info("the viewer is at %s#token=%s", link.bytes, token.bytes);
-        if (options->data != NULL) {
-            log_info("make more with: sbctl token --secret-file %s/secret", options->data);
-        } else {
-            log_info("to make more tokens, start the server with --secret-file");
-        }
+        log_info("to make more, start the server with --secret-file");
     }
-    buffer_free(&link);
-    buffer_free(&token);
 }
 
+/* Whoever waits for the line on stdout finds the token in the log already. */
 static void announce(Server *server) {
+    Buffer token = {0};
+    if (server->gate.own_secret) {
+        gate_first_token(&server->gate, &token);
+        log_first_token(server->options, token.bytes);
+    }
     server->announced = true;
     printf("listening on %s\n", address_text(&server->net.address).text);
     fflush(stdout);
-    log_how_to_connect(server);
+
+    Address here = address_from_here(&server->net.address);
+    log_info("the viewer is at %s://%s/%s%s", server->options->tls_cert ? "https" : "http",
+             address_text(&here).text, token.bytes ? "#token=" : "",
+             token.bytes ? token.bytes : "");
+    buffer_free(&token);
 }
 
 /* Stopping */
@@ -152,7 +152,15 @@ static bool start(Server *server, RailError *error) {
            rail_fail(error, RAIL_UNAVAILABLE, "", "cannot start a thread: %s", uv_strerror(status));
 }
 
+/* Otherwise a socket or the database could take the place of a closed stderr, and get the log. */
+static void fill_standard_streams(void) {
+    int descriptor = 0;
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO) descriptor = open("/dev/null", O_RDWR);
+    if (descriptor >= 0) close(descriptor);
+}
+
 int server_run(const Options *options) {
+    fill_standard_streams();
     signal(SIGPIPE, SIG_IGN);
     Server *server = memory_new(1, sizeof *server);
     server->options = server->net.options = server->host.options = options;

@@ -250,6 +250,9 @@ static void discard_taken(Connection *connection) {
 
 static TakeResult take_input(Connection *connection) {
     if (connection->tls != NULL) decrypt(connection);
+    if (connection_has_expired(connection, seconds_since_1970())) {
+        connection_dismiss(connection, FAREWELL_EXPIRED);
+    }
     TakeResult result = TAKE_AGAIN;
     while (result == TAKE_AGAIN && connection->phase == CONNECTION_OPEN) {
         result = connection->transport->take(connection);

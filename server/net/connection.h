@@ -109,6 +109,10 @@ static inline bool connection_is_stranger(const Connection *connection) {
     return connection->expires == 0;
 }
 
+static inline bool connection_has_expired(const Connection *connection, double date) {
+    return !connection_is_stranger(connection) && date >= connection->expires;
+}
+
 /* conversation.c */
 
 /* Begins a session with the tick thread, for conversation_post. */

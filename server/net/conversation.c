@@ -15,22 +15,23 @@ static const Goodbye goodbyes[] = {
 
 /* To the tick thread */
 
-static void post(Connection *connection, MailKind kind, Message *message) {
-    ARRAY_PUSH(&connection->net->outbox, (Mail){kind, connection->link, message});
+static void post(Connection *connection, Mail mail) {
+    mail.link = connection->link;
+    ARRAY_PUSH(&connection->net->outbox, mail);
 }
 
 void conversation_open(Connection *connection, const Greeting *greeting) {
     connection->link = memory_new(1, sizeof *connection->link);
     connection->link->greeting = *greeting;
     connection->link->connection = connection;
-    post(connection, MAIL_OPENED, NULL);
+    post(connection, (Mail){.kind = MAIL_OPENED});
     if (greeting->has_claims) connection->expires = greeting->claims.expires;
     if (!connection_is_stranger(connection)) connection->deadline = NEVER;
 }
 
 void conversation_close(Connection *connection) {
     if (connection->link == NULL) return;
-    post(connection, MAIL_CLOSED, NULL);
+    post(connection, (Mail){.kind = MAIL_CLOSED});
     connection->link->connection = NULL;
     connection->link = NULL;
 }
@@ -48,15 +49,17 @@ size_t conversation_message_limit(const Connection *connection) {
 
 void conversation_post(Connection *connection, const char *bytes, size_t length) {
     if (connection->link == NULL) return;
+    Nanos started = steady_now();
     Message *message = message_parse(bytes, length);
     connection->in_flight++;
     connection->in_flight_cost += message->cost;
-    post(connection, MAIL_MESSAGE, message);
+    post(connection,
+         (Mail){.kind = MAIL_MESSAGE, .message = message, .parse_time = steady_now() - started});
 }
 
 void conversation_ask_for_metrics(Connection *connection) {
     connection->in_flight++;
-    post(connection, MAIL_METRICS, NULL);
+    post(connection, (Mail){.kind = MAIL_METRICS});
 }
 
 /* To the client */
@@ -88,8 +91,8 @@ void connection_dismiss(Connection *connection, Farewell farewell) {
     const Goodbye *goodbye = &goodbyes[farewell];
     log_write(farewell == FAREWELL_TOO_SLOW ? LOG_INFO : LOG_DEBUG, "ending %s: %s",
               connection->name.text, goodbye->message);
-    if (farewell != FAREWELL_SHUTDOWN) connection->net->relay->counters.dropped++;
     if (transport->kind == CLIENT_TCP || transport->kind == CLIENT_WEBSOCKET) {
+        if (farewell != FAREWELL_SHUTDOWN) connection->net->relay->counters.dropped++;
         send_closing(connection, goodbye);
     }
     if (transport->say_goodbye != NULL) transport->say_goodbye(connection, goodbye);
@@ -119,6 +122,8 @@ void connection_deliver(Connection *connection, const Delivery *delivery, const 
         connection->transport->send(connection, output, delivery->length);
     }
     if (delivery->farewell != FAREWELL_NONE) connection_dismiss(connection, delivery->farewell);
+    /* Now, since the tick thread goes on as soon as these bytes are no longer in transit. */
+    delivery->link->unsent = connection_unsent(connection);
     connection_mark(connection);
 }
 
@@ -155,7 +160,7 @@ void connection_check_timeouts(Connection *connection, Nanos now, double date) {
         if (now >= connection->deadline) connection_close(connection);
     } else if (now >= connection->deadline && connection->in_flight == 0) {
         connection_dismiss(connection, FAREWELL_NO_TOKEN);
-    } else if (!connection_is_stranger(connection) && date >= connection->expires) {
+    } else if (connection_has_expired(connection, date)) {
         connection_dismiss(connection, FAREWELL_EXPIRED);
     } else {
         check_pulse(connection, now, patience);

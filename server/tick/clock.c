@@ -4,10 +4,14 @@
 
 void clock_set(Clock *clock, bool paused, double speed, uint32_t tick_rate, Nanos now) {
     if (clock->paused == paused && clock->speed == speed) return;
-    double period = SECOND / (speed * tick_rate);
+    *clock = (Clock){.paused = paused, .speed = speed, .period = SECOND / (speed * tick_rate)};
+    clock_restart(clock, now);
+}
+
+void clock_restart(Clock *clock, Nanos now) {
     /* Worlds of one rate tick together, so that a thousand of them wake the thread once. */
-    Nanos origin = now - now % (Nanos)period;
-    *clock = (Clock){.paused = paused, .speed = speed, .period = period, .origin = origin};
+    clock->origin = now - now % (Nanos)clock->period;
+    clock->paid = 0;
 }
 
 Nanos clock_next_tick(const Clock *clock) {

@@ -17,6 +17,8 @@ typedef struct {
 } Clock;
 
 void clock_set(Clock *clock, bool paused, double speed, uint32_t tick_rate, Nanos now);
+/* Forgets what is owed. */
+void clock_restart(Clock *clock, Nanos now);
 /* NEVER while it is paused. */
 Nanos clock_next_tick(const Clock *clock);
 /* Gives up the time owed beyond MOST_TIME_OWED, and returns how much that was. */

@@ -44,6 +44,8 @@ static Nanos run_round(Host *host, Mailbag *bag) {
 static bool serve(Host *host, RailError *error) {
     Mailbag bag = {0};
     bool sound = true;
+    Nanos now = host_look_at_clock(host);
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) clock_restart(&(*hosted)->clock, now);
     for (Nanos wake = 0; !host->stopping || host->peers.waiting_count > 0;) {
         host->stopping = host->relay->stop_wanted || !sound;
         relay_wait(host->relay, &bag, host->stopping ? 0 : wake);

@@ -73,7 +73,8 @@ bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *erro
         .role = claims->role,
         .player = peer->claims.player,
         .team = claims->team[0] != '\0' ? peer->claims.team : NULL,
-        .quota = {.tracks = options->player_tracks,
+        .quota = {.track_length = 1000.0 * options->player_track_km,
+                  .tracks = options->player_tracks,
                   .stops = options->player_stops,
                   .trains = options->player_trains},
     };
@@ -144,8 +145,10 @@ void peers_take_mail(Host *host, const Mail *mail) {
     } else if (mail->kind == MAIL_CLOSED) {
         release(host, mail->link);
     } else {
-        ARRAY_PUSH(&mail->link->peer->queue, mail->message);
-        set_waiting(&host->peers, mail->link->peer, true);
+        Peer *peer = mail->link->peer;
+        if (peer->player != NULL) peer->player->time -= mail->parse_time;
+        ARRAY_PUSH(&peer->queue, mail->message);
+        set_waiting(&host->peers, peer, true);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 
 #define MINUTE (60 * SECOND)
-/* A player gets this much of the tick thread at a stretch, and half of it in the long run. */
+/* A player gets this much of the server's time at a stretch, and half of it in the long run. */
 #define MOST_TIME_SAVED (500 * MILLISECOND)
 enum { TIME_SHARE_DIVISOR = 2 };
 

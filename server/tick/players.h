@@ -11,7 +11,7 @@ typedef struct {
     Text *name;
     uint32_t connections;
     double requests; /* refills by the rate limit each minute, and holds a minute's worth */
-    Nanos time;      /* of the tick thread; negative after a costly request */
+    Nanos time;      /* of the server's threads; negative after a costly request */
     Nanos refilled_at;
 } Player;
 

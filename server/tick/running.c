@@ -75,6 +75,7 @@ static uint64_t ticks_owed(Host *host, HostedWorld *hosted) {
 }
 
 void hosted_catch_up(Host *host, HostedWorld *hosted) {
+    if (host->relay->stage == STAGE_LOADING) return; /* time has not begun */
     uint64_t owed = hosted->world->still ? ticks_owed(host, hosted) : 0;
     if (owed > 0) hosted->clock.paid += advance(host, hosted, owed);
 }

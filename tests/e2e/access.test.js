@@ -107,12 +107,15 @@ test("a player's rate limit spans connections, and binds nobody else", async (t)
 });
 
 test("quotas and the limit on a player's connections come from the flags", async (t) => {
-  const server = await startGuardedServer(t, ["--player-tracks", "2", "--player-stops", "1", "--player-trains", "1", "--player-connections", "2"]);
+  const server = await startGuardedServer(t, ["--player-tracks", "2", "--player-track-km", "1", "--player-stops", "1", "--player-trains", "1", "--player-connections", "2"]);
   const stop = (track) => ["add_stop", { track, at: 50 }];
   const train = (track) => ["add_train", { track, at: 50, cars: [{ length: 20 }] }];
   const [player] = [await server.join({}), await server.join({})];
   await player.play([straight(1), straight(2), stop("track1"), train("track1")]);
   for (const command of [straight(3), stop("track2"), train("track2")]) await player.refused("limit", ...command);
+  const other = await server.join({ sub: "grace" });
+  await other.refused("limit", ...straight(3, 1001));
+  await other.call(...straight(3, 1000));
   await assert.rejects(server.join({}), { reason: "limit" });
   await player.call("hello", { token: token() });
 });

@@ -8,6 +8,7 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const helloOfSize = (bytes) => '{"id":0,"method":"hello"}'.padEnd(bytes);
 const tracks = (count) => Array.from({ length: count }, (_, n) => straight(n));
+const heavyTracks = (count) => tracks(count).map(([method, params]) => [method, { ...params, meta: { text: "x".repeat(4000) } }]);
 
 async function outcome(client, message) {
   client.write(message);
@@ -127,10 +128,36 @@ test("a slow reader is thinned, misses no event, and catches up", async (t) => {
   assert.deepEqual(slow.mirror.trains, (await stepper.call("get_state")).state.trains);
 });
 
+test("a reader that would miss events is told so and closed", async (t) => {
+  const server = await startServer(t, ["--memory", "--paused", "--tick-rate", "1"]);
+  const [stepper, slow] = [await server.connect(), await server.connect()];
+  await stepper.play(shuttles(50, { cars: 1, length: 21 }));
+  await slow.call("subscribe");
+  slow.socket.pause();
+  await until(async () => (await stepper.call("step", { ticks: 2000 })) && server.log.includes("too far behind"));
+  slow.socket.resume();
+  await slow.closed;
+  assert.equal(slow.notices[0].params.reason, "too_slow");
+  assert.equal(slow.events.at(-1).seq - slow.events[0].seq + 1, slow.events.length);
+});
+
+test("one reply may pass 64 MiB, but a batch stops growing there", async (t) => {
+  const client = await (await startServer(t)).connect();
+  await client.play(heavyTracks(500));
+  const batch = [...Array(40).fill({ id: 0, method: "get_state" }), { id: 0, method: "step", params: { ticks: 1 } }];
+  client.write(JSON.stringify(batch));
+  const replies = await client.reply();
+  const answered = replies.findIndex(({ error }) => error);
+  const each = JSON.stringify(replies[0]).length + 1;
+  assert.ok((answered - 1) * each <= 64 * MIB && answered * each > 64 * MIB, `${answered} of ${each} bytes`);
+  assert.equal(replies.at(-1).error.data.reason, "limit");
+  assert.equal((await client.call("hello")).tick, 0);
+});
+
 test("replies that are not read wait within bounds, and none is lost", async (t) => {
   const server = await startServer(t);
   const client = await server.connect();
-  await client.play(tracks(500).map(([method, params]) => [method, { ...params, meta: { text: "x".repeat(4000) } }]));
+  await client.play(heavyTracks(500));
   client.socket.pause();
   const replies = Promise.all(Array.from({ length: 50 }, () => client.call("get_state").then(({ tick }) => tick)));
   await until(async () => (await server.metric("switchback_buffered_bytes")) > 30 * MIB);

@@ -111,6 +111,19 @@ test("a script loads however an editor saved it", async (t) => {
   }
 });
 
+test("a script runs at tick 0, even while the clock is not paused", async (t) => {
+  const script = scratchFile(t, "script.jsonl", asScript([
+    ["set_clock", { speed: 1000 }], ...Array(2000).fill(["get_hash", {}]), ["set_clock", { paused: true }],
+  ]));
+  const client = await (await startServer(t, ["--memory", "--load", script])).connect();
+  assert.equal((await client.call("hello")).tick, 0);
+});
+
+test("it runs with stdin and stderr closed", async (t) => {
+  const server = await startServer(t, ["--memory"], { wrap: ["sh", "-c", 'exec "$0" "$@" <&- 2>&-'] });
+  assert.equal((await server.request("/healthz")).status, 200);
+});
+
 test("a script that fails stops the server, with its line", async (t) => {
   const good = asScript([straight(1)]);
   for (const [last, cause] of [[good, /track1/], ["{nonsense", /JSON/], ['{"wait":{"type":"arrived"}}', /sbctl/]]) {
