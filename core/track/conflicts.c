@@ -100,10 +100,28 @@ static void add_cells(const Sweep *sweep, Sample first, Sample last, Band band) 
     }
 }
 
-static bool cells_are_tight(const Sweep *sweep, uint32_t first) {
+/* Whether its middle or a corner truly conflicts in plan. Without this test, two lines that are
+ * only just clear would get a zone wherever a straight meets a curve. */
+static bool shows_a_conflict(const Sweep *sweep, const Outline *outline) {
+    Pairing middle = {0};
+    for (uint32_t i = 0; i < outline->count; i++) {
+        middle.a += outline->corners[i].a / outline->count;
+        middle.b += outline->corners[i].b / outline->count;
+    }
+    for (uint32_t i = 0; i <= outline->count; i++) {
+        Pairing probe = i == 0 ? middle : outline->corners[i - 1];
+        Point a = track_point(sweep->pair->own, probe.a),
+              b = track_point(sweep->pair->other, probe.b);
+        if (point_plan_distance(a, b) < sweep->clearance) return true;
+    }
+    return false;
+}
+
+static bool cells_are_tight(const Sweep *sweep, uint32_t first, double length) {
     for (uint32_t i = first; i < sweep->cells->count; i++) {
         Outline outline = outline_of_zone(&sweep->cells->items[i].zone);
         if (!conflicts_nearly_at(sweep->pair, &outline)) return false;
+        if (length > sweep->slack / 32 && !shows_a_conflict(sweep, &outline)) return false;
     }
     return true;
 }
@@ -131,7 +149,7 @@ static bool cover_with_band(const Sweep *sweep, Sample first, Sample last) {
     uint32_t before = sweep->cells->count;
     add_cells(sweep, first, last, band);
     if (sweep->cells->count == before) return true;
-    if (stray <= sweep->slack / 4 && cells_are_tight(sweep, before)) return true;
+    if (stray <= sweep->slack / 4 && cells_are_tight(sweep, before, length)) return true;
     sweep->cells->count = before;
     return false;
 }
@@ -153,7 +171,7 @@ static void cover(const Sweep *sweep, Sample first, Sample last) {
     double span = (length + sweep->window.to - sweep->window.from) / 2 + sweep->clearance;
     if (point_plan_distance(middle.point, sweep->window_middle) > span) return;
     if (cover_with_band(sweep, first, last)) return;
-    if (length <= sweep->slack / 2) {
+    if (length <= sweep->slack / 64) {
         cover_with_circle(sweep, first, middle, last);
         return;
     }

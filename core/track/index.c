@@ -38,8 +38,8 @@ static Strip strip_around(const Piece *piece, double margin) {
     return strip;
 }
 
-void index_contacts(const Network *network, TrackId id, uint64_t youngest, Effort *effort,
-                    Contacts *found) {
+void index_neighbours(const Network *network, TrackId id, uint64_t youngest, Effort *effort,
+                      Neighbours *found) {
     /* Wider than any zone's slack, so both tracks of a pair find all that could give one a zone. */
     double margin = 1.1 * network->clearance;
     const Track *track = network_track(network, id);
@@ -52,7 +52,7 @@ void index_contacts(const Network *network, TrackId id, uint64_t youngest, Effor
         ARRAY_SORT(&near, compare_piece_refs);
         ARRAY_EACH (PieceRef, other, &near) {
             if (network_track(network, other->track)->thing.serial > youngest) continue;
-            if (effort_spend(effort, 1)) ARRAY_PUSH(found, (Contact){i, *other});
+            if (effort_spend(effort, 1)) ARRAY_PUSH(found, (Neighbour){i, *other});
         }
     }
     ARRAY_FREE(&near);

@@ -13,17 +13,17 @@ struct NetworkIndex {
 typedef struct {
     uint32_t piece;
     PieceRef other;
-} Contact;
+} Neighbour;
 
-typedef ARRAY(Contact) Contacts;
+typedef ARRAY(Neighbour) Neighbours;
 
 void index_add_track(Network *network, TrackId id);
 void index_remove_track(Network *network, TrackId id);
 
-/* Sets `found` to every contact within the clearance, and some more, by `piece` and then `other`.
+/* Sets `found` to every neighbour within the clearance, and some more, by `piece` and then `other`.
  * Tracks with a serial above `youngest` are left out. It stops short if the effort runs out. */
-void index_contacts(const Network *network, TrackId id, uint64_t youngest, Effort *effort,
-                    Contacts *found);
+void index_neighbours(const Network *network, TrackId id, uint64_t youngest, Effort *effort,
+                      Neighbours *found);
 
 static inline const Piece *network_piece(const Network *network, PieceRef ref) {
     return &network_track(network, ref.track)->pieces.items[ref.piece];

@@ -92,18 +92,18 @@ static bool is_better(const Target *a, const Target *b) {
 
 /* An end that lies on the middle of its own track is left to joins_gather_ends. */
 static Target find_target(const Network *network, TrackId id, Direction outwards,
-                          const Contacts *contacts) {
+                          const Neighbours *neighbours) {
     const Track *track = network_track(network, id);
     uint32_t end_piece = outwards == FORWARD ? track->pieces.count - 1 : 0;
     double end_at = outwards == FORWARD ? track->length : 0;
     Pose pose = track_pose(track, end_at);
     Target best = {.junction = NO_ID, .track = NO_ID};
-    ARRAY_EACH (const Contact, contact, contacts) {
+    ARRAY_EACH (const Neighbour, neighbour, neighbours) {
         Landing landing;
-        if (contact->piece != end_piece) continue;
-        if (!joins_landing(network_piece(network, contact->other), pose, &landing)) continue;
-        const Track *other = network_track(network, contact->other.track);
-        Target target = {NO_ID, contact->other.track, landing.at, landing.distance,
+        if (neighbour->piece != end_piece) continue;
+        if (!joins_landing(network_piece(network, neighbour->other), pose, &landing)) continue;
+        const Track *other = network_track(network, neighbour->other.track);
+        Target target = {NO_ID, neighbour->other.track, landing.at, landing.distance,
                          other->thing.serial};
         const Mark *mark = mark_near(other, landing.at);
         if (mark) {
@@ -132,14 +132,14 @@ static JunctionId own_start_junction(const Network *network, TrackId id) {
     return joins_may_attach(network, id, track->length, junction) ? junction : NO_ID;
 }
 
-static bool attach_end(Network *network, TrackId id, Direction outwards, const Contacts *contacts,
-                       RailError *error) {
+static bool attach_end(Network *network, TrackId id, Direction outwards,
+                       const Neighbours *neighbours, RailError *error) {
     const Track *track = network_track(network, id);
     double at = outwards == FORWARD ? track->length : 0;
     uint32_t index = track_first_mark(track, at);
     if (index < track->marks.count && track->marks.items[index].at == at) return true;
 
-    Target target = find_target(network, id, outwards, contacts);
+    Target target = find_target(network, id, outwards, neighbours);
     JunctionId junction = target.junction;
     if (junction == NO_ID && outwards == FORWARD) junction = own_start_junction(network, id);
     if (junction == NO_ID) {
@@ -149,9 +149,10 @@ static bool attach_end(Network *network, TrackId id, Direction outwards, const C
     return junction != NO_ID && attach(network, id, at, junction, error);
 }
 
-bool joins_attach_ends(Network *network, TrackId id, const Contacts *contacts, RailError *error) {
-    return attach_end(network, id, BACKWARD, contacts, error) &&
-           attach_end(network, id, FORWARD, contacts, error);
+bool joins_attach_ends(Network *network, TrackId id, const Neighbours *neighbours,
+                       RailError *error) {
+    return attach_end(network, id, BACKWARD, neighbours, error) &&
+           attach_end(network, id, FORWARD, neighbours, error);
 }
 
 /* Two junctions that one place on a track would have to belong to become one: the older. */
@@ -197,15 +198,15 @@ static int compare_arrivals(const void *left, const void *right) {
     return a->outwards - b->outwards;
 }
 
-static void find_arrivals(const Network *network, TrackId id, const Contacts *contacts,
+static void find_arrivals(const Network *network, TrackId id, const Neighbours *neighbours,
                           Direction outwards, Arrivals *arrivals) {
     const Track *track = network_track(network, id);
-    ARRAY_EACH (const Contact, contact, contacts) {
-        const Track *other = network_track(network, contact->other.track);
-        if (network_piece(network, contact->other) != track_end_piece(other, outwards)) continue;
+    ARRAY_EACH (const Neighbour, neighbour, neighbours) {
+        const Track *other = network_track(network, neighbour->other.track);
+        if (network_piece(network, neighbour->other) != track_end_piece(other, outwards)) continue;
         Pose pose = track_pose(other, outwards == FORWARD ? other->length : 0);
-        Arrival arrival = {.serial = other->thing.serial, contact->other.track, outwards};
-        if (joins_landing(&track->pieces.items[contact->piece], pose, &arrival.landing)) {
+        Arrival arrival = {.serial = other->thing.serial, neighbour->other.track, outwards};
+        if (joins_landing(&track->pieces.items[neighbour->piece], pose, &arrival.landing)) {
             ARRAY_PUSH(arrivals, arrival);
         }
     }
@@ -222,10 +223,11 @@ static bool receive(Network *network, TrackId id, const Arrival *arrival, RailEr
                 : attach(network, id, at, junction, error);
 }
 
-bool joins_gather_ends(Network *network, TrackId id, const Contacts *contacts, RailError *error) {
+bool joins_gather_ends(Network *network, TrackId id, const Neighbours *neighbours,
+                       RailError *error) {
     Arrivals arrivals = {0};
-    find_arrivals(network, id, contacts, BACKWARD, &arrivals);
-    find_arrivals(network, id, contacts, FORWARD, &arrivals);
+    find_arrivals(network, id, neighbours, BACKWARD, &arrivals);
+    find_arrivals(network, id, neighbours, FORWARD, &arrivals);
     ARRAY_SORT(&arrivals, compare_arrivals);
     bool joined = true;
     for (uint32_t i = 0; joined && i < arrivals.count; i++) {

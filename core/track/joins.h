@@ -23,6 +23,8 @@ bool joins_may_attach(const Network *network, TrackId id, double at, JunctionId 
 bool joins_mark_fits(const Network *network, const Track *track, const Mark *mark);
 
 /* Gives a mark to each end of the track that has none. Logged. */
-bool joins_attach_ends(Network *network, TrackId id, const Contacts *contacts, RailError *error);
+bool joins_attach_ends(Network *network, TrackId id, const Neighbours *neighbours,
+                       RailError *error);
 /* Joins the ends that lie on the track, its own among them. Logged. */
-bool joins_gather_ends(Network *network, TrackId id, const Contacts *contacts, RailError *error);
+bool joins_gather_ends(Network *network, TrackId id, const Neighbours *neighbours,
+                       RailError *error);

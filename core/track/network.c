@@ -37,9 +37,9 @@ void network_free(Network *network) {
     *network = (Network){0};
 }
 
-static bool is_new_ground(const Network *network, TrackId id, const Contacts *contacts,
+static bool is_new_ground(const Network *network, TrackId id, const Neighbours *neighbours,
                           Effort *effort, RailError *error) {
-    TrackId beneath = overlay_find_beneath(network, id, contacts, effort);
+    TrackId beneath = overlay_find_beneath(network, id, neighbours, effort);
     if (beneath == NO_ID) return effort_check(effort, error);
     return rail_fail(error, RAIL_ALREADY_EXISTS, NULL,
                      "there is track all along there already, such as \"%s\"",
@@ -49,14 +49,14 @@ static bool is_new_ground(const Network *network, TrackId id, const Contacts *co
 /* Joins a track that has just been added, and finds its zones. */
 static bool settle(Network *network, TrackId id, RailError *error) {
     Effort effort = {STEPS_PER_TRACK};
-    Contacts contacts = {0};
-    index_contacts(network, id, UINT64_MAX, &effort, &contacts);
+    Neighbours neighbours = {0};
+    index_neighbours(network, id, UINT64_MAX, &effort, &neighbours);
     bool settled = effort_check(&effort, error) &&
-                   is_new_ground(network, id, &contacts, &effort, error) &&
-                   joins_attach_ends(network, id, &contacts, error) &&
-                   joins_gather_ends(network, id, &contacts, error) &&
-                   undo_find_zones(network, id, &contacts, &effort, error);
-    ARRAY_FREE(&contacts);
+                   is_new_ground(network, id, &neighbours, &effort, error) &&
+                   joins_attach_ends(network, id, &neighbours, error) &&
+                   joins_gather_ends(network, id, &neighbours, error) &&
+                   undo_find_zones(network, id, &neighbours, &effort, error);
+    ARRAY_FREE(&neighbours);
     return settled;
 }
 

@@ -11,6 +11,15 @@ Outline outline_of_zone(const Zone *zone) {
     return outline;
 }
 
+Outline outline_of_middles(const Outline *outline) {
+    Outline middles = {.count = outline->count};
+    for (uint32_t i = 0; i < outline->count; i++) {
+        Pairing here = outline->corners[i], next = outline->corners[(i + 1) % outline->count];
+        middles.corners[i] = (Pairing){(here.a + next.a) / 2, (here.b + next.b) / 2};
+    }
+    return middles;
+}
+
 /* Stays between its ends, whatever the rounding. */
 static double between(double from, double to, double share) {
     return clamp(from + share * (to - from), lesser(from, to), greater(from, to));

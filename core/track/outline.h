@@ -17,6 +17,8 @@ typedef struct {
 
 Outline outline_of_rectangle(Interval a, Interval b);
 Outline outline_of_zone(const Zone *zone);
+/* Has a corner in the middle of each side. */
+Outline outline_of_middles(const Outline *outline);
 /* Keeps the part where `weight a + other_weight b <= most`. */
 void outline_clip(Outline *outline, double weight, double other_weight, double most);
 /* Keeps the part where `|weight a + other_weight b - centre| <= width`. */

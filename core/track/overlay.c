@@ -28,20 +28,20 @@ static double follow(const Piece *piece, double from, const Piece *beneath, Effo
     return from;
 }
 
-/* The contact under the end of the piece, if its contacts cover all of it. */
-static const Contact *cover_piece(const Network *network, TrackId id, const Contact *contacts,
-                                  uint32_t count, Effort *effort) {
-    const Piece *piece = &network_track(network, id)->pieces.items[contacts->piece];
+/* The neighbour under the end of the piece, if its neighbours cover all of it. */
+static const Neighbour *cover_piece(const Network *network, TrackId id, const Neighbour *neighbours,
+                                    uint32_t count, Effort *effort) {
+    const Piece *piece = &network_track(network, id)->pieces.items[neighbours->piece];
     double covered = 0;
     uint32_t last = 0;
     /* Tracks are mostly laid in order, so look outwards from the last one that helped. */
     for (uint32_t tried = 0; tried < count && effort_spend(effort, 1);) {
         uint32_t next = (tried % 2 ? last + (tried + 1) / 2 : last + count - tried / 2) % count;
         tried++;
-        const Piece *beneath = network_piece(network, contacts[next].other);
-        if (contacts[next].other.track == id || !lies_on(piece, covered, beneath)) continue;
+        const Piece *beneath = network_piece(network, neighbours[next].other);
+        if (neighbours[next].other.track == id || !lies_on(piece, covered, beneath)) continue;
         double reached = follow(piece, covered, beneath, effort);
-        if (reached == piece->shape.length) return &contacts[next];
+        if (reached == piece->shape.length) return &neighbours[next];
         if (reached < covered + LEAST_STRIDE) continue;
         covered = reached;
         last = next;
@@ -50,14 +50,14 @@ static const Contact *cover_piece(const Network *network, TrackId id, const Cont
     return NULL;
 }
 
-TrackId overlay_find_beneath(const Network *network, TrackId id, const Contacts *contacts,
+TrackId overlay_find_beneath(const Network *network, TrackId id, const Neighbours *neighbours,
                              Effort *effort) {
-    const Contact *beneath = NULL;
-    /* Every piece has a contact, if only with itself. */
-    for (uint32_t first = 0, next = 0; first < contacts->count; first = next) {
-        uint32_t piece = contacts->items[first].piece;
-        while (next < contacts->count && contacts->items[next].piece == piece) next++;
-        beneath = cover_piece(network, id, contacts->items + first, next - first, effort);
+    const Neighbour *beneath = NULL;
+    /* Every piece has a neighbour, if only with itself. */
+    for (uint32_t first = 0, next = 0; first < neighbours->count; first = next) {
+        uint32_t piece = neighbours->items[first].piece;
+        while (next < neighbours->count && neighbours->items[next].piece == piece) next++;
+        beneath = cover_piece(network, id, neighbours->items + first, next - first, effort);
         if (beneath == NULL) break;
     }
     return beneath ? beneath->other.track : NO_ID;

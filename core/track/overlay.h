@@ -4,6 +4,6 @@
 #include "core/track/index.h"
 
 /* A track that lies under this one, if all of it is within a millimetre of other track; else NO_ID.
- * The contacts must be in the order of index_contacts. */
-TrackId overlay_find_beneath(const Network *network, TrackId id, const Contacts *contacts,
+ * The neighbours must be in the order of index_neighbours. */
+TrackId overlay_find_beneath(const Network *network, TrackId id, const Neighbours *neighbours,
                              Effort *effort);

@@ -113,10 +113,10 @@ void undo_reshape_track(Network *network, TrackId id, const Track *built) {
     log_step(network, (Step){.kind = RESHAPED_TRACK, .id = id, .former = spare});
 }
 
-bool undo_find_zones(Network *network, TrackId id, Contacts *contacts, Effort *effort,
+bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                      RailError *error) {
     Zones *zones = &network_track(network, id)->zones;
-    zones_find(network, id, contacts, effort, zones);
+    zones_find(network, id, neighbours, effort, zones);
     if (!effort_check(effort, error) || !zones_fit(network, zones, error)) return false;
     zones_link(network, id);
     log_step(network, (Step){.kind = LINKED_ZONES, .id = id});

@@ -17,8 +17,8 @@ void undo_lift_track(Network *network, TrackId id);
 /* Likewise. The track takes all of `built` but its `thing`. */
 void undo_reshape_track(Network *network, TrackId id, const Track *built);
 
-/* Finds and links the zones of a track that has none. It reorders the contacts. */
-bool undo_find_zones(Network *network, TrackId id, Contacts *contacts, Effort *effort,
+/* Finds and links the zones of a track that has none. It reorders the neighbours. */
+bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                      RailError *error);
 void undo_unlink_zones(Network *network, TrackId id);
 

@@ -22,7 +22,7 @@ static bool zones_touch(const Zone *a, const Zone *b) {
            a->other_from <= b->other_to + margin && b->other_from <= a->other_to + margin;
 }
 
-/* Grows `cell` over `next`, if that leaves it tight at its corners and where it is widest. */
+/* Grows `cell` over `next`, if that leaves it tight all round and where it is widest. */
 static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
     if (cell->zone.seam != next->zone.seam || !zones_touch(&cell->zone, &next->zone)) return false;
     Outline both = outline_of_zone(&cell->zone), more = outline_of_zone(&next->zone);
@@ -34,13 +34,14 @@ static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
     merged.zone = outline_enclose(&both, -cell->zone.weight);
     merged.zone.seam = cell->zone.seam;
     Outline checked = outline_of_zone(&merged.zone);
+    Outline middles = outline_of_middles(&checked);
     double a = merged.widest_at;
     Interval b;
     if (checked.count + 2 <= MAX_CORNERS && zone_fouls(&merged.zone, (Interval){a, a}, &b)) {
         checked.corners[checked.count++] = (Pairing){a, b.from};
         checked.corners[checked.count++] = (Pairing){a, b.to};
     }
-    if (!conflicts_nearly_at(pair, &checked)) return false;
+    if (!conflicts_nearly_at(pair, &checked) || !conflicts_nearly_at(pair, &middles)) return false;
     *cell = merged;
     return true;
 }
@@ -61,19 +62,19 @@ typedef struct {
 } Scratch;
 
 /* Leaves the cells of one pair of tracks in `scratch->merged`. */
-static void cover_pair(const TrackPair *pair, const Contact *contacts, uint32_t count,
+static void cover_pair(const TrackPair *pair, const Neighbour *neighbours, uint32_t count,
                        Scratch *scratch) {
     const Piece *own = pair->own->pieces.items, *other = pair->other->pieces.items;
     scratch->seams.count = scratch->merged.count = 0;
     bool seams_found = false;
     for (uint32_t i = 0; i < count && pair->effort->steps_left >= 0; i++) {
         scratch->fresh.count = 0;
-        conflicts_cover(pair, &own[contacts[i].piece], &other[contacts[i].other.piece],
+        conflicts_cover(pair, &own[neighbours[i].piece], &other[neighbours[i].other.piece],
                         &scratch->fresh);
         if (scratch->fresh.count > 0 && !seams_found) {
             seams_found = true;
             seams_between_ends(pair, &scratch->seams);
-            for (const Contact *near = contacts; near < contacts + count; near++) {
+            for (const Neighbour *near = neighbours; near < neighbours + count; near++) {
                 seams_along_pieces(pair, &own[near->piece], &other[near->other.piece],
                                    &scratch->seams);
             }
@@ -85,8 +86,8 @@ static void cover_pair(const TrackPair *pair, const Contact *contacts, uint32_t 
     }
 }
 
-static int compare_contacts(const void *left, const void *right) {
-    const Contact *a = left, *b = right;
+static int compare_neighbours(const void *left, const void *right) {
+    const Neighbour *a = left, *b = right;
     if (a->other.track != b->other.track) return a->other.track < b->other.track ? -1 : 1;
     if (a->piece != b->piece) return a->piece < b->piece ? -1 : 1;
     return (a->other.piece > b->other.piece) - (a->other.piece < b->other.piece);
@@ -97,23 +98,24 @@ static bool is_younger(const Network *network, TrackId a, TrackId b) {
 }
 
 /* The younger track of a pair is always the first, whichever of them is being looked at. */
-static void put_younger_first(const Network *network, TrackId id, Contacts *contacts) {
-    ARRAY_EACH (Contact, contact, contacts) {
-        if (!is_younger(network, contact->other.track, id)) continue;
-        *contact = (Contact){contact->other.piece, {contact->other.track, contact->piece}};
+static void put_younger_first(const Network *network, TrackId id, Neighbours *neighbours) {
+    ARRAY_EACH (Neighbour, neighbour, neighbours) {
+        if (!is_younger(network, neighbour->other.track, id)) continue;
+        *neighbour =
+            (Neighbour){neighbour->other.piece, {neighbour->other.track, neighbour->piece}};
     }
-    ARRAY_SORT(contacts, compare_contacts);
+    ARRAY_SORT(neighbours, compare_neighbours);
 }
 
-void zones_find(const Network *network, TrackId id, Contacts *contacts, Effort *effort,
+void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                 Zones *found) {
     Track *track = network_track(network, id);
     double least_lead = set_reach(track, network->clearance);
-    put_younger_first(network, id, contacts);
+    put_younger_first(network, id, neighbours);
     Scratch scratch = {0};
-    for (uint32_t first = 0, next = 0; first < contacts->count; first = next) {
-        TrackId other_id = contacts->items[first].other.track;
-        while (next < contacts->count && contacts->items[next].other.track == other_id) next++;
+    for (uint32_t first = 0, next = 0; first < neighbours->count; first = next) {
+        TrackId other_id = neighbours->items[first].other.track;
+        while (next < neighbours->count && neighbours->items[next].other.track == other_id) next++;
         const Track *other = network_track(network, other_id);
         bool swapped = is_younger(network, other_id, id);
         TrackPair pair = {swapped ? other : track,
@@ -122,7 +124,7 @@ void zones_find(const Network *network, TrackId id, Contacts *contacts, Effort *
                           network->headroom,
                           least_lead,
                           effort};
-        cover_pair(&pair, contacts->items + first, next - first, &scratch);
+        cover_pair(&pair, neighbours->items + first, next - first, &scratch);
         ARRAY_EACH (Cell, cell, &scratch.merged) {
             cell->zone.other = other_id;
             if (!swapped) ARRAY_PUSH(found, cell->zone);
@@ -241,7 +243,7 @@ void zones_free_copy(Network *copy) {
 }
 
 bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailError *error) {
-    Contacts contacts = {0};
+    Neighbours neighbours = {0};
     Zones found = {0};
     bool fits = true;
     network->index->zone_count = 0;
@@ -250,8 +252,8 @@ bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailErr
         if (track->thing.id == NULL || track->lifted) continue;
         Effort effort = {steps_each};
         found.count = 0;
-        index_contacts(network, id, track->thing.serial, &effort, &contacts);
-        zones_find(network, id, &contacts, &effort, &found);
+        index_neighbours(network, id, track->thing.serial, &effort, &neighbours);
+        zones_find(network, id, &neighbours, &effort, &found);
         effort_spend(total, steps_each - effort.steps_left);
         network->index->zone_count += count_with_mirrors(&found, id);
         fits = effort_check(&effort, error) && effort_check(total, error) &&
@@ -263,7 +265,7 @@ bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailErr
         }
     }
     ARRAY_EACH (Track, track, &network->tracks) sort_zones(&track->zones);
-    ARRAY_FREE(&contacts);
+    ARRAY_FREE(&neighbours);
     ARRAY_FREE(&found);
     return fits;
 }

@@ -6,9 +6,10 @@
 
 enum { MAX_ZONES = 24000000 };
 
-/* Appends to `found` the zones that the track has through these contacts, grouped by the other
- * track, and sets its `reach`. It reorders the contacts, and stops short if the effort runs out. */
-void zones_find(const Network *network, TrackId id, Contacts *contacts, Effort *effort,
+/* Appends to `found` the zones that the track has through these neighbours, grouped by the other
+ * track, and sets its `reach`. It reorders the neighbours, and stops short if the effort runs out.
+ */
+void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                 Zones *found);
 /* Whether the world has room for these and their mirrors. */
 bool zones_fit(const Network *network, const Zones *found, RailError *error);

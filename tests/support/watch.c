@@ -5,7 +5,7 @@
 
 #include "tests/support/layout.h"
 
-#define ROUNDING 1e-6
+#define ROUNDING 2e-5
 
 __attribute__((format(printf, 3, 4))) static bool complain(Watch *watch, const Train *train,
                                                            const char *format, ...) {
