@@ -119,7 +119,7 @@ static inline Hop *board_hop(const Board *board, HopId id) {
 }
 
 static inline Way board_way(const Board *board, Range spans) {
-    return (Way){board->spans.items + spans.first, spans.count};
+    return (Way){ARRAY_FROM(&board->spans, spans.first), spans.count};
 }
 
 /* NULL if the actor has served every errand that is planned. */

@@ -185,7 +185,7 @@ double guide_from_turnout(Board *board, ActorId actor, uint32_t errand, Junction
 
 const Goal *guide_goal_on(const Board *board, const Errand *errand, const Span *span,
                           double *offset) {
-    const Goal *first = NULL, *goals = board->goals.items + errand->goals.first;
+    const Goal *first = NULL, *goals = ARRAY_FROM(&board->goals, errand->goals.first);
     for (const Goal *goal = goals; goal < goals + errand->goals.count; goal++) {
         double along = span_offset_of(span, goal->entry);
         if (along < 0 || (first && along >= *offset)) continue;

@@ -75,7 +75,7 @@ HopId hop_planned(Board *board, StandId from) {
     const Train *train = board_actor(board, stand.actor)->train;
     Way path = WAY(&train->path);
     if (stand.plan_s > way_end_s(path) - SAME_PLACE) return NO_ID;
-    const Cue *first = train->cues.items, *end = first + train->cues.count, *cue;
+    const Cue *first = train->cues.items, *end = ARRAY_END(&train->cues), *cue;
     while (first < end && first->s + first->retrace < stand.plan_s + SAME_PLACE) first++;
     for (cue = first; cue < end && cue->kind != CUE_HALT;) cue++;
     double limit_s = cue < end ? cue->s : way_end_s(path), shift = stand.head_s - stand.plan_s;

@@ -41,7 +41,7 @@ void targets_of_leg(Targets *targets, const Stops *stops, const Rules *rules,
 uint32_t targets_find(const Targets *targets, uint32_t stage, TrackId track);
 
 static inline Way target_approach(const Targets *targets, const Target *target) {
-    return (Way){targets->approaches.items + target->first_span, target->span_count};
+    return (Way){ARRAY_FROM(&targets->approaches, target->first_span), target->span_count};
 }
 
 /* A lower bound on the distance from a point through every stage from `stage` on. */

@@ -25,7 +25,7 @@ static bool spans_meet(const Network *network, const Span *before, const Span *a
 
 static const char *path_fault(const Network *network, const Train *train) {
     Way path = WAY(&train->path);
-    const Cue *cue = train->cues.items, *end = cue + train->cues.count;
+    const Cue *cue = train->cues.items, *end = ARRAY_END(&train->cues);
     for (uint32_t i = 1; i < path.count; i++) {
         if (!way_reverses_before(path, i)) {
             if (!spans_meet(network, &path.items[i - 1], &path.items[i])) return "a path is broken";
