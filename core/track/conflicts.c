@@ -47,7 +47,7 @@ static double half_width(const Piece *other, double radius, double gap, double f
     return 2 * other->shape.radius * trig_asin(sqrt(squared / whole));
 }
 
-bool conflicts_nearly_at(const TrackPair *pair, const Outline *outline) {
+static bool corners_nearly_conflict(const TrackPair *pair, const Outline *outline) {
     effort_spend(pair->effort, 1);
     for (uint32_t i = 0; i < outline->count; i++) {
         Point a = track_point(pair->own, outline->corners[i].a);
@@ -56,6 +56,15 @@ bool conflicts_nearly_at(const TrackPair *pair, const Outline *outline) {
         if (fabs(a.z - b.z) > pair->headroom * (1 + ZONE_SLACK / 2)) return false;
     }
     return true;
+}
+
+bool conflicts_nearly_at(const TrackPair *pair, const Outline *outline) {
+    if (!corners_nearly_conflict(pair, outline)) return false;
+    /* Only on a curve about as small as the clearance can a side bulge much between its corners. */
+    double radius = lesser(pair->own->tightest_radius, pair->other->tightest_radius);
+    if (radius > 10 * pair->clearance) return true;
+    Outline middles = outline_of_middles(outline);
+    return corners_nearly_conflict(pair, &middles);
 }
 
 /* Heights are linear in both distances, so the headroom is an exact band too. */

@@ -27,5 +27,5 @@ typedef struct {
 
 /* Appends the cells of a piece of `own` and a piece of `other`. */
 void conflicts_cover(const TrackPair *pair, const Piece *own, const Piece *other, Cells *cells);
-/* Whether every corner nearly conflicts. */
+/* Whether all of the outline nearly conflicts. */
 bool conflicts_nearly_at(const TrackPair *pair, const Outline *outline);

@@ -34,14 +34,13 @@ static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
     merged.zone = outline_enclose(&both, -cell->zone.weight);
     merged.zone.seam = cell->zone.seam;
     Outline checked = outline_of_zone(&merged.zone);
-    Outline middles = outline_of_middles(&checked);
     double a = merged.widest_at;
     Interval b;
     if (checked.count + 2 <= MAX_CORNERS && zone_fouls(&merged.zone, (Interval){a, a}, &b)) {
         checked.corners[checked.count++] = (Pairing){a, b.from};
         checked.corners[checked.count++] = (Pairing){a, b.to};
     }
-    if (!conflicts_nearly_at(pair, &checked) || !conflicts_nearly_at(pair, &middles)) return false;
+    if (!conflicts_nearly_at(pair, &checked)) return false;
     *cell = merged;
     return true;
 }

@@ -89,6 +89,8 @@ static uint32_t compare_with_samples(TrackId own, TrackId other, double step, in
             double gap = point_plan_distance(here, there), rise = fabs(here.z - there.z);
             bool conflict = gap < yard.clearance - 1e-5 && rise < yard.headroom - 1e-5;
             bool clear = gap > 1.15 * yard.clearance || rise > 1.15 * yard.headroom;
+            /* A zone on a circle smaller than the clearance may take in all of that circle. */
+            clear &= lesser(one->tightest_radius, two->tightest_radius) > yard.clearance;
             bool held =
                 zone_holding(own, a, other, b) || (own == other && fabs(a - b) < one->reach);
             if (held ? clear : conflict) {
