@@ -1,0 +1,1329 @@
+// Generated from the server's OpenRPC document by `npm run types`. Do not edit.
+
+export interface Methods {
+  /** Lay a track from pieces, to a pose or a point, or through points. */
+  lay_track: {
+    params: {
+      /** Where it starts. */
+      from: TrackEnd;
+      /** Its name, unique within its kind. Made up if left out. */
+      id?: string;
+      /** Whose it is. Only an admin may name another owner. */
+      owner?: string;
+      /** The game's own data. */
+      meta?: Meta;
+      /** Its straights and arcs. */
+      pieces?: Array<PieceInput>;
+      /** Where it ends. With no heading, it arrives at any. */
+      to?: TrackEnd;
+      /** Points to run smoothly through. */
+      through?: Array<PointInput>;
+      /** Of its curves on the way to `to`. */
+      radius?: number;
+      /** Percent, for pieces with none of their own. By default 0. */
+      grade?: number;
+      /** Degrees by which `pieces` are tipped. */
+      pitch?: number;
+      /** How `pitch` becomes height. */
+      grade_rule?: "ideal" | "plywood";
+      /** Metres a second. */
+      speed_limit?: number | null;
+      /** Trains may only go forward. By default false. */
+      one_way?: boolean;
+    };
+    result: TrackResult;
+  };
+  /** Lay the tracks that a set of tiles makes, all or none. */
+  lay_tiles: {
+    params: {
+      /** The side of a cell. */
+      tile_size: number;
+      /** The kinds of tile, by name. */
+      tileset: Record<string, TileKind>;
+      /** Where they go. */
+      tiles: Array<Tile>;
+      /** Its name, unique within its kind. Made up if left out. */
+      id?: string;
+      /** Whose it is. Only an admin may name another owner. */
+      owner?: string;
+      /** The game's own data. */
+      meta?: Meta;
+      /** Make one track of each run of one-path tiles. By default true. */
+      merge?: boolean;
+      /** Cut runs between tiles to keep within this. */
+      max_track_length?: number;
+      /** For every track. */
+      speed_limit?: number;
+    };
+    result: {
+      /** Named ID.1, ID.2 and so on. */
+      tracks: Array<string>;
+      /** The dead ends. */
+      open_ports: Array<OpenPort>;
+      /** What the tracks join. Only in a transaction. */
+      joins?: Array<Join>;
+    };
+  };
+  /** Change a track's direction, or its speed limit in whole or in part. */
+  set_track: {
+    params: {
+      /** The track. */
+      track: string;
+      /** Metres a second; null clears it. */
+      speed_limit?: number | null;
+      /** Trains may only go forward. */
+      one_way?: boolean;
+      /** Set the speed limit only from here. */
+      from?: At;
+      /** Set the speed limit only up to here. */
+      to?: At;
+    };
+    result: TrackResult;
+  };
+  /** Lift a whole track and its stops. */
+  remove_track: {
+    params: {
+      /** The track. */
+      track: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Lift part of a track. Stops and trains on the rest stay. */
+  lift_track: {
+    params: {
+      /** The track. */
+      track: string;
+      /** Where the gap begins. */
+      from: At;
+      /** Where it ends. */
+      to: At;
+      /** The name of the part after the gap, if there is one before it too. */
+      id?: string;
+    };
+    result: {
+      /** The track that is left before the gap. */
+      before?: string;
+      /** The track that is left after it, whose distances start from 0. */
+      after?: string;
+    };
+  };
+  /** Add a place for trains to halt at or pass. */
+  add_stop: {
+    params: {
+      /** The track. */
+      track: string;
+      /** Its centre. */
+      at: At;
+      /** Its name, unique within its kind. Made up if left out. */
+      id?: string;
+      /** Whose it is. Only an admin may name another owner. */
+      owner?: string;
+      /** The game's own data. */
+      meta?: Meta;
+      /** By default the longest that fits. */
+      length?: number;
+      /** Stops that share this name are its platforms. */
+      station?: string;
+      /** It may run on past the track's ends, over plain joins. By default false. */
+      over_joins?: boolean;
+    };
+    result: StopResult;
+  };
+  /** Remove a stop. Orders that name it wait for it to come back. */
+  remove_stop: {
+    params: {
+      /** The stop. */
+      stop: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Put a train on a track or at a stop. */
+  add_train: {
+    params: {
+      /** From the nose back. */
+      cars: Array<CarInput>;
+      /** Its name, unique within its kind. Made up if left out. */
+      id?: string;
+      /** Whose it is. Only an admin may name another owner. */
+      owner?: string;
+      /** The game's own data. */
+      meta?: Meta;
+      /** The track to put its nose on. */
+      track?: string;
+      /** Where on that track. */
+      at?: At;
+      /** Or place it as if it had just arrived here. */
+      stop?: string;
+      /** The way that it faces. By default "forward". */
+      direction?: Direction;
+      /** Metres a second. By default 30. */
+      max_speed?: number;
+      /** Metres a second squared. By default 1. */
+      acceleration?: number;
+      /** Metres a second squared. By default 1. */
+      braking?: number;
+      /** It may swap head and tail. By default true. */
+      can_reverse?: boolean;
+      /** Its weight and pull. */
+      traction?: Traction;
+    };
+    result: TrainResult;
+  };
+  /** Change a train's performance or its cars. */
+  set_train: {
+    params: {
+      /** The train. */
+      train: string;
+      /** Replaces its cars, while it stands. The head stays put. */
+      cars?: Array<CarInput>;
+      /** Metres a second. */
+      max_speed?: number;
+      /** Metres a second squared. */
+      acceleration?: number;
+      /** Metres a second squared. */
+      braking?: number;
+      /** It may swap head and tail. */
+      can_reverse?: boolean;
+      /** Its weight and pull; null drops them. */
+      traction?: Traction | null;
+    };
+    result: TrainResult;
+  };
+  /** Take a train off the track, moving or not. */
+  remove_train: {
+    params: {
+      /** The train. */
+      train: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Replace a train's orders. */
+  set_schedule: {
+    params: {
+      /** The train. */
+      train: string;
+      /** With none, it brakes to a halt. */
+      orders: Array<Order>;
+      /** Start again after the last order. By default true. */
+      repeat?: boolean;
+      /** Carry on with the order that has its present target, if there is one. By default false. */
+      resume?: boolean;
+      /** The order to start at otherwise. By default 0. */
+      order?: number;
+    };
+    result: Record<string, never>;
+  };
+  /** Give up the present order and start the next. */
+  skip_order: {
+    params: {
+      /** The train. */
+      train: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Let a held train go on. */
+  release: {
+    params: {
+      /** The train. */
+      train: string;
+    };
+    result: {
+      /** False if it was not held. */
+      released: boolean;
+    };
+  };
+  /** Drop a train's schedule and drive it by hand. */
+  drive: {
+    params: {
+      /** The train. */
+      train: string;
+      /** The speed to make for. */
+      speed: number;
+      /** With back, it stops and reverses first. By default "ahead". */
+      direction?: "ahead" | "back";
+      /** Its choice at each turnout. By default "straight". */
+      turn?: Turn;
+    };
+    result: Record<string, never>;
+  };
+  /** The cheapest way for a train to reach a stop or station. */
+  find_route: {
+    params: {
+      /** The train. */
+      train: string;
+      /** The stop to reach. */
+      stop?: string;
+      /** Or the station. */
+      station?: string;
+    };
+    result: Route;
+  };
+  /** The way that a train now means to run to its next halt, and its limits. */
+  get_route: {
+    params: {
+      /** The train. */
+      train: string;
+    };
+    result: {
+      /** How far the head rolls. */
+      length: number;
+      /** How often the train reverses. */
+      reversals: number;
+      /** What the head runs over, in order. */
+      legs: Array<Leg>;
+      /** The stop that it ends at. */
+      stop?: string;
+      /** The speed allowed now. */
+      limit: number;
+      /** The next speed allowed; `limit` if none differs. */
+      next_limit: number;
+      /** Where that begins; 0 if none differs. */
+      next_limit_distance: number;
+      /** How far the train may go. */
+      authority: number;
+    };
+  };
+  /** The place on any track that is nearest to a point. */
+  nearest: {
+    params: {
+      /** East. */
+      x: number;
+      /** North. */
+      y: number;
+      /** How far to look, in plan. By default 10. */
+      within?: number;
+    };
+    result: {
+      /** East. */
+      x: number;
+      /** North. */
+      y: number;
+      /** Up. */
+      z: number;
+      /** Degrees anticlockwise from east. */
+      heading: number;
+      /** The track. */
+      track: string;
+      /** The distance along it. */
+      at: number;
+      /** From the point, in plan. */
+      distance: number;
+    };
+  };
+  /** The whole world. */
+  get_state: {
+    params: Record<string, never>;
+    result: {
+      /** The world's tick. */
+      tick: number;
+      /** As set_world left them. */
+      settings: Settings;
+      /** Every thing in the world. */
+      state: State;
+    };
+  };
+  /** A digest of everything that decides the world's future. */
+  get_hash: {
+    params: Record<string, never>;
+    result: {
+      /** The world's tick. */
+      tick: number;
+      /** Hexadecimal. */
+      hash: string;
+    };
+  };
+  /** The OpenRPC document that describes every method. */
+  "rpc.discover": {
+    params: Record<string, never>;
+    result: Record<string, unknown>;
+  };
+  /** Replace the game's own data on a thing or a car. */
+  set_meta: {
+    params: {
+      /** Replaces the whole of the old; null removes it. */
+      meta: Meta | null;
+      /** The track to change. */
+      track?: string;
+      /** Or the junction. */
+      junction?: string;
+      /** Or the stop. */
+      stop?: string;
+      /** Or the train. */
+      train?: string;
+      /** One car of that train, as an index in `cars`. */
+      car?: number;
+    };
+    result: Record<string, never>;
+  };
+  /** Change the world's settings. Those left out stay as they are. */
+  set_world: {
+    params: {
+      /** Metres added to a route for a reversal; 200 at first. */
+      reversal_penalty?: number;
+      /** The extra cost of a metre with no engine leading; 0.5 at first. */
+      push_penalty?: number;
+      /** Trains keep this far apart in plan; 3 at first. */
+      clearance?: number;
+      /** Unless they are this far apart in height; 5 at first. */
+      headroom?: number;
+      /** Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit. */
+      lateral_acceleration?: number | null;
+    };
+    result: Settings;
+  };
+  /** Make several edits, all or none. */
+  transaction: {
+    params: {
+      /** Each sees what those before it did. */
+      commands: Array<TransactionCommand>;
+      /** Give the results, and change nothing. A viewer may. By default false. */
+      dry_run?: boolean;
+    };
+    result: {
+      /** One for each command. */
+      results: Array<Record<string, unknown>>;
+    };
+  };
+  /** Start or change this connection's stream of deltas. */
+  subscribe: {
+    params: {
+      /** How trains are shown; events has no patches. By default "bogies". */
+      detail?: "bogies" | "motion" | "events";
+      /** Send movement on every Nth tick. By default 1. */
+      every?: number;
+      /** Keep to things that reach into this box. */
+      region?: Region | null;
+      /** Cut larger deltas into parts of this many bytes. By default 60000. */
+      max_message?: number;
+      /** First send the events after the one with this seq. */
+      since?: number;
+    };
+    result: {
+      /** The world's tick. */
+      tick: number;
+      /** That of the world's latest event, or 0. */
+      seq: number;
+      /** With since: some of those events are no longer kept. */
+      missed?: boolean;
+    };
+  };
+  /** End the stream of deltas. */
+  unsubscribe: {
+    params: Record<string, never>;
+    result: Record<string, never>;
+  };
+  /** Show a token, choose a world, and learn the tick. */
+  hello: {
+    params: {
+      /** The version that the client speaks. By default 1. */
+      protocol?: number;
+      /** The world to work in. A connection starts in "default", and stays where it is if this is left out. */
+      world?: string;
+      /** An HS256 JWT. */
+      token?: string;
+      /** After one refusal, refuse every request until the next hello. */
+      halt_on_error?: boolean;
+    };
+    result: {
+      /** The version that the server speaks. */
+      protocol: number;
+      /** Its name and version. */
+      server: string;
+      /** Servers that share this give the same hashes. */
+      simulation: number;
+      /** The connection's world. */
+      world: string;
+      /** The world's tick. */
+      tick: number;
+      /** Ticks to a simulated second. */
+      tick_rate: number;
+      /** What the connection may do. */
+      role: "viewer" | "player" | "admin";
+      /** The token's sub. */
+      player?: string;
+      /** The token's team. */
+      team?: string;
+    };
+  };
+  /** Run a paused world for some ticks, as fast as it can. */
+  step: {
+    params: {
+      /** How many. */
+      ticks: number;
+    };
+    result: {
+      /** The world's tick. */
+      tick: number;
+    };
+  };
+  /** Pause a world, or run it faster or slower. */
+  set_clock: {
+    params: {
+      /** Only `step` moves time. */
+      paused?: boolean;
+      /** Simulated seconds to a real one. */
+      speed?: number;
+    };
+    result: {
+      /** The world's tick. */
+      tick: number;
+      /** Only `step` moves time. */
+      paused: boolean;
+      /** Simulated seconds to a real one. */
+      speed: number;
+    };
+  };
+  /** Make an empty world. */
+  create_world: {
+    params: {
+      /** Its name. Made up if left out. */
+      id?: string;
+      /** By default the server's. */
+      tick_rate?: number;
+      /** For random turns. */
+      seed?: number;
+      /** By default as the server was started. */
+      paused?: boolean;
+    };
+    result: WorldInfo;
+  };
+  /** The worlds on this server. */
+  list_worlds: {
+    params: Record<string, never>;
+    result: {
+      /** Each world. */
+      worlds: Array<WorldInfo>;
+    };
+  };
+  /** Delete a world and all that is stored of it. */
+  remove_world: {
+    params: {
+      /** The world. */
+      world: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Read the world as a file, a piece at a time. `sbctl export` does this. */
+  export_world: {
+    params: {
+      /** The bytes read so far on this connection. 0 takes a new copy. By default 0. */
+      offset?: number;
+    };
+    result: {
+      /** The next piece, in base64. */
+      data: string;
+      /** The bytes in the whole file. */
+      size: number;
+      /** When the copy was taken. */
+      tick: number;
+      /** The copy's hash. */
+      hash: string;
+    };
+  };
+  /** Replace the world with an exported one, sent a piece at a time. `sbctl restore` does this. */
+  restore_world: {
+    params: {
+      /** The next piece, in base64. */
+      data: string;
+      /** The bytes in the whole file. */
+      size: number;
+      /** The bytes sent so far on this connection. By default 0. */
+      offset?: number;
+      /** Replace even a world that has track. By default false. */
+      replace?: boolean;
+      /** The move that this copy is for. */
+      ticket?: string;
+    };
+    result: {
+      /** After the last piece: the world's tick. */
+      tick?: number;
+      /** After the last piece: its hash. */
+      hash?: string;
+    };
+  };
+  /** Take one stage in handing the world to another server. `sbctl move` does this. */
+  move_world: {
+    params: {
+      /** In turn: expect at the target, freeze and leave at the source, and arrive at the target. */
+      stage: "status" | "expect" | "freeze" | "leave" | "arrive" | "cancel";
+      /** For expect and freeze: the other server. */
+      url?: string;
+      /** For expect and freeze: the world's id there. */
+      world?: string;
+      /** For freeze, leave and arrive: the one that expect gave. */
+      ticket?: string;
+      /** For leave: the hash of the copy that the target has. */
+      hash?: string;
+    };
+    result: {
+      /** Only a world that is here runs and takes commands. */
+      state: "here" | "arriving" | "leaving" | "gone";
+      /** Of the latest move. */
+      ticket?: string;
+      /** The other server in that move. */
+      url?: string;
+      /** The world's id there. */
+      world?: string;
+    };
+  };
+}
+
+export type Reason = "parse_error" | "invalid_request" | "unknown_method" | "invalid_params" | "not_found" | "already_exists" | "does_not_fit" | "occupied" | "no_route" | "unauthorized" | "forbidden" | "limit" | "unavailable";
+
+/** A distance along a track, or one of its ends. */
+export type At = number | "start" | "end";
+
+export type Bogie = [number, number, number];
+
+export type Car = {
+  /** Over couplers. */
+  length: number;
+  /** In a straight line. */
+  bogie_spacing: number;
+  /** A train that it leads is not pushing. */
+  engine: boolean;
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type CarInput = {
+  /** Over couplers. */
+  length: number;
+  /** By default 0.7 of the length. */
+  bogie_spacing?: number;
+  /** If no car says, the first is one. */
+  engine?: boolean;
+  /** Repeats the car. By default 1. */
+  count?: number;
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type Clock = {
+  /** Only `step` moves time. */
+  paused: boolean;
+  /** Simulated seconds to a real one. */
+  speed: number;
+  /** Ticks to a simulated second. */
+  tick_rate: number;
+};
+
+/** The params of the notification `delta`. */
+export type Delta = {
+  /** The tick at which all of it is true. */
+  tick: number;
+  /** Empty the mirror first. */
+  reset?: boolean;
+  /** In the first delta, and when it changes. */
+  clock?: Clock;
+  /** In the first delta, and when they change. */
+  settings?: Settings;
+  /** What changed. The events detail has none. */
+  patch?: Patch;
+  /** What happened, in order. */
+  events: Array<Event>;
+  /** Another part of this delta follows. */
+  more?: boolean;
+};
+
+/** Along a track: forward is the way in which `at` grows. */
+export type Direction = "forward" | "backward";
+
+export type Drive = {
+  /** The speed that it makes for. */
+  speed: number;
+  /** Its choice at turnouts. */
+  turn: Turn;
+};
+
+/** The `data` of an error. */
+export type ErrorData = {
+  /** One of the keys of components.errors. */
+  reason: string;
+  /** The parameter at fault. */
+  path?: string;
+  /** The train in the way. */
+  train?: string;
+  /** The command at fault in a transaction. */
+  index?: number;
+};
+
+export type Event = {
+  /** What happened. */
+  type: EventType;
+  /** When. */
+  tick: number;
+  /** Counts the world's events from 1. */
+  seq: number;
+  /** In every event but deadlock. */
+  train?: string;
+  /** In arrived, departed and passed. */
+  stop?: string;
+  /** In deadlock. */
+  trains?: Array<string>;
+};
+
+export type EventType = "arrived" | "departed" | "passed" | "reversed" | "rerouted" | "no_route" | "deadlock" | "stalled" | "removed";
+
+/** A place where a new track joins another, or itself. */
+export type Join = {
+  /** The new track. */
+  track: string;
+  /** The distance along it. */
+  at: number;
+  /** The junction there. */
+  junction: string;
+  /** The track that it joins. */
+  other: string;
+  /** The distance along that. */
+  other_at: number;
+};
+
+/** A track's end or a join. Trains pass from one side to the other. */
+export type Junction = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. */
+  z: number;
+  /** Degrees anticlockwise from east. */
+  heading: number;
+  /** Its legs, each leading away from it. */
+  sides: [Array<Place>, Array<Place>];
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type Law = [number, number, number, number, number, number];
+
+/** A stretch of one track. It runs backward if `to` is less than `from`. */
+export type Leg = {
+  /** The track. */
+  track: string;
+  /** Where the stretch begins. */
+  from: number;
+  /** Where it ends. */
+  to: number;
+};
+
+/** Any object of up to 4 KiB with no null in it. It is kept exactly as given. */
+export type Meta = Record<string, unknown>;
+
+/** A train as the motion detail shows it. */
+export type MotionTrain = {
+  /** In the order in which it was built. */
+  cars: Array<Car>;
+  /** The sum of its cars'. */
+  length: number;
+  /** Metres a second. */
+  max_speed: number;
+  /** The most, in metres a second squared. */
+  acceleration: number;
+  /** The most, in metres a second squared. */
+  braking: number;
+  /** It may swap head and tail. */
+  can_reverse: boolean;
+  /** Its weight and pull. */
+  traction?: Traction;
+  /** Its orders. */
+  schedule: Schedule;
+  /** What its driver asks for, while it is driven. */
+  drive?: Drive;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** The index of its present order. */
+  order: number;
+  /** What it is doing. */
+  status: Status;
+  /** The last car leads. */
+  reversed: boolean;
+  /** The trains in its way, while it waits. */
+  waiting_for?: Array<string>;
+  /** The rails under it and ahead of it. */
+  path: Path;
+  /** How it moves along them. */
+  law: Law;
+};
+
+/** A port that meets no track. Its heading leads out of the tile. */
+export type OpenPort = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. */
+  z: number;
+  /** Degrees anticlockwise from east. */
+  heading: number;
+  /** In the map's cells. */
+  port: Port;
+};
+
+/** Has one of stop, station and via. A via takes nothing else. */
+export type Order = {
+  /** Halt at this stop. */
+  stop?: string;
+  /** Halt at any platform of this station. */
+  station?: string;
+  /** Pass this stop. */
+  via?: string;
+  /** Seconds to stand there. By default 0. */
+  dwell?: number;
+  /** Stay until released. By default false. */
+  hold?: boolean;
+  /** Leave no sooner than this many seconds after tick 0. */
+  depart_at?: number;
+  /** Leave only at depart_at plus a multiple of this. */
+  depart_every?: number;
+  /** Leave at least this long after the last train that did. */
+  headway?: number;
+};
+
+/** What a driver sees. Distances are from the head. */
+export type Outlook = {
+  /** The speed allowed now. */
+  limit: number;
+  /** The next speed allowed; `limit` if none differs. */
+  next_limit: number;
+  /** Where that begins; 0 if none differs. */
+  next_limit_distance: number;
+  /** How far the train may go. */
+  authority: number;
+  /** The way ahead. */
+  legs: Array<Leg>;
+};
+
+/** A JSON Merge Patch (RFC 7386) of the state. */
+export type Patch = {
+  /** By id. */
+  tracks?: Record<string, {
+    /** In plan. */
+    length?: number | null;
+    /** Its pose at 0. */
+    start?: Pose | null;
+    /** Its pose at `length`. */
+    end?: Pose | null;
+    /** Trains may only go forward. */
+    one_way?: boolean | null;
+    /** Over the whole track. */
+    speed_limit?: number | null;
+    /** Over parts of it. The lower limit holds. */
+    speed_limits?: Array<SpeedRange> | null;
+    /** From start to end. */
+    pieces?: Array<Piece> | null;
+    /** The team or player that may change it. */
+    owner?: string | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+  } | null>;
+  /** By id. */
+  junctions?: Record<string, {
+    /** East. */
+    x?: number | null;
+    /** North. */
+    y?: number | null;
+    /** Up. */
+    z?: number | null;
+    /** Degrees anticlockwise from east. */
+    heading?: number | null;
+    /** Its legs, each leading away from it. */
+    sides?: [Array<Place>, Array<Place>] | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+  } | null>;
+  /** By id. */
+  stops?: Record<string, {
+    /** The track that its centre is on. */
+    track?: string | null;
+    /** Its centre. */
+    at?: number | null;
+    /** Along the track. */
+    length?: number | null;
+    /** The station that it is a platform of. */
+    station?: string | null;
+    /** It may reach past its track's ends. */
+    over_joins?: boolean | null;
+    /** What it covers, if over_joins. */
+    legs?: Array<Leg> | null;
+    /** The team or player that may change it. */
+    owner?: string | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+  } | null>;
+  /** By id. */
+  trains?: Record<string, {
+    /** In the order in which it was built. */
+    cars?: Array<Car> | null;
+    /** The sum of its cars'. */
+    length?: number | null;
+    /** Metres a second. */
+    max_speed?: number | null;
+    /** The most, in metres a second squared. */
+    acceleration?: number | null;
+    /** The most, in metres a second squared. */
+    braking?: number | null;
+    /** It may swap head and tail. */
+    can_reverse?: boolean | null;
+    /** Its weight and pull. */
+    traction?: Traction | null;
+    /** Its orders. */
+    schedule?: Schedule | null;
+    /** What its driver asks for, while it is driven. */
+    drive?: Drive | null;
+    /** The team or player that may change it. */
+    owner?: string | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+    /** The index of its present order. */
+    order?: number | null;
+    /** What it is doing. */
+    status?: Status | null;
+    /** The last car leads. */
+    reversed?: boolean | null;
+    /** The trains in its way, while it waits. */
+    waiting_for?: Array<string> | null;
+    /** Metres a second. */
+    speed?: number | null;
+    /** How far its head has rolled. */
+    odometer?: number | null;
+    /** Its leading end. */
+    head?: Place | null;
+    /** Two a car, in the order of `cars`. */
+    bogies?: Array<Bogie> | null;
+    /** Those under it, head first. */
+    turnouts?: Array<Turnout> | null;
+    /** The view ahead, while it is driven. */
+    outlook?: Outlook | null;
+  } | null | {
+    /** In the order in which it was built. */
+    cars?: Array<Car> | null;
+    /** The sum of its cars'. */
+    length?: number | null;
+    /** Metres a second. */
+    max_speed?: number | null;
+    /** The most, in metres a second squared. */
+    acceleration?: number | null;
+    /** The most, in metres a second squared. */
+    braking?: number | null;
+    /** It may swap head and tail. */
+    can_reverse?: boolean | null;
+    /** Its weight and pull. */
+    traction?: Traction | null;
+    /** Its orders. */
+    schedule?: Schedule | null;
+    /** What its driver asks for, while it is driven. */
+    drive?: Drive | null;
+    /** The team or player that may change it. */
+    owner?: string | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+    /** The index of its present order. */
+    order?: number | null;
+    /** What it is doing. */
+    status?: Status | null;
+    /** The last car leads. */
+    reversed?: boolean | null;
+    /** The trains in its way, while it waits. */
+    waiting_for?: Array<string> | null;
+    /** The rails under it and ahead of it. */
+    path?: Path | null;
+    /** How it moves along them. */
+    law?: Law | null;
+  } | null>;
+};
+
+export type Path = {
+  /** Where it begins, on the odometer's scale. */
+  start: number;
+  /** From the tail onwards. */
+  pieces: Array<PathPiece>;
+};
+
+/** Without x, y, z and heading, it begins where the one before ends. */
+export type PathPiece = [number, number?, number?, number?, number?, number?, number?];
+
+/** A straight, or an arc if it has a radius. */
+export type Piece = {
+  /** In plan. */
+  length: number;
+  /** Of an arc. */
+  radius?: number;
+  /** Degrees; positive turns left. */
+  angle?: number;
+  /** Percent. */
+  grade: number;
+};
+
+/** A straight has a length. An arc has a radius and an angle. */
+export type PieceInput = {
+  /** In plan. */
+  length?: number;
+  /** Of an arc. */
+  radius?: number;
+  /** Degrees; positive turns left. */
+  angle?: number;
+  /** Percent, in place of the track's. */
+  grade?: number;
+};
+
+export type Place = {
+  /** The track. */
+  track: string;
+  /** The distance along it. */
+  at: number;
+  /** The way along it. */
+  direction: Direction;
+};
+
+export type PlaceInput = {
+  /** The track. */
+  track: string;
+  /** Where on it. */
+  at: At;
+  /** The way that the new track runs there. By default forward, or away from a named end. */
+  direction?: Direction;
+};
+
+export type PointInput = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. By default that of the point before, or 0. */
+  z?: number;
+};
+
+/** The middle of one side of a cell. In a tileset, counted from the tile's own cell. */
+export type Port = [number, number, "E" | "N" | "W" | "S"];
+
+export type Pose = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. */
+  z: number;
+  /** Degrees anticlockwise from east. */
+  heading: number;
+};
+
+export type PoseInput = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. By default that of the point before, or 0. */
+  z?: number;
+  /** Along the new track. `from` needs it, except with `through`. */
+  heading?: number;
+};
+
+export type Region = {
+  /** West edge. */
+  min_x: number;
+  /** South edge. */
+  min_y: number;
+  /** East edge. */
+  max_x: number;
+  /** North edge. */
+  max_y: number;
+};
+
+export type Route = {
+  /** How far the head rolls. */
+  length: number;
+  /** How often the train reverses. */
+  reversals: number;
+  /** What the head runs over, in order. */
+  legs: Array<Leg>;
+  /** The stop that it ends at. */
+  stop?: string;
+};
+
+export type Schedule = {
+  /** Empty if the train has none. */
+  orders: Array<Order>;
+  /** Start again after the last. */
+  repeat: boolean;
+};
+
+export type Settings = {
+  /** Metres added to a route for a reversal. */
+  reversal_penalty: number;
+  /** The extra cost of a metre with no engine leading. */
+  push_penalty: number;
+  /** Trains keep this far apart in plan. */
+  clearance: number;
+  /** Unless they are this far apart in height. */
+  headroom: number;
+  /** Limits speed on curves. */
+  lateral_acceleration?: number;
+};
+
+export type SpeedRange = {
+  /** Where the limit begins. */
+  from: number;
+  /** Where it ends. */
+  to: number;
+  /** Metres a second. */
+  speed_limit: number;
+};
+
+export type State = {
+  /** By id. */
+  tracks: Record<string, Track>;
+  /** By id. */
+  junctions: Record<string, Junction>;
+  /** By id. */
+  stops: Record<string, Stop>;
+  /** By id. */
+  trains: Record<string, Train>;
+};
+
+export type Status = "idle" | "running" | "dwelling" | "waiting" | "no_route" | "stalled";
+
+export type Stop = {
+  /** The track that its centre is on. */
+  track: string;
+  /** Its centre. */
+  at: number;
+  /** Along the track. */
+  length: number;
+  /** The station that it is a platform of. */
+  station?: string;
+  /** It may reach past its track's ends. */
+  over_joins?: boolean;
+  /** What it covers, if over_joins. */
+  legs?: Array<Leg>;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type StopResult = {
+  /** The track that its centre is on. */
+  track: string;
+  /** Its centre. */
+  at: number;
+  /** Along the track. */
+  length: number;
+  /** The station that it is a platform of. */
+  station?: string;
+  /** It may reach past its track's ends. */
+  over_joins?: boolean;
+  /** What it covers, if over_joins. */
+  legs?: Array<Leg>;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** Its name. */
+  id: string;
+};
+
+export type Tile = {
+  /** Its name in the tileset. */
+  tile: string;
+  /** [i, j]. */
+  cell: [number, number];
+  /** Swaps north and south. By default false. */
+  mirror?: boolean;
+  /** 0, 90, 180 or 270, anticlockwise, after mirroring. By default 0. */
+  rotate?: number;
+};
+
+export type TileKind = {
+  /** The ways across it. */
+  paths: Array<[Port, Port]>;
+};
+
+export type Track = {
+  /** In plan. */
+  length: number;
+  /** Its pose at 0. */
+  start: Pose;
+  /** Its pose at `length`. */
+  end: Pose;
+  /** Trains may only go forward. */
+  one_way: boolean;
+  /** Over the whole track. */
+  speed_limit?: number;
+  /** Over parts of it. The lower limit holds. */
+  speed_limits?: Array<SpeedRange>;
+  /** From start to end. */
+  pieces: Array<Piece>;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type TrackEnd = PoseInput | PlaceInput;
+
+export type TrackResult = {
+  /** In plan. */
+  length: number;
+  /** Its pose at 0. */
+  start: Pose;
+  /** Its pose at `length`. */
+  end: Pose;
+  /** Trains may only go forward. */
+  one_way: boolean;
+  /** Over the whole track. */
+  speed_limit?: number;
+  /** Over parts of it. The lower limit holds. */
+  speed_limits?: Array<SpeedRange>;
+  /** From start to end. */
+  pieces: Array<Piece>;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** Its name. */
+  id: string;
+  /** What it joins. Only in a transaction. */
+  joins?: Array<Join>;
+};
+
+/** Makes acceleration depend on weight, pull, resistance and the grade. */
+export type Traction = {
+  /** Kilograms. */
+  mass: number;
+  /** Adds the inertia of turning parts. By default 1. */
+  rotating_factor?: number;
+  /** [speed, newtons] by rising speed; linear between them, constant beyond. */
+  force: Array<[number, number]>;
+  /** a + b v + c v^2, in newtons. */
+  resistance: [number, number, number];
+};
+
+export type Train = {
+  /** In the order in which it was built. */
+  cars: Array<Car>;
+  /** The sum of its cars'. */
+  length: number;
+  /** Metres a second. */
+  max_speed: number;
+  /** The most, in metres a second squared. */
+  acceleration: number;
+  /** The most, in metres a second squared. */
+  braking: number;
+  /** It may swap head and tail. */
+  can_reverse: boolean;
+  /** Its weight and pull. */
+  traction?: Traction;
+  /** Its orders. */
+  schedule: Schedule;
+  /** What its driver asks for, while it is driven. */
+  drive?: Drive;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** The index of its present order. */
+  order: number;
+  /** What it is doing. */
+  status: Status;
+  /** The last car leads. */
+  reversed: boolean;
+  /** The trains in its way, while it waits. */
+  waiting_for?: Array<string>;
+  /** Metres a second. */
+  speed: number;
+  /** How far its head has rolled. */
+  odometer: number;
+  /** Its leading end. */
+  head: Place;
+  /** Two a car, in the order of `cars`. */
+  bogies: Array<Bogie>;
+  /** Those under it, head first. */
+  turnouts: Array<Turnout>;
+  /** The view ahead, while it is driven. */
+  outlook?: Outlook;
+};
+
+export type TrainResult = {
+  /** In the order in which it was built. */
+  cars: Array<Car>;
+  /** The sum of its cars'. */
+  length: number;
+  /** Metres a second. */
+  max_speed: number;
+  /** The most, in metres a second squared. */
+  acceleration: number;
+  /** The most, in metres a second squared. */
+  braking: number;
+  /** It may swap head and tail. */
+  can_reverse: boolean;
+  /** Its weight and pull. */
+  traction?: Traction;
+  /** Its orders. */
+  schedule: Schedule;
+  /** What its driver asks for, while it is driven. */
+  drive?: Drive;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** The index of its present order. */
+  order: number;
+  /** What it is doing. */
+  status: Status;
+  /** The last car leads. */
+  reversed: boolean;
+  /** The trains in its way, while it waits. */
+  waiting_for?: Array<string>;
+  /** Metres a second. */
+  speed: number;
+  /** How far its head has rolled. */
+  odometer: number;
+  /** Its leading end. */
+  head: Place;
+  /** Two a car, in the order of `cars`. */
+  bogies: Array<Bogie>;
+  /** Those under it, head first. */
+  turnouts: Array<Turnout>;
+  /** The view ahead, while it is driven. */
+  outlook?: Outlook;
+  /** Its name. */
+  id: string;
+};
+
+export type TransactionCommand = {
+  /** The edit. */
+  method: "lay_track" | "lay_tiles" | "add_stop" | "add_train" | "remove_track" | "remove_stop";
+  /** As for that method. */
+  params?: Record<string, unknown>;
+};
+
+export type Turn = "straight" | "left" | "right" | "random";
+
+export type Turnout = {
+  /** The turnout. */
+  junction: string;
+  /** The track that the train comes in by. */
+  from: string;
+  /** The track that it leaves by. */
+  to: string;
+};
+
+export type WorldInfo = {
+  /** Its name. */
+  id: string;
+  /** The world's tick. */
+  tick: number;
+  /** Ticks to a simulated second. */
+  tick_rate: number;
+  /** Only `step` moves time. */
+  paused: boolean;
+  /** Simulated seconds to a real one. */
+  speed: number;
+  /** How many it has. */
+  tracks: number;
+  /** How many it has. */
+  trains: number;
+};

@@ -1,0 +1,66 @@
+import { watchSelectedTrain } from "./close-up.js";
+import { byId, toast } from "./dom.js";
+import { Feed } from "./feed.js";
+import { messageOf } from "./format.js";
+import { askForToken, enter, openClient, readLink } from "./login.js";
+import { Gestures } from "./map/gestures.js";
+import { MapView } from "./map/map.js";
+import { eventsPanel } from "./panels/events.js";
+import { clockPanel, troublePanel, worldPanel } from "./panels/header.js";
+import { inspectorPanel } from "./panels/inspector.js";
+import { noticePanel } from "./panels/notice.js";
+import { Scene } from "./scene.js";
+import { Toolbox } from "./tools/toolbox.js";
+
+const PANEL_REFRESH_MS = 200;
+const ZOOM_STEP = 1.8;
+
+readLink();
+export const scene = new Scene(openClient());
+new MapView(scene);
+const feed = new Feed(scene);
+const toolbox = new Toolbox(scene);
+const gestures = new Gestures(byId("map"), scene, () => toolbox.tool);
+watchSelectedTrain(scene);
+
+const panels = [worldPanel, clockPanel, troublePanel, noticePanel, eventsPanel, inspectorPanel].map((panel) => panel(scene));
+
+function refresh() {
+  toolbox.update();
+  for (const update of panels) update();
+}
+
+refresh();
+scene.addEventListener("change", refresh);
+setInterval(refresh, PANEL_REFRESH_MS);
+
+byId("zoom-in").addEventListener("click", () => scene.camera.zoom(ZOOM_STEP));
+byId("zoom-out").addEventListener("click", () => scene.camera.zoom(1 / ZOOM_STEP));
+byId("fit").addEventListener("click", () => feed.showEverything().catch((error) => toast(messageOf(error))));
+byId("sign-in").addEventListener("click", () => askForToken(scene));
+addEventListener("hashchange", () => {
+  readLink();
+  enter(scene);
+});
+
+const BUTTON_KEYS = new Map(Object.entries({ "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit", " ": "pause", ".": "step" }));
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {boolean} Whether it was a shortcut.
+ */
+function shortcut(event) {
+  const { key, ctrlKey, metaKey, altKey } = event;
+  const target = /** @type {Element} */ (event.target);
+  if (ctrlKey || metaKey || altKey || target.closest("dialog")) return false;
+  if (key !== "Escape" && target.closest(key === " " ? "input, select, button, summary" : "input, select")) return false;
+  const pressed = BUTTON_KEYS.get(key);
+  if (pressed) byId(pressed).click();
+  else if (key === "Escape") toolbox.escape();
+  else if (key === "Delete" && scene.selection) scene.remove(scene.selection);
+  else if (/^[1-5]$/.test(key)) toolbox.press(Number(key) - 1);
+  else return gestures.key(event);
+  return true;
+}
+
+addEventListener("keydown", (event) => shortcut(event) && event.preventDefault());

@@ -1,0 +1,62 @@
+// Which world the page shows, and with which token.
+import { Client } from "../js/src/index.js";
+import { ask, remembered } from "./dom.js";
+
+/** @import { Scene } from "./scene.js" */
+
+/** @type {{world?: string, token?: string}} */
+export const login = { token: remembered("sessionStorage", "token") };
+
+/** Takes the token out of the link, so that it is not bookmarked or passed on with it. */
+export function readLink() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const token = fragment.get("token");
+  if (token) login.token = remembered("sessionStorage", "token", token);
+  chooseWorld(fragment.get("world") || claimedWorld(login.token));
+}
+
+/** @param {string} [token] */
+function claimedWorld(token = "") {
+  try {
+    const bytes = atob(token.split(".")[1].replace(/-/g, "+").replace(/_/g, "/"));
+    const { world } = JSON.parse(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))));
+    return typeof world === "string" ? world : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} [world] */
+function chooseWorld(world) {
+  login.world = world;
+  const fragment = world && world !== "default" ? `#${new URLSearchParams({ world })}` : "";
+  history.replaceState(null, "", location.pathname + location.search + fragment);
+}
+
+// The page's policy lets it connect to its own server alone, so it cannot follow a world that moves.
+export const openClient = () => new Client(new URL(".", location.href), { ...login, followMoves: false, maxBackoff: 4000 });
+
+/**
+ * @param {Scene} scene
+ * @param {string} [world]
+ */
+export function enter(scene, world = login.world) {
+  const previous = scene.client;
+  chooseWorld(world);
+  scene.client = openClient();
+  previous.close();
+  scene.select();
+  scene.useTool("select");
+  scene.announce("client");
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} [why]
+ */
+export async function askForToken(scene, why = "Paste a token from this server's operator, or from “sbctl token”.") {
+  const token = await ask("Token", why);
+  if (!token) return;
+  login.token = remembered("sessionStorage", "token", token);
+  enter(scene, claimedWorld(token));
+}

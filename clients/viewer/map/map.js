@@ -1,0 +1,83 @@
+import { byId } from "../dom.js";
+import { distance } from "../format.js";
+import { drawOverTrains, drawUnderTrains } from "./overlay.js";
+import { followTheme } from "./palette.js";
+import { Pen } from "./pen.js";
+import { roundLength, Scenery } from "./scenery.js";
+import { drawTrainLabels, drawTrains, figuresInView } from "./trains.js";
+
+/** @import { Scene } from "../scene.js" */
+
+const FOLLOW_MS = 150;
+
+/** Draws the scene in every frame in which something has changed. */
+export class MapView {
+  #scene;
+  #scenery = new Scenery(/** @type {HTMLCanvasElement} */ (byId("scenery")));
+  #traffic = /** @type {HTMLCanvasElement} */ (byId("traffic"));
+  #last = { frameAt: 0, movedAt: 0, view: "", revision: -1, tick: -1 };
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.#scene = scene;
+    const repaint = () => void (this.#scenery.isStale = true);
+    const resize = () => {
+      Object.assign(scene.camera, { width: byId("map").clientWidth, height: byId("map").clientHeight });
+      repaint();
+    };
+    resize();
+    addEventListener("resize", resize);
+    byId("theme").addEventListener("click", followTheme(repaint));
+    scene.eachClient((client) => {
+      repaint();
+      client.on("change", (parts) => {
+        scene.revision++;
+        if (parts.some(({ patch, settings }) => settings || patch?.tracks || patch?.stops || patch?.junctions)) repaint();
+      });
+    });
+    requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** @param {number} now */
+  #frame(now) {
+    requestAnimationFrame((next) => this.#frame(next));
+    const [scene, last] = [this.#scene, this.#last];
+    const { camera, revision } = scene;
+    this.#moveCamera(now - last.frameAt);
+    const view = [camera.x, camera.y, camera.scale].join();
+    const movedAt = view === last.view ? last.movedAt : now;
+    const tick = scene.client.tick;
+    const isRepainted = this.#scenery.update(scene, now, movedAt);
+    if (isRepainted || movedAt === now) this.#showScale();
+    if (isRepainted || movedAt === now || revision !== last.revision || tick !== last.tick) this.#drawTraffic();
+    this.#last = { frameAt: now, movedAt, view, revision, tick };
+  }
+
+  /** @param {number} elapsed */
+  #moveCamera(elapsed) {
+    const { camera, client, following, selectedTrain } = this.#scene;
+    camera.advance(elapsed);
+    const bogie = following && selectedTrain !== undefined && client.leadingBogie(selectedTrain);
+    if (!bogie) return;
+    const share = 1 - Math.exp(-elapsed / FOLLOW_MS);
+    camera.shift((bogie[0] - camera.x) * share, (bogie[1] - camera.y) * share);
+  }
+
+  #drawTraffic() {
+    const scene = this.#scene;
+    const pen = new Pen(this.#traffic, scene.camera);
+    const figures = figuresInView(scene);
+    drawUnderTrains(pen, scene, figures);
+    drawTrains(pen, figures, this.#scenery.bridges);
+    drawOverTrains(pen, scene, figures);
+    drawTrainLabels(pen, scene, figures);
+  }
+
+  #showScale() {
+    const { scale } = this.#scene.camera;
+    const metres = roundLength(120 / scale);
+    const bar = byId("scale");
+    bar.style.width = `${Math.round(metres * scale)}px`;
+    if (bar.textContent !== distance(metres)) bar.textContent = distance(metres);
+  }
+}

@@ -1,0 +1,108 @@
+// What the map adds for the user: selection, route, warnings and the ghost of what would be built.
+import { legsOf, trace, vertexAt } from "./outline.js";
+import { palette } from "./palette.js";
+import { trainWidth } from "./trains.js";
+
+/** @import { Ghost, Scene, Thing } from "../scene.js" */
+/** @import { Pen } from "./pen.js" */
+/** @import { Figure } from "./trains.js" */
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Figure[]} figures
+ */
+export function drawUnderTrains(pen, scene, figures) {
+  const { selection, hovered, closeUp, state, trouble } = scene;
+  const width = trainWidth(pen);
+  if (closeUp.route) {
+    const route = pen.legs(state.tracks, closeUp.route.legs);
+    pen.stroke(route, palette.accent, width + 3, { alpha: 0.22 });
+    pen.stroke(route, palette.accent, Math.min(width * 0.35, 4));
+  }
+  for (const { id, spine } of figures) {
+    if (trouble.has(id)) pen.stroke(pen.line(spine), palette.danger, width + (figures.length > 200 ? 8 : 16), { alpha: 0.4 });
+  }
+  /** @type {(thing: Thing | undefined, colour: string, alpha: number) => void} */
+  const highlight = (thing, colour, alpha) => {
+    const path = thing && shapeOf(pen, scene, figures, thing);
+    if (path) pen.stroke(path, colour, width + 11, { alpha });
+  };
+  highlight(selection, palette.accent, 0.35);
+  highlight(hovered, scene.tool === "remove" ? palette.danger : palette.accent, 0.25);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Figure[]} figures
+ * @param {Thing} thing
+ */
+function shapeOf(pen, { state: { tracks, stops } }, figures, { kind, id }) {
+  if (kind === "stop") return stops[id] && pen.legs(tracks, legsOf(stops[id]));
+  if (kind === "track") return tracks[id] && pen.legs(tracks, [{ track: id, from: 0, to: tracks[id].length }]);
+  const figure = figures.find((each) => each.id === id);
+  return figure && pen.line(figure.spine);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Figure[]} figures
+ */
+export function drawOverTrains(pen, scene, figures) {
+  if (scene.selectedTrain !== undefined) drawTrainsAffairs(pen, scene, figures, scene.selectedTrain);
+  if (scene.ghost) drawGhost(pen, scene, scene.ghost);
+}
+
+/**
+ * Whom the train waits for, the turnouts under it, and its stops by number.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Figure[]} figures
+ * @param {string} id
+ */
+function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
+  const [train, head] = [state.trains[id], figures.find((figure) => figure.id === id)?.head];
+  pen.context.setLineDash([2, 6]);
+  for (const other of train?.waiting_for ?? []) {
+    const bogie = client.leadingBogie(other);
+    if (head && bogie) pen.stroke(pen.line([head, { x: bogie[0], y: bogie[1] }]), palette.warning, 2.5);
+  }
+  pen.context.setLineDash([]);
+  for (const { junction } of closeUp.train?.turnouts ?? []) {
+    if (state.junctions[junction]) pen.disc(state.junctions[junction], 3.5, palette.card, palette.ink);
+  }
+  train?.schedule.orders.forEach((order, index) => {
+    const named = order.stop ?? order.via;
+    const stop = named === undefined ? Object.values(state.stops).find(({ station }) => station === order.station) : state.stops[named];
+    if (!stop || !state.tracks[stop.track]) return;
+    const style = { away: { x: 0, y: 0 }, pill: palette.accent, colour: palette.onAccent };
+    pen.label(String(index + 1), vertexAt(state.tracks[stop.track], stop.at), style);
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Ghost} ghost
+ */
+function drawGhost(pen, { state }, { track, platform, bogies, line, snaps = [], at, label, refused }) {
+  const colour = refused ? palette.danger : palette.accent;
+  const width = trainWidth(pen);
+  if (track) {
+    const path = new Path2D();
+    trace(path, pen.camera, track, 0, track.length);
+    pen.stroke(path, colour, width + 3, { alpha: 0.25 });
+    pen.stroke(path, colour, 2.5);
+  }
+  if (platform) pen.stroke(pen.legs(state.tracks, [platform]), palette.platform, width + 10, { cap: "butt", alpha: 0.75 });
+  if (bogies) pen.stroke(pen.line(bogies.map(([x, y]) => ({ x, y }))), colour, width, { alpha: 0.7 });
+  if (line) {
+    pen.context.setLineDash([6, 6]);
+    pen.stroke(pen.line(line), colour, 2);
+    pen.context.setLineDash([]);
+  }
+  for (const snap of snaps) pen.disc(snap, 5.5, palette.card, colour, 2.5);
+  if (at && label) pen.label(label, at, { gap: 22, pill: refused ? colour : palette.ink, colour: palette.card, must: true });
+}

@@ -1,0 +1,123 @@
+import { overlaps } from "./box.js";
+import { trace } from "./outline.js";
+import { palette } from "./palette.js";
+
+/** @import { Leg, Region, Track } from "../../js/types/protocol.js" */
+/** @import { Camera, Point } from "./camera.js" */
+
+const LONGEST_LABEL = 60;
+const LABEL_HEIGHT = 20;
+
+/** One pass of drawing on a canvas. Points are in metres, and sizes in pixels. */
+export class Pen {
+  /** @type {Region[]} */
+  #labels = [];
+
+  /**
+   * Clears the canvas, and gives it the camera's size.
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   */
+  constructor(canvas, camera) {
+    const density = Math.min(devicePixelRatio, 2);
+    const [width, height] = [Math.round(camera.width * density), Math.round(camera.height * density)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.style.width = `${camera.width}px`;
+    canvas.style.height = `${camera.height}px`;
+    this.camera = camera;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context.setTransform(density, 0, 0, density, 0, 0);
+    this.context.clearRect(0, 0, camera.width, camera.height);
+    this.context.lineJoin = "round";
+  }
+
+  /**
+   * Pixels for something that many metres wide, which is never drawn thinner than `least`.
+   * @param {number} metres
+   * @param {number} least
+   */
+  size(metres, least) {
+    return Math.max(metres * this.camera.scale, least);
+  }
+
+  /**
+   * @param {Path2D} path
+   * @param {string} colour
+   * @param {number} width
+   * @param {{cap?: CanvasLineCap, alpha?: number}} [style]
+   */
+  stroke(path, colour, width, { cap = "round", alpha = 1 } = {}) {
+    const { context } = this;
+    Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: cap, globalAlpha: alpha });
+    context.stroke(path);
+    context.globalAlpha = 1;
+  }
+
+  /** @param {Point[]} points */
+  line(points, path = new Path2D()) {
+    points.forEach(({ x, y }, i) => path[i === 0 ? "moveTo" : "lineTo"](this.camera.left(x), this.camera.top(y)));
+    return path;
+  }
+
+  /**
+   * @param {Record<string, Track>} tracks
+   * @param {Leg[]} legs Those on tracks outside the mirror are left out.
+   * @param {number} [offset]
+   */
+  legs(tracks, legs, offset) {
+    const path = new Path2D();
+    for (const { track, from, to } of legs) if (tracks[track]) trace(path, this.camera, tracks[track], from, to, offset);
+    return path;
+  }
+
+  /**
+   * @param {Point} centre
+   * @param {number} radius
+   * @param {string} fill
+   * @param {string} [edge]
+   */
+  disc({ x, y }, radius, fill, edge, edgeWidth = 2) {
+    const { context, camera } = this;
+    context.beginPath();
+    context.arc(camera.left(x), camera.top(y), radius, 0, 2 * Math.PI);
+    context.fillStyle = fill;
+    context.fill();
+    if (!edge) return;
+    context.strokeStyle = edge;
+    context.lineWidth = edgeWidth;
+    context.stroke();
+  }
+
+  /**
+   * Writes beside a point, unless an earlier label is in the way.
+   * @param {string} text
+   * @param {Point} point
+   * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean}} [style]
+   *   `away` is a unit vector to the side that it goes on, and `room` is kept free around it.
+   *   One that `must` be read is kept within the window, and goes over any other.
+   */
+  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 2, must } = {}) {
+    const { context, camera } = this;
+    const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    context.font = `600 ${size}px ${palette.font}`;
+    const half = { x: context.measureText(shown).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
+    const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
+    let x = camera.left(point.x) + away.x * reach;
+    const y = camera.top(point.y) - away.y * reach;
+    if (must) x = Math.max(half.x, Math.min(x, camera.width - half.x));
+    const box = { min_x: x - half.x - room, max_x: x + half.x + room, min_y: y - half.y - room, max_y: y + half.y + room };
+    if (!must && this.#labels.some((other) => overlaps(other, box))) return;
+    this.#labels.push(box);
+    Object.assign(context, { textAlign: "center", textBaseline: "middle", strokeStyle: palette.ground, lineWidth: 4 });
+    if (pill) {
+      context.fillStyle = pill;
+      context.beginPath();
+      context.roundRect(x - half.x, y - half.y, 2 * half.x, 2 * half.y, 6);
+      context.fill();
+    } else {
+      context.strokeText(shown, x, y + 1);
+    }
+    context.fillStyle = colour;
+    context.fillText(shown, x, y + 1);
+  }
+}

@@ -1,0 +1,61 @@
+import { between } from "./box.js";
+import { legsOf, nearestTrack, project, vertexAt } from "./outline.js";
+import { figuresInView } from "./trains.js";
+
+/** @import { Scene, Thing } from "../scene.js" */
+/** @import { Point } from "./camera.js" */
+
+/** @param {Scene} scene How near, in metres, the pointer must come to a thing. */
+export const reachOf = ({ camera }) => Math.max((matchMedia("(pointer: coarse)").matches ? 22 : 14) / camera.scale, 2);
+
+/**
+ * @template {{distance: number}} Candidate
+ * @param {Candidate[]} candidates
+ * @param {number} within
+ * @returns {Candidate | undefined}
+ */
+export const closest = (candidates, within) =>
+  candidates.filter(({ distance }) => distance < within).sort((a, b) => a.distance - b.distance)[0];
+
+/**
+ * @param {Scene} scene
+ * @param {Point} point
+ */
+function trainAt(scene, point) {
+  const candidates = figuresInView(scene).flatMap(({ id, spine }) =>
+    spine.slice(1).map((end, i) => ({ id, distance: project(point, spine[i], end).distance })),
+  );
+  return closest(candidates, reachOf(scene))?.id;
+}
+
+/**
+ * A stop is hit on its platform, or near its centre, where its name is.
+ * @param {Scene} scene
+ * @param {Point} point
+ */
+export function stopAt(scene, point) {
+  const { stops, tracks } = scene.state;
+  const reach = reachOf(scene);
+  const near = nearestTrack(tracks, point, Math.max(reach, 6));
+  const candidates = Object.entries(stops).flatMap(([id, stop]) => {
+    if (!tracks[stop.track]) return [];
+    const isOnIt = legsOf(stop).some(({ track, from, to }) => track === near?.id && (near.at - from) * (near.at - to) <= 0);
+    const distance = between(point, vertexAt(tracks[stop.track], stop.at)) / 2;
+    return [{ id, distance: isOnIt ? Math.min(distance, reach) / 1e3 : distance }];
+  });
+  return closest(candidates, reach)?.id;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Point} point
+ * @returns {Thing | undefined}
+ */
+export function thingAt(scene, point) {
+  const train = trainAt(scene, point);
+  if (train !== undefined) return { kind: "train", id: train };
+  const stop = stopAt(scene, point);
+  if (stop !== undefined) return { kind: "stop", id: stop };
+  const near = nearestTrack(scene.state.tracks, point, reachOf(scene));
+  return near && { kind: "track", id: near.id };
+}

@@ -1,0 +1,65 @@
+import { byId, el, refill, swatch } from "../dom.js";
+import { plural, time } from "../format.js";
+import { liveryOf } from "../map/palette.js";
+
+/** @import { Event } from "../../js/types/protocol.js" */
+/** @import { Scene } from "../scene.js" */
+
+const MOST_EVENTS = 50;
+const VERBS = new Map([
+  ["arrived", "arrived at"],
+  ["departed", "left"],
+  ["rerouted", "changed route"],
+  ["no_route", "has no route"],
+  ["deadlock", "are deadlocked"],
+  ["removed", "was removed"],
+]);
+const ALARMS = ["no_route", "deadlock", "stalled"];
+
+/**
+ * @param {Scene} scene
+ * @returns {() => void} Brings it up to date.
+ */
+export function eventsPanel(scene) {
+  const [panel, list] = [/** @type {HTMLDetailsElement} */ (byId("events")), byId("event-list")];
+  /** @type {Event[]} */
+  let fresh = [];
+  /** @type {Set<string>} The feed asks for some past events, which may overlap with the first new ones. */
+  const seen = new Set();
+  panel.open = matchMedia("(min-width: 1101px)").matches;
+  scene.eachClient((client) => {
+    fresh = [];
+    seen.clear();
+    list.replaceChildren();
+    client.on("event", (event) => {
+      const key = `${event.seq} ${event.tick}`;
+      if (seen.has(key)) return;
+      if (seen.size < MOST_EVENTS) seen.add(key);
+      if (fresh.push(event) > MOST_EVENTS) fresh.shift();
+    });
+  });
+
+  return () => {
+    const census = `${plural(Object.keys(scene.state.trains).length, "train")} nearby`;
+    refill(byId("census"), census, () => [census]);
+    // Rows keep still under a mouse that is about to click one.
+    if (list.matches(":hover") && matchMedia("(hover: hover)").matches) return;
+    for (const event of fresh.splice(0)) list.prepend(row(scene, event));
+    while (list.childElementCount > MOST_EVENTS) list.lastElementChild?.remove();
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Event} event
+ */
+function row(scene, { type, tick, train, stop, trains = [train ?? ""] }) {
+  const text = [trains.join(", "), VERBS.get(type) ?? type, stop ?? ""].join(" ").trim();
+  const tone = ALARMS.includes(type) && "danger";
+  const cells = [
+    swatch(liveryOf(trains[0])),
+    el("span", { class: "grow clip", "data-tone": tone }, text),
+    el("time", {}, time(tick / scene.client.clock.tick_rate)),
+  ];
+  return el("li", {}, el("button", { class: "row", title: text, click: () => scene.showTrain(trains[0]) }, ...cells));
+}

@@ -1,0 +1,33 @@
+// What the inspector's pages are made of.
+import { el, iconButton } from "../dom.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Scene } from "../scene.js" */
+
+/** @typedef {{shows: unknown, build: () => Child[]}} Part A section, built again when `shows` changes. */
+
+/**
+ * @param {Scene} scene
+ * @param {string} id
+ * @param {Node} badge
+ * @param {Node} [mark]
+ */
+export function heading(scene, id, badge, mark) {
+  const close = iconButton("close", "Close", () => scene.select());
+  return el("div", { class: "row" }, mark, el("h2", { class: "grow clip", title: id }, id), badge, close);
+}
+
+/** @param {Record<string, string | undefined>} entries Those with no value are left out. */
+export function facts(entries) {
+  const known = Object.entries(entries).filter(([, value]) => value !== undefined);
+  return el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+}
+
+/**
+ * @param {object} [meta]
+ * @returns {Part}
+ */
+export const metaPart = (meta) => ({
+  shows: meta,
+  build: () => (meta ? [el("h3", {}, "Meta"), el("pre", {}, JSON.stringify(meta, null, 2))] : []),
+});

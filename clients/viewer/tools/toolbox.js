@@ -1,0 +1,87 @@
+import { byId, el, fill, icon } from "../dom.js";
+import { stopTool, trainTool } from "./place.js";
+import { removeTool, scheduleTool, selectTool } from "./point.js";
+import { trackTool } from "./track.js";
+
+/** @import { Point } from "../map/camera.js" */
+/** @import { Scene } from "../scene.js" */
+
+/**
+ * Points are in metres. With a tool that has no `beginDrag`, dragging pans the map.
+ * @typedef {object} Tool
+ * @property {string} [hint]
+ * @property {Node[]} [options]
+ * @property {(point?: Point) => void} hover With no point, the pointer has left the map.
+ * @property {(point: Point) => unknown} tap
+ * @property {(point: Point) => void} [beginDrag]
+ * @property {(point: Point) => unknown} [endDrag]
+ * @property {() => boolean} [cancel] Says whether there was anything to give up.
+ */
+
+/** In the order of their buttons and number keys. */
+const LABELS = { select: "Select", track: "Track", stop: "Stop", train: "Train", remove: "Remove" };
+
+export class Toolbox {
+  #scene;
+  /** @type {Record<string, Tool>} */
+  #tools;
+  #buttons;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.#scene = scene;
+    this.#tools = {
+      select: selectTool(scene),
+      track: trackTool(scene),
+      stop: stopTool(scene),
+      train: trainTool(scene),
+      remove: removeTool(scene),
+      schedule: scheduleTool(scene),
+    };
+    this.#buttons = Object.entries(LABELS).map(([name, label], index) =>
+      el("button", { value: name, title: `${label} (${index + 1})`, click: () => this.#take(name) }, icon(name), label),
+    );
+    fill(byId("tools"), ...this.#buttons);
+    scene.addEventListener("tool", () => this.#showHint());
+  }
+
+  get tool() {
+    return this.#tools[this.#scene.tool];
+  }
+
+  /** @param {number} index */
+  press(index) {
+    this.#buttons[index].click();
+  }
+
+  /** Gives up one thing: the track begun, else the tool, else the selection. */
+  escape() {
+    if (this.tool.cancel?.()) return;
+    if (this.#scene.tool === "select") this.#scene.select();
+    else this.#scene.useTool("select");
+  }
+
+  update() {
+    const { tool, mayBuild, hovered } = this.#scene;
+    if (!mayBuild && tool !== "select") return this.#scene.useTool("select");
+    for (const button of this.#buttons) {
+      button.setAttribute("aria-pressed", String(button.value === tool));
+      button.disabled = !mayBuild && button.value !== "select";
+    }
+    byId("map").style.cursor = hovered ? "pointer" : tool === "select" ? "grab" : "crosshair";
+  }
+
+  /** @param {string} name */
+  #take(name) {
+    if (name !== "select") this.#scene.select();
+    this.#scene.useTool(name);
+    byId("map").focus();
+  }
+
+  #showHint() {
+    for (const tool of Object.values(this.#tools)) tool.cancel?.();
+    const { hint, options = [] } = this.tool;
+    byId("hint").hidden = !hint;
+    fill(byId("hint"), el("p", {}, hint), ...options);
+  }
+}

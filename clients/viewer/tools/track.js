@@ -1,0 +1,99 @@
+import { el, toast } from "../dom.js";
+import { distance, messageOf } from "../format.js";
+import { between } from "../map/box.js";
+import { plansFor, snap, turnedRound } from "./plan.js";
+import { Preview, tryOut } from "./preview.js";
+
+/** @import { Point } from "../map/camera.js" */
+/** @import { Ghost, Scene } from "../scene.js" */
+/** @import { Anchor } from "./plan.js" */
+/** @import { Tool } from "./toolbox.js" */
+
+const SHORTEST_PIXELS = 12;
+// A wider curve is worth a track that is this much longer.
+const DETOUR = 1.2;
+
+/**
+ * @param {Scene} scene
+ * @returns {Tool}
+ */
+export function trackTool(scene) {
+  const preview = new Preview(scene);
+  const oneWay = el("input", { type: "checkbox" });
+  const slope = el("select", {}, ...["Level", "Up", "Down"].map((name, i) => el("option", { value: String([0, 1, -1][i]) }, name)));
+  /** @type {Anchor | undefined} */
+  let start;
+
+  /** @type {(from: Anchor, to: Anchor) => boolean} */
+  const isTooShort = (from, to) => between(from, to) * scene.camera.scale < SHORTEST_PIXELS;
+
+  /**
+   * @param {Anchor} from
+   * @param {Anchor} to
+   */
+  async function choose(from, to) {
+    const isDraggedIn = !from.on && Boolean(to.on);
+    const rise = Number(slope.value) * ((scene.client.settings?.headroom ?? 5) + 1) * (isDraggedIn ? -1 : 1);
+    const plans = plansFor(from, to, rise).map((plan) => ({ ...plan, one_way: oneWay.checked }));
+    const working = await tryOut(scene.client, "lay_track", plans);
+    const shortest = Math.min(...working.map(({ result }) => result.length));
+    const { params, result } = working.filter((way) => way.result.length <= shortest * DETOUR)[0];
+    return { plan: isDraggedIn && oneWay.checked ? turnedRound(params, result) : params, track: result };
+  }
+
+  /**
+   * @param {Anchor} from
+   * @param {Anchor} to
+   * @returns {Promise<Ghost>}
+   */
+  async function ghostOf(from, to) {
+    const snaps = [from, to].filter(({ on }) => on);
+    try {
+      const { track } = await choose(from, to);
+      const radius = Math.min(...track.pieces.map((piece) => piece.radius ?? Infinity));
+      const facts = [distance(track.length)];
+      if (radius < Infinity) facts.push(`radius ${distance(radius)}`);
+      if (track.end.z !== track.start.z) facts.push(`${Math.abs(track.pieces[0].grade).toFixed(1)}%`);
+      return { track, snaps, at: to, label: facts.join(" · ") };
+    } catch (error) {
+      return { line: [from, to], snaps, at: to, label: messageOf(error), refused: true };
+    }
+  }
+
+  /** @param {Point} point */
+  async function finish(point) {
+    const [from, to] = [start, snap(scene, point)];
+    start = undefined;
+    try {
+      if (from && !isTooShort(from, to)) await scene.command("lay_track", (await choose(from, to)).plan);
+    } catch (error) {
+      toast(messageOf(error));
+    }
+    preview.show();
+  }
+
+  /** @param {Point} point */
+  function begin(point) {
+    start = snap(scene, point);
+    preview.show({ snaps: [start] });
+  }
+
+  return {
+    hint: "Drag to lay track. Start or end on other track to join it.",
+    options: [el("label", {}, oneWay, "One way"), el("label", {}, "Slope", slope)],
+    beginDrag: begin,
+    endDrag: finish,
+    tap: (point) => (start ? finish(point) : begin(point)),
+    hover(point) {
+      const [from, to] = [start, point && snap(scene, point)];
+      if (from && to && !isTooShort(from, to)) preview.request(() => ghostOf(from, to));
+      else preview.show({ snaps: from ? [from] : to?.on ? [to] : [] });
+    },
+    cancel() {
+      const hadBegun = Boolean(start);
+      start = undefined;
+      preview.show();
+      return hadBegun;
+    },
+  };
+}

@@ -1,0 +1,43 @@
+/** @import { MirrorState } from "../js/src/index.js" */
+
+const STUCK = new Map([
+  ["no_route", "No route"],
+  ["stalled", "Stalled"],
+]);
+
+/**
+ * The trains that will not move until a player acts, and why.
+ * @param {MirrorState["trains"]} trains
+ * @param {Set<string>} reported Those named by `deadlock` events. Any that have moved on are taken out.
+ */
+export function findTrouble(trains, reported) {
+  /** @type {Map<string, string>} */
+  const trouble = new Map();
+  /** @type {Map<string, string[]>} */
+  const waiting = new Map();
+  for (const [id, { status, waiting_for: others }] of Object.entries(trains)) {
+    const why = STUCK.get(status);
+    if (why) trouble.set(id, why);
+    if (others?.length) waiting.set(id, others);
+    else reported.delete(id);
+  }
+  for (const id of [...reported, ...rings(waiting)]) if (trains[id]) trouble.set(id, "Deadlock");
+  return trouble;
+}
+
+/**
+ * A deadlock is reported once, perhaps before this page was opened, so the state is searched too.
+ * @param {Map<string, string[]>} waiting Whittled down to trains that wait only for each other.
+ */
+function rings(waiting) {
+  for (let before = -1; before !== waiting.size; ) {
+    before = waiting.size;
+    for (const [id, others] of waiting) if (!others.every((other) => waiting.has(other))) waiting.delete(id);
+  }
+  for (let before = -1; before !== waiting.size; ) {
+    before = waiting.size;
+    const awaited = new Set([...waiting.values()].flat());
+    for (const id of waiting.keys()) if (!awaited.has(id)) waiting.delete(id);
+  }
+  return waiting.keys();
+}
