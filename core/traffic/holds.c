@@ -4,6 +4,7 @@
 
 /* Holds are filed under stretches of track of this length, so a long track is no slower. */
 #define CELL_LENGTH 512.0
+#define TOUCHING (SAME_PLACE / 100)
 
 typedef struct {
     TrainId train;
@@ -79,8 +80,9 @@ void holds_add(Railway *railway, Train *train, double from_s, double to_s, uint6
     Way way = way_between(WAY(&train->path), from_s, to_s);
     for (const Span *span = way.items; span < way.items + way.count; span++) {
         const Track *track = network_track(&railway->network, span->track);
-        double s = greater(from_s, span->start_s),
-               end_s = greater(s, lesser(to_s, span_end_s(span)));
+        double s = greater(from_s, span->start_s);
+        /* The last span's end rounds another way each time that the path is cut or extended. */
+        double end_s = greater(s, span + 1 < way.items + way.count ? span_end_s(span) : to_s);
         uint32_t last = cell_index(track, span_at(span, end_s));
         for (uint32_t cell = cell_index(track, span_at(span, s));;
              cell += (uint32_t)span->direction) {
@@ -144,7 +146,8 @@ static bool hold_part(const Railway *railway, const Hold *hold, const HoldQuery 
 /* Where the span first meets `fouled`, a part of its own track, or INFINITY. */
 static double first_touch_s(const Span *span, Interval fouled) {
     Interval own = span_interval(span);
-    if (fouled.to <= own.from || fouled.from >= own.to) return INFINITY;
+    /* Merely touching is common, so rounding must not decide it. */
+    if (fouled.to <= own.from + TOUCHING || fouled.from >= own.to - TOUCHING) return INFINITY;
     return greater(span->start_s,
                    span_s(span, span->direction == FORWARD ? fouled.from : fouled.to));
 }
