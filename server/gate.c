@@ -15,6 +15,20 @@ static bool allows_every_origin(const Options *options) {
     return false;
 }
 
+static void warn_of_doubtful_secret(const Secret *secret, const char *path) {
+    static const char *const marks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"};
+    if (secret->length < SAFE_SECRET_BYTES) {
+        log_warn("the secret in %s is under %d bytes, so a player could guess it from a token", path,
+                 SAFE_SECRET_BYTES);
+    }
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        size_t length = strlen(marks[i]);
+        if (secret->length < length || memcmp(secret->bytes, marks[i], length) != 0) continue;
+        log_warn("%s starts with a byte order mark, and the secret is the file's bytes, mark and "
+                 "all; if tokens are refused, save it as plain ASCII", path);
+    }
+}
+
 bool gate_init(Gate *gate, const Options *options, bool on_loopback, RailError *error) {
     gate->own_secret = options->secret_file == NULL && !on_loopback;
     gate->needs_token = options->secret_file != NULL || gate->own_secret;
@@ -24,10 +38,7 @@ bool gate_init(Gate *gate, const Options *options, bool on_loopback, RailError *
     }
     if (options->secret_file == NULL) return true;
     if (!secret_read(&gate->secret, options->secret_file, error)) return false;
-    if (gate->secret.length < SAFE_SECRET_BYTES) {
-        log_warn("the secret in %s is under %d bytes, so a player could guess it from a token",
-                 options->secret_file, SAFE_SECRET_BYTES);
-    }
+    warn_of_doubtful_secret(&gate->secret, options->secret_file);
     return true;
 }
 

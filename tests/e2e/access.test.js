@@ -1,7 +1,7 @@
 // Tokens, roles, and what one player may spend.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { SECRET, sleep, startGuardedServer, startServer, straight, token } from "./harness.js";
+import { scratchFile, SECRET, sleep, startGuardedServer, startServer, straight, token } from "./harness.js";
 
 const ADMIN = { sub: "root", role: "admin" };
 const inSeconds = (seconds) => Date.now() / 1000 + seconds;
@@ -30,6 +30,14 @@ test("without a valid token a client learns nothing, not even which worlds exist
 test("on loopback with no secret, everyone is an admin", async (t) => {
   const client = await (await startServer(t)).connect();
   assert.equal((await client.call("hello", { token: "anything" })).role, "admin");
+});
+
+test("a secret that is short or has a byte order mark is used as it is, with a warning", async (t) => {
+  for (const [secret, warning] of [["short", /under 32 bytes/], [`\ufeff${SECRET}`, /byte order mark/]]) {
+    const server = await startServer(t, ["--memory", "--secret-file", scratchFile(t, "secret", `${secret}\r\n`)]);
+    await (await server.connect()).call("hello", { token: token({}, secret) });
+    assert.match(server.log, warning);
+  }
 });
 
 test("time and worlds are an admin's", async (t) => {
