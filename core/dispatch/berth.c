@@ -41,17 +41,21 @@ static Interval next_zone(const BerthWalk *walk, const Span *part) {
     return first;
 }
 
+static bool may_end(const BerthWalk *walk) {
+    return !walk->must_leave || walk->gate_s < INFINITY;
+}
+
 /* Where a hop on long plain line ends, if it has come that far by `s`. */
 static double stride_end_s(const BerthWalk *walk, double s) {
     double line_s = walk->any_line ? walk->free_s : greater(walk->free_s, walk->one_way_s);
     double end_s = greater(walk->start_s + walk->stride, line_s + walk->fit + walk->spare);
-    return end_s <= s ? end_s : INFINITY;
+    return end_s <= s && may_end(walk) ? end_s : INFINITY;
 }
 
 /* The line is fouled over `fouled`. Returns where the hop ends before that, if it does. */
 static double meet(BerthWalk *walk, Interval fouled) {
     double rest_s = fouled.from - STAND_OFF;
-    if (rest_s > walk->start_s + LEAST_HOP && berth_holds(walk, rest_s)) {
+    if (rest_s > walk->start_s + LEAST_HOP && berth_holds(walk, rest_s) && may_end(walk)) {
         return lesser(rest_s, stride_end_s(walk, rest_s));
     }
     if (fouled.to > walk->start_s)

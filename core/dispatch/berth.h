@@ -13,6 +13,7 @@ typedef struct {
     double spare;     /* the length beyond that which leaves room for any other train */
     double stride;    /* on long one-way line a hop ends after about this far */
     bool any_line;    /* and on two-way line as well */
+    bool must_leave;  /* the hop may not end in the berth where it began */
     double walked_s;  /* how far it has looked */
     double free_s;    /* where the present free stretch began */
     double one_way_s; /* where one-way line began, or INFINITY */

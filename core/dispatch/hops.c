@@ -307,6 +307,7 @@ static void explore_both_ways(Foray *foray) {
     Course *course = &board->course;
     Stand stand = *board_stand(board, foray->from);
     Branch branch = {walk_from(board, &stand), stand.errand, -stand.head_s};
+    branch.walk.must_leave = !foray->on_route;
     board_course_from(board, foray->from, course);
     if (course_may_move(course, &foray->rules, false)) {
         explore(foray, branch, stride_from(foray->rules.network, course_end(course)));
