@@ -1,5 +1,6 @@
 #include "server/gate.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -18,14 +19,18 @@ static bool allows_every_origin(const Options *options) {
 static void warn_of_doubtful_secret(const Secret *secret, const char *path) {
     static const char *const marks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"};
     if (secret->length < SAFE_SECRET_BYTES) {
-        log_warn("the secret in %s is under %d bytes, so a player could guess it from a token", path,
-                 SAFE_SECRET_BYTES);
+        log_warn("the secret in %s is under %d bytes, so a player could guess it from a token",
+                 path, SAFE_SECRET_BYTES);
+    }
+    if (isspace(secret->bytes[secret->length - 1])) {
+        log_warn("%s has white space before its final newline, which is part of the secret", path);
     }
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         size_t length = strlen(marks[i]);
         if (secret->length < length || memcmp(secret->bytes, marks[i], length) != 0) continue;
         log_warn("%s starts with a byte order mark, and the secret is the file's bytes, mark and "
-                 "all; if tokens are refused, save it as plain ASCII", path);
+                 "all; if tokens are refused, save it as plain ASCII",
+                 path);
     }
 }
 

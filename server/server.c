@@ -36,7 +36,8 @@ static void log_first_token(const Options *options, const char *token) {
              "token that lasts %d minutes: %s",
              FIRST_TOKEN_MINUTES, token);
     if (options->data != NULL) {
-        log_info("make more with: sbctl token --secret-file %s/secret", options->data);
+        log_info("make more with: sbctl token --secret-file %s/secret --role admin NAME",
+                 options->data);
     } else {
         log_info("to make more, start the server with --secret-file");
     }

@@ -32,8 +32,8 @@ struct Host {
     Nanos last_overrun;
 };
 
-/* The thread's body, whose argument is a Host that has its options, gate and relay. It loads the worlds, runs
- * until the relay asks it to stop, and reports each stage to the relay. */
+/* The thread's body, whose argument is a Host that has its options, gate and relay. It loads the
+ * worlds, runs until the relay asks it to stop, and reports each stage to the relay. */
 void host_run(void *argument);
 
 static inline Nanos host_look_at_clock(Host *host) {

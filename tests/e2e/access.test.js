@@ -32,8 +32,8 @@ test("on loopback with no secret, everyone is an admin", async (t) => {
   assert.equal((await client.call("hello", { token: "anything" })).role, "admin");
 });
 
-test("a secret that is short or has a byte order mark is used as it is, with a warning", async (t) => {
-  for (const [secret, warning] of [["short", /under 32 bytes/], [`\ufeff${SECRET}`, /byte order mark/]]) {
+test("a secret that is short or has stray bytes is used as it is, with a warning", async (t) => {
+  for (const [secret, warning] of [["short", /under 32 bytes/], [`${SECRET}\n`, /white space/], [`\ufeff${SECRET}`, /byte order mark/]]) {
     const server = await startServer(t, ["--memory", "--secret-file", scratchFile(t, "secret", `${secret}\r\n`)]);
     await (await server.connect()).call("hello", { token: token({}, secret) });
     assert.match(server.log, warning);
