@@ -113,6 +113,11 @@ static inline bool connection_has_expired(const Connection *connection, double d
     return !connection_is_stranger(connection) && date >= connection->expires;
 }
 
+static inline JsonSlice without_byte_order_mark(JsonSlice text) {
+    bool marked = text.length >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0;
+    return marked ? (JsonSlice){text.bytes + 3, text.length - 3} : text;
+}
+
 /* conversation.c */
 
 /* Begins a session with the tick thread, for conversation_post. */

@@ -165,7 +165,6 @@ static void refuse_body(Connection *connection, HttpFault fault) {
 }
 
 static TakeResult take_body(Connection *connection) {
-    static const char mark[] = "\xef\xbb\xbf";
     Http *http = connection->state;
     JsonSlice unread = connection_unread(connection);
     connection_consume(connection, http_body_read(&http->body, unread.bytes, unread.length));
@@ -176,9 +175,9 @@ static TakeResult take_body(Connection *connection) {
     if (http->body.part != BODY_DONE) return TAKE_NEEDS_INPUT;
 
     Buffer *body = &http->body.bytes;
-    size_t start = body->length >= 3 && memcmp(body->bytes, mark, 3) == 0 ? 3 : 0;
-    conversation_post(connection, body->length > 0 ? body->bytes + start : "",
-                      body->length - start);
+    JsonSlice message =
+        without_byte_order_mark((JsonSlice){body->bytes ? body->bytes : "", body->length});
+    conversation_post(connection, message.bytes, message.length);
     buffer_free(body);
     http->body_unread = false;
     http->phase = HTTP_AWAITING_REPLY;

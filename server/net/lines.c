@@ -11,11 +11,10 @@ static bool is_space(char c) {
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static JsonSlice trim(Lines *lines, JsonSlice line) {
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t start = !lines->begun && line.length >= 3 && memcmp(line.bytes, mark, 3) == 0 ? 3 : 0;
-    while (line.length > start && is_space(line.bytes[line.length - 1])) line.length--;
-    return (JsonSlice){line.bytes + start, line.length - start};
+static JsonSlice trim(const Lines *lines, JsonSlice line) {
+    if (!lines->begun) line = without_byte_order_mark(line);
+    while (line.length > 0 && is_space(line.bytes[line.length - 1])) line.length--;
+    return line;
 }
 
 static TakeResult refuse_long_line(Connection *connection) {

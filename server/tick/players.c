@@ -3,9 +3,10 @@
 #include "core/base/memory.h"
 
 #define MINUTE (60 * SECOND)
-/* A player gets this much of the server's time at a stretch, and half of it in the long run. */
+/* A player gets this much of the server's time at a stretch, and a quarter of it in the long run.
+ */
 #define MOST_TIME_SAVED (500 * MILLISECOND)
-enum { TIME_SHARE_DIVISOR = 2 };
+enum { TIME_SHARE_DIVISOR = 4 };
 
 static void refill(const Players *players, Player *player, Nanos now) {
     Nanos passed = now - player->refilled_at;
@@ -58,11 +59,11 @@ void players_free(Players *players) {
     names_free(&players->by_name);
 }
 
-bool player_spend_request(const Players *players, Player *player, Nanos now) {
+bool player_spend(const Players *players, Player *player, uint32_t requests, Nanos now) {
     if (players->requests_a_minute == 0) return true;
     refill(players, player, now);
-    if (player->requests < 1) return false;
-    player->requests--;
+    if (player->requests < requests) return false;
+    player->requests -= requests;
     return true;
 }
 

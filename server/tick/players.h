@@ -27,8 +27,8 @@ typedef struct {
 Player *players_account(Players *players, const char *name, Nanos now);
 void players_free(Players *players);
 
-/* False if the player is over the rate limit. */
-bool player_spend_request(const Players *players, Player *player, Nanos now);
+/* False, with nothing spent, if that many would take the player over the rate limit. */
+bool player_spend(const Players *players, Player *player, uint32_t requests, Nanos now);
 /* When the player may next use the tick thread: `now`, unless they have had more than their share.
  */
 Nanos player_rested_at(const Players *players, Player *player, Nanos now);

@@ -7,6 +7,19 @@ static bool is_hello(const Request *request) {
     return request->method != NULL && strcmp(request->method->name, "hello") == 0;
 }
 
+/* A transaction counts as its commands, and lay_tiles as its tiles. */
+static bool pay_for(Host *host, Player *player, const Request *request, RailError *error) {
+    const cJSON *params = request->params.json;
+    int parts = cJSON_GetArraySize(json_member(params, "commands")) +
+                cJSON_GetArraySize(json_member(params, "tiles"));
+    return player_spend(&host->players, player, parts > 1 ? (uint32_t)parts : 1, host->now) ||
+           rail_fail(error, RAIL_LIMIT, "",
+                     "this would take the player over the limit of %u "
+                     "requests a minute%s",
+                     host->players.requests_a_minute,
+                     parts > 1 ? ", where each command or tile in a request counts as one" : "");
+}
+
 static bool admit(Host *host, Peer *peer, const Request *request, Failure *failure) {
     RailError *error = &failure->error;
     if (!request_admit(request, &peer->actor, failure)) return false;
@@ -20,9 +33,7 @@ static bool admit(Host *host, Peer *peer, const Request *request, Failure *failu
             error, RAIL_UNAVAILABLE, "",
             "halt_on_error is set and an earlier request was refused; say hello again");
     }
-    return peer->player == NULL || player_spend_request(&host->players, peer->player, host->now) ||
-           rail_fail(error, RAIL_LIMIT, "", "this player is over the limit of %u requests a minute",
-                     host->players.requests_a_minute);
+    return peer->player == NULL || pay_for(host, peer->player, request, error);
 }
 
 static bool has_world(const Peer *peer, RailError *error) {

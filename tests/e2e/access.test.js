@@ -110,7 +110,10 @@ test("a player's rate limit spans connections, and binds nobody else", async (t)
   await first.refused("limit", ...straight(4));
   first.socket.destroy();
   await (await server.join({})).refused("limit", ...straight(4));
-  await (await server.join({ sub: "grace" })).call(...straight(4));
+  const other = await server.join({ sub: "grace" });
+  const laying = (...numbers) => ({ commands: numbers.map((n) => ({ method: "lay_track", params: straight(n)[1] })) });
+  await other.refused("limit", "transaction", laying(11, 12, 13, 14));
+  await other.call("transaction", laying(11, 12, 13));
   await (await server.join(ADMIN)).play([5, 6, 7, 8].map((n) => straight(n)));
 });
 

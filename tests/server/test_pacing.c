@@ -50,7 +50,7 @@ Test(clock, worlds_of_one_rate_tick_together) {
 
 static int spend_all(Players *players, const char *name, Nanos now) {
     int spent = 0;
-    while (player_spend_request(players, players_account(players, name, now), now)) spent++;
+    while (player_spend(players, players_account(players, name, now), 1, now)) spent++;
     return spent;
 }
 
@@ -71,7 +71,7 @@ Test(players, a_costly_request_is_paid_for_by_resting) {
     cr_assert_eq(player_rested_at(&players, player, START), START);
     player->time -= 1500 * MILLISECOND;
     Nanos rested = player_rested_at(&players, player, START);
-    cr_assert_eq(rested, START + 2 * SECOND);
+    cr_assert_eq(rested, START + 4 * SECOND);
     cr_assert_eq(player_rested_at(&players, player, rested), rested);
     players_free(&players);
 }
