@@ -65,7 +65,8 @@ static bool remove_track(Hand *hand) {
 
 static Interval random_part(const Hand *hand) {
     double length = world_track(hand->world, hand->place.track)->length, at = hand->place.at;
-    return (Interval){one_in(hand, 6) ? 0 : at, lesser(at + between(hand, 1, 200), length)};
+    double from = one_in(hand, 6) ? 0 : at;
+    return (Interval){from, lesser(at + between(hand, 1, 200), length)};
 }
 
 /* Mostly the gap is filled again, so that the network stays in use. */
