@@ -255,6 +255,15 @@ static void update_recent_trains(const Table *table) {
     }
 }
 
+static void update_shown_trains(const Table *table) {
+    const Subscriber *subscriber = table->subscriber;
+    const uint64_t *editions = table->publisher->motion_editions.items;
+    bool every_move = table->due && subscriber->interest.detail == DETAIL_BOGIES;
+    ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) {
+        if (every_move || editions[*id] > subscriber->movement_edition) update_train(table, *id);
+    }
+}
+
 static void write_updates(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
     if (table->kind != KIND_TRAIN) {
@@ -262,7 +271,7 @@ static void write_updates(const Table *table) {
             if (stays(table, *slot)) write_whole(table, *slot, true);
         }
     } else if (subscriber->interest.bounded) {
-        ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) update_train(table, *id);
+        update_shown_trains(table);
     } else {
         update_recent_trains(table);
     }

@@ -45,6 +45,7 @@ void publisher_free(Publisher *publisher) {
     ARRAY_FREE(&publisher->subscribers);
     ARRAY_EACH (TrainView, view, &publisher->trains) forecast_free(&view->forecast);
     ARRAY_FREE(&publisher->trains);
+    ARRAY_FREE(&publisher->motion_editions);
     buffer_free(&publisher->fragments);
     for (Kind kind = 0; kind < KIND_TRAIN; kind++) ARRAY_FREE(&publisher->fixed_fragments[kind]);
     free_scratch(publisher);
@@ -102,6 +103,7 @@ static void mark(Publisher *publisher, TrainId id, Facet facet) {
     static const Recency lists[FACET_COUNT] = {BY_STATUS, BY_STATUS, BY_MOVEMENT, BY_FORECAST,
                                                BY_FORECAST};
     publisher->trains.items[id].changed_in[facet] = publisher->edition;
+    if (facet != FACET_MOVEMENT) publisher->motion_editions.items[id] = publisher->edition;
     make_newest(publisher, lists[facet], id);
 }
 
@@ -160,6 +162,7 @@ static void review_trains(Publisher *publisher) {
     uint32_t slots = railway->train_registry.slot_count;
     if (slots > publisher->trains.count) {
         ARRAY_RESERVE(&publisher->trains, slots);
+        ARRAY_RESERVE(&publisher->motion_editions, slots);
         publisher->trains.count = slots;
     }
     double furthest = 0;

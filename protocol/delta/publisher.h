@@ -79,6 +79,9 @@ typedef struct Publisher {
     uint32_t trim_at;
 
     ARRAY(TrainView) trains; /* by id */
+    /* Each train's latest edition as the motion detail sees it. Every region reads this every
+     * tick, so it is kept apart from the views, where it fits in the cache. */
+    ARRAY(uint64_t) motion_editions;
     TrainId newest[RECENCY_COUNT];
     double travel; /* no train rolls further than this grows */
 

@@ -77,7 +77,7 @@ static void find_near_trains(Subscriber *subscriber, IdList *candidates) {
     double margin = margin_of(subscriber);
     world_trains_in(publisher->world, box_grown(subscriber->interest.region, margin), found);
     subscriber->near.count = 0;
-    ARRAY_EACH (const uint32_t, id, found) ARRAY_PUSH(&subscriber->near, (NearTrain){*id, -1});
+    ARRAY_EACH (const uint32_t, id, found) ARRAY_PUSH(&subscriber->near, (NearTrain){*id, -1, -1});
     subscriber->near_until = publisher->travel + 0.9 * margin;
     ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) ARRAY_PUSH(candidates, *id);
 }
@@ -96,13 +96,15 @@ void region_gather_trains(Subscriber *subscriber, IdList *candidates) {
     const Railway *railway = &publisher->world->railway;
     if (publisher->travel >= subscriber->near_until) find_near_trains(subscriber, candidates);
     ARRAY_EACH (NearTrain, near, &subscriber->near) {
+        if (publisher->travel <= near->safe_travel) continue;
         double odometer = publisher->trains.items[near->id].odometer;
-        if (odometer <= near->safe_odometer || !living_thing(railway, KIND_TRAIN, near->id))
-            continue;
-        const Train *train = railway_train(railway, near->id);
-        near->safe_odometer =
-            odometer + safe_distance(&railway->network, train, subscriber->interest.region);
-        ARRAY_PUSH(candidates, near->id);
+        if (odometer > near->safe_odometer && living_thing(railway, KIND_TRAIN, near->id)) {
+            const Train *train = railway_train(railway, near->id);
+            near->safe_odometer =
+                odometer + safe_distance(&railway->network, train, subscriber->interest.region);
+            ARRAY_PUSH(candidates, near->id);
+        }
+        near->safe_travel = publisher->travel + (near->safe_odometer - odometer);
     }
 }
 

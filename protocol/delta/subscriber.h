@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     TrainId id;
     double safe_odometer; /* it can neither enter nor leave before it has rolled to this */
+    double safe_travel;   /* nor get that far before the publisher's `travel` is this */
 } NearTrain;
 
 struct Subscriber {
