@@ -105,26 +105,36 @@ static cJSON *parse_within_limits(const char *bytes, size_t length, JsonFault *f
     return NULL;
 }
 
+/* So that the client can tell which of its requests was too large. */
+static JsonSlice skim_id(JsonSlice text, const JsonFault *fault) {
+    if (!fault->over_limit || text.length > MAX_REQUEST_BYTES) return (JsonSlice){0};
+    JsonSlice id = json_skim_member(text, "\"id\"");
+    return id.length > 0 && strchr("\"-0123456789", id.bytes[0]) ? id : (JsonSlice){0};
+}
+
 Message *message_parse(const char *bytes, size_t length) {
     JsonFault fault;
     cJSON *json = parse_within_limits(bytes, length, &fault);
     bool batch = cJSON_IsArray(json) && json->child;
     uint32_t count = batch ? (uint32_t)cJSON_GetArraySize(json) : 1;
-    size_t kept = json ? length : 0, size = sizeof(Message) + count * sizeof(Request) + kept;
+    JsonSlice kept =
+        json ? (JsonSlice){bytes, length} : skim_id((JsonSlice){bytes, length}, &fault);
+    size_t size = sizeof(Message) + count * sizeof(Request) + kept.length;
 
     Message *message = memory_new(1, size);
     char *text = (char *)(message->requests + count);
-    if (kept > 0) memcpy(text, bytes, kept);
-    message->text = (JsonSlice){text, kept};
+    if (kept.length > 0) memcpy(text, kept.bytes, kept.length);
+    message->text = (JsonSlice){text, kept.length};
     message->json = json;
     message->fault = fault;
-    message->cost = size + kept + count_values(json) * BYTES_PER_VALUE;
+    message->cost = size + kept.length + count_values(json) * BYTES_PER_VALUE;
     message->batch = batch;
     message->count = count;
     const cJSON *item = batch ? json->child : json;
     for (uint32_t i = 0; i < count; i++, item = item ? item->next : NULL) {
         message->requests[i] = read_request(message, item);
     }
+    if (json == NULL && kept.length > 0) message->requests[0].id = message->text;
     return message;
 }
 

@@ -40,6 +40,10 @@ static void describe_fields(Buffer *text, const Schema *schema) {
 }
 
 static void describe_range(Buffer *text, const char *noun, const Schema *schema) {
+    if (schema->min == schema->max) {
+        json_fixed(text, schema->min, JSON_MAX_DECIMALS);
+        return;
+    }
     buffer_append_text(text, noun);
     if (schema->max >= UNBOUNDED) return;
     buffer_append_text(text, " from ");
@@ -216,8 +220,12 @@ static bool check_meta_value(const cJSON *value, RailError *error) {
 }
 
 static bool check_meta(Arg arg, RailError *error) {
+    JsonSlice source = json_source(*arg.text, arg.json);
+    if (json_has_lone_surrogate(source)) {
+        return rail_fail(error, RAIL_INVALID_PARAMS, "", "holds half of a surrogate pair");
+    }
     Buffer compact = {0};
-    json_compact(&compact, json_source(*arg.text, arg.json));
+    json_compact(&compact, source);
     size_t size = compact.length;
     buffer_free(&compact);
     return check_size(arg.schema, size, "bytes", error) && check_meta_value(arg.json, error);

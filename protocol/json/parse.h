@@ -12,6 +12,9 @@ cJSON *json_parse(const char *bytes, size_t length, JsonRules rules, JsonFault *
 /* A value exactly as it was written in the text that it was parsed from. */
 JsonSlice json_source(JsonSlice text, const cJSON *value);
 
+/* Whether a value's source has an escape that stands for no character. */
+bool json_has_lone_surrogate(JsonSlice text);
+
 /* A member of `object` whose key an earlier one has, or NULL. */
 const cJSON *json_repeated_member(const cJSON *object);
 

@@ -92,7 +92,8 @@ static bool scan_escape(Scan *scan) {
     }
     unsigned code;
     if (!scan_hex(scan, &code)) return false;
-    if (code == 0 && !scan->rules.lenient) return fail(scan, "\\u0000 in a string");
+    if (scan->rules.lenient) return true;
+    if (code == 0) return fail(scan, "\\u0000 in a string");
     if (code < 0xd800 || code > 0xdfff) return true;
     bool paired = code < 0xdc00 && take(scan, '\\') && take(scan, 'u') && scan_hex(scan, &code) &&
                   code >= 0xdc00 && code <= 0xdfff;
@@ -205,4 +206,21 @@ size_t json_skip_value(JsonSlice text, size_t offset) {
         offset = byte == '"' ? skip_string(text, offset) : offset + 1;
     } while (depth > 0);
     return offset;
+}
+
+JsonSlice json_skim_member(JsonSlice text, const char *quoted_key) {
+    size_t at = json_skip_space(text, 0), key_length = strlen(quoted_key);
+    if (text.bytes[at] != '{') return (JsonSlice){0};
+    do {
+        size_t key = json_skip_space(text, at + 1);
+        if (text.bytes[key] != '"') break;
+        size_t key_end = skip_string(text, key);
+        size_t value = json_skip_space(text, json_skip_space(text, key_end) + 1);
+        size_t end = json_skip_value(text, value);
+        if (key_end - key == key_length && memcmp(text.bytes + key, quoted_key, key_length) == 0) {
+            return (JsonSlice){text.bytes + value, end - value};
+        }
+        at = json_skip_space(text, end);
+    } while (text.bytes[at] == ',');
+    return (JsonSlice){0};
 }

@@ -12,8 +12,8 @@ typedef struct {
 typedef struct {
     size_t max_depth;  /* cJSON stops at 1,000 */
     size_t max_values; /* each costs about 100 bytes once parsed */
-    /* Lets through repeated keys, numbers beyond a double (as infinities) and \u0000 (as \u0001),
-     * for a caller that either trusts the text or reports them itself. */
+    /* Lets through repeated keys, numbers beyond a double (as infinities), and \u0000 and halves of
+     * surrogate pairs (as \u0001), for a caller that trusts the text or reports them itself. */
     bool lenient;
 } JsonRules;
 
@@ -40,3 +40,7 @@ int utf8_control_code(const char *sequence);
 /* These take text that passed the scan. Each returns the offset just past what it skips. */
 size_t json_skip_space(JsonSlice text, size_t offset);
 size_t json_skip_value(JsonSlice text, size_t offset);
+
+/* A member of the outermost object, found without parsing, or an empty slice. The text must be
+ * well formed, but may be over the limits. */
+JsonSlice json_skim_member(JsonSlice text, const char *quoted_key);

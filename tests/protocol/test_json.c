@@ -45,8 +45,7 @@ Test(json, what_cjson_would_let_through_is_refused) {
                                         "\"\t\"",
                                         "\"\\x\"",
                                         "\"\\u12\"",
-                                        "\"\\ud800\"",
-                                        "\"\\udc00\\ud800\"",
+
                                         "\"\xff\"",
                                         "\"\xc0\xaf\"",
                                         "\"\xed\xa0\x80\"",
@@ -78,6 +77,7 @@ Test(json, every_form_of_the_grammar_is_taken) {
 
 Test(json, only_the_lenient_rules_take_what_a_tree_cannot_hold) {
     static const char *const texts[] = {"[{\"a\":1,\"b\":2,\"\\u0061\":3}]", "[1e999]",
+                                        "\"\\ud800\"", "\"\\udc00\\ud800\\ud83d\\ude82\"",
                                         "\"a\\u0000b\""};
     JsonFault fault;
     for (size_t i = 0; i < COUNT_OF(texts); i++) {

@@ -80,6 +80,16 @@ Test(messages, a_flood_of_tiny_values_is_refused_before_it_is_built) {
     buffer_free(&flood);
 }
 
+Test(messages, a_request_that_is_too_deep_still_gets_its_id_back) {
+    const char *opening = "[[[[[[[[[[[[[[[[", *closing = "]]]]]]]]]]]]]]]]";
+    Buffer request = {0};
+    buffer_printf(&request, "{\"params\":%s%s{\"id\":1}%s%s , \"id\" : 7}", opening, opening,
+                  closing, closing);
+    cr_assert_str_eq(text_at(send_text(request.bytes), "error/data/reason"), "limit");
+    cr_assert_eq(number_at(client->reply, "id"), 7);
+    buffer_free(&request);
+}
+
 Test(messages, a_misspelt_name_gets_the_nearest) {
     REFUSED("unknown_method", "", client, "lay_trak", " ");
     assert_says("\"lay_track\"?");
@@ -116,6 +126,8 @@ Test(messages, a_bad_parameter_is_named_by_its_path) {
         {"add_stop", "id", "'track':'a','at':1,'id':'a\\u0000b'"},
         {"add_stop", "id", "'track':'a','at':1,'id':''"},
         {"add_stop", "id", "'track':'a','at':1,'id':null"},
+        {"add_stop", "id", "'track':'a','at':1,'id':'\\ud800'"},
+        {"add_stop", "meta", "'track':'a','at':1,'meta':{'a':'\\u0000\\udc00'}"},
         {"add_stop", "at", "'track':'a','at':1,'at':2"},
         {"add_stop", "meta.a[0].b", "'track':'a','at':1,'meta':{'a':[{'b':null}]}"},
         {"add_train", "cars[0].bogie_spacing",
