@@ -20,6 +20,7 @@ struct Command {
     Buffer meta;              /* see command_meta */
     Buffer made;              /* the ids that it made up, for its record */
     const cJSON *made_before; /* in a replay that keeps such ids, the next of them */
+    uint32_t tile_paths;      /* placed so far */
     bool replaying, in_transaction;
     bool changed; /* starts true for an edit; a method that did nothing clears it */
     bool publish;

@@ -36,7 +36,11 @@ bool forecast_law_holds(Forecast *forecast, const Railway *railway, const Train 
     if (train->speed == 0 && (law->speed != 0 || law->acceleration != 0)) return false;
     double seconds = (double)(railway->tick - law->tick) * railway->tick_seconds;
     double drift = fabs(reckoned_odometer(law, seconds) - train->odometer);
-    return drift <= (train->speed == 0 ? HAIR : DRIFT_ALLOWED);
+    if (train->speed == 0) return drift <= HAIR;
+    /* Clients draw between ticks, so the law must also look good for the coming one. */
+    double tick = railway->tick_seconds;
+    double coming = train->odometer + tick * (train->speed + tick * train->last_acceleration / 2);
+    return greater(drift, fabs(reckoned_odometer(law, seconds + tick) - coming)) <= DRIFT_ALLOWED;
 }
 
 static double rounded(double value, double scale) {

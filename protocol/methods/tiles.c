@@ -7,6 +7,10 @@
 
 #define MAX_CELL 1e8
 
+/* Each placed path can become a track with its own copy of the meta, so a short request could
+ * otherwise ask for gigabytes. */
+enum { MAX_PLACED_PATHS = 4 * MAX_TILES, MAX_COPIED_META_BYTES = 64 << 20 };
+
 static const char *const side_words[] = {"E", "N", "W", "S", NULL};
 static const Schema cell_index_schema = {.type = TYPE_INTEGER, .min = -MAX_CELL, .max = MAX_CELL};
 
@@ -109,7 +113,22 @@ static bool read_tiles(Arg tiles, TileInput *input, RailError *error) {
     return true;
 }
 
-static bool plan_tiles(Arg params, TilePlan *plan, RailError *error) {
+static bool count_paths(Command *command, const TileInput *input, const char *meta) {
+    ARRAY_EACH (const Tile, tile, &input->tiles) {
+        command->tile_paths += input->kinds.items[tile->kind].path_count;
+    }
+    size_t most = MAX_PLACED_PATHS;
+    if (meta && most * strlen(meta) > MAX_COPIED_META_BYTES)
+        most = MAX_COPIED_META_BYTES / strlen(meta);
+    return command->replaying || command->tile_paths <= most ||
+           rail_fail(command->error, RAIL_LIMIT, "tiles",
+                     "one request may place at most %zu paths%s", most,
+                     most < MAX_PLACED_PATHS ? " with that much meta" : "");
+}
+
+static bool plan_tiles(Command *command, const char *meta, TilePlan *plan) {
+    Arg params = command->params;
+    RailError *error = command->error;
     TileInput input = {0};
     read_tileset(arg_field(params, "tileset"), &input);
     bool ok = read_tiles(arg_field(params, "tiles"), &input, error);
@@ -120,7 +139,7 @@ static bool plan_tiles(Arg params, TilePlan *plan, RailError *error) {
                    .tile_count = input.tiles.count,
                    .merge = arg_bool(params, "merge"),
                    .max_track_length = arg_number(params, "max_track_length")};
-    ok = ok && tiles_plan(&map, plan, error);
+    ok = ok && count_paths(command, &input, meta) && tiles_plan(&map, plan, error);
     ARRAY_FREE(&input.kinds);
     ARRAY_FREE(&input.paths);
     ARRAY_FREE(&input.tiles);
@@ -213,7 +232,7 @@ static bool run_lay_tiles(Command *command) {
     command_note_id(command, group.id);
     TilePlan plan = {0};
     IdList laid = {0};
-    bool ok = plan_tiles(command->params, &plan, command->error) &&
+    bool ok = plan_tiles(command, group.meta, &plan) &&
               command_has_room(command, KIND_TRACK, plan.tracks.count) &&
               lay_planned(command, &plan, group, &laid);
     if (ok) write_result(command, &plan, &laid);

@@ -62,6 +62,16 @@ Test(methods, a_port_is_open_until_any_track_meets_it) {
             tile);
 }
 
+Test(methods, a_short_request_cannot_copy_a_large_meta_without_end) {
+    Buffer tiles = {0};
+    for (int i = 0; i < 20000; i++) buffer_printf(&tiles, ",{'tile':'p','cell':[%d,5]}", 2 * i);
+    REFUSED("limit", "tiles", admin, "lay_tiles",
+            "'tile_size':9,'tileset':{'p':{'paths':[[[0,0,'W'],[0,0,'E']]]}},'meta':{'a':'%4000d'},"
+            "'tiles':[%s]",
+            0, tiles.bytes + 1);
+    buffer_free(&tiles);
+}
+
 Test(methods, a_limit_can_cover_part_of_a_track) {
     CALL(admin, "set_track", "'track':'main','from':500,'speed_limit':8");
     assert_near("speed_limits/0/to", 2000);
