@@ -1,11 +1,13 @@
 // The scripts in examples/, played as a reader would play them.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ROOT, SBCTL, run, startServer } from "./harness.js";
+import { ROOT, SBCTL, run, startServer, until } from "./harness.js";
 
 const EXAMPLES = path.join(ROOT, "examples");
+const GUIDE = path.join(EXAMPLES, "guide");
 const MINUTE = 60 * 20;
 
 async function play(server, script) {
@@ -34,4 +36,29 @@ test("the demo is lively from the start, and every train keeps calling at all it
     const called = new Set(late.map(({ stop }) => stops[stop].station ?? stop));
     assert.deepEqual(called, new Set(schedule.orders.map((order) => order.station ?? order.stop)), id);
   }
+});
+
+test("the guide's scripts and backend make a game in which both trains earn", async (t) => {
+  const server = await startServer(t);
+  for (const name of fs.readdirSync(GUIDE).sort()) {
+    if (name.endsWith(".jsonl")) await play(server, path.join(GUIDE, name));
+  }
+  const backend = spawn(process.execPath, [path.join(GUIDE, "backend.mjs"), server.port], { stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => backend.kill());
+  let printed = "";
+  backend.stdout.on("data", (text) => (printed += text));
+  const client = await server.connect();
+  await client.call("set_clock", { paused: false, speed: 1000 });
+  await until(() => printed.includes("the bank has 2400"));
+  await client.call("set_clock", { paused: true });
+  backend.kill();
+  assert.match(printed, /^ore1 earned 600; the bank has 600\n/);
+  assert.match(printed, /^ore2 earned 600/m);
+});
+
+test("the guide quotes its files word for word", () => {
+  const files = fs.readdirSync(GUIDE).map((name) => fs.readFileSync(path.join(GUIDE, name), "utf8"));
+  const quotes = [...fs.readFileSync(path.join(ROOT, "docs/guide.md"), "utf8").matchAll(/^```(?:js|jsonl)\n(.*?)^```/gms)];
+  assert.equal(quotes.length, files.length);
+  for (const [, quote] of quotes) assert.ok(files.some((file) => file.includes(quote)), quote);
 });
