@@ -69,6 +69,8 @@ missing_criterion() {
 missing_test() {
     has curl || echo curl
     has openssl || echo openssl
+    has file || echo file
+    [[ ! -f /etc/debian_version ]] || has dpkg-shlibdeps || echo dpkg-dev
     has chromium || has chromium-browser || has google-chrome || echo chromium
 }
 
