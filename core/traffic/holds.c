@@ -135,9 +135,11 @@ static bool hold_part(const Railway *railway, const Hold *hold, const HoldQuery 
     case LAYER_RESTING: from_s = train->booked_tail_s; break;
     case LAYER_PARKED: from_s = train->active ? to_s : from_s; break;
     }
-    from_s = greater(from_s, hold->from_s);
-    to_s = lesser(to_s, hold->to_s);
-    if (to_s - from_s < SAME_PLACE) return false;
+    if (lesser(to_s, hold->to_s) - greater(from_s, hold->from_s) < SAME_PLACE) return false;
+    /* A sliver that the next hold leaves out is taken in here, or it would matter where they meet.
+     */
+    if (from_s < hold->from_s - 2 * SAME_PLACE) from_s = hold->from_s;
+    if (to_s > hold->to_s + 2 * SAME_PLACE) to_s = hold->to_s;
     double a = span_at(&hold->span, from_s), b = span_at(&hold->span, to_s);
     *part = (Interval){lesser(a, b), greater(a, b)};
     return true;
