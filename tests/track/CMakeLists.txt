@@ -1,1 +1,1 @@
-add_criterion_suite(test_track switchback_core)
+add_criterion_suite(test_track test_support)

@@ -11,16 +11,16 @@ static bool try_cut(TrackId id, double from, double to, const char *after_id, Cu
 }
 
 static void edit_at_random(uint64_t *random) {
-    TrackId id = any_track(random);
+    TrackId id = any_track(&yard, random);
     if (id != NO_ID && random_below(random, 3) == 0) {
         network_remove(&yard, id);
     } else {
-        try_lay_at_random(random, 40);
+        try_put_at_random(random, 40);
     }
 }
 
 static void cut_at_random(uint64_t *random) {
-    TrackId id = any_track(random);
+    TrackId id = any_track(&yard, random);
     if (id == NO_ID) return;
     double length = track_of(id)->length;
     double from = clamp(random_between(random, -0.2, 0.8), 0, 1) * length;
@@ -72,10 +72,10 @@ Test(edits, a_commit_lists_a_removal_before_the_reuse_of_its_name) {
 }
 
 Test(edits, a_cut_keeps_the_rest_and_its_junctions_where_they_are) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(200, 90), STRAIGHT(100)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(200, 90), STRAIGHT(100)));
     TrackId spurs[3];
     for (int i = 0; i < 3; i++) {
-        spurs[i] = lay(track_pose(track_of(line), 50 + 150 * i), PIECES(ARC(100, -30)));
+        spurs[i] = put(track_pose(track_of(line), 50 + 150 * i), PIECES(ARC(100, -30)));
     }
     cr_assert(network_set_speed_range(&yard, line, (SpeedRange){100, 300, 8}, &refusal));
     Point far = track_point(track_of(line), 400);
@@ -92,8 +92,8 @@ Test(edits, a_cut_keeps_the_rest_and_its_junctions_where_they_are) {
 }
 
 Test(edits, a_cut_at_a_junction_leaves_it_on_the_new_end) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
-    TrackId spur = lay(pose_at(100, 0, 180), PIECES(ARC(100, 30)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
+    TrackId spur = put(pose_at(100, 0, 180), PIECES(ARC(100, 30)));
     Cut cut;
     cr_assert(try_cut(line, 0, 100.02, NULL, &cut));
     cr_assert(cut.before == NO_ID && cut.after == line);
@@ -101,7 +101,7 @@ Test(edits, a_cut_at_a_junction_leaves_it_on_the_new_end) {
 }
 
 Test(edits, a_refused_cut_changes_nothing) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
     Buffer before = save(&yard);
     Cut cut;
     cr_assert_not(try_cut(line, 0.01, 100, NULL, &cut));
@@ -116,7 +116,7 @@ Test(edits, a_refused_cut_changes_nothing) {
 }
 
 Test(edits, a_speed_range_replaces_what_it_overlaps) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
     const SpeedRange set[] = {{0, 200, 10}, {50, 100, 5}, {150, 160, 0}, {200, 250, 10}};
     const SpeedRange expected[] = {{0, 50, 10}, {50, 100, 5}, {100, 150, 10}, {160, 250, 10}};
     for (size_t i = 0; i < COUNT_OF(set); i++) {
@@ -179,7 +179,7 @@ Test(edits, a_loaded_network_has_the_same_bytes_zones_and_future) {
     for (int i = 0; i < 2; i++) {
         uint64_t same_random = 6;
         yard = networks[i];
-        for (int k = 0; k < 30; k++) try_lay_at_random(&same_random, 40);
+        for (int k = 0; k < 30; k++) try_put_at_random(&same_random, 40);
         commit();
         futures[i] = save(&yard);
         if (i == 0) network_free(&yard);
@@ -191,10 +191,10 @@ Test(edits, a_loaded_network_has_the_same_bytes_zones_and_future) {
 
 Test(edits, damaged_bytes_are_refused_or_give_a_valid_network) {
     uint64_t random = 7;
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(200, 10)));
-    TrackId gone = lay(pose_at(0, 50, 0), PIECES(STRAIGHT(10)));
-    lay(pose_at(50, 0, 0), PIECES(piece_arc(20, -30, 2)));
-    lay(pose_at(0, 0, 180), PIECES(STRAIGHT(10)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(200, 10)));
+    TrackId gone = put(pose_at(0, 50, 0), PIECES(STRAIGHT(10)));
+    put(pose_at(50, 0, 0), PIECES(piece_arc(20, -30, 2)));
+    put(pose_at(0, 0, 180), PIECES(STRAIGHT(10)));
     lift(gone);
     cr_assert(network_set_speed_range(&yard, line, (SpeedRange){10, 20, 5}, &refusal));
     Buffer bytes = save(&yard);

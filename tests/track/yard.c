@@ -1,7 +1,6 @@
 #include "tests/track/yard.h"
 
 Network yard;
-RailError refusal;
 
 void yard_open(void) {
     network_init(&yard);
@@ -24,14 +23,14 @@ void commit(void) {
     ARRAY_FREE(&changes);
 }
 
-TrackId try_lay(Pose start, const PieceShape *pieces, uint32_t count) {
+TrackId try_put(Pose start, const PieceShape *pieces, uint32_t count) {
     TrackId id = NO_ID;
     TrackDef def = {.start = start, .pieces = pieces, .piece_count = count};
     return network_lay(&yard, &def, &id, &refusal) ? id : NO_ID;
 }
 
-TrackId lay(Pose start, const PieceShape *pieces, uint32_t count) {
-    TrackId id = try_lay(start, pieces, count);
+TrackId put(Pose start, const PieceShape *pieces, uint32_t count) {
+    TrackId id = try_put(start, pieces, count);
     if (id == NO_ID) cr_assert_fail("%s", refusal.message);
     commit();
     return id;
@@ -54,16 +53,8 @@ uint32_t legs_at(TrackId id, double at) {
     return junction ? junction->sides[0].count + junction->sides[1].count : 0;
 }
 
-TrackId any_track(uint64_t *random) {
-    if (registry_count(&yard.track_registry) == 0) return NO_ID;
-    for (;;) {
-        TrackId id = random_below(random, yard.tracks.count);
-        if (track_of(id)->thing.id && !track_of(id)->lifted) return id;
-    }
-}
-
 static Pose random_start(uint64_t *random, double size) {
-    TrackId near = any_track(random);
+    TrackId near = any_track(&yard, random);
     Pose pose = {0};
     if (near == NO_ID || random_below(random, 4) == 0) {
         pose.point.x = random_between(random, -size, size);
@@ -82,7 +73,7 @@ static Pose random_start(uint64_t *random, double size) {
     return pose;
 }
 
-TrackId try_lay_at_random(uint64_t *random, double size) {
+TrackId try_put_at_random(uint64_t *random, double size) {
     PieceShape pieces[4];
     uint32_t count = 1 + random_below(random, COUNT_OF(pieces));
     for (uint32_t i = 0; i < count; i++) {
@@ -94,7 +85,7 @@ TrackId try_lay_at_random(uint64_t *random, double size) {
         pieces[i] = random_below(random, 3) ? piece_arc(radius, angle_deg, grade)
                                             : piece_straight(length, grade);
     }
-    return try_lay(random_start(random, size), pieces, count);
+    return try_put(random_start(random, size), pieces, count);
 }
 
 Buffer save(Network *network) {

@@ -15,37 +15,37 @@ static const Zone *zone_holding(TrackId own, double a, TrackId other, double b) 
 }
 
 Test(zones, a_flat_crossing_is_a_disc_and_a_bridge_is_nothing) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
-    TrackId flat = lay(pose_at(50, -50, 90), PIECES(STRAIGHT(100)));
-    TrackId bridge = lay((Pose){{150, -50, 5}, PI / 2}, PIECES(STRAIGHT(100)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
+    TrackId flat = put(pose_at(50, -50, 90), PIECES(STRAIGHT(100)));
+    TrackId bridge = put((Pose){{150, -50, 5}, PI / 2}, PIECES(STRAIGHT(100)));
     cr_assert(zone_holding(line, 52, flat, 48) && zone_holding(flat, 47.1, line, 50));
     cr_assert_null(zone_holding(line, 52.4, flat, 47.6));
     cr_assert_eq(track_of(bridge)->zones.count, 0);
 }
 
 Test(zones, parallels_at_just_the_clearance_do_not_conflict) {
-    TrackId inner = lay(pose_at(0, 0, 30), PIECES(STRAIGHT(3000), ARC(500, 200)));
-    lay(pose_at(1.5, -3 * cos(PI / 6), 30), PIECES(STRAIGHT(3000), ARC(503, 200)));
+    TrackId inner = put(pose_at(0, 0, 30), PIECES(STRAIGHT(3000), ARC(500, 200)));
+    put(pose_at(1.5, -3 * cos(PI / 6), 30), PIECES(STRAIGHT(3000), ARC(503, 200)));
     cr_assert_eq(track_of(inner)->zones.count, 0);
 }
 
 Test(zones, a_long_close_parallel_is_a_few_bands) {
     static PieceShape short_pieces[3000];
     for (size_t i = 0; i < COUNT_OF(short_pieces); i++) short_pieces[i] = STRAIGHT(100);
-    TrackId one = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(300000), ARC(1000, 90)));
-    TrackId two = lay(pose_at(0, 2, 0), short_pieces, COUNT_OF(short_pieces));
-    TrackId three = lay(pose_at(300000, 2, 0), PIECES(ARC(998, 90)));
+    TrackId one = put(pose_at(0, 0, 0), PIECES(STRAIGHT(300000), ARC(1000, 90)));
+    TrackId two = put(pose_at(0, 2, 0), short_pieces, COUNT_OF(short_pieces));
+    TrackId three = put(pose_at(300000, 2, 0), PIECES(ARC(998, 90)));
     cr_assert(zone_holding(one, 1234, two, 1236) && zone_holding(one, 300500, three, 499));
     cr_assert(!zone_holding(one, 1234, two, 1237) && !zone_holding(one, 300500, three, 502));
     cr_assert_leq(track_of(one)->zones.count, 6);
 }
 
 Test(zones, only_carrying_on_from_an_end_is_a_seam) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
-    TrackId spur = lay(pose_at(100, 0, 0), PIECES(ARC(200, 30)));
-    TrackId tiny = lay(pose_at(200, 0, 0), PIECES(STRAIGHT(1)));
-    TrackId left = lay(pose_at(201, 0, 0), PIECES(ARC(200, 30)));
-    TrackId right = lay(pose_at(201, 0, 0), PIECES(ARC(200, -30)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
+    TrackId spur = put(pose_at(100, 0, 0), PIECES(ARC(200, 30)));
+    TrackId tiny = put(pose_at(200, 0, 0), PIECES(STRAIGHT(1)));
+    TrackId left = put(pose_at(201, 0, 0), PIECES(ARC(200, 30)));
+    TrackId right = put(pose_at(201, 0, 0), PIECES(ARC(200, -30)));
     cr_assert(zone_holding(line, 99, spur, 1)->seam);
     cr_assert(zone_holding(line, 199, tiny, 0.5)->seam);
     cr_assert(zone_holding(line, 199.5, left, 1)->seam);
@@ -58,19 +58,19 @@ Test(zones, only_carrying_on_from_an_end_is_a_seam) {
 }
 
 Test(zones, a_track_has_zones_with_itself_only_where_it_comes_back) {
-    TrackId winding = lay(pose_at(0, 0, 0), PIECES(ARC(20, 90), ARC(20, -90), STRAIGHT(900)));
+    TrackId winding = put(pose_at(0, 0, 0), PIECES(ARC(20, 90), ARC(20, -90), STRAIGHT(900)));
     cr_assert_eq(track_of(winding)->zones.count, 0);
     cr_assert_float_eq(track_of(winding)->reach, 40 * asin(3.0 / 40), 1e-9);
-    TrackId ring = lay(pose_at(0, 500, 0), PIECES(ARC(50, 360)));
+    TrackId ring = put(pose_at(0, 500, 0), PIECES(ARC(50, 360)));
     cr_assert(zone_holding(ring, 1, ring, 100 * PI - 1)->seam);
-    TrackId knot = lay(pose_at(0, 900, 0), PIECES(STRAIGHT(100), ARC(50, 270), STRAIGHT(100)));
+    TrackId knot = put(pose_at(0, 900, 0), PIECES(STRAIGHT(100), ARC(50, 270), STRAIGHT(100)));
     cr_assert_not(zone_holding(knot, 50, knot, 150 + 75 * PI)->seam);
     cr_assert_not(zone_holding(knot, 150 + 75 * PI, knot, 50)->seam);
 }
 
 Test(zones, a_new_spacing_finds_them_again) {
-    TrackId line = lay(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
-    TrackId beside = lay(pose_at(0, 4, 0), PIECES(STRAIGHT(200)));
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(200)));
+    TrackId beside = put(pose_at(0, 4, 0), PIECES(STRAIGHT(200)));
     cr_assert(network_set_spacing(&yard, 5, 5, &refusal));
     cr_assert(zone_holding(line, 100, beside, 102.9));
     cr_assert(network_set_spacing(&yard, 0, 0, &refusal));
@@ -110,7 +110,7 @@ Test(zones, hold_every_conflict_and_little_else) {
         uint64_t random = seed;
         double size = seed % 4 == 0 ? 12 : 60, clearance = seed % 5 == 0 ? 1.5 : 3;
         cr_assert(network_set_spacing(&yard, clearance, 5, &refusal));
-        for (int i = 0; i < 6; i++) try_lay_at_random(&random, size);
+        for (int i = 0; i < 6; i++) try_put_at_random(&random, size);
         for (TrackId own = 0; own < registry_count(&yard.track_registry); own++) {
             for (TrackId other = 0; other < registry_count(&yard.track_registry); other++) {
                 conflicts += compare_with_samples(own, other, size / 150, seed);
