@@ -8,6 +8,7 @@
 #define NODES_PER_RESCUE 200000
 #define SAFETY_TESTS 2000
 #define MAX_MOVES_TRIED 12
+#define MAX_REROUTES 2 /* in one wait, so that a true deadlock is reported in the end */
 #define MAX_BOOKINGS_AT_ONCE 64
 
 /* Seconds. */
@@ -275,6 +276,11 @@ static void help_stuck_train(Request *request) {
     if (!knotted && waited < SHOVE_AFTER) return;
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && waited < BACK_UP_AFTER)) return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;
+    if (knotted && refusal->reroutes < MAX_REROUTES &&
+        planner_avoid_oncoming(request->planner, railway, request->train)) {
+        refusal->reroutes++;
+        return;
+    }
 
     refusal->rescue_tick =
         railway->tick + railway_ticks(railway, FIRST_BACK_OFF * (1 << refusal->rescues_failed));

@@ -5,7 +5,6 @@
 
 /* A train takes another way to get past others if it costs no more than this extra. */
 #define DETOUR_ALLOWANCE 400.0
-#define MAX_HOPS 12
 #define MAX_TURNOUTS 48
 #define MAX_STRIDES 2048
 /* Two berths are twins if the ways on from them meet within this many hops. */

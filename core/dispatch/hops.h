@@ -3,6 +3,8 @@
 
 #include "core/dispatch/board.h"
 
+enum { MAX_HOPS = 12 }; /* of each kind, from one stand */
+
 /* The next hop along the train's own path, or NO_ID where that ends. Needs no guide. */
 HopId hop_planned(Board *board, StandId from);
 

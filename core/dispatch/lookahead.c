@@ -51,13 +51,17 @@ static bool try_open_hop(MoveSearch *search, HopId id) {
 bool each_open_move(MoveSearch *search, StandId from) {
     Board *board = search->board;
     Range hops = hops_on_route(board, from);
-    for (uint32_t i = 0; i < hops.count && board->nodes < search->node_limit; i++) {
+    Obstacle obstacles[MAX_HOPS];
+    uint32_t tested = 0;
+    for (; tested < hops.count && board->nodes < search->node_limit; tested++) {
+        HopId id = board->choices.items[hops.first + tested];
+        obstacles[tested] = board_obstacle(board, id, search->blockers);
+        if (obstacles[tested].s == INFINITY && try_open_hop(search, id)) return true;
+    }
+    /* A free platform or loop is better than a place in a queue. */
+    for (uint32_t i = 0; i < tested; i++) {
         HopId id = board->choices.items[hops.first + i];
-        Obstacle obstacle = board_obstacle(board, id, search->blockers);
-        if (obstacle.s == INFINITY ? try_open_hop(search, id)
-                                   : try_blocked_hop(search, id, obstacle)) {
-            return true;
-        }
+        if (obstacles[i].s < INFINITY && try_blocked_hop(search, id, obstacles[i])) return true;
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "core/dispatch/planner.h"
 
+#include "core/base/hash.h"
 #include "core/dispatch/driver.h"
 #include "core/dispatch/status.h"
 #include "core/traffic/bookings.h"
@@ -8,6 +9,7 @@
 #define NODES_PER_TICK 30000
 #define NODES_PER_PLAN 20
 #define PARKED_TOLL 20000.0
+#define WARY_SECONDS 600.0
 /* A route is changed only for one that is cheaper by more than this. */
 #define WORTH_CHANGING 1.0
 /* How many ways into a station are tried for one that the train can go on from. */
@@ -15,8 +17,14 @@
 
 static double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
-    HoldQuery parked = {.layer = LAYER_PARKED, .self = toll->self};
-    return PARKED_TOLL * holds_near(toll->railway, parked, way, from_s, to_s)->count;
+    HoldQuery query = {.layer = toll->wary ? LAYER_RESTING : LAYER_PARKED, .self = toll->self};
+    const Contacts *contacts = holds_near(toll->railway, query, way, from_s, to_s);
+    double sum = 0;
+    ARRAY_EACH (const Contact, contact, contacts) {
+        if (contact->opposed || !railway_train(toll->railway, contact->train)->active)
+            sum += PARKED_TOLL;
+    }
+    return sum;
 }
 
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
@@ -28,8 +36,9 @@ Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) 
         bool pulled = consist_car(&train->consist, reversed, 0)->engine;
         rules.rate[reversed] = 1 + (pulled ? 0 : railway->settings.push_penalty);
     }
-    if (toll && railway->parked_count > (train->active ? 0U : 1U)) {
-        *toll = (ParkedToll){railway, train->id};
+    bool wary = railway->tick < train->wary_until_tick;
+    if (toll && (wary || railway->parked_count > (train->active ? 0U : 1U))) {
+        *toll = (ParkedToll){railway, train->id, wary};
         rules.toll = toll_parked;
         rules.toll_context = toll;
     }
@@ -304,6 +313,20 @@ void planner_plan(Planner *planner, Railway *railway, Train *train) {
     train_refresh_status(railway, planner, train);
     planner->extra_nodes += NODES_PER_PLAN + train->path.count;
     planner->debt += planner_nodes(planner) - nodes_before;
+}
+
+static uint64_t path_digest(const Train *train) {
+    return hash_bytes(train->path.items, train->path.count * sizeof(Span), 0);
+}
+
+bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train) {
+    uint64_t was_wary_until = train->wary_until_tick, path_before = path_digest(train);
+    train->wary_until_tick = railway->tick + railway_ticks(railway, WARY_SECONDS);
+    planner_plan(planner, railway, train);
+    bool changed = path_digest(train) != path_before;
+    if (changed) train->refusal.retry_tick = 0;
+    if (!changed) train->wary_until_tick = was_wary_until;
+    return changed;
 }
 
 void planner_request(Planner *planner, Train *train) {

@@ -29,6 +29,8 @@ void train_refresh_status(Railway *railway, Planner *planner, Train *train);
 void planner_spend_budget(Planner *planner, Railway *railway);
 /* Plans one train at once, on credit. */
 void planner_plan(Planner *planner, Railway *railway, Train *train);
+/* Looks for a route that avoids oncoming trains. True if the train takes one. */
+bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train);
 bool planner_is_idle(const Planner *planner);
 uint64_t planner_nodes(const Planner *planner);
 
@@ -36,6 +38,7 @@ uint64_t planner_nodes(const Planner *planner);
 typedef struct {
     const Railway *railway;
     TrainId self;
+    bool wary; /* oncoming trains count as well */
 } ParkedToll;
 
 /* With a `toll`, which must outlive them, the rules make routes avoid parked trains. */

@@ -114,6 +114,7 @@ static void route_code(Train *train, const Railway *railway, Codec *codec) {
     codec_bool(codec, "needs plan", &train->needs_plan);
     codec_bool(codec, "route broken", &train->route_broken);
     codec_u64(codec, "planned epoch", &train->planned_epoch, MAX_COUNTER);
+    codec_u64(codec, "wary until", &train->wary_until_tick, 2 * MAX_COUNTER);
 }
 
 static void bookings_code(Train *train, const Railway *railway, Codec *codec) {
@@ -150,6 +151,7 @@ static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
     trains_list_code(&refusal->watched, "watched", codec);
     codec_u32(codec, "direct count", &refusal->direct_count, refusal->watched.count);
     codec_u32(codec, "rescues failed", &refusal->rescues_failed, 16);
+    codec_u32(codec, "reroutes", &refusal->reroutes, 16);
     codec_bool(codec, "queueing", &refusal->queueing);
     codec_bool(codec, "reported", &refusal->reported);
 }

@@ -70,7 +70,7 @@ typedef struct {
     IdList watched;        /* the trains whose moving might help */
     uint32_t direct_count; /* the first of those, ascending, which are in its way */
     bool queueing;         /* it is only behind another train on plain line */
-    uint32_t rescues_failed;
+    uint32_t rescues_failed, reroutes;
     bool reported; /* in a deadlock event */
 } Refusal;
 
@@ -125,6 +125,7 @@ typedef struct {
     bool needs_plan;          /* it is in the planner's queue */
     bool route_broken;        /* by an edit, since it was last planned */
     uint64_t planned_epoch;
+    uint64_t wary_until_tick; /* after a knot, its routes avoid oncoming trains for a while */
 
     ARRAY(Booking) bookings;
     double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
