@@ -29,7 +29,8 @@ export function fill(node, ...children) {
 const shownFacts = new WeakMap();
 
 /**
- * Rebuilds a node only when `facts` differ from last time, which spares its focus and its clicks.
+ * Rebuilds a node only when `facts` differ from last time, so that a click is not lost halfway.
+ * The focus keeps its place.
  * @param {Element} node
  * @param {unknown} facts
  * @param {() => Child[]} build
@@ -38,7 +39,10 @@ export function refill(node, facts, build) {
   const key = JSON.stringify([facts]);
   if (shownFacts.get(node) === key) return;
   shownFacts.set(node, key);
+  const controls = () => [...node.querySelectorAll("button, input")];
+  const focused = controls().findIndex((control) => control === document.activeElement);
   fill(node, ...build());
+  /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
 }
 
 /** @param {string} id */
@@ -66,13 +70,6 @@ export const button = (text, click, attributes = {}) => el("button", { ...attrib
  */
 export const iconButton = (name, label, click) =>
   el("button", { class: "icon", "aria-label": label, title: label, click }, icon(name));
-
-/** @param {string} colour */
-export function swatch(colour) {
-  const node = el("span", { class: "swatch" });
-  node.style.background = colour;
-  return node;
-}
 
 /**
  * @param {string} title

@@ -86,7 +86,8 @@ export class Connection {
    */
   request(method, params) {
     return new Promise((resolve, reject) => {
-      if (this.#ending) throw new SwitchbackError("offline", `${method} was not sent: ${this.#ending.message}`);
+      const bar = this.#ending ?? this.#farewell;
+      if (bar) throw new SwitchbackError("offline", `${method} was not sent: ${bar.message}`);
       const id = ++this.#lastId;
       this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
       this.#pending.set(id, { method, params, resolve, reject });

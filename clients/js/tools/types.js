@@ -34,6 +34,7 @@ function emitLibrary(write) {
   const program = ts.createProgram([path.join(PACKAGE, "src/index.js")], {
     allowJs: true,
     strict: true,
+    noCheck: true, // `npm run lint` does that
     declaration: true,
     emitDeclarationOnly: true,
     target: ts.ScriptTarget.ES2022,

@@ -7,6 +7,7 @@ import { clamp } from "./box.js";
 const MIN_SCALE = 1e-4;
 const MAX_SCALE = 40;
 const WORLD_EDGE = 1e7;
+const TOOLBAR_LIFT_PIXELS = 14;
 const GLIDE_MS = 70;
 const EMPTY_VIEW = { min_x: -350, min_y: -200, max_x: 350, max_y: 200 };
 
@@ -100,11 +101,12 @@ export class Camera {
    */
   fit(box = EMPTY_VIEW, glide) {
     const { min_x, min_y, max_x, max_y } = box;
-    const room = { across: this.width * 0.86, up: Math.max(this.height - 220, this.height * 0.6) };
+    const room = { across: this.width * 0.86, up: Math.max(this.height - 150, this.height * 0.6) };
     const scale = Math.min(room.across / (max_x - min_x), room.up / (max_y - min_y));
     // A short first track should leave room to build on; a model railway should fill the window.
     const isModel = Math.max(max_x - min_x, max_y - min_y) < 40;
     const view = { x: (min_x + max_x) / 2, y: (min_y + max_y) / 2, scale: isModel ? scale : Math.min(scale, 3) };
+    view.y -= TOOLBAR_LIFT_PIXELS / view.scale;
     this[glide ? "glideTo" : "jumpTo"](view);
   }
 

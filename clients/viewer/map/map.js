@@ -69,8 +69,9 @@ export class MapView {
     const figures = figuresInView(scene);
     drawUnderTrains(pen, scene, figures);
     drawTrains(pen, figures, this.#scenery.bridges);
-    drawOverTrains(pen, scene, figures);
+    if (this.#scenery.pen) pen.avoidLabelsOf(this.#scenery.pen);
     drawTrainLabels(pen, scene, figures);
+    drawOverTrains(pen, scene, figures);
   }
 
   #showScale() {

@@ -77,8 +77,9 @@ function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
     const named = order.stop ?? order.via;
     const stop = named === undefined ? Object.values(state.stops).find(({ station }) => station === order.station) : state.stops[named];
     if (!stop || !state.tracks[stop.track]) return;
-    const style = { away: { x: 0, y: 0 }, pill: palette.accent, colour: palette.onAccent };
-    pen.label(String(index + 1), vertexAt(state.tracks[stop.track], stop.at), style);
+    const centre = vertexAt(state.tracks[stop.track], stop.at);
+    const style = { away: { x: centre.sin, y: -centre.cos }, gap: pen.size(6, 14), pill: palette.accent, colour: palette.onAccent };
+    pen.label(String(index + 1), centre, style);
   });
 }
 

@@ -1,5 +1,6 @@
-import { remembered } from "../dom.js";
+import { el, remembered } from "../dom.js";
 
+const LIVERIES = 9;
 const VARIABLES = {
   ground: "--map-ground",
   grid: "--map-grid",
@@ -31,7 +32,7 @@ export function followTheme(changed) {
     const style = getComputedStyle(document.body);
     const read = (/** @type {string} */ variable) => style.getPropertyValue(variable).trim();
     Object.assign(palette, Object.fromEntries(Object.entries(VARIABLES).map(([name, variable]) => [name, read(variable)])));
-    palette.liveries = read("--map-liveries").split(" ");
+    palette.liveries = Array.from({ length: LIVERIES }, (_, index) => read(`--livery-${index}`));
     palette.font = style.fontFamily;
     changed();
   }
@@ -42,8 +43,18 @@ export function followTheme(changed) {
 }
 
 /** @param {string} id A train keeps its colour in every window. */
-export function liveryOf(id) {
+function liveryIndex(id) {
   let hash = 0;
   for (let i = 0; i < id.length; i++) hash = (hash * 31 + id.charCodeAt(i)) >>> 0;
-  return palette.liveries[hash % palette.liveries.length];
+  return hash % LIVERIES;
+}
+
+/** @param {string} id */
+export const liveryOf = (id) => palette.liveries[liveryIndex(id)];
+
+/** @param {string} id */
+export function swatchOf(id) {
+  const node = el("span", { class: "swatch" });
+  node.style.background = `var(--livery-${liveryIndex(id)})`;
+  return node;
 }

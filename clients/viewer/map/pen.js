@@ -1,4 +1,4 @@
-import { overlaps } from "./box.js";
+import { clamp, grown, overlaps } from "./box.js";
 import { trace } from "./outline.js";
 import { palette } from "./palette.js";
 
@@ -29,6 +29,18 @@ export class Pen {
     this.context.setTransform(density, 0, 0, density, 0, 0);
     this.context.clearRect(0, 0, camera.width, camera.height);
     this.context.lineJoin = "round";
+  }
+
+  /**
+   * Keeps labels clear of those that another pen wrote, wherever its canvas now lies.
+   * @param {Pen} other
+   */
+  avoidLabelsOf(other) {
+    const { camera } = this;
+    this.#labels = other.#labels.map(({ min_x, min_y, max_x, max_y }) => {
+      const [a, b] = [other.camera.toWorld({ x: min_x, y: min_y }), other.camera.toWorld({ x: max_x, y: max_y })];
+      return { min_x: camera.left(a.x), min_y: camera.top(a.y), max_x: camera.left(b.x), max_y: camera.top(b.y) };
+    });
   }
 
   /**
@@ -89,24 +101,28 @@ export class Pen {
   }
 
   /**
-   * Writes beside a point, unless an earlier label is in the way.
+   * Writes beside a point, or on its other side if an earlier label is in the way, or else not at all.
    * @param {string} text
    * @param {Point} point
    * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean}} [style]
    *   `away` is a unit vector to the side that it goes on, and `room` is kept free around it.
    *   One that `must` be read is kept within the window, and goes over any other.
    */
-  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 2, must } = {}) {
+  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must } = {}) {
     const { context, camera } = this;
     const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
     context.font = `600 ${size}px ${palette.font}`;
     const half = { x: context.measureText(shown).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
     const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
-    let x = camera.left(point.x) + away.x * reach;
-    const y = camera.top(point.y) - away.y * reach;
-    if (must) x = Math.max(half.x, Math.min(x, camera.width - half.x));
-    const box = { min_x: x - half.x - room, max_x: x + half.x + room, min_y: y - half.y - room, max_y: y + half.y + room };
-    if (!must && this.#labels.some((other) => overlaps(other, box))) return;
+    const places = [reach, -reach].map((out) => {
+      const [left, y] = [camera.left(point.x) + away.x * out, camera.top(point.y) - away.y * out];
+      const x = must && left > -half.x && left < camera.width + half.x ? clamp(left, half.x, camera.width - half.x) : left;
+      return { x, y, box: { min_x: x - half.x, max_x: x + half.x, min_y: y - half.y, max_y: y + half.y } };
+    });
+    const isFree = (/** @type {Region} */ box) => !this.#labels.some((other) => overlaps(other, box));
+    const place = places.find(({ box }) => isFree(grown(box, room))) ?? (must && places[0]);
+    if (!place) return;
+    const { x, y, box } = place;
     this.#labels.push(box);
     Object.assign(context, { textAlign: "center", textBaseline: "middle", strokeStyle: palette.ground, lineWidth: 4 });
     if (pill) {

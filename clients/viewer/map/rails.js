@@ -7,11 +7,12 @@ import { palette } from "./palette.js";
 /** @import { Pen } from "./pen.js" */
 /** @typedef {{track: Track, from: number, to: number}} Stretch */
 
-export const BED_SCALE = 0.25;
+export const BED_SCALE = 0.15;
 const SLEEPER_SCALE = 3.5;
 const BED_WIDTH = 4.2;
 const HALF_GAUGE = 0.75;
 const HALF_SLEEPER = 1.3;
+const SHORTEST_BRIDGE_PIXELS = 18;
 const ARROW_SPACING_PIXELS = 150;
 
 /**
@@ -54,7 +55,7 @@ function drawRails(pen, stretches) {
   const { scale } = pen.camera;
   if (scale < SLEEPER_SCALE) {
     // A line of one pixel is far quicker to draw than any wider one.
-    const width = scale < BED_SCALE && stretches.length > 300 ? 1 / Math.min(devicePixelRatio, 2) : pen.size(1.1, 1.6);
+    const width = scale < BED_SCALE && stretches.length > 300 ? 1 / Math.min(devicePixelRatio, 2) : pen.size(1.1, stretches.length > 300 ? 1.3 : 1.9);
     pen.stroke(pathOf(pen, stretches), palette.rail, width, { cap: "butt" });
     return;
   }
@@ -75,7 +76,7 @@ function drawRails(pen, stretches) {
  */
 function drawArrows(pen, stretches) {
   const { scale } = pen.camera;
-  const size = pen.size(1.1, scale < 0.6 ? 2.6 : 3.6) / scale;
+  const size = pen.size(1.1, scale < 0.6 ? 3.2 : 4) / scale;
   const arrows = new Path2D();
   for (const stretch of stretches) {
     if (!stretch.track.one_way || stretch.track.length * scale < 40) continue;
@@ -91,7 +92,9 @@ function drawArrows(pen, stretches) {
  * @param {Pen} pen
  * @param {Bridge} bridge
  */
-export function drawBridge(pen, bridge) {
+export function drawBridge(pen, { track, from, to }) {
+  const more = Math.max(0, SHORTEST_BRIDGE_PIXELS / pen.camera.scale - (to - from)) / 2;
+  const bridge = { track, from: Math.max(0, from - more), to: Math.min(track.length, to + more) };
   const path = pathOf(pen, [bridge]);
   const width = pen.size(BED_WIDTH + 1, 4 + 5 * Math.min(pen.camera.scale, 1));
   const parapets = pen.size(0.7, 2.5);

@@ -11,7 +11,6 @@ import { BED_SCALE, drawTrack } from "./rails.js";
 /** @import { Stop, Track } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Bridge } from "./bridges.js" */
-/** @import { Camera } from "./camera.js" */
 
 const MARGIN_PIXELS = 160;
 const REST_MS = 120;
@@ -22,10 +21,10 @@ const MOST_NAMES = 400;
 export class Scenery {
   /** @type {Bridge[]} Drawn with the trains, since some pass under them. */
   bridges = [];
+  /** @type {Pen | undefined} The one that it was last drawn with. */
+  pen;
   isStale = true;
   #canvas;
-  /** @type {Camera | undefined} */
-  #painted;
   #paintedAt = 0;
   #isHeavy = false;
 
@@ -42,7 +41,7 @@ export class Scenery {
    */
   update(scene, now, movedAt) {
     const { camera } = scene;
-    const old = this.#painted;
+    const old = this.pen?.camera;
     const isUncovered = !old || !contains(old.box(), camera.box());
     const isDue = this.isStale || isUncovered || old.scale !== camera.scale;
     const isOverdue = (isUncovered || this.isStale) && now - this.#paintedAt > BUSY_REPAINT_MS;
@@ -74,7 +73,8 @@ export class Scenery {
     this.#isHeavy = stretches.length > FEW_STRETCHES;
     this.#paintedAt = now;
     this.isStale = false;
-    return (this.#painted = pen.camera);
+    this.pen = pen;
+    return pen.camera;
   }
 }
 
@@ -197,6 +197,6 @@ function drawNames(pen, stops) {
     const outermost = platforms.reduce((a, b) => (reach(b) > reach(a) ? b : a)).centre;
     if (scale < BED_SCALE) pen.disc(outermost, 3.2, palette.card, palette.ink, 1.4);
     const gap = scale < BED_SCALE ? 4 : pen.size(5.5, 11);
-    pen.label(name, outermost, { away, gap, size: isCrowded ? 11 : 13, room: isCrowded ? 12 : 2 });
+    pen.label(name, outermost, { away, gap, size: isCrowded ? 11 : 13, room: isCrowded ? 22 : 0 });
   }
 }

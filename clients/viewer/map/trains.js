@@ -14,7 +14,7 @@ import { drawBridge } from "./rails.js";
  */
 
 const DOT_PIXELS = 14;
-const CAR_PIXELS = 7;
+const CAR_PIXELS = 4;
 const BOGIE_SCALE = 3.5;
 const MOST_NAMED = 30;
 
@@ -38,7 +38,7 @@ export function figuresInView({ client, camera, state }) {
 }
 
 /** @param {Pen} pen */
-export const trainWidth = (pen) => pen.size(3, 4.5 + 3 * Math.min(pen.camera.scale, 1));
+export const trainWidth = (pen) => pen.size(3, 5.5 + 2.5 * Math.min(pen.camera.scale, 1));
 
 /**
  * Lowest first, so that a bridge hides what passes under it.
@@ -90,8 +90,8 @@ function drawSmall(pen, figures, width) {
  */
 function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidth, lamp) {
   const { scale } = camera;
-  const length = car.length * scale - Math.max(1.2, 0.03 * car.length * scale);
-  const width = Math.min(trainsWidth, Math.max(length * 0.6, 4));
+  const length = car.length * scale - Math.max(1, 0.03 * car.length * scale);
+  const width = Math.min(trainsWidth, Math.max(length * 0.6, 6));
   /** @type {(centre: number, long: number, wide: number, round: number | number[], colour: string) => void} */
   const block = (centre, long, wide, round, colour) => {
     context.beginPath();
@@ -105,12 +105,12 @@ function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidt
   if (lamp < 0) context.scale(-1, 1);
   const [square, nose] = [width * 0.18, lamp ? width * 0.5 : width * 0.18];
   const pivots = scale >= BOGIE_SCALE ? [(car.bogie_spacing * scale) / 2, (-car.bogie_spacing * scale) / 2] : [];
-  for (const pivot of pivots) block(pivot, width * 0.9, width * 1.2, square, palette.ink);
+  for (const pivot of pivots) block(pivot, width * 0.9, width * 1.2, square, palette.rail);
   block(0, length, width, [square, nose, nose, square], livery);
-  if (car.engine) block(0, length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
+  if (car.engine && length > 8) block(0, length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
   else if (length > 14) block(0, length * 0.6, width * 0.3, square, "rgb(255 255 255 / 35%)");
   for (const pivot of pivots) block(pivot, width * 0.22, width * 0.22, width, "rgb(0 0 0 / 45%)");
-  if (lamp) block(length / 2 - width * 0.42, width * 0.26, width * 0.6, width * 0.13, "#fff8d6");
+  if (lamp && length > 8) block(length / 2 - width * 0.42, width * 0.26, width * 0.6, width * 0.13, "#fff8d6");
   context.restore();
 }
 
@@ -134,8 +134,8 @@ export function drawTrainLabels(pen, { trouble, selectedTrain, hovered, state },
     const away = length ? { x: (b.y - a.y) / length, y: (a.x - b.x) / length } : { x: 0, y: -1 };
     const why = trouble.get(id);
     const style = { away, gap, size: 11 };
-    if (why) pen.label(`${id} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card });
-    else if (isPicked(id)) pen.label(id, point, { ...style, pill: palette.ink, colour: palette.card });
+    if (why) pen.label(`${id} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card, must: isRoomy });
+    else if (isPicked(id)) pen.label(id, point, { ...style, pill: palette.ink, colour: palette.card, must: true });
     else pen.label(state.trains[id].status === "waiting" ? `${id} · waiting` : id, point, { ...style, gap: gap - 5, colour: liveryOf(id) });
   }
 }

@@ -1,6 +1,6 @@
-import { byId, el, refill, swatch } from "../dom.js";
+import { byId, el, refill } from "../dom.js";
 import { plural, time } from "../format.js";
-import { liveryOf } from "../map/palette.js";
+import { swatchOf } from "../map/palette.js";
 
 /** @import { Event } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
@@ -57,7 +57,7 @@ function row(scene, { type, tick, train, stop, trains = [train ?? ""] }) {
   const text = [trains.join(", "), VERBS.get(type) ?? type, stop ?? ""].join(" ").trim();
   const tone = ALARMS.includes(type) && "danger";
   const cells = [
-    swatch(liveryOf(trains[0])),
+    swatchOf(trains[0]),
     el("span", { class: "grow clip", "data-tone": tone }, text),
     el("time", {}, time(tick / scene.client.clock.tick_rate)),
   ];

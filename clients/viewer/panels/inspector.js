@@ -50,7 +50,7 @@ function partsOf(scene, thing) {
 function stopParts(scene, id) {
   const stop = scene.state.stops[id];
   const build = () => [
-    heading(scene, id, el("span", { class: "badge" }, "Stop")),
+    heading(scene, id, undefined, el("span", { class: "badge" }, "Stop")),
     facts({ Station: stop.station, Length: distance(stop.length), Track: stop.track, Owner: stop.owner }),
   ];
   return [{ shows: stop, build }];
@@ -68,7 +68,7 @@ function trackParts(scene, id) {
     const radius = Math.min(...pieces.map((piece) => piece.radius ?? Infinity));
     const heights = [...new Set([start.z, end.z].map((z) => z.toFixed(1)))];
     return [
-      heading(scene, id, el("span", { class: "badge" }, "Track")),
+      heading(scene, id, undefined, el("span", { class: "badge" }, "Track")),
       facts({
         Length: distance(length),
         "Speed limit": limit === undefined ? "None" : speed(limit),

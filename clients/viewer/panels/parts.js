@@ -9,12 +9,12 @@ import { el, iconButton } from "../dom.js";
 /**
  * @param {Scene} scene
  * @param {string} id
- * @param {Node} badge
- * @param {Node} [mark]
+ * @param {Node | undefined} mark Goes before the name.
+ * @param {Node[]} after
  */
-export function heading(scene, id, badge, mark) {
+export function heading(scene, id, mark, ...after) {
   const close = iconButton("close", "Close", () => scene.select());
-  return el("div", { class: "row" }, mark, el("h2", { class: "grow clip", title: id }, id), badge, close);
+  return el("div", { class: "row" }, mark, el("h2", { class: "grow clip", title: id }, id), ...after, close);
 }
 
 /** @param {Record<string, string | undefined>} entries Those with no value are left out. */

@@ -1,7 +1,7 @@
 // The inspector's page for a train.
-import { button, el, iconButton, swatch } from "../dom.js";
-import { distance, KMH, plural } from "../format.js";
-import { liveryOf } from "../map/palette.js";
+import { button, el, iconButton } from "../dom.js";
+import { distance, KMH, plural, speed } from "../format.js";
+import { swatchOf } from "../map/palette.js";
 import { facts, heading } from "./parts.js";
 
 /** @import { Methods, Order } from "../../js/types/protocol.js" */
@@ -33,11 +33,12 @@ function titlePart(scene, id) {
     scene.following = !scene.following;
     scene.announce();
   };
-  const build = () => [
-    heading(scene, id, el("span", { class: "badge", "data-tone": tone }, word), swatch(liveryOf(id))),
-    button("Follow", follow, { "aria-pressed": String(scene.following) }),
-  ];
-  return { shows: [word, liveryOf(id), scene.following], build };
+  const build = () => {
+    const follower = iconButton("follow", "Follow", follow);
+    follower.setAttribute("aria-pressed", String(scene.following));
+    return [heading(scene, id, swatchOf(id), el("span", { class: "badge", "data-tone": tone }, word), follower)];
+  };
+  return { shows: [word, scene.following], build };
 }
 
 /** @type {TrainPart} */
@@ -101,29 +102,23 @@ function drivePart(scene, train) {
   const { drive, max_speed: most, can_reverse: canReverse } = scene.state.trains[train];
   /** @param {Partial<Methods["drive"]["params"]>} change */
   const send = (change) => {
-    const { speed = 0, turn } = scene.state.trains[train]?.drive ?? {};
-    return scene.command("drive", { train, speed, turn, ...change });
+    const present = scene.state.trains[train]?.drive;
+    return scene.command("drive", { train, speed: 0, ...present, ...change });
   };
   const build = () => {
     if (!scene.mayBuild) return [];
-    if (!drive) return [button("Drive it yourself", () => send({ speed: most / 3 }), { title: "Drops its schedule" })];
-    const range = { type: "range", class: "grow", min: "0", max: String(most), step: "any", "aria-label": "Throttle" };
+    if (!drive) return [button("Drive it yourself", () => send({ speed: most / 2 }), { title: "Drops its schedule" })];
+    const range = { type: "range", class: "grow", min: "0", max: String(most), step: String(most / 20), "aria-label": "Throttle" };
     const throttle = el("input", { ...range, value: String(drive.speed), change: () => send({ speed: throttle.valueAsNumber }) });
-    const halt = () => send({ speed: (throttle.valueAsNumber = 0) });
+    const halt = () => send({ speed: 0 });
     const turns = /** @type {const} */ (["left", "straight", "right"]).map((turn) =>
       button(turn[0].toUpperCase() + turn.slice(1), () => send({ turn }), { class: "grow", "aria-pressed": String(turn === drive.turn) }),
     );
     return [
-      el("h3", {}, "Driving"),
+      el("h3", {}, `Driving, up to ${speed(drive.speed)}`),
       el("div", { class: "row" }, throttle, button("Halt", halt), canReverse && button("Reverse", () => send({ direction: "back" }))),
       el("div", { class: "row", role: "group", "aria-label": "At turnouts" }, ...turns),
     ];
   };
-  // The throttle is not rebuilt for its own changes, which would take it from under the hand.
-  const isHandling = document.activeElement?.getAttribute("aria-label") === "Throttle";
-  if (!isHandling) shownSpeed = drive?.speed;
-  return { shows: [drive?.turn, shownSpeed, most, canReverse], build };
+  return { shows: [drive, most, canReverse], build };
 }
-
-/** @type {number | undefined} */
-let shownSpeed;
