@@ -69,9 +69,12 @@ missing_criterion() {
 missing_test() {
     has curl || echo curl
     has openssl || echo openssl
+    has python3 || echo python3
     has file || echo file
     [[ ! -f /etc/debian_version ]] || has dpkg-shlibdeps || echo dpkg-dev
     has chromium || has chromium-browser || has google-chrome || echo chromium
+    # The test of the Godot example is skipped without it, so it is asked for only where it is easy.
+    has godot3-server || ! grep -qs '^ID=debian' /etc/os-release || ! can_install || echo godot3-server
 }
 
 missing_lint() {
