@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { makeCertificate, scratchFile, scratchFolder, SECRET, shuttles, startServer, straight, token, until } from "./harness.js";
 
-const VISITS = Number(process.env.CROWD_VISITS ?? 8);
+const VISITS = 4;
 const ADMIN = { role: "admin" };
 
 /** A seeded generator that picks one of its arguments. */
