@@ -67,6 +67,7 @@ missing_criterion() {
 }
 
 missing_test() {
+    has gcc || echo gcc
     has curl || echo curl
     has openssl || echo openssl
     has python3 || echo python3

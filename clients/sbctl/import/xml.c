@@ -3,6 +3,10 @@
 #include <expat.h>
 #include <stdlib.h>
 
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#endif
+
 /* Expat holds a whole tag or comment in memory, and old versions rescan it for every block. */
 enum { MAX_TOKEN_BYTES = 4 << 20 };
 
@@ -16,7 +20,7 @@ typedef struct {
 } Reader;
 
 static uint32_t current_line(const Reader *reader) {
-    return (uint32_t)XML_GetCurrentLineNumber(reader->parser) + reader->source->first_line - 1;
+    return (uint32_t)XML_GetCurrentLineNumber64(reader->parser) + reader->source->first_line - 1;
 }
 
 /* Whether to pass this token on. */
