@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { SWITCHBACK, run, scratchFile, scratchFolder, shuttles, sleep, straight, until } from "./harness.js";
+import { badDisk, bulk, contents, open, trackIds } from "./storage-kit.js";
+
+async function assertRefused(data, cause, options) {
+  const { status, stdout, stderr } = await run(SWITCHBACK, ["--listen", "127.0.0.1:0", "--data", data], options);
+  assert.deepEqual([status, stdout], [1, ""], stderr);
+  assert.ok(stderr.includes(data), stderr);
+  assert.match(stderr, cause);
+}
+
+test("a folder in use is refused, and its server carries on", async (t) => {
+  const data = scratchFolder(t);
+  const { client } = await open(t, data);
+  await assertRefused(data, /in use/);
+  await client.call(...straight(0));
+});
+
+test("a damaged or newer folder is named and left as it is", async (t) => {
+  const [stopped, killed] = [scratchFolder(t), scratchFolder(t)];
+  for (const data of [stopped, killed]) {
+    const { server, client } = await open(t, data);
+    for (const command of shuttles(3)) await client.call(...command);
+    await (data === stopped ? server.stop() : server.kill());
+  }
+  const flip = (bytes, at) => bytes.fill(bytes[at] ^ 1, at, at + 1);
+  const cases = [
+    [stopped, "worlds.db", () => Buffer.alloc(0), /damaged/],
+    [stopped, "worlds.db", () => null, /damaged/],
+    [stopped, "worlds.db", (bytes) => bytes.subarray(0, bytes.length / 2), /damaged/],
+    [stopped, "worlds.db", (bytes) => bytes.fill(7, 4096), /damaged/],
+    [stopped, "worlds.db", (bytes) => Buffer.from(bytes.toString("latin1").replaceAll("train2", "train3"), "latin1"), /damaged.*checksum/],
+    [stopped, "worlds.db", (bytes) => bytes.fill(2, 63, 64), /format 2, which is newer/],
+    [killed, "worlds.db", (bytes) => bytes.fill(7), /damaged/],
+    [killed, "worlds.db-wal", () => null, /damaged.*commits are missing/],
+    [killed, "worlds.db-wal", (bytes) => bytes.fill(7), /damaged.*commits are missing/],
+    [killed, "worlds.db-wal", (bytes) => flip(bytes, (bytes.length >> 1) + 99), /damaged.*commits are missing/],
+  ];
+  for (const [original, name, damage, cause] of cases) {
+    const data = scratchFolder(t);
+    fs.cpSync(original, data, { recursive: true });
+    const file = path.join(data, name);
+    const damaged = damage(fs.readFileSync(file));
+    if (damaged) fs.writeFileSync(file, damaged);
+    else fs.rmSync(file);
+    const before = contents(data);
+    await assertRefused(data, cause);
+    assert.deepEqual(contents(data), before, String(damage));
+  }
+});
+
+test("a folder that cannot be made or written is named at the start", async (t) => {
+  await assertRefused(path.join(scratchFile(t, "file", ""), "data"), /Not a directory/);
+  const [data, disk] = [scratchFolder(t), badDisk(t)];
+  const { server, client } = await open(t, data);
+  await client.call(...straight(0));
+  await server.stop();
+  for (const [fault, cause] of [["full", /is full/], ["readonly", /Read-only/]]) {
+    disk.set(fault);
+    await assertRefused(data, cause, { env: disk.env });
+  }
+  assert.deepEqual(await trackIds((await open(t, data)).client), ["track0"]);
+});
+
+test("no reply or delta shows a change before it is on the disk, and ticks go on", async (t) => {
+  const disk = badDisk(t);
+  const { server, client } = await open(t, scratchFolder(t), [], { env: disk.env });
+  const watcher = await server.connect();
+  await client.play(shuttles(1));
+  const { tick } = await watcher.call("subscribe");
+  disk.set("slow");
+  let answered = false;
+  const laid = client.call(...straight(1)).then(() => (answered = true));
+  await sleep(600);
+  const early = [answered, "track1" in watcher.mirror.tracks];
+  disk.set("");
+  assert.deepEqual(early, [false, false]);
+  await laid;
+  assert.ok((await watcher.call("hello")).tick >= tick + 6);
+  assert.ok(watcher.mirror.tracks.track1);
+});
+
+test("while writes fail, commands are unavailable and the world stays at what is stored", async (t) => {
+  const [data, disk] = [scratchFolder(t), badDisk(t)];
+  const { server, client } = await open(t, data, ["--paused"], { env: disk.env });
+  await client.play([...shuttles(1), ["create_world", { id: "kept" }], ["subscribe"], ["step", { ticks: 100 }]]);
+  const stored = await client.call("get_hash");
+  const changes = [straight(1), ["step", { ticks: 9 }], ["create_world", { id: "new" }], ["remove_world", { world: "kept" }], ["set_clock", { speed: 2 }]];
+  disk.set("full");
+  for (let round = 0; round < 2; round++) {
+    await Promise.all(changes.map((change) => client.refused("unavailable", ...change)));
+  }
+  assert.deepEqual(await client.call("get_hash"), stored);
+  assert.deepEqual(client.mirror.trains, (await client.call("get_state")).state.trains);
+  assert.deepEqual(Object.keys(client.mirror.tracks), ["track0"]);
+  assert.deepEqual((await client.call("list_worlds")).worlds.map(({ id }) => id), ["default", "kept"]);
+  assert.equal(await server.metric("switchback_storage_failing"), 1);
+  assert.ok(server.log.includes(`${data}" is full`), server.log);
+
+  disk.set("");
+  await until(() => client.call(...straight(2)).catch(() => false));
+  const [, after] = await client.play([["step", { ticks: 9 }], ["get_hash"]]);
+  await server.kill();
+  assert.deepEqual(await (await open(t, data)).client.call("get_hash"), after);
+});
+
+test("a running world stops while writes fail, and then runs on", async (t) => {
+  const disk = badDisk(t);
+  const { server, client } = await open(t, scratchFolder(t), [], { env: disk.env });
+  await client.play(shuttles(1));
+  disk.set("readonly");
+  await until(() => server.metric("switchback_storage_failing"));
+  const stopped = await until(() => client.call("get_hash").catch(() => false));
+  await sleep(200);
+  assert.deepEqual(await client.call("get_hash"), stopped);
+  disk.set("");
+  await until(async () => (await client.call("get_hash")).tick > stopped.tick);
+});
+
+test("a command that was refused for a failed sync does not come back after a crash", async (t) => {
+  const [data, disk] = [scratchFolder(t), badDisk(t)];
+  const { server, client } = await open(t, data, ["--paused"], { env: disk.env });
+  await client.call(...straight(0));
+  disk.set("nosync");
+  client.write(JSON.stringify([1, 2].map((id) => ({ id, method: "lay_track", params: straight(id)[1] }))));
+  const replies = await client.reply();
+  assert.deepEqual(replies.map(({ id, error }) => [id, error.data.reason]), [[1, "unavailable"], [2, "unavailable"]]);
+  await server.kill();
+  assert.deepEqual(await trackIds((await open(t, data)).client), ["track0"]);
+});
+
+test("as a disk fills under a pipeline, exactly what was acknowledged is kept", async (t) => {
+  const data = scratchFolder(t);
+  const { server, client } = await open(t, data, ["--paused"], { wrap: ["prlimit", "--fsize=1000000"] });
+  const outcomes = [];
+  for (let first = 0; first < 600; first += 20) {
+    outcomes.push(...(await Promise.allSettled(bulk(20, first).map((command) => client.call(...command)))));
+  }
+  const acknowledged = outcomes.flatMap(({ value }) => value?.id ?? []).sort();
+  assert.deepEqual(new Set(outcomes.map(({ reason }) => reason?.reason)), new Set([undefined, "unavailable"]));
+  assert.deepEqual(await until(() => trackIds(client).catch(() => false)), acknowledged);
+  await server.stop();
+  assert.deepEqual(await trackIds((await open(t, data)).client), acknowledged);
+});
