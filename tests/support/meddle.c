@@ -31,6 +31,11 @@ static Place random_place(const Hand *hand) {
         place = way_place(WAY(&train->path), lesser(s, way_end_s(WAY(&train->path))));
         place.at = clamp(place.at, 0, world_track(hand->world, place.track)->length);
     }
+    /* Players snap to junctions and ends, where rounding has the most to decide. */
+    const Track *track = world_track(hand->world, place.track);
+    if (one_in(hand, 5) && !track->lifted) {
+        place.at = track->marks.items[track_first_mark(track, place.at)].at;
+    }
     place.direction = one_in(hand, 2) ? FORWARD : BACKWARD;
     return place;
 }
@@ -56,6 +61,23 @@ static bool lay_spur(Hand *hand) {
 static bool lay_loop(Hand *hand) {
     double length = between(hand, 140, 500);
     return try_lay_beside(hand->world, NULL, pose_of(hand, hand->place), length, true) != NO_ID;
+}
+
+/* A siding of many short tracks, as a tile game lays it, which then links back. */
+static bool lay_tiles(Hand *hand) {
+    Pose pose = pose_of(hand, hand->place);
+    double size = one_in(hand, 2) ? between(hand, 0.2, 3) : 10;
+    uint32_t laid = 0;
+    for (; laid < 12; laid++) {
+        PieceShape piece = laid % 3 == 2 ? STRAIGHT(size) : ARC(30, degrees(size / 30));
+        TrackId tile = try_lay(hand->world, NULL, pose, &piece, 1);
+        if (tile == NO_ID) break;
+        pose = pose_at_end(hand->world, tile);
+    }
+    if (laid > 0 && one_in(hand, 2)) {
+        try_lay_between(hand->world, NULL, pose, pose_of(hand, random_place(hand)), 30);
+    }
+    return laid > 0;
 }
 
 static bool remove_track(Hand *hand) {
@@ -140,7 +162,16 @@ static bool place_train(Hand *hand) {
 }
 
 static bool place_working_train(Hand *hand) {
-    hand->train = try_add_train(hand->world, train_def(NULL, 3, hand->place));
+    Car cars[4] = {0};
+    TrainDef def = train_def(NULL, 1 + random_below(hand->random, COUNT_OF(cars)), hand->place);
+    for (uint32_t i = 0; i < def.car_count; i++) {
+        cars[i].length = one_in(hand, 4) ? between(hand, 0.5, 4) : between(hand, 8, 40);
+        cars[i].bogie_spacing = cars[i].length * (one_in(hand, 4) ? 1 : between(hand, 0.2, 0.9));
+        cars[i].engine = one_in(hand, 2);
+    }
+    def.cars = cars;
+    if (one_in(hand, 4)) def.stop = any_stop(hand->world, hand->random);
+    hand->train = try_add_train(hand->world, def);
     if (hand->train != NO_ID) region_give_round(hand->world, hand->train, hand->random);
     return hand->train != NO_ID;
 }
@@ -229,7 +260,7 @@ static const struct {
     EDIT(transact, 3, false),    EDIT(remove_train, 3, true),
     EDIT(change_train, 3, true), EDIT(new_round, 6, true),
     EDIT(odd_orders, 2, true),   EDIT(skip_or_release, 2, true),
-    EDIT(drive, 3, true),
+    EDIT(drive, 3, true),        EDIT(lay_tiles, 2, false),
 };
 
 Meddling meddle(World *world, uint64_t *random) {

@@ -72,7 +72,8 @@ static bool check_clearance(Watch *watch, const World *world) {
 static double limit_over(const Track *track, Interval part) {
     double limit = track->speed_limit > 0 ? track->speed_limit : INFINITY;
     ARRAY_EACH (const SpeedRange, range, &track->speed_ranges) {
-        if (range->from < part.to && range->to > part.from) limit = lesser(limit, range->limit);
+        double shared = lesser(range->to, part.to) - greater(range->from, part.from);
+        if (shared > ROUNDING) limit = lesser(limit, range->limit);
     }
     return limit;
 }
