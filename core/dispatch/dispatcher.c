@@ -8,7 +8,8 @@
 #define NODES_PER_RESCUE 200000
 #define SAFETY_TESTS 2000
 #define MAX_MOVES_TRIED 12
-#define MAX_REROUTES 2 /* in one wait, so that a true deadlock is reported in the end */
+#define TRIES_AMID_TRAFFIC 4 /* rescues that must fail before a deadlock is reported */
+#define MAX_REROUTES 2       /* in one wait, so that a true deadlock is reported in the end */
 #define MAX_BOOKINGS_AT_ONCE 64
 
 /* Seconds. */
@@ -77,6 +78,7 @@ static void book_hops(Request *request, const HopId *hops, uint32_t count, bool 
         if (!hop->on_route && !actor->rerouted) {
             railway_report(request->railway, EVENT_REROUTED, actor->train, NULL);
             actor->rerouted = true;
+            actor->train->times_displaced++;
         }
         train_review(request->railway, actor->train);
     }
@@ -265,6 +267,14 @@ static bool try_rescue(Request *request, RescueKind kind) {
     return found;
 }
 
+/* If a train that a rescue came across is moving, there may be a way out once it has gone by. */
+static bool all_are_stuck(const Board *board) {
+    ARRAY_EACH (const Actor, actor, &board->actors) {
+        if (actor->train->active && actor->train->refusal.since_tick == 0) return false;
+    }
+    return true;
+}
+
 static void help_stuck_train(Request *request) {
     Dispatcher *dispatcher = request->dispatcher;
     Railway *railway = request->railway;
@@ -276,6 +286,7 @@ static void help_stuck_train(Request *request) {
     if (!knotted && waited < SHOVE_AFTER) return;
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && waited < BACK_UP_AFTER)) return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;
+    bool is_still = all_are_stuck(request->board);
     if (knotted && refusal->reroutes < MAX_REROUTES &&
         planner_avoid_oncoming(request->planner, railway, request->train)) {
         refusal->reroutes++;
@@ -285,7 +296,8 @@ static void help_stuck_train(Request *request) {
     refusal->rescue_tick =
         railway->tick + railway_ticks(railway, FIRST_BACK_OFF * (1 << refusal->rescues_failed));
     if (refusal->rescues_failed < MAX_BACK_OFF_DOUBLINGS) refusal->rescues_failed++;
-    if (knotted) knot_report(&dispatcher->knot, railway, request->train);
+    if (knotted && (is_still || refusal->rescues_failed >= TRIES_AMID_TRAFFIC))
+        knot_report(&dispatcher->knot, railway, request->train);
 }
 
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train) {

@@ -7,6 +7,8 @@
 #define BACK_UP_TESTS 30000
 #define SAFETY_TESTS 1000
 #define MAX_CAST 24
+#define METRES_PER_HOP 2000.0
+#define MOST_LOST_HOPS 20.0
 #define MAX_ROUTE_HOPS 32
 /* A twin of the goal's berth is as good, though a little further from the halt. */
 #define GOAL_SLACK 100.0
@@ -15,7 +17,7 @@
 struct Position {
     uint32_t parent;
     HopId hop;
-    uint32_t cost;
+    double cost;
     uint64_t key;
 };
 
@@ -92,6 +94,15 @@ static void enter_position(Attempt *attempt, uint32_t index) {
     }
 }
 
+/* A train that keeps being sent the long way round gets dearer to send, so it is not starved. */
+static double hop_cost(Board *board, const Hop *hop) {
+    if (hop->on_route) return 1;
+    const Train *train = board_actor(board, board_stand(board, hop->from)->actor)->train;
+    double lost = greater(0, guide_from_stand(board, hop->to) - guide_from_stand(board, hop->from));
+    return (hop->reverses ? 4 : 2) +
+           lesser(lost / METRES_PER_HOP, MOST_LOST_HOPS) * (1.0 + train->times_displaced);
+}
+
 static void offer_hop(Attempt *attempt, uint32_t parent, HopId id) {
     Rescue *rescue = attempt->rescue;
     Board *board = attempt->board;
@@ -103,7 +114,7 @@ static void offer_hop(Attempt *attempt, uint32_t parent, HopId id) {
     *seen = rescue->positions.count;
     position.parent = parent;
     position.hop = id;
-    position.cost += hop.on_route ? 1 : hop.reverses ? 4 : 2;
+    position.cost += hop_cost(board, &hop);
     ARRAY_PUSH(&rescue->positions, position);
 
     double priority = position.cost;

@@ -144,6 +144,7 @@ void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
             continue;
         }
         train->served_in_place += train->served_in_place <= MAX_ORDERS;
+        train->times_displaced = 0;
         Text *stop = stops_get(&railway->stops, cue.stop)->thing.id;
         (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, stop);
     }

@@ -131,6 +131,7 @@ typedef struct {
     double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
     uint64_t booking_changes; /* counts every change to where it is booked to stand */
     bool at_refuge;           /* others can pass it where it is booked to stand */
+    uint32_t times_displaced; /* sent off its route for others, since it last served an order */
     uint32_t first_hold, last_hold;
     uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
     Refusal refusal;
