@@ -42,7 +42,7 @@ static void read_id(const cJSON *id, OsmPoint *point) {
 }
 
 static bool read_place(Reader *reader, const cJSON *lat, const cJSON *lon, OsmPoint *point) {
-    if (!cJSON_IsNumber(lat) || !cJSON_IsNumber(lon)) {
+    if (lat == NULL || lon == NULL || !cJSON_IsNumber(lat) || !cJSON_IsNumber(lon)) {
         return source_fail(reader->source, reader->element.line,
                            "a position needs a longitude and a latitude, as numbers");
     }

@@ -237,7 +237,7 @@ bool lines_trace(Lines *lines, const Import *import) {
         fault_describe(import->fault, import_name(import), 0,
                        "too large: the railway is %.0f km long, and the limit is %.0f km",
                        length / 1000, MAX_RAILWAY_LENGTH / 1000);
-    } else if (length == 0) {
+    } else if (tracer.segments.count == 0) {
         fault_describe(import->fault, import_name(import), 0,
                        "no railway way has two of its nodes in the file: ask Overpass for "
                        "\"(._;>;); out;\" or \"out geom;\"");
