@@ -1,21 +1,13 @@
 #include "tests/support/watch.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "tests/support/layout.h"
 
 #define ROUNDING 2e-5
 
-__attribute__((format(printf, 3, 4))) static bool complain(Watch *watch, const Train *train,
-                                                           const char *format, ...) {
-    int used = snprintf(watch->complaint, sizeof watch->complaint, "%s ", train->thing.id->chars);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(watch->complaint + used, sizeof watch->complaint - used, format, arguments);
-    va_end(arguments);
-    return false;
-}
+#define complain(watch, train, ...)                                       \
+    ((watch)->complaint.length = 0,                                       \
+     buffer_printf(&(watch)->complaint, "%s ", (train)->thing.id->chars), \
+     buffer_printf(&(watch)->complaint, __VA_ARGS__), false)
 
 static Point point_under(const World *world, const Train *train, double behind_head) {
     double s = clamp(train->head_s - behind_head, train_tail_s(train) + ROUNDING, train->head_s);
@@ -171,11 +163,12 @@ const char *watch_check(Watch *watch, const World *world) {
     watch->tick = railway->tick;
     while (watch->trains.count < railway->trains.count) ARRAY_PUSH(&watch->trains, (Sighting){0});
     ARRAY_EACH (const Train, train, &railway->trains) {
-        if (train->thing.id && !check_train(watch, world, train, seconds)) return watch->complaint;
+        if (train->thing.id && !check_train(watch, world, train, seconds))
+            return watch->complaint.bytes;
     }
     bool due =
         seconds == 0 || watch->clearance_every == 0 || railway->tick % watch->clearance_every == 0;
-    return !due || check_clearance(watch, world) ? NULL : watch->complaint;
+    return !due || check_clearance(watch, world) ? NULL : watch->complaint.bytes;
 }
 
 void watch_forget(Watch *watch, TrainId id) {
@@ -186,5 +179,6 @@ void watch_free(Watch *watch) {
     ARRAY_EACH (Sighting, sighting, &watch->trains) ARRAY_FREE(&sighting->bogies);
     ARRAY_FREE(&watch->trains);
     ARRAY_FREE(&watch->points);
+    buffer_free(&watch->complaint);
     *watch = (Watch){0};
 }

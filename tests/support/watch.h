@@ -18,7 +18,7 @@ typedef struct {
     uint64_t tick;
     uint32_t clearance_every; /* ticks; 0 for every one */
     bool allow_own_tail;
-    char complaint[256];
+    Buffer complaint;
 } Watch;
 
 /* Call after every tick and every edit. NULL, or what is wrong. */
