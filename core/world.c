@@ -51,7 +51,7 @@ void world_destroy(World *world) {
 
 static bool is_still(const World *world) {
     return world->railway.parked_count == registry_count(&world->railway.train_registry) &&
-           planner_is_idle(world->planner) && world->dispatcher->debt == 0;
+           planner_is_idle(world->planner) && dispatcher_is_idle(world->dispatcher);
 }
 
 void world_step(World *world) {

@@ -4,6 +4,7 @@
 #include "core/traffic/bookings.h"
 
 #define NODES_PER_TICK 40000
+#define RESCUE_NODES_PER_TICK 15000
 #define NODES_PER_QUESTION 60000
 #define NODES_PER_RESCUE 200000
 #define SAFETY_TESTS 2000
@@ -121,6 +122,7 @@ static Answer refuse(Request *request, const IdList *met, bool queueing) {
     if (refusal->since_tick == 0) refusal->since_tick = railway->tick;
     refusal->watched_sum = sum;
     refusal->retry_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
+    refusal->asked_tick = 0;
     refusal->queueing = queueing;
     return REFUSED;
 }
@@ -228,7 +230,17 @@ static Answer answer_fully(Request *request) {
         if (each_open_move(&search, board_actor(request->board, request->actor)->home))
             return BOOKED;
     }
-    return refuse(request, &dispatcher->lookahead.met, false);
+    /* The search can run out on a very long way. With nobody else about, that is no reason to wait.
+     */
+    bool alone = dispatcher->blockers.count == 0 && dispatcher->lookahead.met.count == 0;
+    HopId id = alone
+                   ? hop_planned(request->board, board_actor(request->board, request->actor)->home)
+                   : NO_ID;
+    if (id == NO_ID || board_obstacle(request->board, id, &dispatcher->blockers).s < INFINITY) {
+        return refuse(request, &dispatcher->lookahead.met, false);
+    }
+    book_hops(request, &id, 1, false);
+    return BOOKED;
 }
 
 static bool has_budget(const Dispatcher *dispatcher) {
@@ -261,7 +273,7 @@ static bool try_rescue(Request *request, RescueKind kind) {
     uint64_t before = request->board->nodes;
     open_board(request, NODES_PER_RESCUE);
     bool found = rescue_search(&dispatcher->rescue, &dispatcher->lookahead, request->actor, kind);
-    dispatcher->debt += request->board->nodes - before;
+    dispatcher->rescue_debt += request->board->nodes - before;
     if (found)
         book_hops(request, dispatcher->rescue.plan.items, dispatcher->rescue.plan.count, true);
     return found;
@@ -281,7 +293,7 @@ static void help_stuck_train(Request *request) {
     Refusal *refusal = &request->train->refusal;
     double waited = (double)(railway->tick - refusal->since_tick) * railway->tick_seconds;
     bool knotted = knot_holds(&dispatcher->knot, railway, request->train);
-    dispatcher->debt += dispatcher->knot.trains.count;
+    dispatcher->rescue_debt += dispatcher->knot.trains.count;
     refusal->rescue_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
     if (!knotted && waited < SHOVE_AFTER) return;
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && waited < BACK_UP_AFTER)) return;
@@ -304,22 +316,30 @@ void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train
     const Refusal *refusal = &train->refusal;
     if (refusal->since_tick == 0 || railway->tick >= refusal->retry_tick ||
         watched_sum(railway, &refusal->watched) != refusal->watched_sum) {
-        ARRAY_PUSH(&dispatcher->askers,
-                   (Asker){refusal->since_tick ? refusal->since_tick : railway->tick, train->id});
+        Asker asker = {refusal->asked_tick ? refusal->asked_tick : railway->tick,
+                       refusal->since_tick ? refusal->since_tick : railway->tick, train->id};
+        ARRAY_PUSH(&dispatcher->askers, asker);
     }
     if (refusal->since_tick != 0 && !refusal->queueing && railway->tick >= refusal->rescue_tick) {
-        ARRAY_PUSH(&dispatcher->stuck, train->id);
+        ARRAY_PUSH(&dispatcher->stuck,
+                   (Asker){refusal->rescue_tick, refusal->since_tick, train->id});
     }
 }
 
 static int compare_askers(const void *left, const void *right) {
     const Asker *a = left, *b = right;
+    if (a->asked_tick != b->asked_tick) return a->asked_tick < b->asked_tick ? -1 : 1;
     if (a->since_tick != b->since_tick) return a->since_tick < b->since_tick ? -1 : 1;
     return (a->train > b->train) - (a->train < b->train);
 }
 
+static void pay_off(uint64_t *debt, uint64_t nodes) {
+    *debt -= *debt < nodes ? *debt : nodes;
+}
+
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway) {
-    dispatcher->debt -= dispatcher->debt < NODES_PER_TICK ? dispatcher->debt : NODES_PER_TICK;
+    pay_off(&dispatcher->debt, NODES_PER_TICK);
+    pay_off(&dispatcher->rescue_debt, RESCUE_NODES_PER_TICK);
     Request request = {.dispatcher = dispatcher,
                        .planner = planner,
                        .railway = railway,
@@ -330,13 +350,16 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
         for (int i = 0;
              i < MAX_BOOKINGS_AT_ONCE && train_needs_booking(request.train, railway->tick_seconds);
              i++) {
-            if (answer(&request) != BOOKED) break;
+            Answer given = answer(&request);
+            if (given == UNDECIDED) request.train->refusal.asked_tick = asker->asked_tick;
+            if (given != BOOKED) break;
         }
     }
-    ARRAY_EACH (const TrainId, id, &dispatcher->stuck) {
-        request.train = railway_train(railway, *id);
-        if (request.train->refusal.since_tick != 0 && has_budget(dispatcher))
-            help_stuck_train(&request);
+    ARRAY_SORT(&dispatcher->stuck, compare_askers);
+    ARRAY_EACH (const Asker, stuck, &dispatcher->stuck) {
+        if (dispatcher->rescue_debt >= RESCUE_NODES_PER_TICK) break;
+        request.train = railway_train(railway, stuck->train);
+        if (request.train->refusal.since_tick != 0) help_stuck_train(&request);
     }
     dispatcher->askers.count = dispatcher->stuck.count = 0;
 }

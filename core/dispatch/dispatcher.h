@@ -6,18 +6,19 @@
 #include "core/dispatch/rescue.h"
 #include "core/train/speed.h"
 
+/* A place in a queue, which is served in the order of these members. */
 typedef struct {
-    uint64_t since_tick;
+    uint64_t asked_tick, since_tick;
     TrainId train;
 } Asker;
 
 typedef struct Dispatcher {
-    uint64_t debt;
+    uint64_t debt, rescue_debt; /* nodes spent beyond the budgets */
     uint64_t bookings;
 
     /* Within one tick. */
-    ARRAY(Asker) askers;
-    IdList stuck, blockers;
+    ARRAY(Asker) askers, stuck;
+    IdList blockers;
     Board board;
     Lookahead lookahead;
     Rescue rescue;
@@ -30,6 +31,10 @@ void dispatcher_free(Dispatcher *dispatcher);
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train);
 /* Answers those trains, the longest waiting first, within a budget of nodes. */
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway);
+
+static inline bool dispatcher_is_idle(const Dispatcher *dispatcher) {
+    return dispatcher->debt == 0 && dispatcher->rescue_debt == 0;
+}
 
 /* Whether the train would soon have to brake for the end of its bookings. */
 static inline bool train_needs_booking(const Train *train, double tick_seconds) {

@@ -234,7 +234,8 @@ static bool adopt_route(Job *job) {
     Train *train = job->train;
     const Course *best = &job->planner->best;
     double old_end_s = way_end_s(WAY(&train->path));
-    double old_leg_end_s = leg_end_s(&train->cues, 0, old_end_s);
+    double old_leg_end_s =
+        leg_end_s(&train->cues, 0, train->cues.count ? ARRAY_LAST(&train->cues).s : old_end_s);
     double fork_s = way_divergence(WAY(&train->path), WAY(&best->spans), job->start_s);
     uint32_t same = 0, kept = job->kept_cues;
     for (; same < best->cues.count && kept < train->cues.count; same++, kept++) {
@@ -262,6 +263,18 @@ static bool has_stop_ahead(const Train *train) {
     return false;
 }
 
+/* A waypoint is no reason to slow, even if it is the last order. The train brakes once past it. */
+static void run_out_past_last_waypoint(Job *job) {
+    Train *train = job->train;
+    const Cue *last = train->cues.count > 0 ? &ARRAY_LAST(&train->cues) : NULL;
+    if (last == NULL || last->kind != CUE_VIA ||
+        schedule_next(&train->schedule, last->order) != NO_ORDER)
+        return;
+    double speed = train->performance.max_speed;
+    driver_extend_path(job->railway, train,
+                       last->s + speed * (speed / (2 * train->performance.braking) + 2));
+}
+
 static void plan_schedule(Job *job) {
     Train *train = job->train;
     begin_at(job, free_from_s(train));
@@ -280,6 +293,7 @@ static void plan_schedule(Job *job) {
             railway_report(job->railway, EVENT_REROUTED, train, NULL);
         if (changed) train->refusal.retry_tick = 0;
     }
+    run_out_past_last_waypoint(job);
     bool unreachable = train->call == CALL_NONE && !has_stop_ahead(train);
     if (unreachable && !train->unreachable)
         railway_report(job->railway, EVENT_NO_ROUTE, train, NULL);

@@ -114,6 +114,7 @@ static void pass(Railway *railway, Planner *planner, Train *train, Text *stop) {
         return;
     }
     train_next_order(railway, train);
+    if (train->finished) path_cut(railway, train, train->head_s, 0);
     keep_path_ahead(planner, train);
 }
 

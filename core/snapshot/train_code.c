@@ -148,6 +148,7 @@ static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
     codec_u64(codec, "refused since", &refusal->since_tick, railway->tick);
     codec_u64(codec, "retry tick", &refusal->retry_tick, 2 * MAX_COUNTER);
     codec_u64(codec, "rescue tick", &refusal->rescue_tick, 2 * MAX_COUNTER);
+    codec_u64(codec, "asked tick", &refusal->asked_tick, railway->tick);
     codec_u64(codec, "watched sum", &refusal->watched_sum, UINT64_MAX);
     trains_list_code(&refusal->watched, "watched", codec);
     codec_u32(codec, "direct count", &refusal->direct_count, refusal->watched.count);

@@ -66,6 +66,7 @@ enum { MAX_WATCHED = 48 };
 typedef struct {
     uint64_t since_tick; /* 0 if it is not refused */
     uint64_t retry_tick, rescue_tick;
+    uint64_t asked_tick;   /* since when its question has waited for budget, or 0 */
     uint64_t watched_sum;  /* of the `booking_changes` of `watched`, when it was refused */
     IdList watched;        /* the trains whose moving might help */
     uint32_t direct_count; /* the first of those, ascending, which are in its way */
