@@ -6,6 +6,9 @@
 #define MIN_PIECE_LENGTH 1e-6
 #define MAX_ANGLE 36000.0
 
+/* Each takes two arcs to reach. */
+enum { MAX_THROUGH_POINTS = MAX_PIECES / 2 };
+
 static const Schema grade_schema = {.type = TYPE_NUMBER, .min = -MAX_GRADE, .max = MAX_GRADE};
 static const Schema radius_schema = {.type = TYPE_NUMBER, .min = MIN_RADIUS, .max = MAX_RADIUS};
 
@@ -155,7 +158,7 @@ static bool shape_from_pieces(Arg params, PieceShapes *pieces, RailError *error)
 }
 
 static bool shape_to_end(Command *command, Pose from, PieceShapes *pieces) {
-    Pose to;
+    Pose to = {0};
     if (!read_end(command, "to", from.point.z, &to)) return false;
     double radius = arg_number(command->params, "radius");
     if (has_heading(arg_field(command->params, "to"))) {
@@ -250,7 +253,7 @@ static const Schema lay_track_params = {
         REQUIRED("from", &end_schema, "Where it starts."),
         OPTIONAL("pieces", LIST(&piece_input_schema, 1, MAX_PIECES), "Its straights and arcs."),
         OPTIONAL("to", &end_schema, "Where it ends. With no heading, it arrives at any."),
-        OPTIONAL("through", LIST(&point_schema, 1, MAX_PIECES / 2),
+        OPTIONAL("through", LIST(&point_schema, 1, MAX_THROUGH_POINTS),
                  "Points to run smoothly through."),
         OPTIONAL("radius", &radius_schema, "Of its curves on the way to `to`."),
         DEFAULTED("grade", &grade_schema, "0", "Percent, for pieces with none of their own."),

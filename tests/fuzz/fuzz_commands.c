@@ -154,25 +154,17 @@ static void run_ticks(Session *session, uint32_t ticks) {
 }
 
 static void build_railway(Session *session) {
-    static const char *const script[] = {
-        "lay_track",
-        "'id':'a','from':{'x':0,'y':0,'heading':0},'pieces':[{'length':300}]",
-        "lay_track",
-        "'id':'b','from':{'track':'a','at':100},'pieces':[{'radius':100,'angle':90},{'length':100}"
-        "]",
-        "add_stop",
-        "'id':'a','track':'a','at':250",
-        "add_stop",
-        "'id':'b','track':'b','at':200",
-        "add_train",
-        "'id':'a','stop':'a','cars':[{'length':10,'count':3}]",
-        "add_train",
-        "'id':'b','track':'a','at':60,'cars':[{'length':20}]",
-        "set_schedule",
-        "'train':'a','orders':[{'stop':'b'},{'stop':'a'}]"};
-    for (size_t i = 0; i < COUNT_OF(script); i += 2) {
+    static const char *const script[][2] = {
+        {"lay_track", "'id':'a','from':{'x':0,'y':0,'heading':0},'pieces':[{'length':300}]"},
+        {"lay_track", "'id':'b','from':{'track':'a','at':100},'radius':100,'to':{'x':200,'y':200}"},
+        {"add_stop", "'id':'a','track':'a','at':250"},
+        {"add_stop", "'id':'b','track':'b','at':200"},
+        {"add_train", "'id':'a','stop':'a','cars':[{'length':10,'count':3}]"},
+        {"add_train", "'id':'b','track':'a','at':60,'cars':[{'length':20}]"},
+        {"set_schedule", "'train':'a','orders':[{'stop':'b'},{'stop':'a'}]"}};
+    for (size_t i = 0; i < COUNT_OF(script); i++) {
         char line[256];
-        snprintf(line, sizeof line, "{'method':'%s','params':{%s}}", script[i], script[i + 1]);
+        snprintf(line, sizeof line, "{'method':'%s','params':{%s}}", script[i][0], script[i][1]);
         for (char *quote = line; (quote = strchr(quote, '\''));) *quote = '"';
         run_line(session, line, strlen(line));
         assert(session->outcome.ok);
