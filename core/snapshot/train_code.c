@@ -18,7 +18,7 @@ static void consist_code(Consist *consist, Codec *codec) {
         codec_bool(codec, "engine", &car->engine);
         codec_text(codec, "car meta", &car->meta, MAX_META_BYTES);
     }
-    if (!codec_reading(codec)) return;
+    if (!codec_reading(codec) || codec->fault) return;
     Consist measured = consist_make(consist->cars.items, consist->cars.count);
     consist_free(consist);
     *consist = measured;

@@ -97,15 +97,13 @@ char *json_format_fixed(char *cursor, double value, int decimals) {
 }
 
 /* "000" to "999", and spare bytes so that any part of an entry can be copied as one word. */
-#define TEN(prefix)                                                                                \
-    prefix "0" prefix "1" prefix "2" prefix "3" prefix "4" prefix "5" prefix "6" prefix "7" prefix \
-           "8" prefix "9"
-#define HUNDRED(digit)                                                                        \
-    TEN(digit "0")                                                                            \
-    TEN(digit "1") TEN(digit "2") TEN(digit "3") TEN(digit "4") TEN(digit "5") TEN(digit "6") \
-        TEN(digit "7") TEN(digit "8") TEN(digit "9")
+/* clang-format off */
+#define TEN(p) p "0" p "1" p "2" p "3" p "4" p "5" p "6" p "7" p "8" p "9"
+#define HUNDRED(p) TEN(p "0") TEN(p "1") TEN(p "2") TEN(p "3") TEN(p "4") \
+                   TEN(p "5") TEN(p "6") TEN(p "7") TEN(p "8") TEN(p "9")
 static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
-    HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9") "  ";
+                              HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9") "  ";
+/* clang-format on */
 
 /* Writes the digits of a number below 1,000, less the first `skipped`. */
 static char *format_triple(char *cursor, uint32_t value, uint32_t skipped) {

@@ -1,14 +1,15 @@
 # Each fuzz_NAME.c is a libFuzzer target. scripts/fuzz links it to libFuzzer; any other build links
 # it to replay.c, and has a test that feeds it the files in inputs/NAME.
-set(importers osm tiled msts)
-
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source ${targets})
     get_filename_component(target ${source} NAME_WE)
     string(REPLACE fuzz_ "" name ${target})
     add_executable(${target} ${source})
-    if(name IN_LIST importers)
+    if(name MATCHES "osm|tiled|msts")
         target_link_libraries(${target} PRIVATE sbctl_library)
+    elseif(name MATCHES "commands|json|snapshot")
+        target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+        target_link_libraries(${target} PRIVATE switchback_protocol)
     else()
         target_link_libraries(${target} PRIVATE switchback_server)
     endif()
