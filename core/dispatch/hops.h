@@ -1,23 +1,19 @@
-/* The hops that a train could take from a stand. */
+/* Makes hops: along a train's own path, from a course, or as the first part of another. */
 #pragma once
 
 #include "core/dispatch/board.h"
 
-enum { MAX_HOPS = 12 }; /* of each kind, from one stand */
-
-/* The next hop along the train's own path, or NO_ID where that ends. Needs no guide. */
+/* The next hop along the train's own path, or NO_ID where that ends. */
 HopId hop_planned(Board *board, StandId from);
-
-/* Indexes into `board->choices`. On its route: the planned hop, then those that bring it nearer to
- * its halt at little extra cost, cheapest first. */
-Range hops_on_route(Board *board, StandId from);
-/* Hops to any other neighbouring berth from which it could find its way again. */
-Range hops_off_route(Board *board, StandId from);
-
-/* Whether other trains can get past one that stands at the hop's end. */
-bool hop_is_passing(Board *board, HopId id);
 
 /* Where a train would queue behind an obstacle, wholly in the hop's last berth, or -INFINITY. */
 double hop_queue_s(const Hop *hop, Obstacle obstacle);
 /* The hop cut short there, or NO_ID. */
 HopId hop_behind(Board *board, HopId id, Obstacle obstacle);
+
+BerthWalk hop_walk_from(const Board *board, const Stand *stand);
+/* What the walk found out about a hop that ends at `end_s`. */
+Hop hop_of_walk(const BerthWalk *walk, double end_s);
+/* Completes such a hop from the course, which ends where it does, and puts it on the board.
+ * `plan_s` is its end on the train's own path, or INFINITY. */
+HopId hop_add(Board *board, StandId from, Course *course, Hop hop, double plan_s);

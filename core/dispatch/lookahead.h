@@ -3,7 +3,7 @@
  * gained two passing places, or reached roomy one-way line, or run all that is planned for it. */
 #pragma once
 
-#include "core/dispatch/hops.h"
+#include "core/dispatch/passing.h"
 
 enum { MAX_MOVE_HOPS = 24 };
 

@@ -118,3 +118,12 @@ void railway_discard_train(Railway *railway, TrainId id) {
     train_free(train);
     registry_release(&railway->train_registry, &train->thing, id);
 }
+
+const Train *train_committed_to(const World *world, TrackId id, Interval part) {
+    IdList trains = {0};
+    holds_on(&world->railway, LAYER_COMMITTED, id, part, &trains);
+    id_list_sort_unique(&trains);
+    const Train *first = trains.count > 0 ? railway_train(&world->railway, trains.items[0]) : NULL;
+    ARRAY_FREE(&trains);
+    return first;
+}

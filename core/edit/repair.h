@@ -27,3 +27,6 @@ void repair_review_junctions(World *world, TrackId id);
 void repair_drop_stop(World *world, StopId id);
 /* Frees a train and its slot, which no other train may refer to. */
 void railway_discard_train(Railway *railway, TrainId id);
+
+/* The train with the lowest id that is on that part of the track or cannot stop short, or NULL. */
+const Train *train_committed_to(const World *world, TrackId id, Interval part);

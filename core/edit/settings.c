@@ -1,0 +1,50 @@
+/* Changes the world's settings. */
+#include "core/edit/log.h"
+#include "core/edit/repair.h"
+#include "core/traffic/bookings.h"
+
+static const Train *first_train_too_near(const Railway *railway) {
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id == NULL) continue;
+        HoldQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
+        Way path = WAY(&train->path);
+        if (holds_near(railway, committed, path, train_tail_s(train), train_braking_s(train))
+                ->count > 0)
+            return train;
+    }
+    return NULL;
+}
+
+static bool respace(World *world, Settings settings, RailError *error) {
+    Railway *railway = &world->railway;
+    Settings old = railway->settings;
+    if (!network_set_spacing(&railway->network, settings.clearance, settings.headroom, error))
+        return false;
+    bool tighter = settings.clearance > old.clearance || settings.headroom > old.headroom;
+    const Train *too_near = tighter ? first_train_too_near(railway) : NULL;
+    if (too_near == NULL) return true;
+    network_set_spacing(&railway->network, old.clearance, old.headroom, error);
+    return fail_occupied(error, too_near,
+                         settings.clearance > old.clearance ? "clearance" : "headroom",
+                         "would be too near another, now or before it could stop");
+}
+
+bool world_set_settings(World *world, Settings settings, RailError *error) {
+    Railway *railway = &world->railway;
+    bool respaced = settings.clearance != railway->settings.clearance ||
+                    settings.headroom != railway->settings.headroom;
+    if (respaced && !respace(world, settings, error)) return false;
+    edit_touch(world);
+    railway->settings = settings;
+    IdList unsettled = {0};
+    ARRAY_EACH (Train, train, &railway->trains) {
+        if (train->thing.id == NULL) continue;
+        ARRAY_PUSH(&world->edits->to_review, train->id);
+        if (!respaced) continue;
+        if (path_trim(railway, train, train->head_s, UINT32_MAX)) ARRAY_PUSH(&unsettled, train->id);
+        planner_request(world->planner, train);
+    }
+    repair_finish(world, &unsettled);
+    planner_reconsider(world->planner, railway, true);
+    return true;
+}
