@@ -93,8 +93,9 @@ bool load_first_script(Host *host, RailError *error) {
     const Options *options = host->options;
     if (options->load == NULL && !options->demo) return true;
     const char *name = options->demo ? "the demo" : options->load;
-    /* Stops and trains need track, so a world with none is empty. */
-    if (hosted_track_count(worlds_find(&host->worlds, DEFAULT_WORLD)) > 0) {
+    /* Stops and trains need track, so a world with none is empty, unless a move is filling it. */
+    const HostedWorld *hosted = worlds_find(&host->worlds, DEFAULT_WORLD);
+    if (hosted_track_count(hosted) > 0 || hosted->logbook.held) {
         log_info("the default world is not empty, so %s is not run", name);
         return true;
     }

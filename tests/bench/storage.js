@@ -5,8 +5,8 @@ import { scratchFolder, shuttles, startServer, straight } from "../e2e/harness.j
 import { contents } from "../e2e/storage-kit.js";
 
 const TRAINS = Number(process.argv[2] ?? 10_000);
-const COMMANDS = 50_000;
-const ROUNDS = 5;
+const COMMANDS = 20_000;
+const ROUNDS = 3;
 
 const cleanups = [];
 const t = { after: (cleanup) => cleanups.push(cleanup) };

@@ -24,7 +24,7 @@ test("every transport carries a long script, and TLS checks the certificate", as
   const [plain, secure] = [await startServer(t), await startServer(t, ["--memory", ...own.flags])];
   const urls = [`tcp://${plain.address}`, `ws://${plain.address}/ws`, `tls://localhost:${secure.port}`, `wss://localhost:${secure.port}`];
   for (const [index, url] of urls.entries()) {
-    const input = [...many(1200 * index, 1200), line(["get_state"])].join("\n");
+    const input = [line(straight(index)), ...Array(1199).fill(line(["get_hash"])), line(["rpc.discover"])].join("\n");
     const { status, stdout, stderr } = await run(SBCTL, ["run", "--print", "--connect", url, "--ca-file", own.cert], { input });
     assert.equal(status, 0, stderr);
     assert.equal(stdout.split("\n").length, 1202);

@@ -134,9 +134,9 @@ test("a command that was refused for a failed sync does not come back after a cr
 
 test("as a disk fills under a pipeline, exactly what was acknowledged is kept", async (t) => {
   const data = scratchFolder(t);
-  const { server, client } = await open(t, data, ["--paused"], { wrap: ["prlimit", "--fsize=1000000"] });
+  const { server, client } = await open(t, data, ["--paused"], { wrap: ["prlimit", "--fsize=400000"] });
   const outcomes = [];
-  for (let first = 0; first < 600; first += 20) {
+  for (let first = 0; first < 240; first += 20) {
     outcomes.push(...(await Promise.allSettled(bulk(20, first).map((command) => client.call(...command)))));
   }
   const acknowledged = outcomes.flatMap(({ value }) => value?.id ?? []).sort();

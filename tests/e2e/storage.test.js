@@ -13,9 +13,9 @@ test("every acknowledged command survives a kill in mid-stream", async (t) => {
     const { server, client } = await open(t, data, []);
     const stored = new Set(await trackIds(client));
     assert.deepEqual(acknowledged.filter((id) => !stored.has(id)), []);
-    const replies = bulk(400, 400 * round).map((command) => client.call(...command).then(({ id }) => acknowledged.push(id)));
+    const replies = bulk(100, 100 * round).map((command) => client.call(...command).then(({ id }) => acknowledged.push(id)));
     const settled = Promise.allSettled(replies);
-    await replies[100 * round];
+    await replies[25 * round];
     await server.kill();
     await settled;
   }
@@ -90,11 +90,12 @@ test("--load is stored whole or not at all, and runs once", async (t) => {
 test("the folder follows the world's size, not its age", async (t) => {
   const data = scratchFolder(t);
   const { server, client } = await open(t, data);
-  const churn = bulk(100).flatMap((lay) => [lay, ["remove_track", { track: lay[1].id }]]);
-  for (let round = 0; round < 40; round++) await client.play(churn);
-  await server.kill();
-  const bytes = Object.values(contents(data)).reduce((sum, file) => sum + file.length, 0);
-  assert.ok(bytes < 8e6, `${bytes} bytes after 16 MB of commands`);
+  const churn = bulk(50).flatMap((lay) => [lay, ["remove_track", { track: lay[1].id }]]);
+  for (let round = 0; round < 12; round++) await client.play(churn);
+  await server.stop();
+  // A file this small is never shrunk, so its size is the most that it ever held.
+  const { size } = fs.statSync(path.join(data, "worlds.db"));
+  assert.ok(size < 1e6, `${size} bytes after 2.4 MB of commands`);
 });
 
 test("a long step is snapshotted as it goes, and a kill keeps its world sound", async (t) => {

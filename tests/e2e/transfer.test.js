@@ -6,7 +6,7 @@ import path from "node:path";
 import readline from "node:readline";
 import { test } from "node:test";
 import { SBCTL, run, scratchFile, scratchFolder, shuttles, startGuardedServer, startServer, straight, token, until } from "./harness.js";
-import { bulk, open, sbctl, trackIds } from "./storage-kit.js";
+import { open, sbctl, trackIds } from "./storage-kit.js";
 
 function assertDone({ status, stderr }) {
   assert.equal(status, 0, stderr);
@@ -15,7 +15,9 @@ function assertDone({ status, stderr }) {
 test("a world larger than any request is exported, restored and stored", async (t) => {
   const source = await startServer(t);
   const builder = await source.connect();
-  await builder.play([...shuttles(2), ...bulk(4300), ["step", { ticks: 333 }]]);
+  const cars = [{ length: 1, count: 850, meta: { note: "x".repeat(4000) } }];
+  const heavy = [2, 3, 4, 5, 6].flatMap((n) => [straight(n, 900), ["add_train", { cars, track: `track${n}`, at: 900 }]]);
+  await builder.play([...shuttles(2), ...heavy, ["step", { ticks: 333 }]]);
   const [file, data] = [path.join(scratchFolder(t), "saved"), scratchFolder(t)];
   assertDone(await sbctl(source, "export", [file]));
   assert.ok(fs.statSync(file).size > 16 << 20);
