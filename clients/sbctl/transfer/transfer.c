@@ -7,7 +7,7 @@
 #include "clients/sbctl/report.h"
 #include "protocol/json/base64.h"
 
-enum { PIECE_BYTES = 3 << 19 };
+enum { PIECE_BYTES = 3 << 18 };
 
 static void read_stamp(const cJSON *result, Stamp *stamp) {
     stamp->tick = member_number(result, "tick");
