@@ -23,7 +23,9 @@ const toolbox = new Toolbox(scene);
 const gestures = new Gestures(byId("map"), scene, () => toolbox.tool);
 watchSelectedTrain(scene);
 
-const panels = [worldPanel, clockPanel, troublePanel, noticePanel, eventsPanel, inspectorPanel].map((panel) => panel(scene));
+const panels = [worldPanel, clockPanel, troublePanel, noticePanel, eventsPanel, inspectorPanel].map((panel) =>
+  panel(scene),
+);
 
 function refresh() {
   toolbox.update();
@@ -43,7 +45,9 @@ addEventListener("hashchange", () => {
   enter(scene);
 });
 
-const BUTTON_KEYS = new Map(Object.entries({ "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit", " ": "pause", ".": "step" }));
+const BUTTON_KEYS = new Map(
+  Object.entries({ "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit", " ": "pause", ".": "step" }),
+);
 
 /**
  * @param {KeyboardEvent} event
@@ -53,7 +57,8 @@ function shortcut(event) {
   const { key, ctrlKey, metaKey, altKey } = event;
   const target = /** @type {Element} */ (event.target);
   if (ctrlKey || metaKey || altKey || target.closest("dialog")) return false;
-  if (key !== "Escape" && target.closest(key === " " ? "input, select, button, summary" : "input, select")) return false;
+  if (key !== "Escape" && target.closest(key === " " ? "input, select, button, summary" : "input, select"))
+    return false;
   const pressed = BUTTON_KEYS.get(key);
   if (pressed) byId(pressed).click();
   else if (key === "Escape") toolbox.escape();

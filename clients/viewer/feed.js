@@ -18,7 +18,8 @@ const TRAIN_SURROUNDINGS = 400;
  * @returns {Promise<Region | undefined>} Nothing if there is no track.
  */
 async function worldBounds(client) {
-  const nearest = (/** @type {number} */ x, /** @type {number} */ y) => client.call("nearest", { x, y, within: 4 * FAR });
+  const nearest = (/** @type {number} */ x, /** @type {number} */ y) =>
+    client.call("nearest", { x, y, within: 4 * FAR });
   try {
     const { x, y } = await nearest(0, 0);
     const extremes = await Promise.all([nearest(-FAR, y), nearest(FAR, y), nearest(x, -FAR), nearest(x, FAR)]);
@@ -90,7 +91,8 @@ export class Feed {
     const region = grown(wanted, size * 0.35);
     const { seq } = await client.call("subscribe", { detail: "motion", region });
     if (client === this.#scene.client) this.#region = region;
-    if (!old && seq > 0) await client.call("subscribe", { detail: "motion", region, since: Math.max(0, seq - PAST_EVENTS) });
+    if (!old && seq > 0)
+      await client.call("subscribe", { detail: "motion", region, since: Math.max(0, seq - PAST_EVENTS) });
   }
 
   /** @param {Client} client */

@@ -34,7 +34,8 @@ function chooseWorld(world) {
 }
 
 // The page's policy lets it connect to its own server alone, so it cannot follow a world that moves.
-export const openClient = () => new Client(new URL(".", location.href), { ...login, followMoves: false, maxBackoff: 4000 });
+export const openClient = () =>
+  new Client(new URL(".", location.href), { ...login, followMoves: false, maxBackoff: 4000 });
 
 /**
  * @param {Scene} scene

@@ -92,7 +92,7 @@ export class Scene extends EventTarget {
     const bogie = this.client.leadingBogie(id);
     if (!bogie) return toast(`${id} is not on this part of the map.`);
     this.select({ kind: "train", id });
-    this.camera.glideTo({ x: bogie[0], y: bogie[1], scale: Math.max(this.camera.scale, 0.5) });
+    this.camera.glideTo(this.camera.viewOf({ x: bogie[0], y: bogie[1] }, Math.max(this.camera.scale, 0.5)));
   }
 
   /** @param {string} name */

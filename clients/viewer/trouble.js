@@ -30,11 +30,11 @@ export function findTrouble(trains, reported) {
  * @param {Map<string, string[]>} waiting Whittled down to trains that wait only for each other.
  */
 function rings(waiting) {
-  for (let before = -1; before !== waiting.size; ) {
+  for (let before = -1; before !== waiting.size;) {
     before = waiting.size;
     for (const [id, others] of waiting) if (!others.every((other) => waiting.has(other))) waiting.delete(id);
   }
-  for (let before = -1; before !== waiting.size; ) {
+  for (let before = -1; before !== waiting.size;) {
     before = waiting.size;
     const awaited = new Set([...waiting.values()].flat());
     for (const id of waiting.keys()) if (!awaited.has(id)) waiting.delete(id);

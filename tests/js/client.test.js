@@ -3,7 +3,18 @@ import { test } from "node:test";
 import WebSocket from "ws";
 import { safeDestination, socketUrl } from "../../clients/js/src/address.js";
 import { connect, SwitchbackError } from "../../clients/js/src/index.js";
-import { run, SBCTL, scratchFolder, shuttles, sleep, startGuardedServer, startServer, straight, token, until } from "../e2e/harness.js";
+import {
+  run,
+  SBCTL,
+  scratchFolder,
+  shuttles,
+  sleep,
+  startGuardedServer,
+  startServer,
+  straight,
+  token,
+  until,
+} from "../e2e/harness.js";
 import { join, plain, play } from "./support.js";
 
 /** Sockets that a test can cut, hold off and listen in on. */
@@ -32,7 +43,9 @@ const reaches = (client, status) => until(() => client.status === status);
 test("a refusal carries its reason, path and data", async (t) => {
   const client = await join(t, await startServer(t));
   const pieces = [{ length: 10 }, { radius: -1, angle: 5 }];
-  const error = await client.call("lay_track", { from: { x: 0, y: 0, heading: 0 }, pieces }).catch((refusal) => refusal);
+  const error = await client
+    .call("lay_track", { from: { x: 0, y: 0, heading: 0 }, pieces })
+    .catch((refusal) => refusal);
   assert.ok(error instanceof SwitchbackError);
   assert.deepEqual([error.reason, error.path, error.code], ["invalid_params", "pieces[1].radius", -32602]);
   await play(client, shuttles(1));
@@ -80,7 +93,10 @@ test("after an outage the mirror catches up, and every event comes once", async 
   const before = client.log.events.length;
 
   line.cut();
-  await play(other, [["remove_train", { train: "train1" }], ["step", { ticks: 1000 }]]);
+  await play(other, [
+    ["remove_train", { train: "train1" }],
+    ["step", { ticks: 1000 }],
+  ]);
   line.isDown = false;
   await until(() => client.log.statuses.includes("online"));
   assert.ok(before > 0 && client.log.events.length > before);
@@ -178,7 +194,10 @@ test("a client goes with a world that moves, unless told not to", async (t) => {
   assert.equal(follower.url, `ws://${next.address}/ws`);
   await until(() => follower.call("step", { ticks: 1000 }).catch(() => false));
   const seqs = follower.log.events.map(({ seq }) => seq);
-  assert.deepEqual(seqs, seqs.map((_, i) => i + 1));
+  assert.deepEqual(
+    seqs,
+    seqs.map((_, i) => i + 1),
+  );
   assert.ok(follower.log.events.at(-1).tick > 500);
   await reaches(stayer, "closed");
   assert.equal(stayer.log.errors[0].data.url, `tcp://${next.address}`);

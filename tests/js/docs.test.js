@@ -23,7 +23,11 @@ test("the JavaScript listing is the package's example", () => {
 
 test("the Python client sees a train arrive", async (t) => {
   const { host, port } = await runningRailway(t);
-  const { status, stdout, stderr } = await run("python3", [scratchFile(t, "watch.py", listing("python")), host, String(port)]);
+  const { status, stdout, stderr } = await run("python3", [
+    scratchFile(t, "watch.py", listing("python")),
+    host,
+    String(port),
+  ]);
   assert.equal(status, 0, stderr);
   assert.match(stdout, ARRIVAL);
 });
@@ -33,6 +37,9 @@ const skip = Boolean(spawnSync("godot3-server", ["--version"]).error) && "godot3
 test("the GDScript client sees a train arrive", { skip }, async (t) => {
   const { address } = await runningRailway(t);
   const cwd = path.dirname(scratchFile(t, "watch.gd", listing("gdscript")));
-  const { stdout, stderr } = await run("godot3-server", ["-s", "watch.gd"], { cwd, env: { HOME: cwd, RAILWAY_URL: `ws://${address}/ws` } });
+  const { stdout, stderr } = await run("godot3-server", ["-s", "watch.gd"], {
+    cwd,
+    env: { HOME: cwd, RAILWAY_URL: `ws://${address}/ws` },
+  });
   assert.match(stdout, ARRIVAL, stderr);
 });

@@ -41,7 +41,11 @@ test("packed and installed elsewhere, the library runs its example and types a p
   const cwd = scratchFolder(t);
   fs.writeFileSync(path.join(cwd, "package.json"), '{"type": "module"}');
   // Its one dependency is packed too, so that the test needs no registry.
-  await succeed("npm", ["pack", "--ignore-scripts", path.join(ROOT, "clients/js"), path.join(ROOT, "node_modules/ws")], cwd);
+  await succeed(
+    "npm",
+    ["pack", "--ignore-scripts", path.join(ROOT, "clients/js"), path.join(ROOT, "node_modules/ws")],
+    cwd,
+  );
   const tarballs = fs.readdirSync(cwd).filter((name) => name.endsWith(".tgz"));
   await succeed("npm", ["install", "--offline", "--no-audit", "--no-fund", ...tarballs], cwd);
 
@@ -53,5 +57,9 @@ test("packed and installed elsewhere, the library runs its example and types a p
 
   fs.writeFileSync(path.join(cwd, "use.ts"), TYPED_USE);
   const tsc = path.join(ROOT, "node_modules/typescript/bin/tsc");
-  await succeed(process.execPath, [tsc, "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "--skipDefaultLibCheck", "use.ts"], cwd);
+  await succeed(
+    process.execPath,
+    [tsc, "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "--skipDefaultLibCheck", "use.ts"],
+    cwd,
+  );
 });

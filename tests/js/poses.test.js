@@ -7,13 +7,33 @@ import { join, play } from "./support.js";
 
 const TOLERANCE = 0.05;
 const cars = [{ length: 18, bogie_spacing: 9 }, { length: 26, count: 2 }, { length: 10 }];
-const traction = { mass: 2e5, force: [[0, 2e5], [25, 6e4]], resistance: [2000, 30, 6] };
-const WINDING = [{ length: 150 }, { radius: 60, angle: 100, grade: 3 }, { radius: 90, angle: -140, grade: -2 }, { length: 150 }];
+const traction = {
+  mass: 2e5,
+  force: [
+    [0, 2e5],
+    [25, 6e4],
+  ],
+  resistance: [2000, 30, 6],
+};
+const WINDING = [
+  { length: 150 },
+  { radius: 60, angle: 100, grade: 3 },
+  { radius: 90, angle: -140, grade: -2 },
+  { length: 150 },
+];
 
 /** Curves, grades, a limit, a reversal at a turnout and at buffers, and two laws of acceleration. */
 const RAILWAY = [{}, { traction }].flatMap((performance, n) => [
   ["lay_track", { id: `main${n}`, from: { x: 5000 * n, y: -70_000, heading: 33 }, pieces: WINDING }],
-  ["lay_track", { id: `spur${n}`, from: { track: `main${n}`, at: 500, direction: "backward" }, pieces: [{ radius: 120, angle: -70 }], speed_limit: 8 }],
+  [
+    "lay_track",
+    {
+      id: `spur${n}`,
+      from: { track: `main${n}`, at: 500, direction: "backward" },
+      pieces: [{ radius: 120, angle: -70 }],
+      speed_limit: 8,
+    },
+  ],
   ["add_stop", { id: `home${n}`, track: `main${n}`, at: 60 }],
   ["add_stop", { id: `yard${n}`, track: `spur${n}`, at: 100 }],
   ["add_train", { id: `train${n}`, cars, stop: `home${n}`, acceleration: 2, braking: 2, ...performance }],
@@ -57,7 +77,8 @@ test("poses from bogies are within 5 cm of the server's at ticks that were not s
   for (let tick = 1; tick < 1600; tick += 2) {
     const [, { state }] = await play(driver, [["step", { ticks: 1 }], ["get_state"], ["step", { ticks: 1 }]]);
     await client.call("hello");
-    for (const [id, train] of Object.entries(state.trains)) worst = Math.max(worst, errorOf(client.trainPose(id, tick), train));
+    for (const [id, train] of Object.entries(state.trains))
+      worst = Math.max(worst, errorOf(client.trainPose(id, tick), train));
   }
   t.diagnostic(`worst error ${worst.toFixed(4)} m`);
   assert.ok(worst > 0 && worst < TOLERANCE, `${worst} m`);
@@ -66,11 +87,21 @@ test("poses from bogies are within 5 cm of the server's at ticks that were not s
 for (const detail of ["motion", "bogies"]) {
   test(`in a running world, poses from ${detail} move between ticks and never backward`, async (t) => {
     const client = await join(t, await startServer(t));
-    await play(client, [["subscribe", { detail }], ...shuttles(1), ["step", { ticks: 200 }], ["set_clock", { paused: false }]]);
+    await play(client, [
+      ["subscribe", { detail }],
+      ...shuttles(1),
+      ["step", { ticks: 200 }],
+      ["set_clock", { paused: false }],
+    ]);
     const xs = [];
     await until(() => xs.push(client.trainPose("train0").cars[0].x) && client.tick > 220 && xs.length > 60);
-    assert.deepEqual(xs, [...xs].sort((a, b) => a - b));
-    const [early, late] = [client.tick - 3.3, client.tick - 3.2].map((tick) => client.trainPose("train0", tick).cars[0]);
+    assert.deepEqual(
+      xs,
+      [...xs].sort((a, b) => a - b),
+    );
+    const [early, late] = [client.tick - 3.3, client.tick - 3.2].map(
+      (tick) => client.trainPose("train0", tick).cars[0],
+    );
     assert.ok(late.x > early.x && late.x - early.x < 0.2);
   });
 }
@@ -82,9 +113,16 @@ test("a car points the way of its nose, and trackPose agrees with the server", a
   for (let at = 0; at < 400; at += 37) {
     const pose = trackPose(track, at);
     const near = await client.call("nearest", { x: pose.x, y: pose.y });
-    assert.ok(apart([pose.x, pose.y, pose.z, pose.heading, at], [near.x, near.y, near.z, near.heading, near.at]) < 0.005);
+    assert.ok(
+      apart([pose.x, pose.y, pose.z, pose.heading, at], [near.x, near.y, near.z, near.heading, near.at]) < 0.005,
+    );
   }
-  await client.call("lay_track", { id: "hill", from: { x: 0, y: 0, heading: 90 }, pieces: [{ length: 100 }], grade: 10 });
+  await client.call("lay_track", {
+    id: "hill",
+    from: { x: 0, y: 0, heading: 90 },
+    pieces: [{ length: 100 }],
+    grade: 10,
+  });
   await client.call("add_train", { id: "down", cars: [{ length: 20 }], track: "hill", at: 40, direction: "backward" });
   const [{ y, z, heading, pitch }] = client.trainPose("down").cars;
   assert.ok(apart([y, z, heading, pitch], [50, 5, 270, -5.71]) < 0.06);

@@ -19,13 +19,20 @@ export class Viewer {
 
   /** `options` are those of a Playwright context, and `fragment`. */
   static async open(browser, server, { fragment = "", ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, reducedMotion: "reduce", ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1200, height: 800 },
+      reducedMotion: "reduce",
+      ...options,
+    });
     const viewer = new Viewer();
     const page = (viewer.page = await context.newPage());
     const home = `http://${server.address}/`;
     page.on("pageerror", (error) => viewer.faults.push(error.stack));
     page.on("request", (request) => request.url().startsWith(home) || viewer.faults.push(request.url()));
-    page.on("console", (message) => /Content.Security.Policy|Failed to load/i.test(message.text()) && viewer.faults.push(message.text()));
+    page.on(
+      "console",
+      (message) => /Content.Security.Policy|Failed to load/i.test(message.text()) && viewer.faults.push(message.text()),
+    );
     await page.goto(home + fragment);
     viewer.scene = await page.evaluateHandle(async () => (await import("/viewer/app.js")).scene);
     return viewer;
@@ -79,7 +86,8 @@ export class Viewer {
 
   /** Whether anything that moves is drawn at a point of the world. */
   async paints(x, y) {
-    const read = ([left, top]) => document.getElementById("traffic").getContext("2d").getImageData(left, top, 1, 1).data[3] > 0;
+    const read = ([left, top]) =>
+      document.getElementById("traffic").getContext("2d").getImageData(left, top, 1, 1).data[3] > 0;
     return this.page.evaluate(read, await this.pixel(x, y));
   }
 }

@@ -52,7 +52,7 @@ export class Chain {
   at(distance) {
     const links = this.#links;
     let low = 0;
-    for (let high = links.length; high - low > 1; ) {
+    for (let high = links.length; high - low > 1;) {
       const middle = (low + high) >> 1;
       if (links[middle].from <= distance) low = middle;
       else high = middle;

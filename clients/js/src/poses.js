@@ -109,7 +109,11 @@ function blend(from, to, share) {
     reversed: from.reversed,
     speed: mix(from.speed, to.speed),
     odometer: mix(from.odometer, to.odometer),
-    bogies: from.bogies.map(([x, y, z], i) => [mix(x, to.bogies[i][0]), mix(y, to.bogies[i][1]), mix(z, to.bogies[i][2])]),
+    bogies: from.bogies.map(([x, y, z], i) => [
+      mix(x, to.bogies[i][0]),
+      mix(y, to.bogies[i][1]),
+      mix(z, to.bogies[i][2]),
+    ]),
   };
 }
 

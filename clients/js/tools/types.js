@@ -15,7 +15,10 @@ const SERVER = path.resolve(process.env.BUILD_DIR ?? path.join(PACKAGE, "../../b
 /** @returns {Promise<any>} */
 async function discover() {
   if (!fs.existsSync(SERVER)) throw new Error(`${SERVER} is missing: build it, or set BUILD_DIR`);
-  const server = spawn(SERVER, ["--memory", "--listen", "127.0.0.1:0"], { stdio: ["ignore", "pipe", "ignore"], env: {} });
+  const server = spawn(SERVER, ["--memory", "--listen", "127.0.0.1:0"], {
+    stdio: ["ignore", "pipe", "ignore"],
+    env: {},
+  });
   try {
     const [line] = await once(server.stdout, "data", { signal: AbortSignal.timeout(30_000) });
     const response = await fetch(`http://${String(line).split(/\s/)[2]}/rpc`, {

@@ -5,7 +5,12 @@
 export const around = ({ x, y }, reach) => ({ min_x: x - reach, min_y: y - reach, max_x: x + reach, max_y: y + reach });
 
 /** @type {(box: Region, by: number) => Region} */
-export const grown = (box, by) => ({ min_x: box.min_x - by, min_y: box.min_y - by, max_x: box.max_x + by, max_y: box.max_y + by });
+export const grown = (box, by) => ({
+  min_x: box.min_x - by,
+  min_y: box.min_y - by,
+  max_x: box.max_x + by,
+  max_y: box.max_y + by,
+});
 
 /** @type {(a: Region, b: Region) => Region} */
 export const union = (a, b) => ({

@@ -8,6 +8,8 @@ const MIN_SCALE = 1e-4;
 const MAX_SCALE = 40;
 const WORLD_EDGE = 1e7;
 const TOOLBAR_LIFT_PIXELS = 14;
+const NAME_PIXELS = 56;
+const PHONE_PIXELS = 700;
 const GLIDE_MS = 70;
 const EMPTY_VIEW = { min_x: -350, min_y: -200, max_x: 350, max_y: 200 };
 
@@ -71,6 +73,15 @@ export class Camera {
   }
 
   /**
+   * The view that puts a point in plain sight: on a phone, above the inspector.
+   * @param {Point} point
+   * @returns {View}
+   */
+  viewOf({ x, y }, scale = this.scale) {
+    return { x, y: y - (this.width <= PHONE_PIXELS ? this.height / 6 / scale : 0), scale };
+  }
+
+  /**
    * Moves by some metres, without ending a glide.
    * @param {number} east
    * @param {number} north
@@ -101,8 +112,8 @@ export class Camera {
    */
   fit(box = EMPTY_VIEW, glide) {
     const { min_x, min_y, max_x, max_y } = box;
-    const room = { across: this.width * 0.86, up: Math.max(this.height - 150, this.height * 0.6) };
-    const scale = Math.min(room.across / (max_x - min_x), room.up / (max_y - min_y));
+    const room = { across: this.width - 2 * NAME_PIXELS, up: Math.max(this.height - 150, this.height * 0.6) };
+    const scale = Math.min(Math.max(room.across, 1) / (max_x - min_x), room.up / (max_y - min_y));
     // A short first track should leave room to build on; a model railway should fill the window.
     const isModel = Math.max(max_x - min_x, max_y - min_y) < 40;
     const view = { x: (min_x + max_x) / 2, y: (min_y + max_y) / 2, scale: isModel ? scale : Math.min(scale, 3) };

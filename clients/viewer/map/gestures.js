@@ -93,7 +93,10 @@ export class Gestures {
     this.#scene.following = false;
     camera.pan((pixel.x - before.x) * share, (pixel.y - before.y) * share);
     if (other && between(before, other) > 0) {
-      camera.zoom(between(pixel, other) / between(before, other), { x: (pixel.x + other.x) / 2, y: (pixel.y + other.y) / 2 });
+      camera.zoom(between(pixel, other) / between(before, other), {
+        x: (pixel.x + other.x) / 2,
+        y: (pixel.y + other.y) / 2,
+      });
     }
     this.#pointers.set(event.pointerId, pixel);
   }

@@ -9,13 +9,18 @@ import { drawTrainLabels, drawTrains, figuresInView } from "./trains.js";
 /** @import { Scene } from "../scene.js" */
 
 const FOLLOW_MS = 150;
+const FAST_TRAIN_SPEED = 60;
+const VISIBLE_PIXELS = 0.15;
+const LONGEST_LAG_MS = 120;
 
 /** Draws the scene in every frame in which something has changed. */
 export class MapView {
   #scene;
   #scenery = new Scenery(/** @type {HTMLCanvasElement} */ (byId("scenery")));
   #traffic = /** @type {HTMLCanvasElement} */ (byId("traffic"));
-  #last = { frameAt: 0, movedAt: 0, view: "", revision: -1, tick: -1 };
+  #last = { frameAt: 0, movedAt: 0, view: "", revision: -1 };
+  #drawn = { at: 0, tick: -1 };
+  #hasNews = false;
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -31,8 +36,9 @@ export class MapView {
     scene.eachClient((client) => {
       repaint();
       client.on("change", (parts) => {
-        scene.revision++;
-        if (parts.some(({ patch, settings }) => settings || patch?.tracks || patch?.stops || patch?.junctions)) repaint();
+        this.#hasNews = true;
+        if (parts.some(({ patch, settings }) => settings || patch?.tracks || patch?.stops || patch?.junctions))
+          repaint();
       });
     });
     requestAnimationFrame((now) => this.#frame(now));
@@ -46,11 +52,22 @@ export class MapView {
     this.#moveCamera(now - last.frameAt);
     const view = [camera.x, camera.y, camera.scale].join();
     const movedAt = view === last.view ? last.movedAt : now;
-    const tick = scene.client.tick;
     const isRepainted = this.#scenery.update(scene, now, movedAt);
     if (isRepainted || movedAt === now) this.#showScale();
-    if (isRepainted || movedAt === now || revision !== last.revision || tick !== last.tick) this.#drawTraffic();
-    this.#last = { frameAt: now, movedAt, view, revision, tick };
+    if (isRepainted || movedAt === now || revision !== last.revision || this.#haveTrainsMoved(now))
+      this.#drawTraffic(now);
+    this.#last = { frameAt: now, movedAt, view, revision };
+  }
+
+  /**
+   * From far off, even a fast train takes many frames to move by enough to be seen.
+   * @param {number} now
+   */
+  #haveTrainsMoved(now) {
+    const { client, camera } = this.#scene;
+    const seconds = Math.abs(client.tick - this.#drawn.tick) / client.clock.tick_rate;
+    if (seconds * FAST_TRAIN_SPEED * camera.scale > VISIBLE_PIXELS) return true;
+    return (seconds > 0 || this.#hasNews) && now - this.#drawn.at > LONGEST_LAG_MS;
   }
 
   /** @param {number} elapsed */
@@ -60,16 +77,20 @@ export class MapView {
     const bogie = following && selectedTrain !== undefined && client.leadingBogie(selectedTrain);
     if (!bogie) return;
     const share = 1 - Math.exp(-elapsed / FOLLOW_MS);
-    camera.shift((bogie[0] - camera.x) * share, (bogie[1] - camera.y) * share);
+    const { x, y } = camera.viewOf({ x: bogie[0], y: bogie[1] });
+    camera.shift((x - camera.x) * share, (y - camera.y) * share);
   }
 
-  #drawTraffic() {
+  /** @param {number} now */
+  #drawTraffic(now) {
     const scene = this.#scene;
+    this.#drawn = { at: now, tick: scene.client.tick };
+    this.#hasNews = false;
     const pen = new Pen(this.#traffic, scene.camera);
+    if (this.#scenery.pen) pen.drawOver(this.#scenery.pen);
     const figures = figuresInView(scene);
     drawUnderTrains(pen, scene, figures);
     drawTrains(pen, figures, this.#scenery.bridges);
-    if (this.#scenery.pen) pen.avoidLabelsOf(this.#scenery.pen);
     drawTrainLabels(pen, scene, figures);
     drawOverTrains(pen, scene, figures);
   }

@@ -41,7 +41,9 @@ function makeOutline(track) {
   const vertices = [vertexAt(track, 0)];
   let start = 0;
   for (const { length, radius, angle = 0 } of track.pieces) {
-    const wanted = radius ? Math.max(length / Math.sqrt(8 * radius * SAG_METRES), Math.abs(angle) / MOST_DEGREES_A_STEP) : 1;
+    const wanted = radius
+      ? Math.max(length / Math.sqrt(8 * radius * SAG_METRES), Math.abs(angle) / MOST_DEGREES_A_STEP)
+      : 1;
     const steps = Math.ceil(Math.min(wanted, MOST_VERTICES / track.pieces.length));
     for (let i = 1; i <= steps; i++) vertices.push(vertexAt(track, start + (length * i) / steps));
     start += length;

@@ -21,7 +21,8 @@ export function drawUnderTrains(pen, scene, figures) {
     pen.stroke(route, palette.accent, Math.min(width * 0.35, 4));
   }
   for (const { id, spine } of figures) {
-    if (trouble.has(id)) pen.stroke(pen.line(spine), palette.danger, width + (figures.length > 200 ? 8 : 16), { alpha: 0.4 });
+    if (trouble.has(id))
+      pen.stroke(pen.line(spine), palette.danger, width + (figures.length > 200 ? 8 : 16), { alpha: 0.4 });
   }
   /** @type {(thing: Thing | undefined, colour: string, alpha: number) => void} */
   const highlight = (thing, colour, alpha) => {
@@ -75,10 +76,18 @@ function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
   }
   train?.schedule.orders.forEach((order, index) => {
     const named = order.stop ?? order.via;
-    const stop = named === undefined ? Object.values(state.stops).find(({ station }) => station === order.station) : state.stops[named];
+    const stop =
+      named === undefined
+        ? Object.values(state.stops).find(({ station }) => station === order.station)
+        : state.stops[named];
     if (!stop || !state.tracks[stop.track]) return;
     const centre = vertexAt(state.tracks[stop.track], stop.at);
-    const style = { away: { x: centre.sin, y: -centre.cos }, gap: pen.size(6, 14), pill: palette.accent, colour: palette.onAccent };
+    const style = {
+      away: { x: centre.sin, y: -centre.cos },
+      gap: pen.size(6, 14),
+      pill: palette.accent,
+      colour: palette.onAccent,
+    };
     pen.label(String(index + 1), centre, style);
   });
 }
@@ -97,7 +106,8 @@ function drawGhost(pen, { state }, { track, platform, bogies, line, snaps = [], 
     pen.stroke(path, colour, width + 3, { alpha: 0.25 });
     pen.stroke(path, colour, 2.5);
   }
-  if (platform) pen.stroke(pen.legs(state.tracks, [platform]), palette.platform, width + 10, { cap: "butt", alpha: 0.75 });
+  if (platform)
+    pen.stroke(pen.legs(state.tracks, [platform]), palette.platform, width + 10, { cap: "butt", alpha: 0.75 });
   if (bogies) pen.stroke(pen.line(bogies.map(([x, y]) => ({ x, y }))), colour, width, { alpha: 0.7 });
   if (line) {
     pen.context.setLineDash([6, 6]);
@@ -105,5 +115,6 @@ function drawGhost(pen, { state }, { track, platform, bogies, line, snaps = [], 
     pen.context.setLineDash([]);
   }
   for (const snap of snaps) pen.disc(snap, 5.5, palette.card, colour, 2.5);
-  if (at && label) pen.label(label, at, { gap: 22, pill: refused ? colour : palette.ink, colour: palette.card, must: true });
+  if (at && label)
+    pen.label(label, at, { gap: 22, pill: refused ? colour : palette.ink, colour: palette.card, must: true });
 }

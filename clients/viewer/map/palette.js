@@ -31,7 +31,10 @@ export function followTheme(changed) {
     root.dataset.theme = remembered("localStorage", "theme", choice) || (system.matches ? "dark" : "light");
     const style = getComputedStyle(document.body);
     const read = (/** @type {string} */ variable) => style.getPropertyValue(variable).trim();
-    Object.assign(palette, Object.fromEntries(Object.entries(VARIABLES).map(([name, variable]) => [name, read(variable)])));
+    Object.assign(
+      palette,
+      Object.fromEntries(Object.entries(VARIABLES).map(([name, variable]) => [name, read(variable)])),
+    );
     palette.liveries = Array.from({ length: LIVERIES }, (_, index) => read(`--livery-${index}`));
     palette.font = style.fontFamily;
     changed();

@@ -12,6 +12,8 @@ const LABEL_HEIGHT = 20;
 export class Pen {
   /** @type {Region[]} */
   #labels = [];
+  /** Where track lies thick, everything is drawn finer, so that neighbours do not seem to touch. */
+  weight = 1;
 
   /**
    * Clears the canvas, and gives it the camera's size.
@@ -32,11 +34,12 @@ export class Pen {
   }
 
   /**
-   * Keeps labels clear of those that another pen wrote, wherever its canvas now lies.
+   * Takes another pen's weight, and keeps clear of its labels, wherever its canvas now lies.
    * @param {Pen} other
    */
-  avoidLabelsOf(other) {
+  drawOver(other) {
     const { camera } = this;
+    this.weight = other.weight;
     this.#labels = other.#labels.map(({ min_x, min_y, max_x, max_y }) => {
       const [a, b] = [other.camera.toWorld({ x: min_x, y: min_y }), other.camera.toWorld({ x: max_x, y: max_y })];
       return { min_x: camera.left(a.x), min_y: camera.top(a.y), max_x: camera.left(b.x), max_y: camera.top(b.y) };
@@ -49,7 +52,7 @@ export class Pen {
    * @param {number} least
    */
   size(metres, least) {
-    return Math.max(metres * this.camera.scale, least);
+    return Math.max(metres * this.camera.scale, least * this.weight);
   }
 
   /**
@@ -78,7 +81,8 @@ export class Pen {
    */
   legs(tracks, legs, offset) {
     const path = new Path2D();
-    for (const { track, from, to } of legs) if (tracks[track]) trace(path, this.camera, tracks[track], from, to, offset);
+    for (const { track, from, to } of legs)
+      if (tracks[track]) trace(path, this.camera, tracks[track], from, to, offset);
     return path;
   }
 
@@ -116,7 +120,8 @@ export class Pen {
     const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
     const places = [reach, -reach].map((out) => {
       const [left, y] = [camera.left(point.x) + away.x * out, camera.top(point.y) - away.y * out];
-      const x = must && left > -half.x && left < camera.width + half.x ? clamp(left, half.x, camera.width - half.x) : left;
+      const x =
+        must && left > -half.x && left < camera.width + half.x ? clamp(left, half.x, camera.width - half.x) : left;
       return { x, y, box: { min_x: x - half.x, max_x: x + half.x, min_y: y - half.y, max_y: y + half.y } };
     });
     const isFree = (/** @type {Region} */ box) => !this.#labels.some((other) => overlaps(other, box));

@@ -39,7 +39,9 @@ export function stopAt(scene, point) {
   const near = nearestTrack(tracks, point, Math.max(reach, 6));
   const candidates = Object.entries(stops).flatMap(([id, stop]) => {
     if (!tracks[stop.track]) return [];
-    const isOnIt = legsOf(stop).some(({ track, from, to }) => track === near?.id && (near.at - from) * (near.at - to) <= 0);
+    const isOnIt = legsOf(stop).some(
+      ({ track, from, to }) => track === near?.id && (near.at - from) * (near.at - to) <= 0,
+    );
     const distance = between(point, vertexAt(tracks[stop.track], stop.at)) / 2;
     return [{ id, distance: isOnIt ? Math.min(distance, reach) / 1e3 : distance }];
   });

@@ -1,4 +1,4 @@
-// Track, at three levels of detail: a hairline, a line on its bed, and rails on sleepers.
+// Track, at three levels of detail: a line, a line on its bed, and rails on sleepers.
 import { trace, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
 
@@ -22,7 +22,8 @@ const ARROW_SPACING_PIXELS = 150;
  */
 function pathOf({ camera }, stretches, offsets = [0]) {
   const path = new Path2D();
-  for (const offset of offsets) for (const { track, from, to } of stretches) trace(path, camera, track, from, to, offset);
+  for (const offset of offsets)
+    for (const { track, from, to } of stretches) trace(path, camera, track, from, to, offset);
   return path;
 }
 
@@ -42,7 +43,8 @@ function* placesAlong({ track, from, to }, spacing) {
  */
 export function drawTrack(pen, stretches) {
   const { scale } = pen.camera;
-  if (scale >= BED_SCALE) pen.stroke(pathOf(pen, stretches), palette.bed, pen.size(BED_WIDTH, 3 + 5 * Math.min(scale, 1)));
+  if (scale >= BED_SCALE)
+    pen.stroke(pathOf(pen, stretches), palette.bed, pen.size(BED_WIDTH, 3 + 5 * Math.min(scale, 1)));
   drawRails(pen, stretches);
   if (scale >= BED_SCALE) drawArrows(pen, stretches);
 }
@@ -54,16 +56,20 @@ export function drawTrack(pen, stretches) {
 function drawRails(pen, stretches) {
   const { scale } = pen.camera;
   if (scale < SLEEPER_SCALE) {
-    // A line of one pixel is far quicker to draw than any wider one.
-    const width = scale < BED_SCALE && stretches.length > 300 ? 1 / Math.min(devicePixelRatio, 2) : pen.size(1.1, stretches.length > 300 ? 1.3 : 1.9);
-    pen.stroke(pathOf(pen, stretches), palette.rail, width, { cap: "butt" });
+    pen.stroke(pathOf(pen, stretches), palette.rail, pen.size(0.9, 1.9), { cap: "butt" });
     return;
   }
   const sleepers = new Path2D();
   for (const stretch of stretches) {
     for (const { x, y, cos, sin } of placesAlong(stretch, scale < 8 ? 1.6 : 0.8)) {
       const [dx, dy] = [sin * HALF_SLEEPER, cos * HALF_SLEEPER];
-      pen.line([{ x: x - dx, y: y + dy }, { x: x + dx, y: y - dy }], sleepers);
+      pen.line(
+        [
+          { x: x - dx, y: y + dy },
+          { x: x + dx, y: y - dy },
+        ],
+        sleepers,
+      );
     }
   }
   pen.stroke(sleepers, palette.sleeper, pen.size(0.26, 1.6), { cap: "butt" });
@@ -81,7 +87,10 @@ function drawArrows(pen, stretches) {
   for (const stretch of stretches) {
     if (!stretch.track.one_way || stretch.track.length * scale < 40) continue;
     for (const { x, y, cos, sin } of placesAlong(stretch, ARROW_SPACING_PIXELS / 2 ** Math.round(Math.log2(scale)))) {
-      const wing = (/** @type {number} */ side) => ({ x: x - (cos + side * sin) * size, y: y - (sin - side * cos) * size });
+      const wing = (/** @type {number} */ side) => ({
+        x: x - (cos + side * sin) * size,
+        y: y - (sin - side * cos) * size,
+      });
       pen.line([wing(1), { x, y }, wing(-1)], arrows);
     }
   }
@@ -89,17 +98,20 @@ function drawArrows(pen, stretches) {
 }
 
 /**
+ * Bridges at one height are drawn together, so that tracks side by side share a deck.
  * @param {Pen} pen
- * @param {Bridge} bridge
+ * @param {Bridge[]} bridges
  */
-export function drawBridge(pen, { track, from, to }) {
-  const more = Math.max(0, SHORTEST_BRIDGE_PIXELS / pen.camera.scale - (to - from)) / 2;
-  const bridge = { track, from: Math.max(0, from - more), to: Math.min(track.length, to + more) };
-  const path = pathOf(pen, [bridge]);
+export function drawBridges(pen, bridges) {
+  const spans = bridges.map(({ track, from, to }) => {
+    const more = (pen.size(to - from, SHORTEST_BRIDGE_PIXELS) / pen.camera.scale - (to - from)) / 2;
+    return { track, from: Math.max(0, from - more), to: Math.min(track.length, to + more) };
+  });
+  const path = pathOf(pen, spans);
   const width = pen.size(BED_WIDTH + 1, 4 + 5 * Math.min(pen.camera.scale, 1));
   const parapets = pen.size(0.7, 2.5);
   pen.stroke(path, "#000", width + 3.5 * parapets, { cap: "butt", alpha: 0.1 });
   pen.stroke(path, palette.rail, width + parapets, { cap: "butt" });
   pen.stroke(path, palette.deck, width, { cap: "butt" });
-  drawRails(pen, [bridge]);
+  drawRails(pen, spans);
 }

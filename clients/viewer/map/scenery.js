@@ -1,6 +1,6 @@
 // What does not move. It has a canvas of its own, a little larger than the window, which the browser
 // slides and stretches while the view changes: a large network is drawn only once the view rests.
-import { around, contains, grown, overlaps } from "./box.js";
+import { around, clamp, contains, grown, overlaps } from "./box.js";
 import { findBridges } from "./bridges.js";
 import { legsOf, nearestTrack, stretchesIn, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
@@ -14,7 +14,9 @@ import { BED_SCALE, drawTrack } from "./rails.js";
 
 const MARGIN_PIXELS = 160;
 const REST_MS = 120;
-const FEW_STRETCHES = 150;
+const FEW_STRETCHES = 100;
+const UNCROWDED_STRETCHES = 50;
+const FINEST_WEIGHT = 0.5;
 const BUSY_REPAINT_MS = 400;
 const MOST_NAMES = 400;
 
@@ -60,9 +62,12 @@ export class Scenery {
   #paint({ camera, state, client }, now) {
     const pen = new Pen(this.#canvas, camera.widened(MARGIN_PIXELS));
     const box = grown(pen.camera.box(), 5);
-    const stretches = Object.values(state.tracks).flatMap((track) => stretchesIn(track, box).map(([from, to]) => ({ track, from, to })));
+    const stretches = Object.values(state.tracks).flatMap((track) =>
+      stretchesIn(track, box).map(([from, to]) => ({ track, from, to })),
+    );
     const stops = stopsInView(pen, state);
     const isClose = camera.scale >= BED_SCALE;
+    pen.weight = clamp(Math.sqrt(UNCROWDED_STRETCHES / stretches.length), FINEST_WEIGHT, 1);
     drawGrid(pen);
     if (isClose) drawPlatforms(pen, state, stops);
     drawTrack(pen, stretches);
@@ -92,8 +97,10 @@ function drawGrid({ camera, context }) {
   const step = roundLength(120 / camera.scale);
   const { min_x, min_y, max_x, max_y } = camera.box();
   context.fillStyle = palette.grid;
-  for (let x = Math.ceil(min_x / step) * step; x < max_x; x += step) context.fillRect(Math.round(camera.left(x)), 0, 1, camera.height);
-  for (let y = Math.ceil(min_y / step) * step; y < max_y; y += step) context.fillRect(0, Math.round(camera.top(y)), camera.width, 1);
+  for (let x = Math.ceil(min_x / step) * step; x < max_x; x += step)
+    context.fillRect(Math.round(camera.left(x)), 0, 1, camera.height);
+  for (let y = Math.ceil(min_y / step) * step; y < max_y; y += step)
+    context.fillRect(0, Math.round(camera.top(y)), camera.width, 1);
 }
 
 /** @typedef {{id: string, stop: Stop, centre: import("./outline.js").Vertex, side: number}} StopInView */
@@ -124,8 +131,10 @@ const sides = new WeakMap();
  * @param {number} preferred
  */
 function freeSide(tracks, stop, { x, y, cos, sin }, preferred) {
-  const room = (/** @type {number} */ side) => nearestTrack(tracks, { x: x - sin * side * 12, y: y + cos * side * 12 }, 11)?.distance ?? 11;
-  const isBlocked = (/** @type {number} */ side) => nearestTrack(tracks, { x: x - sin * side * 4.5, y: y + cos * side * 4.5 }, 3.5);
+  const room = (/** @type {number} */ side) =>
+    nearestTrack(tracks, { x: x - sin * side * 12, y: y + cos * side * 12 }, 11)?.distance ?? 11;
+  const isBlocked = (/** @type {number} */ side) =>
+    nearestTrack(tracks, { x: x - sin * side * 4.5, y: y + cos * side * 4.5 }, 3.5);
   const score = (/** @type {number} */ side) => (isBlocked(side) ? -1 : room(side));
   const side = sides.get(stop) ?? (score(-preferred) > score(preferred) ? -preferred : preferred);
   sides.set(stop, side);
@@ -151,7 +160,9 @@ function drawPlatforms(pen, { tracks }, stops) {
       const isForward = (/** @type {(typeof legs)[0] | undefined} */ leg) => !leg || leg.to >= leg.from;
       const own = isForward(legs.find(({ track }) => track === stop.track));
       for (const leg of legs) {
-        pen.stroke(pen.legs(tracks, [leg], (isForward(leg) === own ? side : -side) * offset), palette.platform, width, { cap: "butt" });
+        pen.stroke(pen.legs(tracks, [leg], (isForward(leg) === own ? side : -side) * offset), palette.platform, width, {
+          cap: "butt",
+        });
       }
     }
   }
@@ -165,10 +176,21 @@ function drawBuffers(pen, { junctions }) {
   const box = pen.camera.box();
   const half = pen.size(1.7, 2 + 2.5 * Math.min(pen.camera.scale, 1)) / pen.camera.scale;
   const bars = new Path2D();
-  for (const { x, y, heading, sides: [behind, ahead] } of Object.values(junctions)) {
+  for (const {
+    x,
+    y,
+    heading,
+    sides: [behind, ahead],
+  } of Object.values(junctions)) {
     if ((behind.length > 0 && ahead.length > 0) || !overlaps(box, around({ x, y }, 0))) continue;
     const [dx, dy] = [Math.sin((heading * Math.PI) / 180) * half, Math.cos((heading * Math.PI) / 180) * half];
-    pen.line([{ x: x - dx, y: y + dy }, { x: x + dx, y: y - dy }], bars);
+    pen.line(
+      [
+        { x: x - dx, y: y + dy },
+        { x: x + dx, y: y - dy },
+      ],
+      bars,
+    );
   }
   pen.stroke(bars, palette.rail, pen.size(0.6, 2));
 }

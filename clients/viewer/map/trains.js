@@ -1,6 +1,6 @@
 import { around, overlaps } from "./box.js";
 import { liveryOf, palette } from "./palette.js";
-import { drawBridge } from "./rails.js";
+import { drawBridges } from "./rails.js";
 
 /** @import { CarPose, TrainPose } from "../../js/src/index.js" */
 /** @import { Scene } from "../scene.js" */
@@ -14,7 +14,9 @@ import { drawBridge } from "./rails.js";
  */
 
 const DOT_PIXELS = 14;
-const CAR_PIXELS = 4;
+const CAR_PIXELS = 11;
+const COUPLING_PIXELS = 4;
+const LEVEL_METRES = 2;
 const BOGIE_SCALE = 3.5;
 const MOST_NAMED = 30;
 
@@ -48,7 +50,15 @@ export const trainWidth = (pen) => pen.size(3, 5.5 + 2.5 * Math.min(pen.camera.s
  */
 export function drawTrains(pen, figures, bridges) {
   const width = trainWidth(pen);
-  const layers = bridges.map((bridge) => ({ z: bridge.z - 2.5, draw: () => drawBridge(pen, bridge) }));
+  const levelOf = (/** @type {Bridge} */ { z }) => Math.floor(z / LEVEL_METRES) * LEVEL_METRES;
+  const layers = [...new Set(bridges.map(levelOf))].map((level) => ({
+    z: level - LEVEL_METRES,
+    draw: () =>
+      drawBridges(
+        pen,
+        bridges.filter((bridge) => levelOf(bridge) === level),
+      ),
+  }));
   /** @type {Figure[]} */
   const small = [];
   for (const figure of figures) {
@@ -69,16 +79,29 @@ export function drawTrains(pen, figures, bridges) {
 }
 
 /**
+ * Trains as dots, or as strips with a line between cars.
  * @param {Pen} pen
  * @param {Figure[]} figures
  * @param {number} width
  */
 function drawSmall(pen, figures, width) {
-  const radius = figures.length > 200 ? 2.6 : 4;
+  const radius = 4.2 * pen.weight;
+  const { scale } = pen.camera;
+  const couplings = new Path2D();
   for (const { id, head, pose, spine } of figures) {
     if (pose) pen.stroke(pen.line(spine), liveryOf(id), width);
     else pen.disc(head, radius, liveryOf(id));
+    for (const { x, y, heading, car } of pose?.cars.slice(1) ?? []) {
+      if (car.length * scale * pen.weight < COUPLING_PIXELS) break;
+      const [cos, sin] = [Math.cos((heading * Math.PI) / 180), Math.sin((heading * Math.PI) / 180)];
+      const [ahead, aside] = [car.length / 2, width / 2 / scale];
+      pen.line(
+        [aside, -aside].map((out) => ({ x: x + cos * ahead - sin * out, y: y + sin * ahead + cos * out })),
+        couplings,
+      );
+    }
   }
+  pen.stroke(couplings, palette.ground, pen.weight, { cap: "butt", alpha: 0.7 });
 }
 
 /**
@@ -91,7 +114,7 @@ function drawSmall(pen, figures, width) {
 function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidth, lamp) {
   const { scale } = camera;
   const length = car.length * scale - Math.max(1, 0.03 * car.length * scale);
-  const width = Math.min(trainsWidth, Math.max(length * 0.6, 6));
+  const width = Math.min(trainsWidth, length * 0.7);
   /** @type {(centre: number, long: number, wide: number, round: number | number[], colour: string) => void} */
   const block = (centre, long, wide, round, colour) => {
     context.beginPath();
@@ -107,10 +130,10 @@ function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidt
   const pivots = scale >= BOGIE_SCALE ? [(car.bogie_spacing * scale) / 2, (-car.bogie_spacing * scale) / 2] : [];
   for (const pivot of pivots) block(pivot, width * 0.9, width * 1.2, square, palette.rail);
   block(0, length, width, [square, nose, nose, square], livery);
-  if (car.engine && length > 8) block(0, length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
+  if (car.engine) block(0, length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
   else if (length > 14) block(0, length * 0.6, width * 0.3, square, "rgb(255 255 255 / 35%)");
   for (const pivot of pivots) block(pivot, width * 0.22, width * 0.22, width, "rgb(0 0 0 / 45%)");
-  if (lamp && length > 8) block(length / 2 - width * 0.42, width * 0.26, width * 0.6, width * 0.13, "#fff8d6");
+  if (lamp) block(length / 2 - width * 0.42, width * 0.26, width * 0.6, width * 0.13, "#fff8d6");
   context.restore();
 }
 
@@ -122,9 +145,12 @@ function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidt
 export function drawTrainLabels(pen, { trouble, selectedTrain, hovered, state }, figures) {
   const gap = trainWidth(pen) / 2 + 7;
   const isRoomy = figures.length <= MOST_NAMED;
-  const isPicked = (/** @type {string} */ id) => id === selectedTrain || (hovered?.kind === "train" && hovered.id === id);
+  const isPicked = (/** @type {string} */ id) =>
+    id === selectedTrain || (hovered?.kind === "train" && hovered.id === id);
   const rank = (/** @type {Figure} */ { id }) => (isPicked(id) ? 2 : Number(trouble.has(id)));
-  const named = figures.filter((figure) => rank(figure) > 0 || (isRoomy && figure.pose)).sort((a, b) => rank(b) - rank(a));
+  const named = figures
+    .filter((figure) => rank(figure) > 0 || (isRoomy && figure.pose))
+    .sort((a, b) => rank(b) - rank(a));
   for (const { id, spine } of named.slice(0, MOST_NAMED)) {
     const middle = spine.length >> 1;
     const [a, b] = [spine[middle - 1], spine[middle]];
@@ -134,8 +160,14 @@ export function drawTrainLabels(pen, { trouble, selectedTrain, hovered, state },
     const away = length ? { x: (b.y - a.y) / length, y: (a.x - b.x) / length } : { x: 0, y: -1 };
     const why = trouble.get(id);
     const style = { away, gap, size: 11 };
-    if (why) pen.label(`${id} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card, must: isRoomy });
+    if (why)
+      pen.label(`${id} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card, must: isRoomy });
     else if (isPicked(id)) pen.label(id, point, { ...style, pill: palette.ink, colour: palette.card, must: true });
-    else pen.label(state.trains[id].status === "waiting" ? `${id} · waiting` : id, point, { ...style, gap: gap - 5, colour: liveryOf(id) });
+    else
+      pen.label(state.trains[id].status === "waiting" ? `${id} · waiting` : id, point, {
+        ...style,
+        gap: gap - 5,
+        colour: liveryOf(id),
+      });
   }
 }

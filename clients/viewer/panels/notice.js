@@ -31,7 +31,12 @@ export function noticePanel(scene) {
     node.hidden = !notice;
     if (!notice) return;
     const { symbol, title, text, action } = notice;
-    refill(node, notice, () => [icon(symbol), el("h2", {}, title), el("p", {}, text), action && button(...action, { class: "primary" })]);
+    refill(node, notice, () => [
+      icon(symbol),
+      el("h2", {}, title),
+      el("p", {}, text),
+      action && button(...action, { class: "primary" }),
+    ]);
   };
 }
 
@@ -68,5 +73,10 @@ function connectionNotice(scene, failure) {
     const page = `${["wss", "tls", "https"].includes(scheme) ? "https" : "http"}://${host}/#${new URLSearchParams({ world })}`;
     return { symbol: "stop", title: "This world has moved", text, action: ["Go there", () => location.assign(page)] };
   }
-  return { symbol: "stop", title: "No such world", text, action: ["Open the default world", () => enter(scene, "default")] };
+  return {
+    symbol: "stop",
+    title: "No such world",
+    text,
+    action: ["Open the default world", () => enter(scene, "default")],
+  };
 }

@@ -20,7 +20,8 @@ const STATUSES = new Map([
  * @param {string} id
  * @returns {Part[]}
  */
-export const trainParts = (scene, id) => [titlePart, motionPart, waitingPart, schedulePart, drivePart].map((part) => part(scene, id));
+export const trainParts = (scene, id) =>
+  [titlePart, motionPart, waitingPart, schedulePart, drivePart].map((part) => part(scene, id));
 
 /** @typedef {(scene: Scene, id: string) => Part} TrainPart */
 
@@ -48,7 +49,8 @@ function motionPart({ state, client, closeUp: { route, train } }, id) {
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const entries = {
     Route: route?.stop === undefined ? "None" : `${distance(route.length)} to ${route.stop}${reversals}`,
-    Turnouts: train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`).join(", ") || "None under it",
+    Turnouts:
+      train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`).join(", ") || "None under it",
     Owner: owner,
   };
   const size = `${plural(cars.length, "car")} · ${distance(length)}`;
@@ -62,7 +64,12 @@ function motionPart({ state, client, closeUp: { route, train } }, id) {
 /** @type {TrainPart} */
 function waitingPart(scene, id) {
   const others = scene.state.trains[id].waiting_for ?? [];
-  const link = (/** @type {string} */ other) => el("p", {}, button(other, () => scene.showTrain(other), { class: "link" }));
+  const link = (/** @type {string} */ other) =>
+    el(
+      "p",
+      {},
+      button(other, () => scene.showTrain(other), { class: "link" }),
+    );
   return { shows: others, build: () => (others.length > 0 ? [el("h3", {}, "Waiting for"), ...others.map(link)] : []) };
 }
 
@@ -79,19 +86,30 @@ function schedulePart(scene, train) {
   /** @type {(order: Order, index: number) => Node} */
   const row = (order, index) => {
     const name = order.stop ?? order.station ?? order.via;
-    const drop = () => scene.command("set_schedule", { train, orders: orders.filter((_, i) => i !== index), repeat, resume: true });
+    const drop = () =>
+      scene.command("set_schedule", { train, orders: orders.filter((_, i) => i !== index), repeat, resume: true });
     const cells = [el("span", { class: "grow clip" }, name), el("small", {}, noteOn(order))];
     const isCurrent = String(index === current && status !== "idle");
-    return el("li", { class: "row", "aria-current": isCurrent }, ...cells, scene.mayBuild && iconButton("close", `Drop ${name}`, drop));
+    return el(
+      "li",
+      { class: "row", "aria-current": isCurrent },
+      ...cells,
+      scene.mayBuild && iconButton("close", `Drop ${name}`, drop),
+    );
   };
   const actions = () => [
-    button("Add stops", () => scene.useTool(isAdding ? "select" : "schedule"), { class: "grow", "aria-pressed": String(isAdding) }),
+    button("Add stops", () => scene.useTool(isAdding ? "select" : "schedule"), {
+      class: "grow",
+      "aria-pressed": String(isAdding),
+    }),
     isHeld && button("Release", () => scene.command("release", { train })),
     orders.length > 1 && button("Skip", () => scene.command("skip_order", { train })),
   ];
   const build = () => [
     el("h3", {}, orders.length > 0 && !repeat ? "Schedule, once" : "Schedule"),
-    orders.length > 0 ? el("ol", { class: "orders" }, ...orders.map(row)) : el("p", { class: "faint" }, "No stops yet."),
+    orders.length > 0
+      ? el("ol", { class: "orders" }, ...orders.map(row))
+      : el("p", { class: "faint" }, "No stops yet."),
     scene.mayBuild && el("div", { class: "row" }, ...actions()),
   ];
   return { shows: [schedule, current, status === "idle", isHeld, isAdding], build };
@@ -108,15 +126,35 @@ function drivePart(scene, train) {
   const build = () => {
     if (!scene.mayBuild) return [];
     if (!drive) return [button("Drive it yourself", () => send({ speed: most / 2 }), { title: "Drops its schedule" })];
-    const range = { type: "range", class: "grow", min: "0", max: String(most), step: String(most / 20), "aria-label": "Throttle" };
-    const throttle = el("input", { ...range, value: String(drive.speed), change: () => send({ speed: throttle.valueAsNumber }) });
+    const range = {
+      type: "range",
+      class: "grow",
+      min: "0",
+      max: String(most),
+      step: String(most / 20),
+      "aria-label": "Throttle",
+    };
+    const throttle = el("input", {
+      ...range,
+      value: String(drive.speed),
+      change: () => send({ speed: throttle.valueAsNumber }),
+    });
     const halt = () => send({ speed: 0 });
     const turns = /** @type {const} */ (["left", "straight", "right"]).map((turn) =>
-      button(turn[0].toUpperCase() + turn.slice(1), () => send({ turn }), { class: "grow", "aria-pressed": String(turn === drive.turn) }),
+      button(turn[0].toUpperCase() + turn.slice(1), () => send({ turn }), {
+        class: "grow",
+        "aria-pressed": String(turn === drive.turn),
+      }),
     );
     return [
       el("h3", {}, `Driving, up to ${speed(drive.speed)}`),
-      el("div", { class: "row" }, throttle, button("Halt", halt), canReverse && button("Reverse", () => send({ direction: "back" }))),
+      el(
+        "div",
+        { class: "row" },
+        throttle,
+        button("Halt", halt),
+        canReverse && button("Reverse", () => send({ direction: "back" })),
+      ),
       el("div", { class: "row", role: "group", "aria-label": "At turnouts" }, ...turns),
     ];
   };

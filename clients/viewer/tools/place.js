@@ -13,7 +13,8 @@ import { Preview, tryOut } from "./preview.js";
 
 const PLATFORM_METRES = 100;
 const CAR_METRES = 20;
-const NAMES = "Alder Birch Cedar Damson Elm Fir Gorse Hazel Ivy Juniper Larch Maple Oak Pine Rowan Spruce Willow Yew".split(" ");
+const NAMES =
+  "Alder Birch Cedar Damson Elm Fir Gorse Hazel Ivy Juniper Larch Maple Oak Pine Rowan Spruce Willow Yew".split(" ");
 
 /**
  * @param {Scene} scene
@@ -34,7 +35,10 @@ export function stopTool(scene) {
   /** The mirror may not hold every stop, so the server has the last word on what is free. */
   async function freeName(/** @type {Methods["add_stop"]["params"]} */ plan) {
     const id = NAMES.find((each) => !scene.state.stops[each]);
-    return tryOut(scene.client, "add_stop", [{ ...plan, id }]).then(() => id, () => undefined);
+    return tryOut(scene.client, "add_stop", [{ ...plan, id }]).then(
+      () => id,
+      () => undefined,
+    );
   }
 
   return {
@@ -42,12 +46,15 @@ export function stopTool(scene) {
     options: [el("label", {}, "Name", name)],
     hover(point) {
       const plan = point && planAt(point);
-      scene.showGhost(plan && { platform: { track: plan.track, from: plan.at - plan.length / 2, to: plan.at + plan.length / 2 } });
+      scene.showGhost(
+        plan && { platform: { track: plan.track, from: plan.at - plan.length / 2, to: plan.at + plan.length / 2 } },
+      );
     },
     async tap(point) {
       const plan = planAt(point);
       if (!plan) return toast("A stop needs track: click on some.");
-      if (await scene.command("add_stop", { ...plan, id: name.value.trim() || (await freeName(plan)) })) name.value = "";
+      if (await scene.command("add_stop", { ...plan, id: name.value.trim() || (await freeName(plan)) }))
+        name.value = "";
       scene.showGhost();
     },
   };
@@ -59,7 +66,11 @@ export function stopTool(scene) {
  */
 export function trainTool(scene) {
   const preview = new Preview(scene);
-  const count = el("select", {}, ...[1, 2, 3, 4, 6, 8, 12].map((cars) => el("option", { selected: cars === 3 }, String(cars))));
+  const count = el(
+    "select",
+    {},
+    ...[1, 2, 3, 4, 6, 8, 12].map((cars) => el("option", { selected: cars === 3 }, String(cars))),
+  );
 
   /**
    * Centred on the stop or the point, facing whichever way fits.
@@ -69,7 +80,11 @@ export function trainTool(scene) {
   function plansAt(point) {
     const cars = [{ length: CAR_METRES, count: Number(count.value) }];
     const stop = stopAt(scene, point);
-    if (stop !== undefined) return [{ cars, stop }, { cars, stop, direction: "backward" }];
+    if (stop !== undefined)
+      return [
+        { cars, stop },
+        { cars, stop, direction: "backward" },
+      ];
     const near = nearestTrack(scene.state.tracks, point, reachOf(scene));
     if (!near) return [];
     const [length, end] = [CAR_METRES * cars[0].count, near.track.length - 0.01];
@@ -95,7 +110,10 @@ export function trainTool(scene) {
     async tap(point) {
       const plans = plansAt(point);
       if (plans.length === 0) return toast("A train needs track: click on some.");
-      const plan = await tryOut(scene.client, "add_train", plans).then(([{ params }]) => params, () => plans[0]);
+      const plan = await tryOut(scene.client, "add_train", plans).then(
+        ([{ params }]) => params,
+        () => plans[0],
+      );
       const train = await scene.command("add_train", plan);
       if (!train) return;
       scene.select({ kind: "train", id: train.id });

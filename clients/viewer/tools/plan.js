@@ -30,9 +30,14 @@ export function snap(scene, point) {
   const leg = behind[0] ?? ahead[0];
   if (leg && tracks[leg.track]) {
     const { x, y, ...rest } = vertexAt(tracks[leg.track], leg.at);
-    if (behind.length > 0 && ahead.length > 0) return { x, y, on: { ...rest, track: leg.track, at: placeOn(tracks[leg.track], leg.at) } };
+    if (behind.length > 0 && ahead.length > 0)
+      return { x, y, on: { ...rest, track: leg.track, at: placeOn(tracks[leg.track], leg.at) } };
     const isStart = leg.direction === "forward";
-    return { x, y, on: { ...rest, track: leg.track, at: isStart ? "start" : "end", outward: isStart ? "backward" : "forward" } };
+    return {
+      x,
+      y,
+      on: { ...rest, track: leg.track, at: isStart ? "start" : "end", outward: isStart ? "backward" : "forward" },
+    };
   }
   const near = nearestTrack(tracks, point, reachOf(scene));
   if (!near) return point;
@@ -73,7 +78,11 @@ export function plansFor(start, end, rise) {
   if (start.on && end.on) {
     const from = { track: start.on.track, at: start.on.at, direction: leaving(start, start.on, end) };
     const to = { track: end.on.track, at: end.on.at, direction: opposite(leaving(end, end.on, start)) };
-    return [1.2, 0.65, 0.45, 0.22].map((share) => ({ from, to, radius: clamp(length * share, TIGHTEST_RADIUS, WIDEST_RADIUS) }));
+    return [1.2, 0.65, 0.45, 0.22].map((share) => ({
+      from,
+      to,
+      radius: clamp(length * share, TIGHTEST_RADIUS, WIDEST_RADIUS),
+    }));
   }
   if (start.on) return [branch(start, start.on, end, rise)];
   if (end.on) return [branch(end, end.on, start, rise)];
@@ -115,7 +124,9 @@ export function turnedRound({ one_way }, { end, pieces }) {
   return {
     from: { ...end, heading: end.heading - 180 },
     pieces: pieces
-      .map(({ length, radius, angle = 0, grade }) => (radius ? { radius, angle: -angle, grade: -grade } : { length, grade: -grade }))
+      .map(({ length, radius, angle = 0, grade }) =>
+        radius ? { radius, angle: -angle, grade: -grade } : { length, grade: -grade },
+      )
       .reverse(),
     one_way,
   };

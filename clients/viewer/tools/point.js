@@ -28,11 +28,20 @@ function pointingTool(scene, find, act) {
 }
 
 /** @param {Scene} scene */
-export const selectTool = (scene) => pointingTool(scene, (point) => thingAt(scene, point), (thing) => scene.select(thing));
+export const selectTool = (scene) =>
+  pointingTool(
+    scene,
+    (point) => thingAt(scene, point),
+    (thing) => scene.select(thing),
+  );
 
 /** @param {Scene} scene */
 export const removeTool = (scene) => ({
-  ...pointingTool(scene, (point) => thingAt(scene, point), (thing) => thing && scene.remove(thing)),
+  ...pointingTool(
+    scene,
+    (point) => thingAt(scene, point),
+    (thing) => thing && scene.remove(thing),
+  ),
   hint: "Click a train, a stop or a track to remove it.",
 });
 

@@ -20,7 +20,11 @@ const DETOUR = 1.2;
 export function trackTool(scene) {
   const preview = new Preview(scene);
   const oneWay = el("input", { type: "checkbox" });
-  const slope = el("select", {}, ...["Level", "Up", "Down"].map((name, i) => el("option", { value: String([0, 1, -1][i]) }, name)));
+  const slope = el(
+    "select",
+    {},
+    ...["Level", "Up", "Down"].map((name, i) => el("option", { value: String([0, 1, -1][i]) }, name)),
+  );
   /** @type {Anchor | undefined} */
   let start;
 
