@@ -42,19 +42,19 @@ describe("the viewer", () => {
       assert.deepEqual(await watcher.read(({ state }) => Object.keys(state.tracks)), []);
     });
     await count(builder, "tracks", 1);
-    await builder.drag([-47, 2], [200, 100]);
+    await builder.drag([-47, 2], [160, 100]);
     await count(builder, "tracks", 2);
     await count(builder, "junctions", 3);
 
     await builder.press("Stop");
     await builder.click(-190, 0);
     await count(builder, "stops", 1);
-    await builder.click(198, 99);
+    await builder.click(158, 99);
     await count(builder, "stops", 2);
     await builder.press("Train");
     await builder.click(-190, 0);
     await builder.shows("#hint", "Click stops");
-    await builder.click(195, 96);
+    await builder.click(150, 92);
     await builder.shows("#inspector li", "Birch");
     await builder.click(-190, 0);
     await builder.shows("#inspector li", "Alder");
