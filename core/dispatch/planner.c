@@ -12,8 +12,8 @@
 #define WARY_SECONDS 600.0
 /* A route is changed only for one that is cheaper by more than this. */
 #define WORTH_CHANGING 1.0
-/* How many ways into a station are tried for one that the train can go on from. */
-#define MAX_ENTRIES_TRIED 64
+/* Spent on other ways into a station, looking for one that the train can go on from. */
+#define NODES_FOR_ENTRIES 300000
 
 static double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
@@ -179,8 +179,8 @@ static Found search_route(Job *job, const Rules *rules) {
     }
     if (add_onward_leg(job, &planner->best)) return FOUND_THROUGH_ROUTE;
     if (planner->onward_search.targets.stages.count == 0) return FOUND_DEAD_END;
-    for (int i = 0; i < MAX_ENTRIES_TRIED && search_next(&planner->search, &planner->candidate);
-         i++) {
+    uint64_t node_limit = planner_nodes(planner) + NODES_FOR_ENTRIES;
+ while (planner_nodes(planner) < node_limit && search_next(&planner->search, &planner->candidate)) {
         if (!add_onward_leg(job, &planner->candidate)) continue;
         course_copy(&planner->best, &planner->candidate);
         return FOUND_THROUGH_ROUTE;
