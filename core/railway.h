@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/events.h"
+#include "core/route/landmarks.h"
 #include "core/route/stops.h"
 #include "core/train/train.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     uint64_t random;
     Settings settings;
     Network network;
+    Landmarks landmarks;
     Stops stops;
     Registry train_registry;
     ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */

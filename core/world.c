@@ -36,6 +36,7 @@ void world_destroy(World *world) {
     registry_free(&railway->train_registry);
     holds_destroy(railway->holds);
     stops_free(&railway->stops);
+    landmarks_free(&railway->landmarks);
     network_free(&railway->network);
     events_free(&railway->events);
     planner_free(world->planner);
@@ -50,7 +51,9 @@ void world_destroy(World *world) {
 }
 
 static bool is_still(const World *world) {
-    return world->railway.parked_count == registry_count(&world->railway.train_registry) &&
+    uint32_t trains = registry_count(&world->railway.train_registry);
+    return world->railway.parked_count == trains &&
+           (trains == 0 || landmarks_are_idle(&world->railway.landmarks)) &&
            planner_is_idle(world->planner) && dispatcher_is_idle(world->dispatcher);
 }
 
@@ -59,6 +62,8 @@ void world_step(World *world) {
     railway->tick++;
     railway->revision++;
     if (world->still) return;
+    if (registry_count(&railway->train_registry) > 0)
+        landmarks_spend_budget(&railway->landmarks, &railway->network);
     planner_spend_budget(world->planner, railway);
     trains_prepare(railway, world->planner, world->dispatcher);
     dispatcher_answer(world->dispatcher, world->planner, railway);

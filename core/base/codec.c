@@ -69,6 +69,18 @@ void codec_f64(Codec *codec, const char *field, double *value, double min, doubl
     if (!bytes || !codec_require(codec, *value >= min && *value <= max, field)) *value = min;
 }
 
+void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, int32_t max) {
+    if (codec->output) {
+        buffer_append(codec->output, values, count * sizeof *values);
+        return;
+    }
+    const uint8_t *bytes = take(codec, field, count * sizeof *values);
+    if (bytes) memcpy(values, bytes, count * sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        if (!codec_require(codec, values[i] >= 0 && values[i] <= max, field)) values[i] = 0;
+    }
+}
+
 static bool is_printable_utf8(const uint8_t *bytes, size_t length) {
     static const uint32_t least[] = {0x20, 0x80, 0x800, 0x10000};
     for (size_t i = 0; i < length;) {

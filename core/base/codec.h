@@ -31,6 +31,8 @@ void codec_bool(Codec *codec, const char *field, bool *value);
 void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound);
 /* Eight bytes, bit for bit. NaN is in no range. */
 void codec_f64(Codec *codec, const char *field, double *value, double min, double max);
+/* Four bytes each, from 0 to `max`. For long tables, where LEB128 is slow. */
+void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, int32_t max);
 /* UTF-8 with no control characters, or NULL. Reading sets `*text` to a new Text. */
 void codec_text(Codec *codec, const char *field, Text **text, uint32_t max_bytes);
 /* Writes `count`, or reads one that is no more than `max` or the bytes left. Returns it. */

@@ -3,6 +3,7 @@
  * are made when first needed, and the board is wiped for the next question. */
 #pragma once
 
+#include "core/base/table.h"
 #include "core/dispatch/berth.h"
 #include "core/dispatch/planner.h"
 #include "core/traffic/holds.h"

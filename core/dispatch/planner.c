@@ -29,6 +29,7 @@ static double toll_parked(void *context, Way way, double from_s, double to_s) {
 
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
     Rules rules = {.network = &railway->network,
+                   .landmarks = &railway->landmarks,
                    .consist = &train->consist,
                    .can_reverse = train->performance.can_reverse,
                    .reversal_cost = railway->settings.reversal_penalty};

@@ -91,11 +91,13 @@ bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_
         return fail_occupied(error, in_the_way, "track",
                              "is on that part of the track, or cannot stop short of it");
     repair_review_junctions(world, id);
+    uint32_t first_change = world->changes.count;
     if (!network_cut(&railway->network, id, gap, after_id, cut, &world->changes, error)) {
         world->edits->to_review.count = 0;
         return false;
     }
     edit_touch(world);
+    landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
     follow_cut(world, id, gap, *cut);
     planner_reconsider(world->planner, railway, true);
     return true;

@@ -114,7 +114,9 @@ void world_commit(World *world) {
     edit_touch(world);
     IdList unsettled = {0};
     cut_broken_paths(world, &unsettled);
+    uint32_t first_change = world->changes.count;
     network_commit(&railway->network, &world->changes);
+    landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
     bool routes_changed = false;
     ARRAY_EACH (const Edit, edit, &log->edits) {
         commit_edit(world, *edit, &unsettled);

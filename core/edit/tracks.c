@@ -75,6 +75,8 @@ bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error)
         repair_paths(world, &(IdList){&id, 1, 1}, &(Closure){id, WHOLE_TRACK, true}, &unsettled);
     repair_finish(world, &unsettled);
     edit_note(world, KIND_TRACK, id);
+    landmarks_follow(&world->railway.landmarks, &world->railway.network, &world->changes,
+                     world->changes.count - 1);
     planner_reconsider(world->planner, &world->railway, true);
     return true;
 }

@@ -2,11 +2,13 @@
  */
 #pragma once
 
+#include "core/route/landmarks.h"
 #include "core/train/train.h"
 
 /* What routing needs to know of a train. */
 typedef struct {
     const Network *network;
+    const Landmarks *landmarks; /* may be NULL */
     const Consist *consist;
     bool can_reverse;
     double reversal_cost;

@@ -21,7 +21,7 @@ typedef enum {
 
 struct Step {
     StepKind kind;
-    uint32_t parent, target;
+    uint32_t parent, target, visit;
     uint32_t stage; /* the next to be served */
     JunctionId junction;
     uint8_t side;
@@ -30,9 +30,12 @@ struct Step {
     Span span;
 };
 
+/* What is known of a node: a place, with a stage and a way of facing. */
 struct Visit {
     double best_cost;
     uint32_t times;
+    uint32_t place, variant;
+    uint32_t earlier; /* another visit to the same place, or NO_ID */
 };
 
 /* Building courses from steps */
@@ -107,29 +110,40 @@ static bool trace(Search *search, uint32_t last, double wanted, Course *course) 
 
 /* The open list */
 
-static Visit *visit_for(Search *search, const Step *step) {
+static bool ends_at_junction(const Step *step) {
+    return step->kind == STEP_RUN || step->kind == STEP_TURN;
+}
+
+/* `latest_visit` is never cleared: an entry counts only if the visit that it names agrees. */
+static uint32_t visit_for(Search *search, const Step *step) {
     const Rules *rules = search->rules;
-    bool at_junction = step->kind == STEP_RUN || step->kind == STEP_TURN;
     bool finished = step->stage == search->targets.stages.count;
     bool facing = step->reversed && rules->rate[0] != rules->rate[1] && !finished;
-    uint64_t place = at_junction ? 2 * (uint64_t)step->junction + step->side
-                                 : 2 * (uint64_t)step->target + (step->kind == STEP_REVERSE);
-    uint64_t key = place << 16 | step->stage << 2 | (unsigned)at_junction << 1 | facing;
-    uint32_t *index = table_slot(&search->visit_of, key);
-    if (*index == NO_ID) {
-        *index = search->visits.count;
-        ARRAY_PUSH(&search->visits, (Visit){INFINITY, 0});
+    /* A step that starts the search has no target, and NO_ID wraps to 0. */
+    uint32_t place = ends_at_junction(step)
+                         ? 4 * step->junction + step->side
+                         : 4 * (step->target + 1) + 2 + (step->kind == STEP_REVERSE);
+    uint32_t variant = 2 * step->stage + facing;
+    ARRAY_RESERVE(&search->latest_visit, (size_t)place + 1);
+    uint32_t *latest = &search->latest_visit.items[place];
+    const Visit *visits = search->visits.items;
+    if (*latest >= search->visits.count || visits[*latest].place != place) *latest = NO_ID;
+    for (uint32_t i = *latest; i != NO_ID; i = visits[i].earlier) {
+        if (visits[i].variant == variant) return i;
     }
-    return &search->visits.items[*index];
+    ARRAY_PUSH(&search->visits, (Visit){INFINITY, 0, place, variant, *latest});
+    return *latest = search->visits.count - 1;
 }
 
 static void push_step(Search *search, Step step, Point point) {
-    Visit *visit = visit_for(search, &step);
+    step.visit = visit_for(search, &step);
+    Visit *visit = &search->visits.items[step.visit];
     if (search->careful ? visit->times >= CAREFUL_VISITS : step.cost >= visit->best_cost) return;
     /* Whether there is room for a turn is found out only if its time comes. */
     if (step.kind != STEP_TURN) visit->best_cost = step.cost;
     ARRAY_PUSH(&search->steps, step);
-    double estimate = targets_estimate(&search->targets, step.stage, point);
+    double estimate = targets_estimate(&search->targets, search->rules, step.stage, point,
+                                       ends_at_junction(&step) ? step.junction : NO_ID);
     heap_push(&search->open, step.cost + estimate, search->steps.count - 1);
 }
 
@@ -318,7 +332,6 @@ static uint32_t serve_on_the_spot(Search *search, uint32_t parent) {
 
 static void restart(Search *search) {
     search->steps.count = search->visits.count = search->open.count = 0;
-    table_clear(&search->visit_of);
     ARRAY_PUSH(&search->steps, (Step){.kind = STEP_START,
                                       .parent = NO_ID,
                                       .target = NO_ID,
@@ -330,6 +343,7 @@ static void restart(Search *search) {
         root = served;
     }
     search->furthest = root;
+    search->steps.items[root].visit = visit_for(search, &search->steps.items[root]);
     if (stages > 0) heap_push(&search->open, 0, root);
     search->nodes += search->targets.all.count;
 }
@@ -369,7 +383,7 @@ static bool requeue_tolled_turn(Search *search, uint32_t index) {
 static bool admit(Search *search, uint32_t index) {
     const Step *step = &search->steps.items[index];
     if (step->stage + STAGES_IN_PLAY < search->steps.items[search->furthest].stage) return false;
-    Visit *visit = visit_for(search, step);
+    Visit *visit = &search->visits.items[step->visit];
     if (visit->times >= (search->careful ? CAREFUL_VISITS : 1)) return false;
     search->nodes++;
     if (step->kind != STEP_RUN || search->careful) {
@@ -393,7 +407,7 @@ static uint32_t next_finish(Search *search) {
         const Step *step = &search->steps.items[index];
         if (step->stage == search->targets.stages.count) return index;
         if (step->stage > search->steps.items[search->furthest].stage) search->furthest = index;
-        if (step->kind == STEP_RUN || step->kind == STEP_TURN) {
+        if (ends_at_junction(step)) {
             expand_junction(search, index);
         } else {
             expand_place(search, index);
@@ -432,5 +446,5 @@ void search_free(Search *search) {
     ARRAY_FREE(&search->steps);
     ARRAY_FREE(&search->visits);
     ARRAY_FREE(&search->open);
-    table_free(&search->visit_of);
+    ARRAY_FREE(&search->latest_visit);
 }

@@ -2,7 +2,6 @@
  * so the search makes those edges up as it goes and the network stays untouched. */
 #pragma once
 
-#include "core/base/table.h"
 #include "core/route/targets.h"
 
 typedef struct Step Step;
@@ -18,7 +17,7 @@ typedef struct {
     bool standing, careful;
     ARRAY(Step) steps;
     ARRAY(Visit) visits;
-    Table visit_of;
+    IdList latest_visit; /* by place */
     Heap open;
     uint32_t furthest; /* the cheapest step among those that have served the most stages */
 } Search;

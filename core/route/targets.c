@@ -27,7 +27,10 @@ static void add_target(Targets *targets, const Stops *stops, const Rules *rules,
                                        targets->approaches.count, approach->count});
     ARRAY_EACH (const Span, span, approach) ARRAY_PUSH(&targets->approaches, *span);
 
-    Point point = track_point(network_track(rules->network, entry.track), entry.at);
+    Place end = span_end(&ARRAY_LAST(approach));
+    if (landmarks_exist(rules->landmarks))
+        landmarks_add_to_goal(rules->landmarks, rules->network, end, &stage->goal);
+    Point point = track_point(network_track(rules->network, end.track), end.at);
     Box *box = &stage->bounds;
     *box = (Box){lesser(box->min_x, point.x), lesser(box->min_y, point.y),
                  greater(box->max_x, point.x), greater(box->max_y, point.y)};
@@ -53,7 +56,10 @@ bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const
 
     uint32_t first = targets->all.count;
     Box nothing = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    ARRAY_PUSH(&targets->stages, (Stage){index, order->kind != ORDER_VIA, nothing, 0});
+    ARRAY_PUSH(&targets->stages,
+               (Stage){.order = index, .halts = order->kind != ORDER_VIA, .bounds = nothing});
+    if (landmarks_exist(rules->landmarks))
+        ARRAY_LAST(&targets->stages).goal = landmarks_empty_goal(rules->landmarks);
     ARRAY_EACH (const StopId, id, &platforms) {
         add_target(targets, stops, rules, *id, FORWARD);
         add_target(targets, stops, rules, *id, BACKWARD);
@@ -93,8 +99,12 @@ uint32_t targets_find(const Targets *targets, uint32_t stage, TrackId track) {
     return low;
 }
 
-double targets_estimate(const Targets *targets, uint32_t stage, Point point) {
+double targets_estimate(const Targets *targets, const Rules *rules, uint32_t stage, Point point,
+                        JunctionId junction) {
     if (stage == targets->stages.count) return 0;
     const Stage *next = &targets->stages.items[stage];
-    return box_gap(next->bounds, (Box){point.x, point.y, point.x, point.y}) + next->beyond;
+    double bound = box_gap(next->bounds, (Box){point.x, point.y, point.x, point.y});
+    if (junction != NO_ID && landmarks_exist(rules->landmarks))
+        bound = greater(bound, landmarks_bound(rules->landmarks, &next->goal, junction));
+    return bound + next->beyond;
 }

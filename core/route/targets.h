@@ -10,8 +10,9 @@ enum { MAX_STAGES = 64 };
 typedef struct {
     uint32_t order;
     bool halts;
-    Box bounds;    /* of its targets' entries */
-    double beyond; /* a lower bound on the distance from there to the last stage */
+    Box bounds;     /* of the places at which it is served */
+    Distances goal; /* the same places, if there are landmarks */
+    double beyond;  /* a lower bound on the distance from there to the last stage */
 } Stage;
 
 typedef struct {
@@ -44,5 +45,7 @@ static inline Way target_approach(const Targets *targets, const Target *target) 
     return (Way){ARRAY_FROM(&targets->approaches, target->first_span), target->span_count};
 }
 
-/* A lower bound on the distance from a point through every stage from `stage` on. */
-double targets_estimate(const Targets *targets, uint32_t stage, Point point);
+/* A lower bound on the distance from a point through every stage from `stage` on. `junction` is the
+ * one at that point, or NO_ID. */
+double targets_estimate(const Targets *targets, const Rules *rules, uint32_t stage, Point point,
+                        JunctionId junction);

@@ -77,6 +77,7 @@ static void world_code(World *world, Codec *codec) {
     planner_code(world->planner, codec);
     codec_u64(codec, "dispatcher debt", &world->dispatcher->debt, MAX_COUNTER);
     codec_u64(codec, "rescue debt", &world->dispatcher->rescue_debt, MAX_COUNTER);
+    landmarks_code(&railway->landmarks, &railway->network, codec);
 }
 
 void world_save(World *world, Buffer *bytes) {

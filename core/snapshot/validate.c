@@ -170,6 +170,8 @@ static bool lies_on_living_track(const Network *network, const Spans *spans) {
 const char *world_validate(const World *world) {
     const Railway *railway = &world->railway;
     const char *fault = network_validate(&railway->network);
+    if (fault == NULL && !landmarks_hold(&railway->landmarks, &railway->network))
+        return "a landmark overstates a distance";
     ARRAY_EACH (const Stop, stop, &railway->stops.all) {
         if (stop->thing.id && !lies_on_living_track(&railway->network, &stop->spans))
             return "a stop is off the track";
