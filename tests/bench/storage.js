@@ -1,6 +1,7 @@
 // What storage costs, each figure beside the same work with --memory.
 //   node tests/bench/storage.js [TRAINS]
 // The data folder goes under $TMPDIR, so that is the disk measured.
+import fs from "node:fs";
 import { scratchFolder, shuttles, startServer, straight } from "../e2e/harness.js";
 import { contents } from "../e2e/storage-kit.js";
 
@@ -63,30 +64,37 @@ async function startBusy(flags) {
   return { server, client: await server.connect() };
 }
 
+/** Steps to the next snapshot. Gives a copy of the folder as a crash just before it would leave it. */
+async function worstCrash(client, data, snapshots) {
+  const crashed = scratchFolder(t);
+  for (const before = await snapshots(); (await snapshots()) === before; ) {
+    fs.cpSync(data, crashed, { recursive: true });
+    await client.call("step", { ticks: 100 });
+  }
+  return crashed;
+}
+
+async function measureStart(name, data) {
+  const size = megabytes(data);
+  let server;
+  const wall = await timed(async () => (server = await startServer(t, ["--data", data, "--paused"])));
+  const [user, system] = fs.readFileSync(`/proc/${server.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
+  console.log(`  start ${name}: ${wall.toFixed(0)} ms (${10 * (user + system)} ms of CPU), from ${size} MB on disk`);
+}
+
 async function measureLargeWorld() {
   const data = scratchFolder(t);
   const { server, client } = await startBusy(["--data", data]);
   const snapshots = () => server.metric("switchback_snapshots_total");
-  const stepToSnapshot = async (before) => stepUntil(client, async (n) => n % 10 === 0 && (await snapshots()) > before);
-  await stepToSnapshot(await snapshots());
-  const cycle = await stepToSnapshot(await snapshots());
+  const crashed = await worstCrash(client, data, snapshots);
+  const before = await snapshots();
+  const cycle = await stepUntil(client, async (n) => n % 10 === 0 && (await snapshots()) > before);
   const held = 1000 * (await server.metric("switchback_longest_snapshot_seconds"));
+  await server.stop();
   console.log(`${TRAINS} trains: a snapshot every ${cycle.length} ticks, holding up the ticks for at most ${held.toFixed(1)} ms`);
   console.log(`  one stored tick, from one snapshot through the next: ${describe(cycle)}`);
-
-  // The worst moment to crash is just before a snapshot.
-  const before = await snapshots();
-  await stepUntil(client, (n) => n >= 0.85 * cycle.length);
-  const luck = (await snapshots()) > before ? " (but a snapshot came early: run it again)" : "";
-  await server.kill();
-  const crashed = megabytes(data);
-  const restart = () => startServer(t, ["--data", data, "--paused"]);
-  let recovered;
-  console.log(`  recovery from kill -9 late in that cycle: ${(await timed(async () => (recovered = await restart()))).toFixed(0)} ms${luck}`);
-  await recovered.stop();
-  console.log(`  disk: ${crashed} MB at the kill, ${megabytes(data)} MB after a clean stop`);
-  console.log(`  start after a clean stop: ${(await timed(restart)).toFixed(0)} ms`);
-
+  await measureStart("after a crash just before a snapshot", crashed);
+  await measureStart("after a clean stop", data);
   const baseline = await startBusy(["--memory"]);
   console.log(`  one tick with --memory: ${describe(await stepUntil(baseline.client, (n) => n >= cycle.length))}`);
 }

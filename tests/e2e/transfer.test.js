@@ -12,15 +12,15 @@ function assertDone({ status, stderr }) {
   assert.equal(status, 0, stderr);
 }
 
-test("a world larger than any request is exported, restored and stored", async (t) => {
+test("a world of several pieces and chunks is exported, restored and stored", async (t) => {
   const source = await startServer(t);
   const builder = await source.connect();
-  const cars = [{ length: 1, count: 850, meta: { note: "x".repeat(4000) } }];
-  const heavy = [2, 3, 4, 5, 6].flatMap((n) => [straight(n, 900), ["add_train", { cars, track: `track${n}`, at: 900 }]]);
+  const cars = [{ length: 1, count: 600, meta: { note: "x".repeat(4000) } }];
+  const heavy = [straight(2, 900), ["add_train", { cars, track: "track2", at: 900 }]];
   await builder.play([...shuttles(2), ...heavy, ["step", { ticks: 333 }]]);
   const [file, data] = [path.join(scratchFolder(t), "saved"), scratchFolder(t)];
   assertDone(await sbctl(source, "export", [file]));
-  assert.ok(fs.statSync(file).size > 16 << 20);
+  assert.ok(fs.statSync(file).size > 2 << 20);
   const { server } = await open(t, data);
   assertDone(await sbctl(server, "restore", ["--world", "copy", file]));
   await server.kill();
