@@ -79,7 +79,8 @@ export class Feed {
     const { camera, client, selectedTrain } = this.#scene;
     const bogie = selectedTrain === undefined ? undefined : client.leadingBogie(selectedTrain);
     const view = camera.box();
-    return bogie ? union(view, around({ x: bogie[0], y: bogie[1] }, TRAIN_SURROUNDINGS)) : view;
+    const reach = TRAIN_SURROUNDINGS * Math.max(1, client.clock.speed / 5);
+    return bogie ? union(view, around({ x: bogie[0], y: bogie[1] }, reach)) : view;
   }
 
   /** @param {Client} client */

@@ -1,5 +1,5 @@
 // The state has no bridges, only heights: a bridge is where one track passes clear over another.
-import { overlaps } from "./box.js";
+import { around, overlaps } from "./box.js";
 import { outlineOf, vertexAt } from "./outline.js";
 
 /** @import { Track } from "../../js/types/protocol.js" */
@@ -56,6 +56,7 @@ function crossings(upper, lower) {
   ofUpper.set(lower, (found = []));
   const [over, under] = [outlineOf(upper).vertices, outlineOf(lower).vertices];
   for (let i = 1; i < over.length; i++) {
+    if (!overlaps(outlineOf(lower).box, around(over[i], over[i].at - over[i - 1].at))) continue;
     for (let j = 1; j < under.length; j++) {
       const crossing = cross(over[i - 1], over[i], under[j - 1], under[j]);
       if (!crossing) continue;

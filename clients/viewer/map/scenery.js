@@ -50,7 +50,10 @@ export class Scenery {
     const mayPaint = !this.#isHeavy || isOverdue || (!this.isStale && now - movedAt > REST_MS);
     const painted = old && !(isDue && mayPaint) ? old : this.#paint(scene, now);
     const corner = painted.toWorld({ x: 0, y: 0 });
-    const [left, top] = [camera.left(corner.x), camera.top(corner.y)];
+    // On whole pixels of the screen, it stays sharp.
+    const [left, top] = [camera.left(corner.x), camera.top(corner.y)].map(
+      (offset) => Math.round(offset * devicePixelRatio) / devicePixelRatio,
+    );
     this.#canvas.style.transform = `translate(${left}px, ${top}px) scale(${camera.scale / painted.scale})`;
     return painted !== old;
   }

@@ -44,11 +44,12 @@ function titlePart(scene, id) {
 
 /** @type {TrainPart} */
 function motionPart({ state, client, closeUp: { route, train } }, id) {
-  const { cars, length, owner } = state.trains[id];
+  const { cars, length, owner, drive } = state.trains[id];
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
+  const noRoute = drive ? "As you steer it" : "None";
   const entries = {
-    Route: route?.stop === undefined ? "None" : `${distance(route.length)} to ${route.stop}${reversals}`,
+    Route: route?.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`,
     Turnouts:
       train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`).join(", ") || "None under it",
     Owner: owner,
