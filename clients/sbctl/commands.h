@@ -13,3 +13,4 @@ extern const Command restore_command;
 extern const Command move_command;
 extern const Command import_command;
 extern const Command mesh_command;
+extern const Command bench_command;

@@ -4,8 +4,9 @@
 #include "clients/sbctl/report.h"
 
 static const Command *const commands[] = {
-    &run_command,    &call_command,    &help_command, &watch_command,  &token_command,
-    &export_command, &restore_command, &move_command, &import_command, &mesh_command,
+    &run_command,    &call_command,   &help_command,    &watch_command,
+    &token_command,  &export_command, &restore_command, &move_command,
+    &import_command, &mesh_command,   &bench_command,
 };
 
 static void print_usage(FILE *output) {

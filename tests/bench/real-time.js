@@ -1,0 +1,73 @@
+// Whether the server keeps up with the clock under three kinds of load, each beside a lighter one.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { SBCTL, scratchFolder, sleep, startServer } from "../e2e/harness.js";
+import { during, mebibytes, play, tidily, verdict, whole } from "./kit.js";
+import { grid } from "./layouts.js";
+
+const TICK_RATE = 20;
+const START = ["set_clock", { paused: false }];
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const onTime = (rise) => 1 - rise.tick_overruns_total / rise.tick_seconds_count;
+
+function describe(rise) {
+  const ticks = `${whole(rise.tick_seconds_count)} ticks, ${percent(onTime(rise))} on time, ${rise.lost_seconds_total.toFixed(2)} s lost`;
+  return `${ticks}; ${percent(rise.cpu / rise.seconds)} of a core; ${whole(rise.now['trains{status="running"}'])} trains running`;
+}
+
+const keptTime = (rise, worlds = 1) =>
+  rise.lost_seconds_total === 0 && rise.tick_seconds_count > 0.98 * worlds * TICK_RATE * rise.seconds;
+
+/** Timed from the first tick, so that planning every train's first route counts. */
+async function runLargeWorld(t, trains, seconds) {
+  const server = await startServer(t, ["--data", scratchFolder(t), "--paused"]);
+  await play(server, grid(trains, { halting: true }).script);
+  const rise = await during(server, () => play(server, [START]).then(() => sleep(1000 * seconds)));
+  const peak = mebibytes(server, "VmHWM");
+  console.log(`${trains} trains, with storage: ${describe(rise)}; at most ${whole(peak)} MiB`);
+  console.log(`  ${rise.snapshots_total} snapshots; the longest held up the ticks for ${whole(1000 * rise.now.longest_snapshot_seconds)} ms`);
+  await server.kill();
+  return onTime(rise) >= 0.99 && keptTime(rise) && peak < 1024;
+}
+
+export async function largeWorld(seconds = 90) {
+  await tidily((t) => runLargeWorld(t, 5000, seconds / 9));
+  return verdict(await tidily((t) => runLargeWorld(t, 50_000, seconds)), "99% of ticks on time, in under 1 GiB");
+}
+
+/** The grid has a train to 2 square km, so a region 10 km wide holds about 50. */
+export function subscribers(seconds = 20) {
+  return tidily(async (t) => {
+    const server = await startServer(t, ["--data", scratchFolder(t), "--paused"]);
+    await play(server, [...grid(10_000, { halting: true }).script, ["step", { ticks: 2400 }], START]);
+    console.log(`10000 trains, unwatched: ${describe(await during(server, () => sleep(250 * seconds)))}`);
+    const load = ["--clients", "1000", "--region", "10000", "--seconds", `${seconds}`];
+    const command = ["set_track", '{"track": "row0", "speed_limit": 40}'];
+    const rise = await during(server, async () => {
+      const { stdout } = await promisify(execFile)(SBCTL, ["bench", "--connect", `ws://${server.address}/ws`, ...load, ...command]);
+      process.stdout.write(stdout.replace(/^(?=.)/gm, "  "));
+    });
+    console.log(`  with 1000 subscribers, each sending a stored command a second: ${describe(rise)}`);
+    await server.kill();
+    return verdict(keptTime(rise), "real time");
+  });
+}
+
+async function runWorlds(t, worlds, trains, seconds) {
+  const server = await startServer(t, ["--data", scratchFolder(t), "--paused"]);
+  const empty = mebibytes(server, "VmRSS");
+  const { script } = grid(trains, { halting: true });
+  const names = Array.from({ length: worlds }, (_, n) => (n ? `world${n}` : "default"));
+  const inEach = (commands) => names.flatMap((world) => [["hello", { world }], ...commands]);
+  await play(server, [...names.slice(1).map((id) => ["create_world", { id }]), ...inEach([...script, ["step", { ticks: 1200 }]]), ...inEach([START])]);
+  const rise = await during(server, () => sleep(1000 * seconds));
+  const each = (1024 * (mebibytes(server, "VmRSS") - empty)) / worlds;
+  console.log(`${worlds} x ${trains} trains, with storage: ${describe(rise)}; ${whole(each)} KiB a world`);
+  await server.kill();
+  return keptTime(rise, worlds);
+}
+
+export async function manyWorlds(seconds = 20) {
+  await tidily((t) => runWorlds(t, 1, 10_000, seconds / 4));
+  return verdict(await tidily((t) => runWorlds(t, 1000, 10, seconds)), "real time");
+}
