@@ -1,5 +1,11 @@
 #include "core/railway.h"
 
+void railway_path_changed(Railway *railway, Train *train) {
+    path_index_put(&railway->paths, train);
+    train->ahead.rigid_s = -INFINITY;
+    train->changed.path = railway->revision;
+}
+
 void railway_report(Railway *railway, EventType type, const Train *train, Text *stop) {
     Point head = network_pose(&railway->network, train_head(train)).point;
     events_add(&railway->events, (Event){.type = type,

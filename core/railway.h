@@ -4,7 +4,7 @@
 #include "core/events.h"
 #include "core/route/landmarks.h"
 #include "core/route/stops.h"
-#include "core/train/train.h"
+#include "core/train/path_index.h"
 
 typedef struct {
     double reversal_penalty, push_penalty;
@@ -27,6 +27,7 @@ typedef struct {
     Registry train_registry;
     ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */
     Holds *holds;        /* which trains have booked which track */
+    PathIndex paths;
     uint64_t last_booking;
     double longest_train; /* that the world has ever had */
     uint32_t parked_count;
@@ -38,6 +39,8 @@ static inline Train *railway_train(const Railway *railway, TrainId id) {
     return &railway->trains.items[id];
 }
 
+/* Call after any change to a train's path or cues. */
+void railway_path_changed(Railway *railway, Train *train);
 /* Records an event about a train. `stop` is shared, and may be NULL. */
 void railway_report(Railway *railway, EventType type, const Train *train, Text *stop);
 /* Whole ticks that last at least that long. */

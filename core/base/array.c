@@ -12,6 +12,31 @@ void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size) {
     return grown;
 }
 
+static void swap_bytes(char *a, char *b, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        char kept = a[i];
+        a[i] = b[i];
+        b[i] = kept;
+    }
+}
+
+/* Shell's sort. Lists that are nearly in order already, as a tick's are, need few swaps. */
+void array_sort_in_place(void *items, size_t count, size_t size,
+                         int (*compare)(const void *, const void *)) {
+    char *bytes = items;
+    size_t gap = 1;
+    while (gap < count / 3) gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3) {
+        for (size_t i = gap; i < count; i++) {
+            for (size_t j = i; j >= gap; j -= gap) {
+                char *earlier = bytes + (j - gap) * size, *later = bytes + j * size;
+                if (compare(earlier, later) <= 0) break;
+                swap_bytes(earlier, later, size);
+            }
+        }
+    }
+}
+
 static int compare_ids(const void *left, const void *right) {
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     return (a > b) - (a < b);

@@ -53,6 +53,13 @@ void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size)
     ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) \
                         : (void)0)
 
+/* The same without qsort, which may allocate: for long lists within a tick. */
+void array_sort_in_place(void *items, size_t count, size_t size,
+                         int (*compare)(const void *, const void *));
+
+#define ARRAY_SORT_IN_PLACE(array, compare) \
+    array_sort_in_place((array)->items, (array)->count, sizeof *(array)->items, compare)
+
 #define ARRAY_FREE(array) \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 

@@ -37,7 +37,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
                        .planner = planner,
                        .railway = railway,
                        .board = &dispatcher->board};
-    ARRAY_SORT(&dispatcher->askers, compare_askers);
+    ARRAY_SORT_IN_PLACE(&dispatcher->askers, compare_askers);
     ARRAY_EACH (const Asker, asker, &dispatcher->askers) {
         request.train = railway_train(railway, asker->train);
         for (int i = 0;
@@ -48,7 +48,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
             if (given != BOOKED) break;
         }
     }
-    ARRAY_SORT(&dispatcher->stuck, compare_askers);
+    ARRAY_SORT_IN_PLACE(&dispatcher->stuck, compare_askers);
     ARRAY_EACH (const Asker, stuck, &dispatcher->stuck) {
         if (dispatcher->rescue_debt >= RESCUE_BUDGET) break;
         request.train = railway_train(railway, stuck->train);

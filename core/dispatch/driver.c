@@ -86,7 +86,7 @@ void driver_extend_path(Railway *railway, Train *train, double wanted_s) {
     double tail_s =
         own_tail_conflict_s(network, WAY(&train->path), old_end_s, train->consist.length);
     if (tail_s < INFINITY) spans_truncate(&train->path, greater(old_end_s, tail_s - 1));
-    if (way_end_s(WAY(&train->path)) > old_end_s) train_path_changed(train, railway->revision);
+    if (way_end_s(WAY(&train->path)) > old_end_s) railway_path_changed(railway, train);
 }
 
 void driver_reconsider(Railway *railway, Train *train) {
@@ -103,6 +103,6 @@ void driver_turn_back(Railway *railway, Train *train) {
     spans_append_retrace(&train->path, train->body_length);
     double end_s = train->head_s + train->body_length;
     bookings_add(railway, train, (Booking){0, end_s, end_s, end_s, false}, train->head_s);
-    train_path_changed(train, railway->revision);
+    railway_path_changed(railway, train);
     train_review(railway, train);
 }

@@ -181,7 +181,8 @@ static Found search_route(Job *job, const Rules *rules) {
     if (add_onward_leg(job, &planner->best)) return FOUND_THROUGH_ROUTE;
     if (planner->onward_search.targets.stages.count == 0) return FOUND_DEAD_END;
     uint64_t node_limit = planner_nodes(planner) + NODES_FOR_ENTRIES;
- while (planner_nodes(planner) < node_limit && search_next(&planner->search, &planner->candidate)) {
+    while (planner_nodes(planner) < node_limit &&
+           search_next(&planner->search, &planner->candidate)) {
         if (!add_onward_leg(job, &planner->candidate)) continue;
         course_copy(&planner->best, &planner->candidate);
         return FOUND_THROUGH_ROUTE;
@@ -253,7 +254,7 @@ static bool adopt_route(Job *job) {
     path_cut(job->railway, train, fork_s, kept);
     spans_append_way(&train->path, WAY(&best->spans), fork_s, course_end_s(best));
     for (; same < best->cues.count; same++) ARRAY_PUSH(&train->cues, best->cues.items[same]);
-    train_path_changed(train, job->railway->revision);
+    railway_path_changed(job->railway, train);
     return fork_s < old_leg_end_s - SAME_PLACE;
 }
 

@@ -20,7 +20,7 @@ static void take_detour(Railway *railway, const Board *board, Train *train, cons
         cue.s += train->booked_s - hop->start_s;
         ARRAY_PUSH(&train->cues, cue);
     }
-    train_path_changed(train, railway->revision);
+    railway_path_changed(railway, train);
 }
 
 static void book_hop(Request *request, HopId id, bool negotiated) {

@@ -44,7 +44,7 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
         Train *train = railway_train(railway, *train_id);
         train->path.items[0] = span_clip(&train->path.items[0], train_tail_s(train), INFINITY);
         move_spans_past_gap(&train->path, id, gap, cut);
-        train_path_changed(train, railway->revision);
+        railway_path_changed(railway, train);
         holds_renew(railway, train);
         train->changed.motion = railway->revision;
         ARRAY_PUSH(&world->edits->to_review, *train_id);
@@ -53,7 +53,7 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
 
 static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
     Railway *railway = &world->railway;
-    IdList stops = {0}, trains = {0}, unsettled = {0};
+    IdList stops = {0}, keys = {0}, trains = {0}, unsettled = {0};
     ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) ARRAY_PUSH(&stops, *stop);
     ARRAY_EACH (const StopId, stop, &stops) {
         stops_unlist(&railway->stops, *stop);
@@ -66,12 +66,18 @@ static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
         ARRAY_EACH (const Span, span, &train->path) uses |= span->track == id;
         if (uses) ARRAY_PUSH(&trains, train->id);
     }
-    repair_paths(world, NULL, &(Closure){id, gap, false}, &unsettled);
+    ARRAY_PUSH(&keys, id);
+    ARRAY_EACH (const StopId, stop, &stops) {
+        ARRAY_PUSH(&keys, stops_get(&railway->stops, *stop)->track);
+        ARRAY_PUSH(&keys, path_key_of_stop(*stop));
+    }
+    repair_paths(world, &keys, &(Closure){id, gap, false}, &unsettled);
     move_trains_past_gap(world, &trains, id, gap, cut);
     ARRAY_EACH (const StopId, stop, &stops) {
         if (stops_get(&railway->stops, *stop)->lifted) repair_drop_stop(world, *stop);
     }
     repair_finish(world, &unsettled);
+    ARRAY_FREE(&keys);
     ARRAY_FREE(&stops);
     ARRAY_FREE(&trains);
 }

@@ -75,18 +75,15 @@ void world_roll_back(World *world) {
 
 /* Cuts every path that uses lifted track or leads to a lifted stop. */
 static void cut_broken_paths(World *world, IdList *unsettled) {
-    IdList tracks = {0};
-    bool ask_all = false;
+    IdList keys = {0};
     ARRAY_EACH (const Edit, edit, &world->edits->edits) {
-        if (edit->kind == LIFTED_TRACK) ARRAY_PUSH(&tracks, edit->id);
+        if (edit->kind == LIFTED_TRACK) ARRAY_PUSH(&keys, edit->id);
         if (edit->kind != LIFTED_STOP) continue;
-        const Stop *stop = stops_get(&world->railway.stops, edit->id);
-        ARRAY_PUSH(&tracks, stop->track);
-        /* One whose centre is at a junction can be reached without running on its own track. */
-        ask_all |= stop->over_joins || stop->length < JOIN_DISTANCE;
+        ARRAY_PUSH(&keys, stops_get(&world->railway.stops, edit->id)->track);
+        ARRAY_PUSH(&keys, path_key_of_stop(edit->id));
     }
-    if (tracks.count > 0) repair_paths(world, ask_all ? NULL : &tracks, NULL, unsettled);
-    ARRAY_FREE(&tracks);
+    if (keys.count > 0) repair_paths(world, &keys, NULL, unsettled);
+    ARRAY_FREE(&keys);
 }
 
 static void commit_edit(World *world, Edit edit, IdList *unsettled) {

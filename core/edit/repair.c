@@ -3,17 +3,6 @@
 #include "core/edit/log.h"
 #include "core/traffic/bookings.h"
 
-/* With more tracks than this it is quicker to read each path than to ask its filter. */
-#define MAX_FILTERED_TRACKS 16
-
-static bool may_use_any(const Train *train, const IdList *tracks) {
-    if (tracks == NULL || tracks->count > MAX_FILTERED_TRACKS) return true;
-    ARRAY_EACH (const TrackId, track, tracks) {
-        if (train_may_use(train, *track)) return true;
-    }
-    return false;
-}
-
 static double closed_from_s(const Span *span, const Closure *closure) {
     if (closure == NULL || span->track != closure->track) return INFINITY;
     if (closure->backward_only && span->direction == FORWARD) return INFINITY;
@@ -63,14 +52,15 @@ static void repair_path(World *world, Train *train, const Closure *closure, IdLi
     planner_request(world->planner, train);
 }
 
-void repair_paths(World *world, const IdList *tracks, const Closure *closure, IdList *unsettled) {
-    ARRAY_EACH (Train, train, &world->railway.trains) {
-        if (train->thing.id == NULL) continue;
-        /* A stop that is served on the spot need not lie on the path. */
-        bool serves_here = train->speed == 0 && train->cues.count > 0;
-        if (serves_here || may_use_any(train, tracks))
-            repair_path(world, train, closure, unsettled);
+void repair_paths(World *world, const IdList *keys, const Closure *closure, IdList *unsettled) {
+    Railway *railway = &world->railway;
+    IdList trains = {0};
+    path_index_find(&railway->paths, keys, &trains);
+    ARRAY_EACH (const TrainId, id, &trains) {
+        if (*id < railway->trains.count && railway_train(railway, *id)->thing.id != NULL)
+            repair_path(world, railway_train(railway, *id), closure, unsettled);
     }
+    ARRAY_FREE(&trains);
 }
 
 void repair_finish(World *world, IdList *unsettled) {

@@ -12,9 +12,9 @@ typedef struct {
 } Closure;
 
 /* Cuts each path where it meets lifted track, a lifted stop or the closure (which may be NULL), and
- * has it planned again. Given `tracks`, only paths that use one are looked at. Trains whose
+ * has it planned again. Only paths with one of the path index's `keys` are looked at. Trains whose
  * bookings were trimmed are added to `unsettled`. */
-void repair_paths(World *world, const IdList *tracks, const Closure *closure, IdList *unsettled);
+void repair_paths(World *world, const IdList *keys, const Closure *closure, IdList *unsettled);
 /* Settles those trains' bookings, frees the list, and reviews the trains that the log names. */
 void repair_finish(World *world, IdList *unsettled);
 

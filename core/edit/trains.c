@@ -33,7 +33,7 @@ static void stand_on(Railway *railway, Train *train, Spans body) {
     train->claim_s = train->booked_s = train->head_s;
     train->booking_changes++;
     train->bogies = memory_resize(train->bogies, 2 * train->consist.cars.count, sizeof(Bogie));
-    train_path_changed(train, railway->revision);
+    railway_path_changed(railway, train);
     train_place_bogies(train, &railway->network);
     train->booked_tail_s = train_tail_s(train);
     holds_renew(railway, train);

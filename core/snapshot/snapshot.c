@@ -104,7 +104,7 @@ static const char *revive_trains(Railway *railway) {
         const char *fault = train_fault(railway, train);
         if (fault) return fault;
         railway->parked_count += !train->active;
-        train_path_changed(train, railway->revision);
+        railway_path_changed(railway, train);
         holds_renew(railway, train);
         train_review(railway, train);
         train->changed.motion = train->changed.status = train->changed.definition =

@@ -144,7 +144,15 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
 
 static const char *derived_fault(const Railway *railway, const Train *train) {
     ARRAY_EACH (const Span, span, &train->path) {
-        if (!train_may_use(train, span->track)) return "a path's filter is stale";
+        if (!path_index_has(&railway->paths, train->id, span->track))
+            return "a path's filter is stale";
+    }
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        if (cue->kind != CUE_REVERSE &&
+            !path_index_has(&railway->paths, train->id, path_key_of_stop(cue->stop)) &&
+            !path_index_has(&railway->paths, train->id,
+                            stops_get(&railway->stops, cue->stop)->track))
+            return "a path's filter lacks a stop";
     }
     if (!holds_match(railway, train)) return "a train's holds are stale";
     if (train->speed > 0 && !way_allows(&railway->network, WAY(&train->path),

@@ -103,7 +103,7 @@ bool path_trim(Railway *railway, Train *train, double s, uint32_t first_cue) {
     }
     train->cues.count = kept;
     spans_truncate(&train->path, s);
-    train_path_changed(train, railway->revision);
+    railway_path_changed(railway, train);
     if (s > train->booked_s - SAME_PLACE) return false;
 
     double negotiated_s = braking_s;

@@ -1,7 +1,5 @@
 #include "core/train/train.h"
 
-#include "core/base/hash.h"
-
 Place train_head(const Train *train) {
     return way_place(WAY(&train->path), train->head_s);
 }
@@ -40,25 +38,6 @@ bool train_reaches(const Train *train, const Network *network, Box box) {
         if (span_reaches(&part, network, box)) return true;
     }
     return false;
-}
-
-static unsigned filter_bit(TrackId track) {
-    return hash_mix(track) & 255;
-}
-
-void train_path_changed(Train *train, uint64_t revision) {
-    memset(train->track_filter, 0, sizeof train->track_filter);
-    ARRAY_EACH (const Span, span, &train->path) {
-        unsigned bit = filter_bit(span->track);
-        train->track_filter[bit / 64] |= UINT64_C(1) << bit % 64;
-    }
-    train->ahead.rigid_s = -INFINITY;
-    train->changed.path = revision;
-}
-
-bool train_may_use(const Train *train, TrackId track) {
-    unsigned bit = filter_bit(track);
-    return train->track_filter[bit / 64] >> bit % 64 & 1;
 }
 
 void train_free(Train *train) {

@@ -113,7 +113,6 @@ typedef struct {
 
     Spans path;
     Cues cues;
-    uint64_t track_filter[4]; /* a Bloom filter of the tracks on the path */
 
     Schedule schedule;
     uint32_t order;
@@ -153,9 +152,5 @@ bool train_reaches(const Train *train, const Network *network, Box box);
 
 /* Whether the head jumps over `s` on the path, at a reversal. */
 bool train_skips(const Train *train, double s);
-/* Call after any change to the path or the cues. */
-void train_path_changed(Train *train, uint64_t revision);
-/* False only if the path does not use the track. */
-bool train_may_use(const Train *train, TrackId track);
 /* Frees all that it owns but its Thing. */
 void train_free(Train *train);
