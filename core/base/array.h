@@ -46,7 +46,7 @@ void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size)
 #define ARRAY_LAST(array) ((array)->items[(array)->count - 1])
 
 /* Where a run of items starts or ends. C leaves even NULL + 0 undefined. */
-#define ARRAY_FROM(array, index) ((array)->items ? (array)->items + (index) : NULL)
+#define ARRAY_FROM(array, index) ((index) > 0 ? (array)->items + (index) : (array)->items)
 #define ARRAY_END(array) ARRAY_FROM(array, (array)->count)
 
 #define ARRAY_SORT(array, compare)                                                               \
