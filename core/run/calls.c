@@ -4,7 +4,8 @@
 #include "core/traffic/bookings.h"
 #include "core/train/bogies.h"
 
-/* A path that ends at a waypoint is extended once it has fewer cues than this. */
+/* A path that ends at a waypoint is extended once fewer cues than this lie beyond the train's
+ * braking distance. */
 #define CUES_IN_HAND 16
 
 static const Order *present_order(const Train *train) {
@@ -64,7 +65,10 @@ static bool has_served_all_in_place(const Train *train) {
 }
 
 static void keep_path_ahead(Planner *planner, Train *train) {
-    if (train->finished || train->cues.count >= CUES_IN_HAND) return;
+    if (train->finished) return;
+    if (train->cues.count >= CUES_IN_HAND &&
+        train->cues.items[train->cues.count - CUES_IN_HAND].s > train_braking_s(train))
+        return;
     ARRAY_EACH (const Cue, cue, &train->cues) {
         if (cue->kind == CUE_HALT) return;
     }

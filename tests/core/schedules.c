@@ -1,4 +1,6 @@
 /* Schedules, timetables and driving. */
+#include <stdio.h>
+
 #include "tests/core/scene.h"
 
 static TrackId line;
@@ -180,4 +182,22 @@ Test(schedules, a_driver_sees_the_next_limit_and_how_far_is_clear) {
     cr_assert(outlook.limit == 30 && outlook.next_limit == 8);
     expect_near(at + outlook.next_limit_distance, 700, 0.01);
     cr_assert(at + outlook.authority > 600 && at + outlook.authority <= 747.01);
+}
+
+Test(schedules, waypoints_close_together_do_not_slow_a_train) {
+    enum { COUNT = 100 };
+    Order orders[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "gate%d", i);
+        add_stop(world, name, line, 1000 + 10 * i, 2, NULL);
+        orders[i] = (Order){.kind = ORDER_VIA, .target = text_new(name)};
+    }
+    ScheduleDef schedule = {.orders = orders, .order_count = COUNT};
+    cr_assert(world_set_schedule(world, train, &schedule, &refusal));
+    for (int i = 0; i < COUNT; i++) {
+        text_release(orders[i].target);
+        run_until(train, EVENT_PASSED);
+        expect_near(train_of(train)->speed, train_of(train)->performance.max_speed, 1e-6);
+    }
 }
