@@ -25,9 +25,8 @@ void train_roll(Train *train, double power, double tick_seconds) {
     double brake_step = braking * tick_seconds, room = train->claim_s - train->head_s;
     double allowed =
         lesser(2 * braking * room, train->ahead.limit_curve - 2 * braking * train->head_s);
-    double powered = speed + power * tick_seconds;
-    double next = under_curve(lesser(powered, train->ahead.ceiling), speed, brake_step, allowed);
-    next = greater(next, lesser(speed - brake_step, powered));
+    double wanted = lesser(speed + power * tick_seconds, train->ahead.ceiling);
+    double next = greater(under_curve(wanted, speed, brake_step, allowed), speed - brake_step);
 
     double run = next > 0 ? (speed + next) * tick_seconds / 2
                           : lesser(speed * speed / (2 * braking), speed * tick_seconds / 2);

@@ -179,6 +179,17 @@ Test(trains, a_train_too_heavy_for_a_hill_stalls_and_says_so_once) {
     cr_assert_gt(train_of(train)->speed, 9);
 }
 
+Test(trains, no_hill_slows_a_train_faster_than_its_brakes) {
+    TrackId wall =
+        lay(world, "wall", pose_at(0, 0, 0), PIECES(STRAIGHT(1000), piece_straight(1000, 40)));
+    TrainId train = add_heavy_train(wall, 200e3);
+    while (train_head(train_of(train)).at < 1040) run(1);
+    double speed = train_of(train)->speed;
+    run(5);
+    expect_near(train_of(train)->speed, speed - 5 * train_of(train)->performance.braking, 1e-6);
+    run_until(train, EVENT_STALLED);
+}
+
 Test(trains, cars_change_only_at_a_stand_and_where_they_fit) {
     TrackId line = lay_line(2000);
     TrainId train = add_train(world, "t", 2, forward_at(line, 100));

@@ -117,13 +117,11 @@ static bool check_chords(Watch *watch, const Train *train, const Point *bogies) 
 static bool check_motion(Watch *watch, const Train *train, const Sighting *before, double seconds) {
     const Performance *can = &train->performance;
     double change = train->speed - before->speed, rolled = train->odometer - before->odometer;
-    /* A hill may slow a heavy train faster than its brakes would. */
-    double braking = can->braking + (train->traction.mass > 0 ? 10 : 0);
     if (train->speed < 0 || change > can->acceleration * seconds + ROUNDING ||
-        -change > braking * seconds + ROUNDING) {
+        -change > can->braking * seconds + ROUNDING) {
         return complain(watch, train, "went from %.7f to %.7f m/s", before->speed, train->speed);
     }
-    double uneven = (can->acceleration + braking) * seconds * seconds / 2 + 1e-4;
+    double uneven = (can->acceleration + can->braking) * seconds * seconds / 2 + 1e-4;
     if (rolled < 0 || fabs(rolled - (train->speed + before->speed) / 2 * seconds) > uneven) {
         return complain(watch, train, "rolled %.6f m at %.6f m/s", rolled, train->speed);
     }
