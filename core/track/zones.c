@@ -166,21 +166,41 @@ static int compare_by_other(const void *left, const void *right) {
     return a->other != b->other ? (a->other < b->other ? -1 : 1) : zones_compare(a, b);
 }
 
-static void refresh_furthest(Zones *zones, uint32_t first) {
-    for (Zone *zone = zones->items; first < zones->count; first++) {
-        zone[first].furthest_to = greater(zone[first].to, first ? zone[first - 1].furthest_to : 0);
+/* Zones from `first` up to `end` have changed. The effect on later ones soon dies out. */
+static void refresh_furthest(Zones *zones, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < zones->count; i++) {
+        Zone *zone = &zones->items[i];
+        double furthest = greater(zone->to, i > 0 ? zone[-1].furthest_to : 0);
+        if (i >= end && furthest == zone->furthest_to) break;
+        zone->furthest_to = furthest;
     }
 }
 
 static void sort_zones(Zones *zones) {
     ARRAY_SORT(zones, zones_compare);
-    refresh_furthest(zones, 0);
+    refresh_furthest(zones, 0, zones->count);
 }
 
+/* The index of the first zone that comes after this one. */
+static uint32_t first_after(const Zones *zones, const Zone *zone) {
+    uint32_t low = 0, high = zones->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (zones_compare(&zones->items[middle], zone) > 0) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+/* Empties `more`, which must have some. A long track has many zones, so most only move up. */
 static void merge_into(Zones *zones, Zones *more) {
     ARRAY_SORT(more, zones_compare);
-    uint32_t kept = zones->count;
-    ARRAY_RESERVE(zones, kept + more->count);
+    uint32_t kept = first_after(zones, &ARRAY_LAST(more)), end = kept + more->count;
+    ARRAY_RESERVE(zones, zones->count + more->count);
+    memmove(zones->items + end, zones->items + kept, (zones->count - kept) * sizeof(Zone));
     zones->count += more->count;
     while (more->count > 0) {
         Zone *place = &zones->items[kept + more->count - 1];
@@ -188,7 +208,19 @@ static void merge_into(Zones *zones, Zones *more) {
             kept > 0 && zones_compare(&zones->items[kept - 1], &ARRAY_LAST(more)) > 0;
         *place = old_is_last ? zones->items[--kept] : more->items[--more->count];
     }
-    refresh_furthest(zones, kept);
+    refresh_furthest(zones, kept, end);
+}
+
+/* Drops the zones with that other track, all of which begin within `part`. */
+static void drop_zones(Track *track, TrackId other, Interval part) {
+    Zones *zones = &track->zones;
+    uint32_t first = track_first_zone(track, part.from), kept = first, end = first;
+    for (; end < zones->count && zones->items[end].from <= part.to; end++) {
+        if (zones->items[end].other != other) zones->items[kept++] = zones->items[end];
+    }
+    memmove(zones->items + kept, zones->items + end, (zones->count - end) * sizeof(Zone));
+    zones->count -= end - kept;
+    refresh_furthest(zones, first, kept);
 }
 
 void zones_link(Network *network, TrackId id) {
@@ -207,23 +239,19 @@ void zones_link(Network *network, TrackId id) {
 }
 
 void zones_unlink(Network *network, TrackId id) {
-    const Zones *own = &network_track(network, id)->zones;
+    Zones *own = &network_track(network, id)->zones;
     network->index->zone_count -= count_with_mirrors(own, id);
-    IdList others = {0};
-    ARRAY_EACH (const Zone, zone, own) {
-        if (zone->other != id) ARRAY_PUSH(&others, zone->other);
-    }
-    id_list_sort_unique(&others);
-    ARRAY_EACH (TrackId, other, &others) {
-        Zones *zones = &network_track(network, *other)->zones;
-        uint32_t kept = 0;
-        ARRAY_EACH (Zone, zone, zones) {
-            if (zone->other != id) zones->items[kept++] = *zone;
+    ARRAY_SORT(own, compare_by_other);
+    for (uint32_t i = 0; i < own->count;) {
+        TrackId other = own->items[i].other;
+        Interval part = {INFINITY, -INFINITY};
+        for (; i < own->count && own->items[i].other == other; i++) {
+            double from = own->items[i].other_from;
+            part = (Interval){lesser(part.from, from), greater(part.to, from)};
         }
-        zones->count = kept;
-        refresh_furthest(zones, 0);
+        if (other != id) drop_zones(network_track(network, other), id, part);
     }
-    ARRAY_FREE(&others);
+    sort_zones(own);
 }
 
 Network zones_blank_copy(const Network *network, NetworkIndex *index) {

@@ -15,7 +15,7 @@ static EditTimes time_edits(World *world) {
     Samples lays = {0}, removals = {0};
     uint64_t random = 3;
     for (int i = 0; i < EDITS; i++) {
-        const Stop *stop = stops_get(&world->railway.stops, any_stop(world, &random));
+        const Stop *stop = scene_any_stop(world, &random);
         Pose start = pose_on(world, stop->track, stop->at + 200, FORWARD);
         double started = cpu_seconds();
         TrackId id = try_lay_beside(world, NULL, start, 400, true);

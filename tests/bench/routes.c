@@ -3,7 +3,7 @@
 #include "tests/bench/dijkstra.h"
 
 #define TRACKS 100000
-#define PAIRS 60
+#define PAIRS 40
 #define EDITS 200
 #define SAME_COST 0.05
 

@@ -133,9 +133,17 @@ World *scene_country(uint32_t tracks) {
 
 /* Either */
 
+const Stop *scene_any_stop(const World *world, uint64_t *random) {
+    const Stops *stops = &world->railway.stops;
+    for (;;) {
+        const Stop *stop = stops_get(stops, random_below(random, registry_count(&stops->registry)));
+        if (stop->thing.id != NULL && !stop->lifted) return stop;
+    }
+}
+
 TrainId scene_add_train(World *world, bool can_reverse, uint64_t *random) {
     for (;;) {
-        const Stop *stop = stops_get(&world->railway.stops, any_stop(world, random));
+        const Stop *stop = scene_any_stop(world, random);
         TrainDef def = train_def(NULL, CARS, (Place){stop->track, FORWARD, stop->at + 300});
         def.performance.can_reverse = can_reverse;
         TrainId id = try_add_train(world, def);
@@ -146,7 +154,7 @@ TrainId scene_add_train(World *world, bool can_reverse, uint64_t *random) {
 TrackId scene_lay_chord(World *world, double within, uint64_t *random) {
     const Network *network = &world->railway.network;
     for (;;) {
-        const Stop *stop = stops_get(&world->railway.stops, any_stop(world, random));
+        const Stop *stop = scene_any_stop(world, random);
         Pose from = pose_on(world, stop->track, stop->at + TRAIN_LENGTH, FORWARD);
         double x = from.point.x + scatter(random, within);
         double y = from.point.y + scatter(random, within), distance;

@@ -17,6 +17,8 @@ void scene_fill_grid(World *world, uint32_t trains);
  * in seven is missing. Each track has a stop. */
 World *scene_country(uint32_t tracks);
 
+/* Like any_stop, but in constant time, and so leaving the caches as they are. */
+const Stop *scene_any_stop(const World *world, uint64_t *random);
 /* An eight-car train that stands at a random stop, with no orders. */
 TrainId scene_add_train(World *world, bool can_reverse, uint64_t *random);
 /* Lays a curve between the middles of two tracks at random, no further apart than `within`. */
