@@ -19,21 +19,6 @@ Piece piece_place(PieceShape shape, Pose start, double start_at) {
     return (Piece){shape, start_at, start, ahead.cos, ahead.sin, curvature};
 }
 
-Point piece_point(const Piece *piece, double distance) {
-    double ahead = distance, left = 0;
-    if (piece->curvature != 0) {
-        /* By way of the chord, which loses no digits on a wide curve. */
-        SinCos half = trig_sincos(distance * piece->curvature / 2);
-        double chord = 2 * half.sin * (piece->curvature < 0 ? -1 : 1) * piece->shape.radius;
-        ahead = chord * half.cos;
-        left = chord * half.sin;
-    }
-    const Point *start = &piece->start.point;
-    return (Point){start->x + (ahead * piece->start_cos - left * piece->start_sin),
-                   start->y + (ahead * piece->start_sin + left * piece->start_cos),
-                   start->z + distance * piece->shape.grade / 100};
-}
-
 Pose piece_pose(const Piece *piece, double distance) {
     /* At the end the angle is known exactly, which keeps right angles right. */
     bool whole_arc = piece->curvature != 0 && distance == piece->shape.length;

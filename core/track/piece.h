@@ -57,7 +57,21 @@ PieceShape piece_arc(double radius, double angle_deg, double grade);
 Piece piece_place(PieceShape shape, Pose start, double start_at);
 
 /* `distance` is from the piece's start, and may lie beyond either end. */
-Point piece_point(const Piece *piece, double distance);
+static inline Point piece_point(const Piece *piece, double distance) {
+    double ahead = distance, left = 0;
+    if (piece->curvature != 0) {
+        /* By way of the chord, which loses no digits on a wide curve. */
+        SinCos half = trig_sincos(distance * piece->curvature / 2);
+        double chord = 2 * half.sin * (piece->curvature < 0 ? -1 : 1) * piece->shape.radius;
+        ahead = chord * half.cos;
+        left = chord * half.sin;
+    }
+    const Point *start = &piece->start.point;
+    return (Point){start->x + (ahead * piece->start_cos - left * piece->start_sin),
+                   start->y + (ahead * piece->start_sin + left * piece->start_cos),
+                   start->z + distance * piece->shape.grade / 100};
+}
+
 /* The heading is in [0, 2 pi). */
 Pose piece_pose(const Piece *piece, double distance);
 /* The distance along the piece that is nearest to (x, y) in plan. */

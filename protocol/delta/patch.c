@@ -250,6 +250,8 @@ static void update_recent_trains(const Table *table) {
     for (TrainId id = table->due ? publisher->newest[moving] : NO_ID; id != NO_ID;) {
         const RecencyLink *links = publisher->trains.items[id].links;
         if (links[moving].edition <= subscriber->movement_edition) break;
+        if (moving == BY_MOVEMENT && links[moving].older != NO_ID)
+            train_prefetch(railway_train(table->railway, links[moving].older));
         if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
         id = links[moving].older;
     }
