@@ -7,6 +7,9 @@
 #include "core/train/bogies.h"
 
 #define NODES_PER_TICK 30000
+/* A network too large for the cache makes each node dearer, and leaves less of the tick to spare.
+ */
+#define LARGE_NETWORK_NODES_PER_TICK 12000
 #define NODES_PER_PLAN 20
 #define PARKED_TOLL 20000.0
 #define WARY_SECONDS 600.0
@@ -381,9 +384,11 @@ static void sweep_one(Planner *planner, Railway *railway) {
 }
 
 void planner_spend_budget(Planner *planner, Railway *railway) {
-    planner->debt -= planner->debt < NODES_PER_TICK ? planner->debt : NODES_PER_TICK;
+    uint64_t budget =
+        landmarks_exist(&railway->landmarks) ? LARGE_NETWORK_NODES_PER_TICK : NODES_PER_TICK;
+    planner->debt -= planner->debt < budget ? planner->debt : budget;
     uint32_t served = 0;
-    for (; served < planner->queue.count && planner->debt < NODES_PER_TICK; served++) {
+    for (; served < planner->queue.count && planner->debt < budget; served++) {
         TrainId id = planner->queue.items[served];
         if (id >= railway->trains.count || !railway_train(railway, id)->needs_plan) continue;
         planner_plan(planner, railway, railway_train(railway, id));
@@ -394,7 +399,7 @@ void planner_spend_budget(Planner *planner, Railway *railway) {
                 planner->queue.count * sizeof(TrainId));
     }
     if (registry_count(&railway->train_registry) == 0) planner->sweep_left = 0;
-    while (planner->sweep_left > 0 && planner->debt < NODES_PER_TICK) sweep_one(planner, railway);
+    while (planner->sweep_left > 0 && planner->debt < budget) sweep_one(planner, railway);
 }
 
 bool planner_is_idle(const Planner *planner) {

@@ -5,7 +5,7 @@
 
 /* Below this a search is quick enough without them. */
 #define LEAST_JUNCTIONS 4096
-#define JUNCTIONS_PER_TICK 30000
+#define JUNCTIONS_PER_TICK 20000
 /* For each field. It is enough for new track that is no short cut. */
 #define JUNCTIONS_PER_EDIT 16
 #define UNITS_PER_METRE 256.0

@@ -11,9 +11,21 @@
 #define CLAIM_SPARE_SECONDS 2.0
 #define CLAIM_SPARE_METRES 5.0
 #define BLOCKED_CHECK_SECONDS 20.0
+/* With more trains than this, those held at a gate take turns to try it, four times a second. */
+#define CROWD 500
+#define GATE_TRIES_A_SECOND 4
+
+/* Trains are too large for the processor to see the next one coming. */
+static void prefetch_later_train(const Railway *railway, const Train *train) {
+    enum { TRAINS_AHEAD = 8, CACHE_LINE = 64 };
+    if (railway->trains.items + railway->trains.count - train <= TRAINS_AHEAD) return;
+    for (size_t at = 0; at < offsetof(Train, traction) + CACHE_LINE; at += CACHE_LINE)
+        __builtin_prefetch((const char *)(train + TRAINS_AHEAD) + at);
+}
 
 void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) {
     ARRAY_EACH (Train, train, &railway->trains) {
+        prefetch_later_train(railway, train);
         if (!train->active) continue;
         if (train->speed == 0) {
             if (train->call == CALL_DWELLING && railway->tick >= train->ready_tick) {
@@ -27,9 +39,33 @@ void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) 
     }
 }
 
+static bool has_turn_at_gate(const Railway *railway, const Train *train) {
+    return registry_count(&railway->train_registry) <= CROWD ||
+           (railway->tick + train->id) * GATE_TRIES_A_SECOND % railway->tick_rate <
+               GATE_TRIES_A_SECOND;
+}
+
+/* Only another train makes one brake for a gate. The tick in which it halts is left out, since it
+ * must then know whom it waits for. */
+static bool is_braking_for_gate(const Railway *railway, const Train *train) {
+    if (train->speed < 2 * train->performance.braking * railway->tick_seconds ||
+        train_braking_s(train) < train->claim_s) {
+        return false;
+    }
+    ARRAY_EACH (const Booking, booking, &train->bookings) {
+        if (booking->gate_s == train->claim_s && booking->clear_s > booking->gate_s) return true;
+    }
+    return false;
+}
+
 static TrainId claim_ahead(const Railway *railway, Train *train) {
     double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
     if (train->claim_s >= wanted_s || train->claim_s >= train->booked_s) return NO_ID;
+    if (!has_turn_at_gate(railway, train)) {
+        if (is_braking_for_gate(railway, train)) return NO_ID;
+        if (train->blocked_tick != 0 && train->waiting_for.count > 0)
+            return train->waiting_for.items[0];
+    }
     return claim_extend(railway, train,
                         wanted_s + CLAIM_SPARE_SECONDS * train->speed + CLAIM_SPARE_METRES);
 }
@@ -106,6 +142,7 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
 
 void trains_advance(Railway *railway, Planner *planner) {
     ARRAY_EACH (Train, train, &railway->trains) {
+        prefetch_later_train(railway, train);
         if (train->active) advance(railway, planner, train);
     }
 }

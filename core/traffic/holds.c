@@ -4,6 +4,7 @@
 
 /* Holds are filed under stretches of track of this length, so a long track is no slower. */
 #define CELL_LENGTH 512.0
+#define WINDOW_MARGIN 0.01
 #define TOUCHING (SAME_PLACE / 100)
 
 typedef struct {
@@ -173,6 +174,12 @@ static void note_contact(Contacts *contacts, Contact contact) {
     last->opposed |= contact.opposed;
 }
 
+/* Most holds in a cell are elsewhere in it. This shows that without reading their trains. */
+static bool is_clear_of(const Hold *hold, Interval window) {
+    double a = span_at(&hold->span, hold->from_s), b = span_at(&hold->span, hold->to_s);
+    return greater(a, b) < window.from - WINDOW_MARGIN || lesser(a, b) > window.to + WINDOW_MARGIN;
+}
+
 /* Looks on the far side of `zone`, or with no zone along the span's own track. */
 static void scan_cells(const Railway *railway, const HoldQuery *query, const Span *span,
                        const Zone *zone, Interval window) {
@@ -185,7 +192,9 @@ static void scan_cells(const Railway *railway, const HoldQuery *query, const Spa
         for (uint32_t i = cells[cell]; i != NO_ID; i = holds->pool.items[i].next_in_cell) {
             const Hold *hold = &holds->pool.items[i];
             Interval part;
-            if (hold->train == query->self || !hold_part(railway, hold, query, &part)) continue;
+            if (hold->train == query->self || is_clear_of(hold, window) ||
+                !hold_part(railway, hold, query, &part))
+                continue;
             Interval fouled = with_reach(part, track->reach, span->direction, query->body);
             if (zone && !zone_fouled_by(zone, part, &fouled)) continue;
             double s = first_touch_s(span, fouled);

@@ -81,6 +81,7 @@ typedef struct {
     bool reversed, driven, stalled;
     TrainStatus status;
     Call call;
+    uint32_t served_in_place; /* orders served since it last moved */
     double head_s, speed, odometer;
     double body_length; /* head to tail along the track, which curves and grades alter */
     double claim_s, booked_s;
@@ -103,11 +104,11 @@ typedef struct {
         uint64_t path;       /* the spans or cues ahead */
         uint64_t definition; /* all else */
     } changed;
+    Traction traction;
 
     Thing thing;
     TrainId id;
     Consist consist;
-    Traction traction;
     Bogie *bogies;                /* two a car, from the head back */
     ARRAY(TurnoutUnder) turnouts; /* head first */
 
@@ -119,11 +120,10 @@ typedef struct {
     bool finished; /* it has served its last order, or has none */
     Drive drive;   /* if `driven` */
     uint64_t ready_tick;
-    uint32_t served_in_place; /* orders served since it last moved */
-    Text *at_stop;            /* the stop that it has yet to depart from */
-    bool unreachable;         /* it has no route, or is driven and at the end of the line */
-    bool needs_plan;          /* it is in the planner's queue */
-    bool route_broken;        /* by an edit, since it was last planned */
+    Text *at_stop;     /* the stop that it has yet to depart from */
+    bool unreachable;  /* it has no route, or is driven and at the end of the line */
+    bool needs_plan;   /* it is in the planner's queue */
+    bool route_broken; /* by an edit, since it was last planned */
     uint64_t planned_epoch;
     uint64_t wary_until_tick; /* after a knot, its routes avoid oncoming trains for a while */
 

@@ -2,8 +2,8 @@
 #include "tests/bench/bench.h"
 
 #define TRAINS 50000
-#define WARM_UP_TICKS 600
-#define TICKS 2400
+#define WARM_UP_TICKS 1200
+#define TICKS 1200
 
 static void report_snapshot(World *world) {
     Buffer bytes = {0};
@@ -22,7 +22,7 @@ static double run_grid(uint32_t trains) {
     Samples times = {0};
     step_until_planned(world, &times);
     report_ticks("planning them all", &times);
-    for (int i = 0; i < WARM_UP_TICKS; i++) world_step(world);
+    while (world->railway.tick < WARM_UP_TICKS) world_step(world);
 
     double started = cpu_seconds();
     for (int i = 0; i < TICKS; i++) timed_step(world, &times);
