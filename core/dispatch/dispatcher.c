@@ -13,7 +13,8 @@ void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train
                        refusal->since_tick ? refusal->since_tick : railway->tick, train->id};
         ARRAY_PUSH(&dispatcher->askers, asker);
     }
-    if (refusal->since_tick != 0 && !refusal->queueing && railway->tick >= refusal->rescue_tick) {
+    bool may_be_stuck = train->driven ? train->speed == 0 : !refusal->queueing;
+    if (refusal->since_tick != 0 && may_be_stuck && railway->tick >= refusal->rescue_tick) {
         ARRAY_PUSH(&dispatcher->stuck,
                    (Asker){refusal->rescue_tick, refusal->since_tick, train->id});
     }

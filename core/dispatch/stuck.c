@@ -36,6 +36,11 @@ void request_help_stuck(Request *request) {
     bool knotted = knot_holds(&dispatcher->knot, railway, request->train);
     dispatcher->rescue_debt += dispatcher->knot.trains.count;
     refusal->rescue_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
+    /* Only its driver can find a driven train another way. */
+    if (request->train->driven) {
+        if (knotted) knot_report(&dispatcher->knot, railway, request->train);
+        return;
+    }
     if (!knotted && waited < SHOVE_AFTER) return;
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && waited < BACK_UP_AFTER)) return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;

@@ -130,6 +130,20 @@ Test(traffic, a_deadlock_is_reported_once_and_ends_when_a_loop_is_laid) {
     cr_assert(count_events(one, EVENT_ARRIVED) >= 2 && count_events(two, EVENT_ARRIVED) >= 2);
 }
 
+Test(traffic, trains_driven_at_each_other_are_a_deadlock_until_one_backs_away) {
+    TrackId line = lay_line(2000);
+    TrainId one = add_train(world, "one", 2, forward_at(line, 100));
+    TrainId two = add_train(world, "two", 2, backward_at(line, 1900));
+    drive(one, (Drive){.speed = 20});
+    drive(two, (Drive){.speed = 20});
+    run(300);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 1);
+    drive(two, (Drive){.speed = 20, .back = true});
+    run(300);
+    cr_assert_gt(train_head(train_of(one)).at, 1900);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 1);
+}
+
 Test(traffic, trains_take_turns_on_a_dead_end_branch) {
     TrackId line = lay_line(3000);
     TrackId side = try_lay_beside(world, "side", pose_at(400, 0, 180), 400, false);
