@@ -151,6 +151,15 @@ static bool is_movable(const Board *board, const Actor *actor) {
     return true;
 }
 
+/* A train that keeps giving way is left alone in the first attempt, so that its own rescue, which
+ * sends the other back, gets a turn. */
+static bool may_displace(const Attempt *attempt, ActorId id) {
+    const Train *asker = board_actor(attempt->board, attempt->actor)->train;
+    const Train *other = board_actor(attempt->board, id)->train;
+    return attempt->kind == RESCUE_BACK_UP &&
+           (other->times_displaced <= asker->times_displaced || asker->refusal.rescues_failed > 0);
+}
+
 /* The cast is the train, those in its way, those in theirs, and so on. It grows as it is read. */
 static void expand(Attempt *attempt, uint32_t index) {
     Board *board = attempt->board;
@@ -166,8 +175,7 @@ static void expand(Attempt *attempt, uint32_t index) {
         if (!is_movable(board, board_actor(board, id))) continue;
         StandId stand = board_actor(board, id)->stand;
         offer_hops(attempt, index, hops_on_route(board, stand));
-        if (attempt->kind == RESCUE_BACK_UP)
-            offer_hops(attempt, index, hops_off_route(board, stand));
+        if (may_displace(attempt, id)) offer_hops(attempt, index, hops_off_route(board, stand));
     }
 }
 

@@ -144,6 +144,16 @@ Test(traffic, trains_driven_at_each_other_are_a_deadlock_until_one_backs_away) {
     cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 1);
 }
 
+Test(traffic, trains_that_must_back_out_for_each_other_take_turns) {
+    TrackId line = lay_line(1500);
+    TrackId bay = try_lay_beside(world, "bay", pose_at(1100, 0, 0), 400, false);
+    add_stop(world, "main", line, 1400, 100, NULL);
+    add_stop(world, "bay", bay, 300, 100, NULL);
+    add_shuttle(3, forward_at(line, 1300), "bay main");
+    add_shuttle(3, forward_at(bay, 200), "main bay");
+    expect_all_keep_arriving(3600, 3);
+}
+
 Test(traffic, trains_take_turns_on_a_dead_end_branch) {
     TrackId line = lay_line(3000);
     TrackId side = try_lay_beside(world, "side", pose_at(400, 0, 180), 400, false);
