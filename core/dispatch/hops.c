@@ -38,7 +38,7 @@ HopId hop_add(Board *board, StandId from, Course *course, Hop hop, double plan_s
     }
     hop.to = board_stand_at(board, actor, course, errand, plan_s);
     ARRAY_PUSH(&board->hops, hop);
-    board->nodes += 2 + course->spans.count;
+    board->nodes += 8 + 2 * course->spans.count;
     return board->hops.count - 1;
 }
 

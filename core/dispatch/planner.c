@@ -200,6 +200,7 @@ static Found find_route(Job *job) {
     const Course *best = &job->planner->best;
     double end_s = leg_end_s(&best->cues, 0, course_end_s(best));
     bool tolled = rules_toll(&job->tolled_rules, WAY(&best->spans), job->start_s, end_s) > 0;
+    job->train->avoids_parked = tolled;
     return tolled ? search_route(job, &job->tolled_rules) : found;
 }
 
@@ -365,6 +366,17 @@ void train_refresh_status(Railway *railway, Planner *planner, Train *train) {
     planner_reconsider(planner, railway, false);
 }
 
+/* Whether trains that have parked or set off since this one was planned may change its route. */
+static bool parking_matters(Planner *planner, const Railway *railway, const Train *train) {
+    if (!train->active || train->driven || train->unreachable ||
+        train->planned_epoch == planner->epoch)
+        return false;
+    planner->debt += train->path.count;
+    HoldQuery parked = {.layer = LAYER_PARKED, .self = train->id};
+    return train->avoids_parked ||
+           holds_near(railway, parked, WAY(&train->path), train->head_s, INFINITY)->count > 0;
+}
+
 static void sweep_one(Planner *planner, Railway *railway) {
     Train *train;
     do {
@@ -376,11 +388,8 @@ static void sweep_one(Planner *planner, Railway *railway) {
 
     bool edited = train->planned_epoch < planner->edit_epoch;
     if (edited) train->refusal.retry_tick = train->refusal.rescue_tick = 0;
-    bool parking_matters = train->active && !train->driven && !train->unreachable;
     if (train->finished && !train->driven) return;
-    if (edited || (parking_matters && train->planned_epoch < planner->epoch)) {
-        planner_plan(planner, railway, train);
-    }
+    if (edited || parking_matters(planner, railway, train)) planner_plan(planner, railway, train);
 }
 
 void planner_spend_budget(Planner *planner, Railway *railway) {

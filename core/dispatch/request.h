@@ -4,8 +4,8 @@
 #include "core/dispatch/dispatcher.h"
 
 /* Nodes a tick. */
-#define ANSWER_BUDGET 40000
-#define RESCUE_BUDGET 15000
+#define ANSWER_BUDGET 16000
+#define RESCUE_BUDGET 4000
 
 /* Seconds. */
 #define RETRY_AFTER 10.0

@@ -129,6 +129,16 @@ static void offer_hop(Attempt *attempt, uint32_t parent, HopId id) {
     heap_push(&rescue->open, priority, rescue->positions.count - 1);
 }
 
+/* Past its last planned errand nobody knows which way a train will go, so it would pass for clear.
+ */
+static bool ends_in_the_dark(const Attempt *attempt, HopId id) {
+    const Stand *to = board_stand(attempt->board, board_hop(attempt->board, id)->to);
+    if (to->actor == attempt->actor || board_errand(attempt->board, to->actor, to->errand))
+        return false;
+    const Errand *last = board_errand(attempt->board, to->actor, to->errand - 1);
+    return last == NULL || !last->final;
+}
+
 static void offer_hops(Attempt *attempt, uint32_t parent, Range hops) {
     Board *board = attempt->board;
     for (uint32_t i = 0; i < hops.count; i++) {
@@ -136,7 +146,7 @@ static void offer_hops(Attempt *attempt, uint32_t parent, Range hops) {
         Obstacle obstacle = board_obstacle(board, id, &attempt->rescue->cast);
         if (obstacle.s < INFINITY)
             id = obstacle.following ? hop_behind(board, id, obstacle) : NO_ID;
-        if (id != NO_ID) offer_hop(attempt, parent, id);
+        if (id != NO_ID && !ends_in_the_dark(attempt, id)) offer_hop(attempt, parent, id);
     }
 }
 

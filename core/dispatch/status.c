@@ -1,5 +1,7 @@
 #include "core/dispatch/status.h"
 
+#include "core/traffic/holds.h"
+
 static bool is_told_to_stand(const Train *train) {
     if (!train->driven) return train->finished;
     return !train->drive.back && train->cues.count == 0 &&
@@ -24,6 +26,7 @@ bool train_update_status(Railway *railway, Train *train) {
                   train->call == CALL_DWELLING;
     if (active == train->active) return false;
     train->active = active;
+    holds_note_parking(railway->holds, train);
     train->booking_changes++;
     railway->parked_count += active ? -1U : 1U;
     if (!active) {

@@ -42,7 +42,10 @@ void request_help_stuck(Request *request) {
         return;
     }
     if (!knotted && waited < SHOVE_AFTER) return;
-    if (try_rescue(request, RESCUE_SHOVE) || (!knotted && waited < BACK_UP_AFTER)) return;
+    /* A train that has given way to others has the right to make them give way in turn. */
+    bool has_given_way = request->train->times_displaced > 0;
+    if (try_rescue(request, RESCUE_SHOVE) || (!knotted && !has_given_way && waited < BACK_UP_AFTER))
+        return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;
     bool is_still = all_are_stuck(request->board);
     if (knotted && refusal->reroutes < MAX_REROUTES &&

@@ -133,7 +133,7 @@ bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t 
         room = (RoomSearch){course, rules, turnout_s, head_s, false, 0};
         found = find_room(&room, first);
     }
-    *nodes += room.nodes + rules->consist->cars.count / 4;
+    *nodes += room.nodes + rules->consist->cars.count; /* each try places every bogie */
     if (found) double_back(course, rules, course_end_s(course) - turnout_s);
     return found;
 }

@@ -113,6 +113,7 @@ static void route_code(Train *train, const Railway *railway, Codec *codec) {
     codec_bool(codec, "unreachable", &train->unreachable);
     codec_bool(codec, "needs plan", &train->needs_plan);
     codec_bool(codec, "route broken", &train->route_broken);
+    codec_bool(codec, "avoids parked", &train->avoids_parked);
     codec_u64(codec, "planned epoch", &train->planned_epoch, MAX_COUNTER);
     codec_u64(codec, "wary until", &train->wary_until_tick, 2 * MAX_COUNTER);
 }

@@ -15,12 +15,14 @@ typedef struct {
     Span span;
     double from_s, to_s;
     uint64_t number;
+    bool parked;
 } Hold;
 
 struct Holds {
     ARRAY(Hold) pool;
     uint32_t first_spare;
     ARRAY(uint32_t *) cells; /* by track: the first hold in each cell. NULL until it is needed. */
+    IdList parked;           /* by track: how many of its holds are of parked trains */
     Contacts contacts;
 };
 
@@ -34,6 +36,7 @@ void holds_destroy(Holds *holds) {
     for (uint32_t i = 0; i < holds->cells.capacity; i++) free(holds->cells.items[i]);
     ARRAY_FREE(&holds->cells);
     ARRAY_FREE(&holds->pool);
+    ARRAY_FREE(&holds->parked);
     ARRAY_FREE(&holds->contacts);
     free(holds);
 }
@@ -52,10 +55,27 @@ void holds_forget_track(Holds *holds, TrackId track) {
     holds->cells.items[track] = NULL;
 }
 
+static void set_parked(Holds *holds, Hold *hold, bool parked) {
+    holds->parked.items[hold->span.track] += (uint32_t)(parked - hold->parked);
+    hold->parked = parked;
+}
+
+void holds_note_parking(Holds *holds, const Train *train) {
+    for (uint32_t i = train->first_hold; i != NO_ID; i = holds->pool.items[i].next_of_train) {
+        set_parked(holds, &holds->pool.items[i], !train->active);
+    }
+}
+
+/* False only if the layer has nothing on the track. */
+static bool may_hold(const Holds *holds, Layer layer, TrackId track) {
+    return cells_of(holds, track) && (layer != LAYER_PARKED || holds->parked.items[track] > 0);
+}
+
 static void link_hold(Holds *holds, const Track *track, Train *train, Hold hold) {
     if (cells_of(holds, hold.span.track) == NULL) {
         size_t count = cell_index(track, track->length) + 1;
         ARRAY_RESERVE(&holds->cells, hold.span.track + 1);
+        ARRAY_RESERVE(&holds->parked, hold.span.track + 1);
         holds->cells.items[hold.span.track] =
             memset(memory_new(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
     }
@@ -67,6 +87,7 @@ static void link_hold(Holds *holds, const Track *track, Train *train, Hold hold)
         holds->first_spare = holds->pool.items[index].next_of_train;
     }
     hold.next_in_cell = *cell;
+    set_parked(holds, &hold, !train->active);
     holds->pool.items[index] = hold;
     *cell = index;
     if (train->first_hold == NO_ID) {
@@ -89,7 +110,7 @@ void holds_add(Railway *railway, Train *train, double from_s, double to_s, uint6
              cell += (uint32_t)span->direction) {
             double edge = (cell + (span->direction == FORWARD)) * CELL_LENGTH;
             double next_s = cell == last ? end_s : clamp(span_s(span, edge), s, end_s);
-            Hold hold = {train->id, NO_ID, NO_ID, cell, *span, s, next_s, number};
+            Hold hold = {train->id, NO_ID, NO_ID, cell, *span, s, next_s, number, false};
             link_hold(railway->holds, track, train, hold);
             if (cell == last) break;
             s = next_s;
@@ -106,6 +127,7 @@ double holds_drop_behind(Railway *railway, Train *train, double s) {
         uint32_t *link = &holds->cells.items[hold->span.track][hold->cell];
         while (*link != index) link = &holds->pool.items[*link].next_in_cell;
         *link = hold->next_in_cell;
+        set_parked(holds, hold, false);
         train->first_hold = hold->next_of_train;
         hold->next_of_train = holds->first_spare;
         holds->first_spare = index;
@@ -209,14 +231,14 @@ static void scan_cells(const Railway *railway, const HoldQuery *query, const Spa
 static void scan_span(const Railway *railway, const HoldQuery *query, const Span *span) {
     const Track *track = network_track(&railway->network, span->track);
     Interval own = span_interval(span), other;
-    if (cells_of(railway->holds, span->track)) {
+    if (may_hold(railway->holds, query->layer, span->track)) {
         scan_cells(railway, query, span, NULL,
                    (Interval){own.from - track->reach, own.to + track->reach});
     }
     for (uint32_t i = track_first_zone(track, own.from); i < track->zones.count; i++) {
         const Zone *zone = &track->zones.items[i];
         if (zone->from > own.to) break;
-        if (cells_of(railway->holds, zone->other) && zone_fouls(zone, own, &other)) {
+        if (may_hold(railway->holds, query->layer, zone->other) && zone_fouls(zone, own, &other)) {
             scan_cells(railway, query, span, zone, other);
         }
     }

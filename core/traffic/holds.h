@@ -40,6 +40,8 @@ void holds_add(Railway *railway, Train *train, double from_s, double to_s, uint6
 void holds_renew(Railway *railway, Train *train);
 /* Drops those that end by `s`. Returns where the next one ends. */
 double holds_drop_behind(Railway *railway, Train *train, double s);
+/* Call when the train has parked or set off. */
+void holds_note_parking(Holds *holds, const Train *train);
 /* Call when a track with no holds on it goes or changes its length. */
 void holds_forget_track(Holds *holds, TrackId track);
 

@@ -120,10 +120,11 @@ typedef struct {
     bool finished; /* it has served its last order, or has none */
     Drive drive;   /* if `driven` */
     uint64_t ready_tick;
-    Text *at_stop;     /* the stop that it has yet to depart from */
-    bool unreachable;  /* it has no route, or is driven and at the end of the line */
-    bool needs_plan;   /* it is in the planner's queue */
-    bool route_broken; /* by an edit, since it was last planned */
+    Text *at_stop;      /* the stop that it has yet to depart from */
+    bool unreachable;   /* it has no route, or is driven and at the end of the line */
+    bool needs_plan;    /* it is in the planner's queue */
+    bool route_broken;  /* by an edit, since it was last planned */
+    bool avoids_parked; /* its route was chosen with a parked train in the way */
     uint64_t planned_epoch;
     uint64_t wary_until_tick; /* after a knot, its routes avoid oncoming trains for a while */
 
