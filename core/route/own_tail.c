@@ -37,10 +37,12 @@ static bool has_come_round(const Pairing *pairing, double at) {
     Interval near;
     if (!near_to_head(pairing, at, &near)) return false;
     double other_at = (near.from + near.to) / 2;
+    double along = span_s(&pairing->head, at) - span_s(pairing->earlier, other_at);
+    double slack = pairing->network->clearance + 1;
+    if (along <= slack) return false;
     Point head = track_point(network_track(pairing->network, pairing->head.track), at);
     Point other = track_point(network_track(pairing->network, pairing->earlier->track), other_at);
-    double along = span_s(&pairing->head, at) - span_s(pairing->earlier, other_at);
-    return along > 2 * point_plan_distance(head, other) + pairing->network->clearance + 1;
+    return along > 2 * point_plan_distance(head, other) + slack;
 }
 
 static double pairing_conflict_s(const Pairing *pairing, double train_length) {
