@@ -33,20 +33,20 @@ bool world_find_route(World *world, TrainId id, OrderKind kind, const char *targ
                       RailError *error) {
     const Railway *railway = &world->railway;
     const Train *train = railway_train(railway, id);
-    Planner *planner = world->planner;
+    Drafts *drafts = &world->planner->drafts;
     Rules rules = train_rules(railway, train, NULL);
     Order order = {.kind = kind, .target = text_new(target)};
-    targets_clear(&planner->search.targets);
-    targets_add(&planner->search.targets, &railway->stops, &rules, &order, 0);
+    targets_clear(&drafts->search.targets);
+    targets_add(&drafts->search.targets, &railway->stops, &rules, &order, 0);
     text_release(order.target);
 
     double start_s = train_braking_s(train);
-    train_course_at(train, &railway->network, start_s, &planner->start);
-    search_begin(&planner->search, &rules, &planner->start, train->speed == 0);
-    planner->searches++;
+    train_course_at(train, &railway->network, start_s, &drafts->start);
+    search_begin(&drafts->search, &rules, &drafts->start, train->speed == 0);
+    drafts->searches++;
     *route = (Route){.stop = NO_ID};
-    const Course *course = &planner->best;
-    if (!search_next(&planner->search, &planner->best)) {
+    const Course *course = &drafts->best;
+    if (!search_next(&drafts->search, &drafts->best)) {
         return rail_fail(error, RAIL_NO_ROUTE, kind == ORDER_STATION ? "station" : "stop",
                          "train \"%s\" has no route to \"%s\"", train->thing.id->chars, target);
     }

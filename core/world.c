@@ -83,6 +83,6 @@ void world_clear_changes(World *world) {
 }
 
 WorldCounters world_counters(const World *world) {
-    return (WorldCounters){world->planner->searches, planner_nodes(world->planner),
+    return (WorldCounters){world->planner->drafts.searches, planner_nodes(world->planner),
                            world->dispatcher->bookings, world->dispatcher->board.nodes};
 }

@@ -5,7 +5,8 @@
 
 #include "core/base/table.h"
 #include "core/dispatch/berth.h"
-#include "core/dispatch/planner.h"
+#include "core/dispatch/rules.h"
+#include "core/route/targets.h"
 #include "core/traffic/holds.h"
 
 typedef uint32_t ActorId, StandId, HopId;

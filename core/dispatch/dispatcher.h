@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/dispatch/knots.h"
+#include "core/dispatch/planner.h"
 #include "core/dispatch/rescue.h"
 #include "core/train/speed.h"
 

@@ -1,8 +1,7 @@
 /* Keeps every train's path planned, within a budget of search nodes a tick. */
 #pragma once
 
-#include "core/railway.h"
-#include "core/route/search.h"
+#include "core/dispatch/replan.h"
 
 typedef struct Planner {
     IdList queue; /* trains that have no usable route, served first */
@@ -11,9 +10,8 @@ typedef struct Planner {
     uint32_t sweep_left, sweep_next;
     uint64_t debt;
 
-    uint64_t searches, extra_nodes;
-    Search search, onward_search;
-    Course start, best, candidate, onward;
+    uint64_t extra_nodes; /* work outside the searches */
+    Drafts drafts;
 } Planner;
 
 void planner_free(Planner *planner);
@@ -33,15 +31,3 @@ void planner_plan(Planner *planner, Railway *railway, Train *train);
 bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train);
 bool planner_is_idle(const Planner *planner);
 uint64_t planner_nodes(const Planner *planner);
-
-/* What going past parked trains costs a route. */
-typedef struct {
-    const Railway *railway;
-    TrainId self;
-    bool wary; /* oncoming trains count as well */
-} ParkedToll;
-
-/* With a `toll`, which must outlive them, the rules make routes avoid parked trains. */
-Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll);
-/* Sets `course` to the train's body as it will lie with its head at `s` on its path. */
-void train_course_at(const Train *train, const Network *network, double s, Course *course);

@@ -1,0 +1,51 @@
+#include "core/dispatch/rules.h"
+
+#include "core/traffic/holds.h"
+#include "core/train/bogies.h"
+
+#define PARKED_TOLL 20000.0
+
+static double toll_parked(void *context, Way way, double from_s, double to_s) {
+    const ParkedToll *toll = context;
+    HoldQuery query = {.layer = toll->wary ? LAYER_RESTING : LAYER_PARKED, .self = toll->self};
+    const Contacts *contacts = holds_near(toll->railway, query, way, from_s, to_s);
+    double sum = 0;
+    ARRAY_EACH (const Contact, contact, contacts) {
+        if (contact->opposed || !railway_train(toll->railway, contact->train)->active)
+            sum += PARKED_TOLL;
+    }
+    return sum;
+}
+
+Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
+    Rules rules = {.network = &railway->network,
+                   .landmarks = &railway->landmarks,
+                   .consist = &train->consist,
+                   .can_reverse = train->performance.can_reverse,
+                   .reversal_cost = railway->settings.reversal_penalty};
+    for (int reversed = 0; reversed < 2; reversed++) {
+        bool pulled = consist_car(&train->consist, reversed, 0)->engine;
+        rules.rate[reversed] = 1 + (pulled ? 0 : railway->settings.push_penalty);
+    }
+    bool wary = railway->tick < train->wary_until_tick;
+    if (toll && (wary || railway->parked_count > (train->active ? 0U : 1U))) {
+        *toll = (ParkedToll){railway, train->id, wary};
+        rules.toll = toll_parked;
+        rules.toll_context = toll;
+    }
+    return rules;
+}
+
+void train_course_at(const Train *train, const Network *network, double s, Course *course) {
+    Posture posture = {&train->consist, train->reversed, WAY(&train->path), s};
+    double length = train->body_length, measured_s = train->head_s;
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        if (cue->s > s - SAME_PLACE) break;
+        if (cue->kind != CUE_REVERSE) continue;
+        posture.reversed = !posture.reversed;
+        length = cue->retrace;
+        measured_s = cue->s + length;
+    }
+    if (fabs(s - measured_s) > SAME_PLACE) length = posture_length(&posture, network);
+    course_begin(course, posture.way, s, length, posture.reversed);
+}
