@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+
 #define ARRAY(Type)               \
     struct {                      \
         Type *items; /* NOLINT */ \
@@ -59,6 +61,9 @@ void array_sort_in_place(void *items, size_t count, size_t size,
 
 #define ARRAY_SORT_IN_PLACE(array, compare) \
     array_sort_in_place((array)->items, (array)->count, sizeof *(array)->items, compare)
+
+#define ARRAY_PREFETCH(array) \
+    memory_prefetch((array)->items, (array)->count * sizeof *(array)->items)
 
 #define ARRAY_FREE(array) \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

@@ -2,23 +2,11 @@
 
 #include "core/base/ids.h"
 
-bool codec_require(Codec *codec, bool holds, const char *field) {
-    if (!holds && codec->fault == NULL) codec->fault = field;
-    return codec->fault == NULL;
-}
-
 static const uint8_t *take(Codec *codec, const char *field, size_t length) {
     if (!codec_require(codec, length <= codec->remaining, field)) return NULL;
     codec->input += length;
     codec->remaining -= length;
     return codec->input - length;
-}
-
-static void write_integer(Buffer *output, uint64_t value) {
-    char *start = buffer_room(output, 10), *next = start;
-    for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
-    *next++ = (char)value;
-    output->length += (size_t)(next - start);
 }
 
 static uint64_t read_integer(Codec *codec, const char *field) {
@@ -32,25 +20,9 @@ static uint64_t read_integer(Codec *codec, const char *field) {
     return value;
 }
 
-void codec_u64(Codec *codec, const char *field, uint64_t *value, uint64_t max) {
-    if (codec->output) {
-        write_integer(codec->output, *value);
-        return;
-    }
+uint64_t codec_read_u64(Codec *codec, const char *field, uint64_t max) {
     uint64_t read = read_integer(codec, field);
-    *value = codec_require(codec, read <= max, field) ? read : 0;
-}
-
-void codec_u32(Codec *codec, const char *field, uint32_t *value, uint32_t max) {
-    uint64_t wide = *value;
-    codec_u64(codec, field, &wide, max);
-    *value = (uint32_t)wide;
-}
-
-void codec_bool(Codec *codec, const char *field, bool *value) {
-    uint64_t wide = *value;
-    codec_u64(codec, field, &wide, 1);
-    *value = wide;
+    return codec_require(codec, read <= max, field) ? read : 0;
 }
 
 void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound) {
@@ -59,14 +31,12 @@ void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t b
     *id = shifted - 1;
 }
 
-void codec_f64(Codec *codec, const char *field, double *value, double min, double max) {
-    if (codec->output) {
-        buffer_append(codec->output, value, sizeof *value);
-        return;
-    }
-    const uint8_t *bytes = take(codec, field, sizeof *value);
-    if (bytes) memcpy(value, bytes, sizeof *value);
-    if (!bytes || !codec_require(codec, *value >= min && *value <= max, field)) *value = min;
+double codec_read_f64(Codec *codec, const char *field, double min, double max) {
+    double value;
+    const uint8_t *bytes = take(codec, field, sizeof value);
+    if (bytes == NULL) return min;
+    memcpy(&value, bytes, sizeof value);
+    return codec_require(codec, value >= min && value <= max, field) ? value : min;
 }
 
 void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, int32_t max) {

@@ -21,16 +21,59 @@ static inline bool codec_reading(const Codec *codec) {
 }
 
 /* Records `field` as the fault unless `holds`. True while there is no fault. */
-bool codec_require(Codec *codec, bool holds, const char *field);
+static inline bool codec_require(Codec *codec, bool holds, const char *field) {
+    if (!holds && codec->fault == NULL) codec->fault = field;
+    return codec->fault == NULL;
+}
+
+/* Saving a world holds up its ticks, so numbers are written inline, and only read through these. */
+uint64_t codec_read_u64(Codec *codec, const char *field, uint64_t max);
+double codec_read_f64(Codec *codec, const char *field, double min, double max);
 
 /* Integers are LEB128. */
-void codec_u64(Codec *codec, const char *field, uint64_t *value, uint64_t max);
-void codec_u32(Codec *codec, const char *field, uint32_t *value, uint32_t max);
-void codec_bool(Codec *codec, const char *field, bool *value);
+static inline void codec_write_u64(Buffer *output, uint64_t value) {
+    char *start = buffer_room(output, 10), *next = start;
+    for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
+    *next++ = (char)value;
+    output->length += (size_t)(next - start);
+}
+
+static inline void codec_u64(Codec *codec, const char *field, uint64_t *value, uint64_t max) {
+    if (codec_reading(codec)) {
+        *value = codec_read_u64(codec, field, max);
+    } else {
+        codec_write_u64(codec->output, *value);
+    }
+}
+
+static inline void codec_u32(Codec *codec, const char *field, uint32_t *value, uint32_t max) {
+    if (codec_reading(codec)) {
+        *value = (uint32_t)codec_read_u64(codec, field, max);
+    } else {
+        codec_write_u64(codec->output, *value);
+    }
+}
+
+static inline void codec_bool(Codec *codec, const char *field, bool *value) {
+    if (codec_reading(codec)) {
+        *value = codec_read_u64(codec, field, 1);
+    } else {
+        buffer_append(codec->output, &(char){*value ? 1 : 0}, 1);
+    }
+}
+
+/* Eight bytes, bit for bit. NaN is in no range. */
+static inline void codec_f64(Codec *codec, const char *field, double *value, double min,
+                             double max) {
+    if (codec_reading(codec)) {
+        *value = codec_read_f64(codec, field, min, max);
+    } else {
+        buffer_append(codec->output, value, sizeof *value);
+    }
+}
+
 /* An id below `bound`, or NO_ID. */
 void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound);
-/* Eight bytes, bit for bit. NaN is in no range. */
-void codec_f64(Codec *codec, const char *field, double *value, double min, double max);
 /* Four bytes each, from 0 to `max`. For long tables, where LEB128 is slow. */
 void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, int32_t max);
 /* UTF-8 with no control characters, or NULL. Reading sets `*text` to a new Text. */

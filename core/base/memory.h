@@ -7,3 +7,13 @@
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Starts to bring a block into the cache. Past its first lines the processor follows by itself.
+ * GCC deletes a call to a function that only prefetches, so each such one is always inlined. */
+#define PREFETCHER static inline __attribute__((always_inline)) void
+
+PREFETCHER memory_prefetch(const void *block, size_t bytes) {
+    enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
+    for (size_t at = 0; at < bytes && at < MOST_BYTES; at += CACHE_LINE)
+        __builtin_prefetch((const char *)block + at);
+}

@@ -16,11 +16,10 @@
 #define GATE_TRIES_A_SECOND 4
 
 /* Trains are too large for the processor to see the next one coming. */
-static void prefetch_later_train(const Railway *railway, const Train *train) {
-    enum { TRAINS_AHEAD = 8, CACHE_LINE = 64 };
-    if (railway->trains.items + railway->trains.count - train <= TRAINS_AHEAD) return;
-    for (size_t at = 0; at < offsetof(Train, traction) + CACHE_LINE; at += CACHE_LINE)
-        __builtin_prefetch((const char *)(train + TRAINS_AHEAD) + at);
+PREFETCHER prefetch_later_train(const Railway *railway, const Train *train) {
+    enum { TRAINS_AHEAD = 8 };
+    if (railway->trains.items + railway->trains.count - train > TRAINS_AHEAD)
+        memory_prefetch(train + TRAINS_AHEAD, offsetof(Train, thing));
 }
 
 void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) {

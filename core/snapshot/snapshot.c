@@ -28,8 +28,23 @@ static void settings_code(Settings *settings, Codec *codec) {
     codec_f64(codec, "lateral acceleration", &settings->lateral_acceleration, 0, MAX_ACCELERATION);
 }
 
+/* Most of the time that saving takes is spent waiting for each train's arrays. */
+PREFETCHER prefetch_arrays(const Train *train) {
+    train_prefetch(train);
+    ARRAY_PREFETCH(&train->consist.cars);
+    ARRAY_PREFETCH(&train->schedule.orders);
+    ARRAY_PREFETCH(&train->cues);
+    ARRAY_PREFETCH(&train->bookings);
+}
+
 static void write_trains(Railway *railway, Codec *codec) {
     ARRAY_EACH (Train, train, &railway->trains) {
+        if (ARRAY_END(&railway->trains) - train > 4) {
+            memory_prefetch(train + 4, sizeof *train);
+            prefetch_arrays(train + 2);
+            ARRAY_EACH (const Order, order, &train[1].schedule.orders)
+                __builtin_prefetch(order->target);
+        }
         if (train->thing.id == NULL) continue;
         registry_code_thing(&railway->train_registry, codec, &train->thing, train->id,
                             MAX_TRAINS + 1);

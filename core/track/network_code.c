@@ -6,6 +6,15 @@
 #include "core/track/undo.h"
 #include "core/track/zones.h"
 
+/* While one thing is written, the parts of the one this far on are fetched from memory. */
+#define LOOK_AHEAD 8
+
+PREFETCHER prefetch_track(const Track *track) {
+    __builtin_prefetch(track->thing.id);
+    ARRAY_PREFETCH(&track->pieces);
+    ARRAY_PREFETCH(&track->marks);
+}
+
 static void code_pose(Codec *codec, Pose *pose) {
     const double most = MAX_COORDINATE + 1;
     codec_f64(codec, "x", &pose->point.x, -most, most);
@@ -22,6 +31,8 @@ static void code_junctions(Network *network, Codec *codec) {
         if (!codec_reading(codec)) {
             while (network_junction(network, slot)->thing.id == NULL) slot++;
             junction = network_junction(network, slot);
+            if (slot + LOOK_AHEAD < network->junctions.count)
+                __builtin_prefetch(junction[LOOK_AHEAD].thing.id);
         }
         slot = registry_code_thing(registry, codec, &junction->thing, slot, MAX_JUNCTIONS);
         if (slot == NO_ID) return;
@@ -110,6 +121,8 @@ static void code_tracks(Network *network, Codec *codec) {
         if (!codec_reading(codec)) {
             while (network_track(network, slot)->thing.id == NULL) slot++;
             thing = network_track(network, slot)->thing;
+            if (slot + LOOK_AHEAD < network->tracks.count)
+                prefetch_track(network_track(network, slot + LOOK_AHEAD));
         }
         slot = registry_code_thing(registry, codec, &thing, slot, MAX_TRACKS);
         if (slot == NO_ID) return;

@@ -145,12 +145,10 @@ static inline double train_tail_s(const Train *train) {
 
 /* For a loop that will next place this train's bogies. They and its path lie elsewhere in memory,
  * and waiting for them would cost more than the arithmetic. */
-static inline void train_prefetch(const Train *train) {
-    enum { BOGIES_A_LINE = 64 / sizeof(Bogie), MOST_BOGIES = 32 };
+PREFETCHER train_prefetch(const Train *train) {
     __builtin_prefetch(train->thing.id);
-    __builtin_prefetch(train->path.items);
-    for (uint32_t i = 0; i < 2 * train->consist.cars.count && i < MOST_BOGIES; i += BOGIES_A_LINE)
-        __builtin_prefetch(&train->bogies[i]);
+    ARRAY_PREFETCH(&train->path);
+    memory_prefetch(train->bogies, 2 * sizeof(Bogie) * train->consist.cars.count);
 }
 
 Place train_head(const Train *train);

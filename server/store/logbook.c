@@ -1,5 +1,7 @@
 #include "server/store/logbook.h"
 
+#include <sys/mman.h>
+
 #include "server/store/journal.h"
 #include "server/store/tables.h"
 
@@ -32,9 +34,19 @@ bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
            logbook->journal_bytes > logbook->snapshot_bytes + SMALLEST_JOURNAL_TO_PRUNE;
 }
 
+/* Faulting in a large buffer by small pages takes longer than filling it. This is only a hint. */
+static void ask_for_huge_pages(const Buffer *buffer) {
+    const size_t huge_page = 2 << 20;
+    size_t skipped = -(uintptr_t)buffer->bytes % huge_page;
+    if (buffer->capacity < skipped + huge_page) return;
+    madvise(buffer->bytes + skipped, (buffer->capacity - skipped) / huge_page * huge_page,
+            MADV_HUGEPAGE);
+}
+
 static void take_snapshot(Logbook *logbook, World *world, Buffer *snapshot) {
     Nanos started = steady_now();
     buffer_room(snapshot, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
+    ask_for_huge_pages(snapshot);
     world_save(world, snapshot);
     logbook->snapshot_time = steady_now() - started;
     logbook->snapshot_bytes = snapshot->length;

@@ -7,10 +7,13 @@
 
 static void report_snapshot(World *world) {
     Buffer bytes = {0};
+    world_save(world, &bytes);
+    world_step(world);
+    bytes.length = 0;
     double started = cpu_seconds();
     world_save(world, &bytes);
-    printf("  a snapshot: %.1f MB in %.0f ms\n", (double)bytes.length / 1e6,
-           1e3 * (cpu_seconds() - started));
+    printf("  a snapshot: %.1f MB in %.0f ms, into a buffer that has been used before\n",
+           (double)bytes.length / 1e6, 1e3 * (cpu_seconds() - started));
     buffer_free(&bytes);
 }
 
