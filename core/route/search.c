@@ -8,6 +8,8 @@
 /* Once a waypoint is passed, ways that are this many waypoints behind are given up. */
 #define STAGES_IN_PLAY 8
 #define MAX_STEPS 4000000
+/* At a station with more ways in, only those that begin on the head's track count as begun. */
+#define MAX_APPROACHES_READ 256
 /* No curve that is open to a train stretches it by more. */
 #define MOST_STRETCH 1.3
 
@@ -249,12 +251,17 @@ static void offer_begun_approaches(Search *search, uint32_t parent) {
     const Targets *targets = &search->targets;
     uint32_t stage = search->steps.items[parent].stage;
     if (!targets->stages.items[stage].halts) return;
-    for (uint32_t i = targets_find(targets, stage, 0); i < targets->all.count; i++) {
+    uint32_t first = targets_find(targets, stage, 0), end = targets->all.count;
+    if (end - first > MAX_APPROACHES_READ) {
+        first = targets_find(targets, stage, course_end(&search->scratch).track);
+        end = targets_find(targets, stage, course_end(&search->scratch).track + 1);
+    }
+    for (uint32_t i = first; i < end; i++) {
         Way approach = target_approach(targets, &targets->all.items[i]);
         double offset = progress_along(&search->scratch, search->rules, approach);
         if (offset >= 0) offer_target(search, parent, i, (Span){0}, offset);
     }
-    search->nodes += targets->all.count / 16;
+    search->nodes += (end - first) / 16;
 }
 
 static void expand_junction(Search *search, uint32_t index) {

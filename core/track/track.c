@@ -88,3 +88,14 @@ bool zone_fouls(const Zone *zone, Interval own, Interval *other) {
     Zone mirror = zone_mirrored(zone, NO_ID);
     return zone_fouled_by(&mirror, own, other);
 }
+
+bool track_reaches(const Track *track, Interval part, Box box) {
+    uint32_t last = track_piece_index(track, part.to);
+    for (uint32_t i = track_piece_index(track, part.from); i <= last; i++) {
+        const Piece *piece = &track->pieces.items[i];
+        double from = clamp(part.from - piece->start_at, 0, piece->shape.length);
+        double to = clamp(part.to - piece->start_at, 0, piece->shape.length);
+        if (piece_reaches(piece, from, to, box)) return true;
+    }
+    return false;
+}

@@ -83,6 +83,9 @@ static inline const Piece *track_end_piece(const Track *track, Direction outward
 /* Refuses a part that is empty or not within the track, with the path "from" or "to". */
 bool track_check_part(const Track *track, Interval part, RailError *error);
 
+/* Whether that part of the track reaches into the box. */
+bool track_reaches(const Track *track, Interval part, Box box);
+
 /* The first mark whose `at` is not below the given one; the count of marks if there is none. */
 uint32_t track_first_mark(const Track *track, double at);
 /* No zone before the returned index reaches `at`. Scan on until `from` is past what you need. */

@@ -18,24 +18,12 @@ bool train_skips(const Train *train, double s) {
     return false;
 }
 
-static bool span_reaches(const Span *span, const Network *network, Box box) {
-    const Track *track = network_track(network, span->track);
-    Interval part = span_interval(span);
-    uint32_t last = track_piece_index(track, part.to);
-    for (uint32_t i = track_piece_index(track, part.from); i <= last; i++) {
-        const Piece *piece = &track->pieces.items[i];
-        double from = clamp(part.from - piece->start_at, 0, piece->shape.length);
-        double to = clamp(part.to - piece->start_at, 0, piece->shape.length);
-        if (piece_reaches(piece, from, to, box)) return true;
-    }
-    return false;
-}
-
 bool train_reaches(const Train *train, const Network *network, Box box) {
     Way body = way_between(WAY(&train->path), train_tail_s(train), train->head_s);
     for (uint32_t i = 0; i < body.count; i++) {
         Span part = span_clip(&body.items[i], train_tail_s(train), train->head_s);
-        if (span_reaches(&part, network, box)) return true;
+        if (track_reaches(network_track(network, part.track), span_interval(&part), box))
+            return true;
     }
     return false;
 }

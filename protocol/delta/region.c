@@ -10,24 +10,13 @@ static double depth_in(Box box, double x, double y) {
     return lesser(lesser(x - box.min_x, box.max_x - x), lesser(y - box.min_y, box.max_y - y));
 }
 
-static bool part_reaches(const Track *track, Interval part, Box region) {
-    uint32_t last = track_piece_index(track, part.to);
-    for (uint32_t i = track_piece_index(track, part.from); i <= last; i++) {
-        const Piece *piece = &track->pieces.items[i];
-        double from = clamp(part.from - piece->start_at, 0, piece->shape.length);
-        double to = clamp(part.to - piece->start_at, 0, piece->shape.length);
-        if (piece_reaches(piece, from, to, region)) return true;
-    }
-    return false;
-}
-
 static bool stop_reaches(const Network *network, const Stop *stop, Box region) {
     ARRAY_EACH (const Span, span, &stop->spans) {
-        if (part_reaches(network_track(network, span->track), span_interval(span), region))
+        if (track_reaches(network_track(network, span->track), span_interval(span), region))
             return true;
     }
-    return part_reaches(network_track(network, stop->track), (Interval){stop->at, stop->at},
-                        region);
+    return track_reaches(network_track(network, stop->track), (Interval){stop->at, stop->at},
+                         region);
 }
 
 bool region_holds(const Railway *railway, Box region, Kind kind, uint32_t slot) {
@@ -39,7 +28,7 @@ bool region_holds(const Railway *railway, Box region, Kind kind, uint32_t slot) 
         return depth_in(region, point.x, point.y) >= 0;
     }
     const Track *track = network_track(network, slot);
-    return part_reaches(track, (Interval){0, track->length}, region);
+    return track_reaches(track, (Interval){0, track->length}, region);
 }
 
 static void gather_on_track(const Railway *railway, TrackId id, Kind kind, IdList *candidates) {
