@@ -218,6 +218,7 @@ static void offer_stride(Search *search, uint32_t parent, Stride stride) {
     step.side = stride.side;
     step.cost +=
         span_length(&step.span) * rules->rate[step.reversed] + rules_span_toll(rules, &step.span);
+    __builtin_prefetch(stride_exits(rules->network, &stride)->items);
     push_step(search, step, junction_point(search, step.junction));
 }
 
@@ -264,10 +265,25 @@ static void offer_begun_approaches(Search *search, uint32_t parent) {
     search->nodes += (end - first) / 16;
 }
 
+/* In a large network each of these misses the cache, and it is quicker to miss them all at once. */
+PREFETCHER prefetch_beyond(const Search *search, const Leg *leg) {
+    const Rules *rules = search->rules;
+    if (!landmarks_exist(rules->landmarks)) return;
+    memory_prefetch(network_track(rules->network, leg->track), offsetof(Track, pieces));
+    memory_prefetch(network_junction(rules->network, leg->end_junction), sizeof(Junction));
+    __builtin_prefetch(&network_track(rules->network, leg->track)->one_way);
+    const Distances *distances = &rules->landmarks->distances.items[leg->end_junction];
+    __builtin_prefetch(&distances->in[0]);
+    __builtin_prefetch(&distances->in[LANDMARK_FIELDS - 1]);
+    if (4 * leg->end_junction < search->latest_visit.capacity)
+        __builtin_prefetch(&search->latest_visit.items[4 * leg->end_junction]);
+}
+
 static void expand_junction(Search *search, uint32_t index) {
     Step step = search->steps.items[index];
     const Junction *junction = network_junction(search->rules->network, step.junction);
     const Legs *exits = &junction->sides[step.side];
+    ARRAY_EACH (const Leg, leg, exits) prefetch_beyond(search, leg);
     ARRAY_EACH (const Leg, leg, exits) offer_stride(search, index, stride_along(leg));
     if (search->rules->can_reverse && exits->count > 0 && junction_is_turnout(junction)) {
         offer_turn(search, index, step.junction, step.side, 0);

@@ -14,33 +14,44 @@ typedef struct {
     uint64_t random;
 } Trial;
 
-/* How many times faster than `baseline` the planner is; 0 if any cost differs. */
+typedef struct {
+    double cost, seconds;
+    uint64_t nodes;
+} Outcome;
+
+static Outcome time_search(Trial *trial, Routing *routing, TrainId train, StopId stop) {
+    trial->router.search.nodes = 0;
+    double started = cpu_seconds(), cost = routing(&trial->router, trial->world, train, stop);
+    return (Outcome){cost, cpu_seconds() - started, trial->router.search.nodes};
+}
+
+/* How many times faster than `baseline` the planner is; 0 if any cost differs. Pairs with no route
+ * are checked but not timed: to show that there is none, any search must try everything. */
 static double compare(Trial *trial, bool reversing, Routing *baseline, const char *name) {
-    Routing *const routings[] = {route_as_planned, baseline};
-    double seconds[2] = {0}, costs[2];
-    uint64_t nodes[2] = {0};
-    uint32_t wrong = 0;
+    Outcome own = {0}, other = {0};
+    uint32_t wrong = 0, routes = 0;
     for (int pair = 0; pair < PAIRS; pair++) {
-        StopId stop = any_stop(trial->world, &trial->random);
-        for (int i = 0; i < 2; i++) {
-            trial->router.search.nodes = 0;
-            double started = cpu_seconds();
-            costs[i] =
-                routings[i](&trial->router, trial->world, trial->trains[reversing][pair], stop);
-            seconds[i] += cpu_seconds() - started;
-            nodes[i] += trial->router.search.nodes;
-        }
-        wrong += costs[0] != costs[1] && !(fabs(costs[0] - costs[1]) < SAME_COST);
+        TrainId train = trial->trains[reversing][pair];
+        const Stops *stops = &trial->world->railway.stops;
+        StopId stop = (StopId)(scene_any_stop(trial->world, &trial->random) - stops->all.items);
+        Outcome first = time_search(trial, route_as_planned, train, stop);
+        Outcome second = time_search(trial, baseline, train, stop);
+        wrong += first.cost != second.cost && !(fabs(first.cost - second.cost) < SAME_COST);
+        if (first.cost == INFINITY) continue;
+        routes++;
+        own = (Outcome){0, own.seconds + first.seconds, own.nodes + first.nodes};
+        other = (Outcome){0, other.seconds + second.seconds, other.nodes + second.nodes};
     }
-    printf("    %-13s %5.2f ms, %5ju nodes; %-21s %6.2f ms, %6ju nodes; %4.1f x; %u costs differ\n",
-           reversing ? "reversing" : "not reversing", 1e3 * seconds[0] / PAIRS,
-           (uintmax_t)nodes[0] / PAIRS, name, 1e3 * seconds[1] / PAIRS, (uintmax_t)nodes[1] / PAIRS,
-           seconds[1] / seconds[0], wrong);
-    return wrong > 0 ? 0 : seconds[1] / seconds[0];
+    if (routes == 0) return 0;
+    printf(
+        "    %s, %u routes: %.2f ms, %ju nodes; %s %.2f ms, %ju nodes; %.1f x; %u costs differ\n",
+        reversing ? "reversing" : "not reversing", routes, 1e3 * own.seconds / routes,
+        (uintmax_t)own.nodes / routes, name, 1e3 * other.seconds / routes,
+        (uintmax_t)other.nodes / routes, other.seconds / own.seconds, wrong);
+    return wrong > 0 ? 0 : other.seconds / own.seconds;
 }
 
 static bool compare_all(Trial *trial) {
-    compare(trial, true, route_without_landmarks, "straight-line A*");
     double same_search = compare(trial, true, route_without_estimate, "the same, no estimate");
     double textbook = compare(trial, false, route_by_textbook, "textbook Dijkstra");
     return same_search >= 5 && textbook >= 5;
