@@ -40,6 +40,9 @@ static double number_in(const cJSON *line, const char *name) {
 
 static bool take_header(Replay *replay, const cJSON *line) {
     double format = number_in(line, "recording"), simulation = number_in(line, "simulation");
+    if (isnan(format) || isnan(simulation)) {
+        return fail(replay, "\"recording\" and \"simulation\" must be numbers");
+    }
     if (format != RECORDING_FORMAT) {
         return fail(replay, "the recording has format %g, and this server reads %d", format,
                     RECORDING_FORMAT);

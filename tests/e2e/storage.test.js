@@ -161,6 +161,7 @@ test("a recording replays across restarts and worlds, and a changed one names it
     ['"speed_limit":3', '"speed_limit":4', /first differs at tick 100: its hash/],
     [/"tick":137,"hash":"\w+"/, '"tick":137,"hash":"0"', /first differs at tick 137: /],
     [/"simulation":\d+/, '"simulation":0', /:1: .*simulation version 0/],
+    ['"recording":1', '"recording":"1"', /:1: .* must be numbers/],
     [/[^]*/, "", /no hash/],
   ]) {
     const changed = await run(SWITCHBACK, ["replay", scratchFile(t, "log", text.replace(from, to))]);
