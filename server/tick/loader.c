@@ -56,6 +56,12 @@ static bool run_request(Host *host, Peer *peer, const Buffer *request, RailError
     return host->outcome.ok;
 }
 
+/* A script that was written for a connection may subscribe, but here nobody listens. */
+static bool is_subscription(const cJSON *json) {
+    const char *method = cJSON_GetStringValue(json_member(json, "method"));
+    return method != NULL && strcmp(method, "subscribe") == 0;
+}
+
 static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
     if (line.length > MESSAGE_BYTES_LIMIT)
         return refuse(error, "the line is over the limit of 16 MiB");
@@ -64,8 +70,8 @@ static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
     if (json == NULL)
         return refuse(error, "bad JSON at byte %zu: %s", fault.offset + 1, fault.problem);
     Buffer request = {0};
-    bool ran =
-        write_request(&request, line, json, error) && run_request(host, peer, &request, error);
+    bool ran = write_request(&request, line, json, error) &&
+               (is_subscription(json) || run_request(host, peer, &request, error));
     buffer_free(&request);
     cJSON_Delete(json);
     return ran;

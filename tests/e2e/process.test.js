@@ -101,6 +101,12 @@ test("while loading, it is healthy but not ready, and requests wait", async (t) 
   assert.equal((await server.request("/readyz")).status, 200);
 });
 
+test("a script that subscribes loads, though nobody listens", async (t) => {
+  const script = [["subscribe", {}], straight(1)].map(([method, params]) => JSON.stringify({ method, params }));
+  const server = await startServer(t, ["--memory", "--load", scratchFile(t, "script.jsonl", script.join("\n"))]);
+  assert.deepEqual(Object.keys((await (await server.connect()).call("get_state")).state.tracks), ["track1"]);
+});
+
 test("a script loads however an editor saved it", async (t) => {
   const text = `# Grüße\n\n${asScript([straight(1), straight(2)])}`;
   const windows = `\ufeff${text.replaceAll("\n", "\r\n")}`;
