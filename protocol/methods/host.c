@@ -12,9 +12,8 @@ static const Schema hello_params = {
     .type = TYPE_OBJECT,
     .fields = FIELDS(DEFAULTED("protocol", INTEGER(PROTOCOL_VERSION, PROTOCOL_VERSION), "1",
                                "The version that the client speaks."),
-                     OPTIONAL("world", &id_schema,
-                              "The world to work in. A connection starts in \"default\", and stays "
-                              "where it is if this is left out."),
+                     DEFAULTED("world", &id_schema, "default",
+                               "The world to work in. A URL's ?world= changes the default."),
                      OPTIONAL("token", STRING(MAX_TOKEN_BYTES), "An HS256 JWT."),
                      OPTIONAL("halt_on_error", &boolean_schema,
                               "After one refusal, refuse every request until the next hello.")),

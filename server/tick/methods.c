@@ -35,12 +35,11 @@ static bool read_token(const HostCall *call, Claims *claims, bool *is_new) {
            rail_fail(call->error, RAIL_UNAUTHORIZED, "token", "this server needs a token");
 }
 
-/* What it leaves out stays as it was, so that renewing a token does not change worlds. */
 static bool run_hello(const HostCall *call) {
     Host *host = call->host;
     Peer *peer = call->peer;
     const char *id =
-        arg_has(call->params, "world") ? arg_string(call->params, "world") : peer->world_id;
+        arg_has(call->params, "world") ? arg_string(call->params, "world") : peer->first_world_id;
     Claims claims = peer->claims;
     bool is_new = false;
     if (!read_token(call, &claims, &is_new) || !claims_allow_world(&claims, id, call->error)) {

@@ -28,6 +28,7 @@ Peer *peer_create(Host *host, Link *link, const char *world) {
     peer->actor.role = link != NULL && host->gate->needs_token ? ROLE_GUEST : ROLE_ADMIN;
     TAILQ_INSERT_TAIL(&host->peers.all, peer, in_all);
     snprintf(peer->world_id, sizeof peer->world_id, "%s", world);
+    snprintf(peer->first_world_id, sizeof peer->first_world_id, "%s", world);
     HostedWorld *hosted = worlds_require(&host->worlds, world, &peer->no_world);
     if (hosted != NULL) hosted_join(hosted, peer);
     return peer;

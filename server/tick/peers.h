@@ -21,8 +21,9 @@ struct Peer {
     uint32_t guest_requests;
 
     char world_id[MAX_ID_BYTES + 1];
-    HostedWorld *hosted; /* NULL if that world is not here */
-    RailError no_world;  /* why not */
+    char first_world_id[MAX_ID_BYTES + 1]; /* where a `hello` that names no world goes */
+    HostedWorld *hosted;                   /* NULL if that world is not here */
+    RailError no_world;                    /* why not */
     uint32_t member_index;
     Subscriber *subscriber;
 

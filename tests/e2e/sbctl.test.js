@@ -42,6 +42,21 @@ test("every transport carries a long script, and TLS checks the certificate", as
   }
 });
 
+test("a script stays in the world that --world or its own hello chose", async (t) => {
+  const server = await startServer(t);
+  const client = await server.connect();
+  await client.play([["create_world", { id: "east" }], ["create_world", { id: "west" }]]);
+  const input = [
+    line(straight(1)), line(["hello", { protocol: 1 }]), line(straight(2)),
+    line(["hello", { world: "west" }]), line(["remove_stop", { stop: "none" }], { expect_error: "not_found" }), line(straight(3)),
+    line(["hello"]), line(straight(4)),
+  ].join("\n");
+  const { status, stderr } = await sbctl(server, "run", ["--world", "east"], { input });
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.deepEqual((await client.call("list_worlds")).worlds.map(({ tracks }) => tracks), [0, 3, 1]);
+  assert.equal(JSON.parse((await sbctl(server, "call", ["hello", "--world", "west"])).stdout).world, "west");
+});
+
 test("a failure names its line, and no later line is applied", async (t) => {
   for (const [bad, cause, kept] of [
     [line(straight(0)), /already_exists/, 3],

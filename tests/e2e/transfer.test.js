@@ -77,7 +77,7 @@ test("a live world moves with all that was acknowledged, and its clients are tol
   }
   const { tick } = await target.client.call("hello", { world: "east" });
   assert.deepEqual(await trackIds(target.client), acknowledged.sort());
-  await until(async () => (await target.client.call("hello")).tick > tick);
+  await until(async () => (await target.client.call("hello", { world: "east" })).tick > tick);
 
   assertDone(await sbctl(target.server, "move", ["--world", "east", "--to", source.server.address, "--to-world", "default"]));
   assert.deepEqual(await trackIds(latecomer), acknowledged);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { shuttles, sleep, startServer, straight, until } from "./harness.js";
 
-const tickOf = async (client) => (await client.call("hello")).tick;
+const tickOf = async (client) => (await client.call("get_hash")).tick;
 
 test("each world has its own track, clock and tick rate", async (t) => {
   const client = await (await startServer(t)).connect();
@@ -31,6 +31,16 @@ test("removing a world ends its step and its subscriptions, but no connection", 
   await watcher.refused("unavailable", "get_state");
   assert.deepEqual(watcher.notices.map(({ params }) => params), [{ world: "w", reason: "removed" }]);
   assert.equal((await watcher.call("hello", { world: "w" })).tick, 0);
+});
+
+test("a hello with no world goes to the default one, or to the one in the URL", async (t) => {
+  const server = await startServer(t);
+  const client = await server.connect();
+  await client.play([["create_world", { id: "w" }], ["hello", { world: "w" }]]);
+  assert.equal((await client.call("hello")).world, "default");
+  const page = await server.connectWebSocket({ path: "/ws?world=w" });
+  await page.call("hello", { world: "default" });
+  assert.equal((await page.call("hello")).world, "w");
 });
 
 test("changing worlds ends the subscription", async (t) => {

@@ -165,6 +165,14 @@ test("a token is renewed before it expires, even if one attempt fails", async (t
   assert.deepEqual([expiries.length, client.log.statuses], [3, []]);
 });
 
+test("a hello that names no world keeps the client in its own, or the one it is bound for", async (t) => {
+  const client = await join(t, await startServer(t));
+  await client.call("create_world", { id: "alps" });
+  const [, following] = await Promise.all([client.call("hello", { world: "alps" }), client.call("hello")]);
+  await assert.rejects(client.call("hello", { world: "nowhere" }), { reason: "not_found" });
+  assert.deepEqual([following.world, (await client.call("hello")).world], ["alps", "alps"]);
+});
+
 test("what trying again cannot mend closes the client, with the reason", async (t) => {
   const server = await startGuardedServer(t);
   const url = `ws://${server.address}`;

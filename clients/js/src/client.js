@@ -57,6 +57,8 @@ export class Client extends Emitter {
   #subscription;
   /** @type {SwitchbackError | undefined} Set once the world is beyond reach for good. */
   #worldsEnd;
+  /** @type {string | undefined} The world that a `hello` in flight has asked for. */
+  #boundFor;
   #seq = 0;
   #failures = 0;
   #pulses = 0;
@@ -120,7 +122,8 @@ export class Client extends Emitter {
     if (this.#status !== "online" || !this.#connection) {
       throw new SwitchbackError("offline", `${method} was not sent: the client is ${this.#status}`);
     }
-    return this.#connection.request(method, params[0] ?? {});
+    const given = params[0] ?? {};
+    return method === "hello" ? this.#hello(this.#connection, given) : this.#connection.request(method, given);
   }
 
   /**
@@ -229,11 +232,27 @@ export class Client extends Emitter {
 
   // Staying connected
 
+  /**
+   * The server takes a `hello` with no world to mean the default one, so this always names one.
+   * @param {Connection} connection
+   * @param {Methods["hello"]["params"]} params
+   * @returns {Promise<any>}
+   */
+  async #hello(connection, params) {
+    const world = params.world ?? this.#boundFor ?? this.#session?.world;
+    this.#boundFor = world;
+    try {
+      return await connection.request("hello", { ...params, world });
+    } finally {
+      if (this.#boundFor === world) this.#boundFor = undefined;
+    }
+  }
+
   /** `hello` shows that the server is there, and gives the tick, which may move with no delta. */
   #pulse() {
     const mayBeStepped = this.clock.paused && this.#subscription?.detail === "motion";
     const isDue = ++this.#pulses % PULSES_BETWEEN_CHECKS === 0 || mayBeStepped;
-    if (isDue && this.#connection?.isIdle) this.#connection.request("hello", {}).catch(() => {});
+    if (isDue && this.#connection?.isIdle) this.#hello(this.#connection, {}).catch(() => {});
   }
 
   /** @param {string} token The one that the server holds. */
@@ -244,7 +263,8 @@ export class Client extends Emitter {
     if (typeof this.#options.token !== "function" || delay === undefined) return;
     this.#timers.renewal = setTimeout(async () => {
       try {
-        await connection?.request("hello", { token: await this.#fetchToken() });
+        const fresh = await this.#fetchToken();
+        if (connection) await this.#hello(connection, { token: fresh });
       } catch {
         if (connection === this.#connection) this.#planRenewal(token);
       }

@@ -417,7 +417,7 @@ export interface Methods {
     params: {
       /** The version that the client speaks. By default 1. */
       protocol?: number;
-      /** The world to work in. A connection starts in "default", and stays where it is if this is left out. */
+      /** The world to work in. A URL's ?world= changes the default. By default "default". */
       world?: string;
       /** An HS256 JWT. */
       token?: string;

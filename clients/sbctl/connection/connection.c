@@ -12,6 +12,7 @@
 
 struct Connection {
     const char *url;
+    const char *world; /* NULL to leave the choice to the server */
     Stream stream;
     WebSocket *websocket; /* NULL for JSON lines */
     Buffer lines;         /* messages received, each ending in a newline */
@@ -38,7 +39,7 @@ Endpoint endpoint_from_arguments(const Arguments *arguments) {
 
 Connection *connection_dial(const Endpoint *endpoint) {
     Connection *connection = memory_new(1, sizeof *connection);
-    *connection = (Connection){.url = endpoint->url, .stream.socket = -1};
+    *connection = (Connection){.url = endpoint->url, .world = endpoint->world, .stream.socket = -1};
     Address address;
     const char *mistake = address_parse(endpoint->url, &address);
     if (mistake) {
@@ -54,7 +55,6 @@ static bool greet(Connection *connection, const Endpoint *endpoint) {
     Buffer params = {0};
     json_raw(&params, "{");
     if (endpoint->token) json_put_string(&params, "token", endpoint->token);
-    if (endpoint->world) json_put_string(&params, "world", endpoint->world);
     json_raw(&params, "}");
     cJSON *result = connection_call(connection, "hello", json_text(&params));
     bool greeted = result != NULL;
@@ -187,11 +187,30 @@ cJSON *connection_receive_json(Connection *connection, int timeout_ms) {
     return NULL;
 }
 
+/* A hello that names no world would leave the one that the user chose. */
+static void put_hello_params(Buffer *request, const char *world, const char *params) {
+    JsonFault fault;
+    cJSON *given = json_parse(params, strlen(params), JSON_STRICT, &fault);
+    json_key(request, "params");
+    if (cJSON_IsObject(given) && json_member(given, "world") == NULL) {
+        json_raw(request, "{");
+        json_put_string(request, "world", world);
+        if (given->child) json_raw(request, ",");
+        params = strchr(params, '{') + 1;
+    }
+    buffer_append_text(request, params);
+    cJSON_Delete(given);
+}
+
 void connection_send_request(Connection *connection, const char *method, const char *params) {
     Buffer request = {0};
     buffer_append_text(&request, "{\"id\":1,\"method\":");
     json_string(&request, method);
-    if (params) buffer_printf(&request, ",\"params\":%s", params);
+    if (connection->world && strcmp(method, "hello") == 0) {
+        put_hello_params(&request, connection->world, params ? params : "{}");
+    } else if (params) {
+        buffer_printf(&request, ",\"params\":%s", params);
+    }
     buffer_append_text(&request, "}");
     connection_send(connection, request.bytes, request.length);
     buffer_free(&request);

@@ -43,7 +43,8 @@ enum { WAIT_FOREVER = -1 };
 
 /* Queues one JSON message, which has no line break. It goes out during connection_receive. */
 void connection_send(Connection *connection, const char *message, size_t length);
-/* The same for a request, whose id is 1: replies come in order. `params` may be NULL. */
+/* The same for a request, whose id is 1: replies come in order. `params` may be NULL. A `hello`
+ * that names no world is given the endpoint's. */
 void connection_send_request(Connection *connection, const char *method, const char *params);
 /* The next message, with a NUL after it. It lasts until the next call. NULL if none came in that
  * time, a signal came first, or the connection has failed. `length` may be NULL. */

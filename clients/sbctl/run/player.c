@@ -6,6 +6,7 @@
 #include "clients/sbctl/connection/stream.h"
 #include "clients/sbctl/report.h"
 #include "clients/sbctl/run/expect.h"
+#include "core/base/limits.h"
 #include "core/base/memory.h"
 
 enum { MAX_IN_FLIGHT = 1000, MAX_IN_FLIGHT_BYTES = 8 << 20, POLL_MS = 250 };
@@ -21,7 +22,8 @@ typedef struct {
     IdList waits;  /* the steps whose event has yet to come */
     char **events; /* by step: the event that came for it */
     double tick, tick_rate;
-    Buffer text; /* scratch */
+    char world[MAX_ID_BYTES + 1]; /* where the script's last hello went, if it has said one */
+    Buffer text;                  /* scratch */
 } Player;
 
 static Buffer *scratch(Player *player) {
@@ -90,7 +92,11 @@ static bool ask(Player *player, const char *method, const char *params) {
 
 /* Also lifts the halt after a refusal that was expected. */
 static bool halt_on_error(Player *player) {
-    return ask(player, "hello", "{\"halt_on_error\":true}");
+    Buffer *params = scratch(player);
+    json_raw(params, "{\"halt_on_error\":true");
+    if (player->world[0] != '\0') json_put_string(params, "world", player->world);
+    json_raw(params, "}");
+    return ask(player, "hello", json_text(params));
 }
 
 static bool prepare_session(Player *player) {
@@ -175,18 +181,27 @@ static bool check_reply(Player *player, const Step *step, const cJSON *reply) {
     if (step->expect && !expect_match(step->expect, result, step->tolerance, scratch(player))) {
         return fail(player, player->text.bytes);
     }
+    if (step->is_hello) {
+        snprintf(player->world, sizeof player->world, "%s", member_text(result, "world"));
+    }
     return !step->changes_session || prepare_session(player);
 }
 
 static void send_step(Player *player, const Step *step) {
     Buffer *request = scratch(player);
+    player->bytes_in_flight += step->params.length;
+    if (step->is_hello) {
+        buffer_append(request, step->params.bytes, step->params.length);
+        connection_send_request(player->connection, "hello",
+                                request->length > 0 ? json_text(request) : NULL);
+        return;
+    }
     json_raw(request, "{\"id\":1,\"method\":");
     buffer_append(request, step->method.bytes, step->method.length);
     if (step->params.length > 0) json_key(request, "params");
     buffer_append(request, step->params.bytes, step->params.length);
     json_raw(request, "}");
     connection_send(player->connection, request->bytes, request->length);
-    player->bytes_in_flight += step->params.length;
 }
 
 static bool may_send_next(const Player *player) {

@@ -73,7 +73,8 @@ static bool fill_step(Step *step, JsonSlice text, cJSON *line, RailError *error)
     step->params = source_of(text, line, "params");
     step->tolerance = number_or(line, "tolerance", DEFAULT_TOLERANCE);
     step->within = number_or(line, "within", DEFAULT_WITHIN_SECONDS);
-    step->changes_session = strcmp(method, "hello") == 0 || strcmp(method, "unsubscribe") == 0;
+    step->is_hello = strcmp(method, "hello") == 0;
+    step->changes_session = step->is_hello || strcmp(method, "unsubscribe") == 0;
     step->expect = cJSON_DetachItemFromObjectCaseSensitive(line, "expect");
     step->expect_error = cJSON_DetachItemFromObjectCaseSensitive(line, "expect_error");
     step->event = cJSON_DetachItemFromObjectCaseSensitive(line, "wait");

@@ -12,6 +12,7 @@ typedef struct {
     cJSON *expect, *expect_error, *event;
     double tolerance;
     double within; /* simulated seconds to wait */
+    bool is_hello;
     /* It may change the connection's world or subscription. */
     bool changes_session;
 } Step;
