@@ -69,7 +69,7 @@ test("a batch may hold hello, step and notifications", async (t) => {
   const [hello, step, unknown] = await client.reply();
   assert.deepEqual([hello.result.world, step.result.tick, unknown.error.code], ["other", 7, -32601]);
   client.write('[{"method":"step","params":{"ticks":1}}]');
-  assert.equal((await client.call("hello")).tick, 8);
+  assert.equal((await client.call("hello", { world: "other" })).tick, 8);
 });
 
 test("halt_on_error refuses all that follows a refusal, until hello", async (t) => {
