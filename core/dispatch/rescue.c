@@ -132,6 +132,7 @@ static void offer_hop(Attempt *attempt, uint32_t parent, HopId id) {
 /* Past its last planned errand nobody knows which way a train will go, so it would pass for clear.
  */
 static bool ends_in_the_dark(const Attempt *attempt, HopId id) {
+    if (attempt->kind == RESCUE_GAMBLE) return false;
     const Stand *to = board_stand(attempt->board, board_hop(attempt->board, id)->to);
     if (to->actor == attempt->actor || board_errand(attempt->board, to->actor, to->errand))
         return false;
@@ -178,7 +179,7 @@ static void expand(Attempt *attempt, uint32_t index) {
     ARRAY_PUSH(cast, board_actor(board, attempt->actor)->train->id);
     hops_to_goal(attempt, cast);
     ARRAY_EACH (const TrainId, met, &board_actor(board, attempt->actor)->train->refusal.watched) {
-        if (attempt->kind == RESCUE_SHOVE) id_list_add(cast, *met);
+        if (attempt->kind != RESCUE_BACK_UP) id_list_add(cast, *met);
     }
     for (uint32_t i = 0; i < cast->count && i < MAX_CAST; i++) {
         ActorId id = board_enlist(board, cast->items[i]);
@@ -194,7 +195,7 @@ static bool has_succeeded(Attempt *attempt, uint32_t index) {
     Rescue *rescue = attempt->rescue;
     HopId last = rescue->positions.items[index].hop;
     if (index == 0 || actor_of_hop(board, last) != attempt->actor) return false;
-    bool arrived = attempt->kind == RESCUE_SHOVE
+    bool arrived = attempt->kind != RESCUE_BACK_UP
                        ? board_hop(board, last)->gated || board_hop(board, last)->halts
                        : is_goal(attempt, board_hop(board, last)->to);
     return arrived && lookahead_is_safe(attempt->lookahead, rescue->movers.items,
@@ -205,7 +206,7 @@ bool rescue_search(Rescue *rescue, Lookahead *lookahead, ActorId actor, RescueKi
     Board *board = lookahead->board;
     Attempt attempt = {
         .rescue = rescue, .lookahead = lookahead, .board = board, .actor = actor, .kind = kind};
-    attempt.test_limit = board->tests + (kind == RESCUE_SHOVE ? SHOVE_TESTS : BACK_UP_TESTS);
+    attempt.test_limit = board->tests + (kind != RESCUE_BACK_UP ? SHOVE_TESTS : BACK_UP_TESTS);
     rescue->positions.count = rescue->open.count = 0;
     table_clear(&rescue->seen);
     *table_slot(&rescue->seen, 0) = 0;

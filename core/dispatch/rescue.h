@@ -6,6 +6,7 @@
 typedef enum {
     RESCUE_SHOVE,   /* trains keep to their routes, but may wait where nobody can pass them */
     RESCUE_BACK_UP, /* they may also leave their routes, or go back */
+    RESCUE_GAMBLE,  /* a shove that may take others past their last planned halt */
 } RescueKind;
 
 typedef struct Position Position;

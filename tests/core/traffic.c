@@ -154,6 +154,20 @@ Test(traffic, trains_that_must_back_out_for_each_other_take_turns) {
     expect_all_keep_arriving(3600, 3);
 }
 
+Test(traffic, one_shuttle_does_not_keep_a_plain_ring_to_itself) {
+    TrackId ring = lay(world, "ring", pose_at(0, 0, 0),
+                       PIECES(STRAIGHT(1000), ARC(200, 180), STRAIGHT(1000), ARC(200, 180)));
+    add_stop(world, "a", ring, 300, 100, NULL);
+    add_stop(world, "b", ring, 1500, 100, NULL);
+    TrainId trains[3];
+    trains[0] = add_shuttle(4, forward_at(ring, 200), "a b");
+    trains[1] = add_shuttle(4, forward_at(ring, 900), "b a");
+    trains[2] = add_shuttle(4, backward_at(ring, 1600), "b a");
+    run(3600);
+    for (size_t i = 0; i < COUNT_OF(trains); i++)
+        cr_assert_geq(count_events(trains[i], EVENT_ARRIVED), 5, "train %zu is starved", i);
+}
+
 Test(traffic, trains_take_turns_on_a_dead_end_branch) {
     TrackId line = lay_line(3000);
     TrackId side = try_lay_beside(world, "side", pose_at(400, 0, 180), 400, false);
