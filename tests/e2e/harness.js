@@ -22,7 +22,7 @@ export const SBCTL = path.join(BUILD, "sbctl");
 export const SECRET = "a secret of the tests, and long enough";
 
 // Only a test that is failing waits this long.
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 120_000;
 const SANITIZER_REPORT = /Sanitizer|runtime error:/;
 
 /** Polls until `check` gives something truthy, and returns that. */

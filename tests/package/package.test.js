@@ -41,7 +41,7 @@ test("the installed programs run the demo, and no header is installed", async (t
 
 test("the Debian package has the same, and names its libraries", { skip: !fs.existsSync("/etc/debian_version") }, async (t) => {
   const folder = scratchFolder(t);
-  await succeed("cpack", ["--config", path.join(BUILD, "CPackConfig.cmake"), "-B", folder], { timeout: 120_000 });
+  await succeed("cpack", ["--config", path.join(BUILD, "CPackConfig.cmake"), "-B", folder]);
   const deb = path.join(folder, fs.readdirSync(folder).find((name) => name.endsWith(".deb")));
   assert.match(await succeed("dpkg-deb", ["--field", deb, "Depends"]), /libuv1/);
   await succeed("dpkg-deb", ["--extract", deb, path.join(folder, "root")]);
