@@ -92,7 +92,7 @@ void driver_extend_path(Railway *railway, Train *train, double wanted_s) {
 void driver_reconsider(Railway *railway, Train *train) {
     train->unreachable = false;
     train->refusal.retry_tick = 0;
-    if (train->drive.turn == TURN_RANDOM || train->cues.count > 0) return;
+    if (train->cues.count > 0) return;
     path_cut(railway, train, train->head_s, 0);
 }
 

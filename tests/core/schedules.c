@@ -172,6 +172,21 @@ Test(schedules, a_driver_takes_the_open_leg_that_lies_furthest_that_way) {
     cr_assert(taken[line] && taken[gentle] && taken[sharp]);
 }
 
+Test(schedules, a_random_driver_may_take_a_turnout_that_is_laid_ahead_of_it) {
+    bool turned_off = false;
+    for (int i = 0; i < 20 && !turned_off; i++) {
+        world_remove_train(world, train);
+        train = add_train(world, "t", 2, forward_at(line, 400));
+        drive(train, (Drive){.speed = 20, .turn = TURN_RANDOM});
+        run(1);
+        TrackId spur = lay(world, "spur", pose_at(500, 0, 0), PIECES(ARC(300, 90)));
+        run(24);
+        turned_off = train_head(train_of(train)).track == spur;
+        if (!turned_off) cr_assert(world_remove_track(world, spur, &refusal));
+    }
+    cr_assert(turned_off);
+}
+
 Test(schedules, a_driver_sees_the_next_limit_and_how_far_is_clear) {
     cr_assert(world_set_speed_range(world, line, (SpeedRange){700, 800, 8}, &refusal));
     add_train(world, "parked", 2, forward_at(line, 790));
