@@ -3,7 +3,7 @@
 void railway_path_changed(Railway *railway, Train *train) {
     path_index_put(&railway->paths, train);
     train->ahead.rigid_s = -INFINITY;
-    train->changed.path = railway->revision;
+    train->changed.path = railway_stamp(railway, train);
 }
 
 void railway_report(Railway *railway, EventType type, const Train *train, Text *stop) {

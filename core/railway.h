@@ -14,6 +14,8 @@ typedef struct {
 
 typedef struct Holds Holds;
 
+enum { STAMPS_KEPT = 512 };
+
 typedef struct {
     uint32_t tick_rate;
     double tick_seconds;
@@ -32,11 +34,21 @@ typedef struct {
     double longest_train; /* that the world has ever had */
     uint32_t parked_count;
     Events events;
+    /* A ring of the latest trains to change, so that a reader can follow an edit without looking at
+     * every train. A tick's rolling is left out. It is not stored, and decides nothing. */
+    TrainId stamped[STAMPS_KEPT];
+    uint64_t stamp_count;
 } Railway;
 
 /* The pointer lasts until the next train is added. */
 static inline Train *railway_train(const Railway *railway, TrainId id) {
     return &railway->trains.items[id];
+}
+
+/* The value for a member of the train's `changed`. */
+static inline uint64_t railway_stamp(Railway *railway, const Train *train) {
+    railway->stamped[railway->stamp_count++ % STAMPS_KEPT] = train->id;
+    return railway->revision;
 }
 
 /* Call after any change to a train's path or cues. */

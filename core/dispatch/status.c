@@ -19,7 +19,7 @@ static TrainStatus status_of(const Train *train) {
 
 bool train_update_status(Railway *railway, Train *train) {
     TrainStatus status = status_of(train);
-    if (status != train->status) train->changed.status = railway->revision;
+    if (status != train->status) train->changed.status = railway_stamp(railway, train);
     train->status = status;
 
     bool active = train->speed > 0 || status == STATUS_RUNNING || status == STATUS_WAITING ||
@@ -44,5 +44,5 @@ void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint3
     }
     list->count = 0;
     for (uint32_t i = 0; i < count; i++) ARRAY_PUSH(list, others[i]);
-    if (train->status == STATUS_WAITING) train->changed.status = railway->revision;
+    if (train->status == STATUS_WAITING) train->changed.status = railway_stamp(railway, train);
 }

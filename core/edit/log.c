@@ -32,7 +32,7 @@ void edit_note(World *world, Kind kind, uint32_t id) {
     if (kind != KIND_TRAIN) return;
     Train *train = railway_train(&world->railway, id);
     train->changed.definition = train->changed.status = train->changed.motion =
-        world->railway.revision;
+        railway_stamp(&world->railway, train);
 }
 
 bool fail_occupied(RailError *error, const Train *train, const char *path, const char *what) {

@@ -74,7 +74,7 @@ void repair_finish(World *world, IdList *unsettled) {
         if (train->thing.id == NULL) continue;
         bool had_turnouts = train->turnouts.count > 0;
         train_review(railway, train);
-        if (had_turnouts) train->changed.motion = railway->revision;
+        if (had_turnouts) train->changed.motion = railway_stamp(railway, train);
     }
     to_review->count = 0;
 }

@@ -102,7 +102,7 @@ static void forget_train(Railway *railway, Train *train, TrainId gone) {
     index = id_list_find(&train->waiting_for, gone);
     if (index < train->waiting_for.count) {
         ARRAY_REMOVE(&train->waiting_for, index);
-        train->changed.status = railway->revision;
+        train->changed.status = railway_stamp(railway, train);
     }
 }
 

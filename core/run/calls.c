@@ -53,11 +53,11 @@ void train_depart(Railway *railway, Train *train) {
     text_replace(&train->at_stop, NULL);
 }
 
-void train_next_order(const Railway *railway, Train *train) {
+void train_next_order(Railway *railway, Train *train) {
     uint32_t next = schedule_next(&train->schedule, train->order);
     train->finished = next == NO_ORDER;
     if (!train->finished) train->order = next;
-    train->changed.status = railway->revision;
+    train->changed.status = railway_stamp(railway, train);
 }
 
 static bool has_served_all_in_place(const Train *train) {
@@ -129,7 +129,8 @@ static void reverse(Railway *railway, Train *train) {
     train->reversed = !train->reversed;
     train_reverse_bogies(train);
     train->ahead.rigid_s = -INFINITY;
-    train->changed.motion = train->changed.status = train->changed.path = railway->revision;
+    train->changed.motion = train->changed.status = train->changed.path =
+        railway_stamp(railway, train);
     railway_report(railway, EVENT_REVERSED, train, NULL);
 }
 

@@ -12,4 +12,4 @@ void train_release(const Railway *railway, Train *train);
 /* Reports that the train has left the stop where it stood. */
 void train_depart(Railway *railway, Train *train);
 /* Makes the next order the present one, or finishes the schedule. */
-void train_next_order(const Railway *railway, Train *train);
+void train_next_order(Railway *railway, Train *train);

@@ -16,7 +16,7 @@ static void drop_passed(Train *train) {
 void train_review(Railway *railway, Train *train) {
     drop_passed(train);
     if (train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration)) {
-        train->changed.motion = railway->revision;
+        train->changed.motion = railway_stamp(railway, train);
     }
     double release_s = holds_drop_behind(railway, train, train_tail_s(train) + SAME_PLACE);
     if (train->path.count > 1) release_s = lesser(release_s, train->path.items[1].start_s);

@@ -157,22 +157,35 @@ static double review_train(Publisher *publisher, const Train *train, TrainView *
     return rolled;
 }
 
+/* Not after a tick, nor while drivers' outlooks are sent, which any edit may alter. */
+static bool only_stamped_trains_changed(const Publisher *publisher) {
+    const Railway *railway = &publisher->world->railway;
+    return publisher->trains.count > 0 && publisher->reviewed_tick == railway->tick &&
+           railway->stamp_count - publisher->stamps_seen <= STAMPS_KEPT &&
+           !publisher->forecasts_stale && publisher->watching[DETAIL_BOGIES] == 0;
+}
+
 static void review_trains(Publisher *publisher) {
     const Railway *railway = &publisher->world->railway;
     uint32_t slots = railway->train_registry.slot_count;
+    bool few = only_stamped_trains_changed(publisher);
+    uint64_t count = few ? railway->stamp_count - publisher->stamps_seen : slots;
     if (slots > publisher->trains.count) {
         ARRAY_RESERVE(&publisher->trains, slots);
         ARRAY_RESERVE(&publisher->motion_editions, slots);
         publisher->trains.count = slots;
     }
     double furthest = 0;
-    for (TrainId id = 0; id < slots; id++) {
+    for (uint32_t i = 0; i < count; i++) {
+        TrainId id = few ? railway->stamped[(publisher->stamps_seen + i) % STAMPS_KEPT] : i;
+        if (id >= slots || railway_train(railway, id)->thing.id == NULL) continue;
         const Train *train = railway_train(railway, id);
-        if (train->thing.id == NULL) continue;
         furthest = greater(furthest, review_train(publisher, train, &publisher->trains.items[id]));
     }
     publisher->travel += furthest;
     publisher->forecasts_stale = false;
+    publisher->reviewed_tick = railway->tick;
+    publisher->stamps_seen = railway->stamp_count;
 }
 
 void publisher_refresh(Publisher *publisher) {

@@ -72,6 +72,7 @@ typedef struct Publisher {
     bool still;        /* likewise */
     bool stale;        /* there has been an edit since */
     bool forecasts_stale;
+    uint64_t reviewed_tick, stamps_seen; /* when its trains were last looked at */
 
     /* Edits that some subscriber has yet to see. They are numbered from the first ever. */
     ARRAY(Edit) edits;

@@ -39,7 +39,7 @@ export async function largeWorld(seconds = 90) {
 export function subscribers(seconds = 20) {
   return tidily(async (t) => {
     const server = await startServer(t, ["--data", scratchFolder(t), "--paused"]);
-    await play(server, [...grid(10_000, { halting: true }).script, ["step", { ticks: 2400 }], START]);
+    await play(server, [...grid(10_000, { halting: true }).script, ["step", { ticks: 1200 }], START]);
     console.log(`10000 trains, unwatched: ${describe(await during(server, () => sleep(250 * seconds)))}`);
     const load = ["--clients", "1000", "--region", "10000", "--seconds", `${seconds}`];
     const command = ["set_track", '{"track": "row0", "speed_limit": 40}'];
