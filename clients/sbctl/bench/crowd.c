@@ -104,6 +104,7 @@ static bool serve_until(Run *run, double deadline) {
 static bool run_from(Crowd *crowd, uint32_t first, Requests requests, Readings *readings) {
     Run run = {crowd, requests,           readings, first, crowd->members.count - first,
                0,     monotonic_seconds()};
+    if (run.senders == 0) return report_failure("there is no client to send from");
     for (uint32_t i = first; i < crowd->members.count; i++) crowd->members.items[i].answered = 0;
     double end = run.started + requests.seconds;
     while (send_what_is_due(&run)) {
