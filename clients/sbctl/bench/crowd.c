@@ -78,6 +78,7 @@ static bool serve(Run *run, uint32_t index) {
 }
 
 static bool send_what_is_due(Run *run) {
+    if (run->senders == 0) return true;
     for (double now = monotonic_seconds();
          run->sent < run->requests.count && due_at(run, run->sent) <= now;) {
         uint32_t index = run->first + (uint32_t)(run->sent++ % run->senders);
