@@ -1,25 +1,8 @@
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/connection/connection.h"
-#include "clients/sbctl/files.h"
 #include "clients/sbctl/json.h"
+#include "clients/sbctl/params.h"
 #include "clients/sbctl/report.h"
-#include "protocol/message.h"
-
-/* Puts the parameters on one line, since a line break would end the request. */
-static bool read_params(const char *operand, Buffer *params) {
-    Buffer text = {0};
-    bool from_stdin = strcmp(operand, "-") == 0;
-    if (!from_stdin) buffer_printf(&text, "%s", operand);
-    bool valid = !from_stdin || file_read_text(operand, MAX_REQUEST_BYTES, &text);
-    JsonFault fault;
-    if (valid && !json_scan(text.bytes, text.length, JSON_STRICT, &fault)) {
-        valid = report_failure("the parameters are not JSON: %s at byte %zu", fault.problem,
-                               fault.offset + 1);
-    }
-    if (valid) json_compact(params, (JsonSlice){text.bytes, text.length});
-    buffer_free(&text);
-    return valid;
-}
 
 static bool call_and_print(const Endpoint *endpoint, const char *method, const char *params) {
     Connection *connection = connection_open(endpoint);
@@ -41,7 +24,7 @@ static int call(const Arguments *arguments) {
     const char *const *operands = arguments->operands.items;
     Buffer params = {0};
     int status = EXIT_USAGE;
-    if (read_params(arguments->operands.count > 1 ? operands[1] : "{}", &params)) {
+    if (params_read(arguments->operands.count > 1 ? operands[1] : "{}", &params)) {
         bool answered = call_and_print(&endpoint, operands[0], json_text(&params));
         status = answered ? EXIT_SUCCESS : EXIT_FAILURE;
     }

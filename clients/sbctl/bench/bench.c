@@ -3,9 +3,10 @@
 #include <sys/resource.h>
 
 #include "clients/sbctl/bench/crowd.h"
+#include "clients/sbctl/clock.h"
 #include "clients/sbctl/commands.h"
-#include "clients/sbctl/connection/stream.h"
 #include "clients/sbctl/json.h"
+#include "clients/sbctl/params.h"
 #include "clients/sbctl/report.h"
 
 #define MAX_REQUESTS 1e7
@@ -31,13 +32,8 @@ static bool read_options(Bench *bench, const Arguments *arguments) {
     const char *params = arguments->operands.count > 1 ? arguments->operands.items[1] : "{}";
     bench->detail = detail ? detail : "motion";
     bench->method = arguments->operands.count > 0 ? arguments->operands.items[0] : "hello";
-    JsonFault fault;
-    if (!json_scan(params, strlen(params), JSON_STRICT, &fault)) {
-        return report_failure("the parameters are not JSON: %s at byte %zu", fault.problem,
-                              fault.offset + 1);
-    }
-    json_compact(&bench->params, (JsonSlice){params, strlen(params)});
-    if (!arguments_number(arguments, "clients", 1, 50000, &bench->clients) ||
+    if (!params_read(params, &bench->params) ||
+        !arguments_number(arguments, "clients", 1, 50000, &bench->clients) ||
         !arguments_number(arguments, "seconds", 0.1, 86400, &bench->seconds) ||
         !arguments_number(arguments, "rate", 0.001, 10000, &bench->rate) ||
         !arguments_number(arguments, "region", 1, 1e7, &bench->region)) {

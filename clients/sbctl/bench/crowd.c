@@ -6,7 +6,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "clients/sbctl/connection/stream.h"
+#include "clients/sbctl/clock.h"
 #include "clients/sbctl/json.h"
 #include "clients/sbctl/report.h"
 

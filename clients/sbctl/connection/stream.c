@@ -7,7 +7,6 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "clients/sbctl/connection/tls.h"
@@ -15,12 +14,6 @@
 enum { READ_BYTES = 1 << 16 };
 /* With these, a server that vanished is noticed in about a minute. */
 enum { KEEPALIVE_IDLE_SECONDS = 20, KEEPALIVE_INTERVAL_SECONDS = 5 };
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 void stream_fail(Stream *stream, const char *format, ...) {
     if (stream->fault[0]) return;

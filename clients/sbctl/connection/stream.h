@@ -1,6 +1,7 @@
 /* Bytes to and from a socket that never blocks, in plain or through TLS. */
 #pragma once
 
+#include "clients/sbctl/clock.h"
 #include "clients/sbctl/connection/address.h"
 #include "core/base/buffer.h"
 
@@ -25,6 +26,4 @@ bool stream_exchange(Stream *stream, double deadline);
 short stream_events(const Stream *stream);
 void stream_fail(Stream *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Seconds on a clock that only rises. Deadlines are in it; INFINITY is none. */
-double monotonic_seconds(void);
 #define HANDSHAKE_SECONDS 10.0

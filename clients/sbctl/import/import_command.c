@@ -11,8 +11,10 @@
 #include "clients/sbctl/json.h"
 #include "clients/sbctl/report.h"
 #include "core/base/limits.h"
+#include "protocol/message.h"
 
-enum { MAX_TRANSACTION_BYTES = (16 << 20) - 256, MAX_TRANSACTION_COMMANDS = 100000 };
+/* The rest of a request is its envelope. */
+enum { MAX_TRANSACTION_BYTES = MAX_REQUEST_BYTES - 256 };
 
 #define MAX_PIPED_BYTES (UINT64_C(16) << 30)
 
@@ -98,12 +100,13 @@ static bool print_script(const Layout *layout) {
 
 static bool send_transaction(const Layout *layout, Connection *connection) {
     uint32_t commands = layout->track_count + layout->stop_count;
-    if (layout->script.length > MAX_TRANSACTION_BYTES || commands > MAX_TRANSACTION_COMMANDS) {
+    if (layout->script.length > MAX_TRANSACTION_BYTES || commands > MAX_COMMANDS) {
         return report_failure(
             "nothing was sent: the import is %u commands in %.1f MiB, and one transaction holds "
-            "%d commands in 16 MiB. Leave out --connect to save the script, then play it with "
+            "%d commands in %d MiB. Leave out --connect to save the script, then play it with "
             "\"sbctl run\", which is not all or nothing",
-            commands, (double)layout->script.length / (1 << 20), MAX_TRANSACTION_COMMANDS);
+            commands, (double)layout->script.length / (1 << 20), MAX_COMMANDS,
+            MAX_REQUEST_BYTES >> 20);
     }
     Buffer params = {0};
     buffer_printf(&params, "{\"commands\":[%.*s]}", (int)layout->script.length - 1,

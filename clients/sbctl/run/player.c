@@ -3,7 +3,7 @@
  * (`expect`, `expect_error`, `wait`) holds back the lines after it until it is settled. */
 #include "clients/sbctl/run/player.h"
 
-#include "clients/sbctl/connection/stream.h"
+#include "clients/sbctl/clock.h"
 #include "clients/sbctl/report.h"
 #include "clients/sbctl/run/expect.h"
 #include "core/base/limits.h"

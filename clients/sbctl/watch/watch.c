@@ -4,9 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "clients/sbctl/clock.h"
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/connection/connection.h"
-#include "clients/sbctl/connection/stream.h"
 #include "clients/sbctl/report.h"
 #include "clients/sbctl/watch/display.h"
 

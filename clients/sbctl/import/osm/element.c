@@ -53,7 +53,6 @@ void osm_tags_set(OsmTags *tags, const char *key, const char *value) {
     if (equal(key, "bridge")) tags->bridge = is_set(value);
     if (equal(key, "tunnel")) tags->tunnel = is_set(value);
     if (equal(key, "area")) tags->area = is_set(value);
-    if (equal(key, "service")) tags->service = is_set(value);
     if (equal(key, "layer")) set_layer(tags, value);
     if (equal(key, "maxspeed")) set_speed(tags, &tags->speed, value);
     if (equal(key, "maxspeed:forward") || equal(key, "maxspeed:backward")) {

@@ -24,16 +24,15 @@ static int compare_entries(const void *left, const void *right) {
     return (a->step > b->step) - (a->step < b->step);
 }
 
-/* The sine of the angle at which their chords cross or touch, or 0 if they do not. */
-static double crossing_sine(const Step *a, const Step *b) {
+/* To touch is to cross. */
+static bool chords_cross(const Step *a, const Step *b) {
     Point p = a->piece.start.point, q = b->piece.start.point;
     double ax = a->end.x - p.x, ay = a->end.y - p.y, bx = b->end.x - q.x, by = b->end.y - q.y;
     double cross = ax * by - ay * bx;
-    if (cross == 0) return 0;
+    if (cross == 0) return false;
     double along_a = ((q.x - p.x) * by - (q.y - p.y) * bx) / cross;
     double along_b = ((q.x - p.x) * ay - (q.y - p.y) * ax) / cross;
-    if (fabs(along_a - 0.5) > 0.5001 || fabs(along_b - 0.5) > 0.5001) return 0;
-    return fabs(cross) / (hypot(ax, ay) * hypot(bx, by));
+    return fabs(along_a - 0.5) <= 0.5001 && fabs(along_b - 0.5) <= 0.5001;
 }
 
 static bool meet_nearby(const Lines *lines, const Step *a, const Step *b) {
@@ -79,8 +78,7 @@ static void check_pair(const Lines *lines, uint32_t a, uint32_t b, Flyovers *fly
     const Step *steps = lines->steps.items;
     if (steps[a].way->level == steps[b].way->level) return;
     uint32_t upper = steps[a].way->level > steps[b].way->level ? a : b, lower = a + b - upper;
-    if (crossing_sine(&steps[a], &steps[b]) == 0 || meet_nearby(lines, &steps[a], &steps[b]))
-        return;
+    if (!chords_cross(&steps[a], &steps[b]) || meet_nearby(lines, &steps[a], &steps[b])) return;
     ARRAY_PUSH(flyovers,
                (Flyover){overlap(lines, upper, &steps[lower]), overlap(lines, lower, &steps[upper]),
                          .dug = steps[upper].way->level <= 0});

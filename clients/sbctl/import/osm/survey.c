@@ -78,10 +78,12 @@ static void visit_way(void *context, const OsmElement *element) {
         tally_add(&surveyor->import->layout->left_out, "ways that list no nodes", 1);
         return;
     }
-    Way way = {element->point.id,     surveyor->mentions.count,
-               element->points.count, osm_tags_level(tags),
-               tags->one_way,         tags->speed != 0 ? tags->speed : tags->directional_speed,
-               tags->service};
+    Way way = {.id = element->point.id,
+               .first_node = surveyor->mentions.count,
+               .node_count = element->points.count,
+               .level = osm_tags_level(tags),
+               .one_way = tags->one_way,
+               .speed_limit = tags->speed != 0 ? tags->speed : tags->directional_speed};
     ARRAY_PUSH(&surveyor->survey->ways, way);
     tally_add(&surveyor->import->layout->left_out, "maxspeed values that are no speed",
               tags->bad_speed);

@@ -9,7 +9,6 @@ typedef struct {
     uint32_t first_node, node_count; /* in the survey's `way_nodes` */
     int level, one_way;
     double speed_limit;
-    bool service; /* a siding, yard or crossover */
 } Way;
 
 typedef struct {
