@@ -195,7 +195,7 @@ test("a client goes with a world that moves, unless told not to", async (t) => {
   const [old, next] = [await start(), await start()];
   const [follower, stayer] = [await join(t, old), await join(t, old, { followMoves: false })];
   await play(follower, [["subscribe"], ...shuttles(1, { length: 100 }), ["step", { ticks: 500 }]]);
-  const moved = await run(SBCTL, ["move", "--connect", `tcp://${old.address}`, "--to", `tcp://${next.address}`]);
+  const moved = await run(SBCTL, ["move", "--connect", old.address, "--to", next.address]);
   assert.equal(moved.status, 0, moved.stderr);
 
   await until(() => follower.log.statuses.includes("online"));
@@ -214,6 +214,8 @@ test("a client goes with a world that moves, unless told not to", async (t) => {
 test("any of a server's addresses names its WebSocket, and a move never drops TLS", () => {
   assert.equal(socketUrl("http://a.example:7878/#token=x"), "ws://a.example:7878/ws");
   assert.equal(socketUrl("https://a.example/rail/"), "wss://a.example/rail/ws");
+  assert.equal(socketUrl("tcp://a.example"), "ws://a.example:7878/ws");
+  assert.equal(socketUrl("tls://a.example:443"), "wss://a.example/ws");
   assert.throws(() => socketUrl("a.example:7878"), /not a server's address/);
   assert.equal(safeDestination("wss://a.example/ws", "tls://b.example:1"), "wss://b.example:1/ws");
   assert.equal(safeDestination("wss://a.example/ws", "tcp://b.example:1"), undefined);

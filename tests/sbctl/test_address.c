@@ -22,6 +22,19 @@ Test(address, a_url_gives_its_transport_host_port_and_path) {
     }
 }
 
+Test(address, what_was_left_out_is_spelt_out) {
+    const char *cases[][2] = {
+        {"a:1", "tcp://a:1"}, {"TLS://[::1]", "tls://[::1]:7878"}, {"wss://a", "wss://a/ws"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Address address;
+        Buffer url = {0};
+        cr_assert_null(address_parse(cases[i][0], &address));
+        address_spell_out(&address, &url);
+        cr_assert_str_eq(url.bytes, cases[i][1]);
+        buffer_free(&url);
+    }
+}
+
 Test(address, a_mistake_is_named) {
     const char *cases[][2] = {
         {"http://a:1", "start with"},  {"", "host"},           {"tcp://:1", "host"},

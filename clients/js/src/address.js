@@ -1,3 +1,4 @@
+const DEFAULT_PORT = "7878";
 const SCHEMES = new Map([
   ["ws:", "ws:"],
   ["http:", "ws:"],
@@ -16,6 +17,8 @@ export function socketUrl(address) {
   const mapped = SCHEMES.get(scheme.toLowerCase());
   if (!mapped) throw new TypeError(`"${address}" is not a server's address, such as ws://127.0.0.1:7878`);
   const url = new URL(mapped + rest);
+  // JSON lines have no port of the web's to fall back on.
+  if (/^(tcp|tls):/i.test(scheme) && !new URL(scheme + rest).port) url.port = DEFAULT_PORT;
   if (url.pathname.endsWith("/")) url.pathname += "ws";
   url.hash = "";
   return url.href;

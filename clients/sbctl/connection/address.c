@@ -62,3 +62,15 @@ const char *address_parse(const char *url, Address *address) {
     }
     return parse_authority(address, scheme->port);
 }
+
+void address_spell_out(const Address *address, Buffer *url) {
+    const Scheme *scheme = schemes;
+    while (scheme->secure != address->secure || scheme->websocket != address->websocket) scheme++;
+    buffer_printf(url, "%s%s", scheme->prefix, address->authority);
+    const char *bracket = strchr(address->authority, ']');
+    if (address->websocket) {
+        buffer_printf(url, "%s", address->path);
+    } else if (strchr(bracket ? bracket : address->authority, ':') == NULL) {
+        buffer_printf(url, ":%s", address->port);
+    }
+}

@@ -165,11 +165,16 @@ static int move_world(const Arguments *arguments) {
                move.announced == target->url || !target->url ? "to" : "announce", mistake);
         return EXIT_USAGE;
     }
+    /* Clients know every scheme, but not what sbctl lets a user leave out. */
+    Buffer in_full = {0};
+    address_spell_out(&address, &in_full);
+    move.announced = in_full.bytes;
     bool done = carry_out(&move, arguments_get(arguments, "cancel") != NULL);
     connection_close(move.source.connection);
     connection_close(move.target.connection);
     cJSON_Delete(move.source.greeting);
     cJSON_Delete(move.target.greeting);
+    buffer_free(&in_full);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
