@@ -51,3 +51,17 @@ test("a mesh needs track, and is a whole glTF file once there is some", async (t
   const bytes = fs.readFileSync(output);
   assert.deepEqual([bytes.toString("latin1", 0, 4), bytes.readUInt32LE(8)], ["glTF", bytes.length]);
 });
+
+test("a saved state gives the server's mesh, and a damaged one is named", async (t) => {
+  const server = await startServer(t);
+  await run(SBCTL, ["import", "--connect", server.address, MAP]);
+  const state = (await run(SBCTL, ["call", "get_state", "--connect", server.address])).stdout;
+  const mesh = (text) => run(SBCTL, ["mesh", "--state", scratchFile(t, "state.json", text)]);
+  assert.deepEqual(await mesh(Buffer.from(`\uFEFF${state}`, "utf16le")), await run(SBCTL, ["mesh", "--connect", server.address]));
+  for (const name of ["x", "heading", "grade", "angle"]) {
+    const { status, stderr } = await mesh(state.replace(new RegExp(`"${name}":([-\\d.]+)`), `"${name}":"$1"`));
+    assert.equal(status, 1, name);
+    assert.match(stderr, /state\.json: track "tiles\.\d+"/);
+  }
+  assert.match((await mesh("{}")).stderr, /state\.json is not what/);
+});

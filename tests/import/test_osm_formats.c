@@ -150,6 +150,8 @@ Test(osm_formats, faults_name_their_line_and_cause) {
     must_refuse("id,name\n1,x\n", 1, "not an OpenStreetMap");
     must_refuse("\n<osm>\n<node id='1' lat='5,1' lon='7'/></osm>", 3, "lat=\"5,1\"");
     must_refuse("<osm>\n<node id='1' lat='95' lon='7'/></osm>", 2, "not on the globe");
+    must_refuse("<osm>\n<tag v='Z\xfcrich'/></osm>", 2, "UTF-8");
+    must_refuse("<?xml version='1.0' encoding='windows-1252'?><osm/>", 1, "UTF-8");
     must_refuse("<!DOCTYPE osm [<!ENTITY a 'b'>]><osm/>", 1, "entities");
     must_refuse("<osm><way id='1'><tag k='railway' v='disused'/></way></osm>", 0, "disused (1)");
     must_refuse(

@@ -73,6 +73,19 @@ Test(osm_track, a_kinked_branch_makes_a_turnout_and_leaves_the_main_line_straigh
 Test(osm_track, a_shallow_crossing_is_a_slip) {
     cross(11, "");
     cr_assert_eq(junctions_with(4), 1);
+    cr_assert_eq(layout.warnings.count, 0);
+}
+
+Test(osm_track, a_single_slip_is_laid_as_double_and_reported) {
+    cross(11, TAG("railway", "switch") TAG("railway:switch", "single_slip"));
+    cr_assert_eq(junctions_with(4), 1);
+    cr_assert(noted("single slips"));
+}
+
+Test(osm_track, an_origin_far_from_the_railway_is_reported) {
+    options.origin_lat = 7;
+    cross(11, "");
+    cr_assert(noted("--origin"));
 }
 
 Test(osm_track, a_tagged_crossing_is_a_diamond) {

@@ -110,6 +110,23 @@ Test(tiled, a_tileset_file_adds_to_and_overrides_properties) {
     input_close(&tileset);
 }
 
+Test(tiled, a_key_that_names_its_tileset_wins_wherever_it_stands) {
+    static const char given[] = "{\"rails:4\":{\"paths\":[]},\"4\":{\"paths\":" STRAIGHT "}}";
+    Input tileset = input_from_memory("rails.json", given, strlen(given));
+    options = (ImportOptions){.tileset = &tileset, .tile_size = 7};
+    must_import(tmx("", "<layer><data encoding='csv'>1,5,5</data></layer>"));
+    cr_assert_float_eq(layout.length, 7, 1e-9);
+    input_close(&tileset);
+}
+
+Test(tiled, a_tileset_that_tiled_saved_is_not_one_for_the_option) {
+    static const char given[] = "{\"columns\":8,\"tilewidth\":8}";
+    Input tileset = input_from_memory("sample", given, strlen(given));
+    options.tileset = &tileset;
+    must_refuse(tmx("", ""), 1, "by itself");
+    input_close(&tileset);
+}
+
 Test(tiled, the_example_is_a_figure_of_eight_with_two_spurs) {
     Input input = {"example", SOURCE_DIR "/examples/tiled/figure-eight.tmx", NULL};
     cr_assert(try_inputs(&input, 1), "%s", fault.message);
@@ -125,6 +142,9 @@ Test(tiled, faults_name_their_line_and_cause) {
     must_refuse(tmx("", "<layer><data encoding='csv'>0,9,0</data></layer>"), 0, "found no track");
     must_refuse(tmx("orientation='hexagonal'", ""), 1, "hexagonal");
     must_refuse("<map>\n<tileset firstgid='1' source='gone.tsx'/></map>", 2, "gone.tsx");
+    must_refuse(tmx("", "<properties><property name='tile_size' value='20 m'/></properties>"
+                        "<layer><data encoding='csv'>1,1,1</data></layer>"),
+                5, "tile_size must be");
     must_refuse("<tileset name='rails'/>", 1, "a Tiled tileset");
     must_refuse("<map><tileset><tile id='3'><properties>\n<property name='paths' value='WE'/>"
                 "</properties></tile></tileset></map>",

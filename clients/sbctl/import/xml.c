@@ -63,6 +63,18 @@ static void on_doctype(void *context, const char *name, const char *system_id,
     take_token(reader);
 }
 
+static const char *cause_of(enum XML_Error code) {
+    switch (code) {
+    case XML_ERROR_NO_ELEMENTS:
+    case XML_ERROR_UNCLOSED_TOKEN:
+    case XML_ERROR_PARTIAL_CHAR: return "the file is truncated";
+    case XML_ERROR_INVALID_TOKEN:
+        return "a stray character, such as & or <, or text not saved as UTF-8";
+    case XML_ERROR_UNKNOWN_ENCODING: return "its encoding is not known; save the file as UTF-8";
+    default: return XML_ErrorString(code);
+    }
+}
+
 static bool feed(Reader *reader) {
     Source *source = reader->source;
     for (size_t got = 1; got > 0 && !source->fault->failed;) {
@@ -71,11 +83,8 @@ static bool feed(Reader *reader) {
         got = source_read(source, block, SOURCE_BLOCK_BYTES);
         reader->bytes_since_token += got;
         if (XML_ParseBuffer(reader->parser, (int)got, got == 0) != XML_STATUS_OK) {
-            enum XML_Error code = XML_GetErrorCode(reader->parser);
-            bool truncated = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
-                             code == XML_ERROR_PARTIAL_CHAR;
             return source_fail(source, current_line(reader), "bad XML: %s",
-                               truncated ? "the file is truncated" : XML_ErrorString(code));
+                               cause_of(XML_GetErrorCode(reader->parser)));
         }
         if (reader->bytes_since_token > MAX_TOKEN_BYTES) {
             return source_fail(source, current_line(reader), "a tag is over %d MiB long",

@@ -15,6 +15,8 @@
 
 enum { MAX_STATE_BYTES = 512 << 20 };
 
+#define NOT_A_STATE "not what \"sbctl call get_state\" prints"
+
 static cJSON *fetch_state(const Arguments *arguments) {
     Endpoint endpoint = endpoint_from_arguments(arguments);
     Connection *connection = connection_open(&endpoint);
@@ -30,28 +32,32 @@ static cJSON *read_state(const char *path) {
     JsonFault fault;
     if (file_read_text(path, MAX_STATE_BYTES, &text) &&
         (result = json_parse(text.bytes, text.length, JSON_TRUSTED, &fault)) == NULL) {
-        report_at(file_label(path), 1 + count_lines(text.bytes, fault.offset),
-                  "not what \"sbctl call get_state\" prints: %s", fault.problem);
+        report_at(file_label(path), 1 + count_lines(text.bytes, fault.offset), NOT_A_STATE ": %s",
+                  fault.problem);
     }
     buffer_free(&text);
     return result;
 }
 
+/* NaN, which fails every check of a range, if it is there but is no number. */
+static double number_or(const cJSON *object, const char *name, double fallback) {
+    const cJSON *value = json_member(object, name);
+    return value ? cJSON_GetNumberValue(value) : fallback;
+}
+
 static bool read_piece(const cJSON *value, PieceShape *shape) {
-    double radius = member_number(value, "radius"), angle_deg = member_number(value, "angle");
-    double grade = member_number(value, "grade");
-    *shape = radius == 0 ? piece_straight(member_number(value, "length"), grade)
-                         : piece_arc(radius, angle_deg, grade);
-    return cJSON_IsNumber(json_member(value, "length")) && shape->length >= 0 &&
-           shape->length <= MAX_TRACK_LENGTH && fabs(grade) <= MAX_GRADE &&
+    double radius = number_or(value, "radius", 0), grade = number_or(value, "grade", 0);
+    *shape = radius == 0 ? piece_straight(number_or(value, "length", NAN), grade)
+                         : piece_arc(radius, number_or(value, "angle", NAN), grade);
+    return shape->length >= 0 && shape->length <= MAX_TRACK_LENGTH && fabs(grade) <= MAX_GRADE &&
            (radius == 0 || (radius >= MIN_RADIUS && radius <= MAX_RADIUS));
 }
 
 static bool read_track(const cJSON *track, Pose *start, PieceShapes *pieces) {
     const cJSON *from = json_member(track, "start"), *list = json_member(track, "pieces");
-    *start = (Pose){{member_number(from, "x"), member_number(from, "y"), member_number(from, "z")},
-                    radians(member_number(from, "heading"))};
-    if (!cJSON_IsObject(from) || !cJSON_IsArray(list) || cJSON_GetArraySize(list) > MAX_PIECES ||
+    *start = (Pose){{number_or(from, "x", NAN), number_or(from, "y", NAN), number_or(from, "z", 0)},
+                    radians(number_or(from, "heading", NAN))};
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > MAX_PIECES ||
         !(point_distance(start->point, (Point){0}) <= 2 * MAX_COORDINATE) ||
         !(fabs(start->heading) <= 4 * PI)) {
         return false;
@@ -65,22 +71,25 @@ static bool read_track(const cJSON *track, Pose *start, PieceShapes *pieces) {
     return true;
 }
 
-/* `state` may still be wrapped in its result or its reply. */
-static bool build_model(const cJSON *state, Model *model) {
+/* `state` may still be wrapped in its result or its reply. Messages call it `label`. */
+static bool build_model(const cJSON *state, const char *label, Model *model) {
     if (json_member(state, "result") != NULL) state = json_member(state, "result");
     if (json_member(state, "state") != NULL) state = json_member(state, "state");
     const cJSON *tracks = json_member(state, "tracks");
-    const cJSON *track = cJSON_IsObject(tracks) ? tracks->child : NULL;
+    if (!cJSON_IsObject(tracks)) return report_failure("%s is " NOT_A_STATE, label);
     PieceShapes pieces = {0};
     bool built = true;
-    for (Pose start; built && track != NULL; track = track->next) {
-        built = (read_track(track, &start, &pieces) ||
-                 report_failure("track \"%s\" has no valid start and pieces", track->string)) &&
-                (model_add_track(model, start, &pieces) ||
-                 report_failure("there is too much track for one file of about a gigabyte"));
+    for (const cJSON *track = tracks->child; built && track != NULL; track = track->next) {
+        Pose start;
+        if (!read_track(track, &start, &pieces)) {
+            built = report_failure("%s: track \"%s\" needs a start and pieces, in numbers", label,
+                                   track->string);
+        } else if (!model_add_track(model, start, &pieces)) {
+            built = report_failure("there is too much track for one file of about a gigabyte");
+        }
     }
     ARRAY_FREE(&pieces);
-    return built && (model->patches.count > 0 || report_failure("the state has no track to draw"));
+    return built && (model->patches.count > 0 || report_failure("%s has no track to draw", label));
 }
 
 static bool write_model(const Model *model, int level, const char *path) {
@@ -108,7 +117,7 @@ static int run(const Arguments *arguments) {
     }
     const char *path = arguments_get(arguments, "state");
     cJSON *state = path != NULL ? read_state(path) : fetch_state(arguments);
-    bool done = state != NULL && build_model(state, &model);
+    bool done = state != NULL && build_model(state, path ? file_label(path) : "the world", &model);
     cJSON_Delete(state);
     done = done && write_model(&model, (int)level, arguments_get(arguments, "output"));
     model_free(&model);

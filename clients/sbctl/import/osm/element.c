@@ -50,6 +50,7 @@ void osm_tags_set(OsmTags *tags, const char *key, const char *value) {
     if (equal(key, "station")) snprintf(tags->station, sizeof tags->station, "%s", value);
     if (equal(key, "name")) snprintf(tags->name, sizeof tags->name, "%s", value);
     if (equal(key, "public_transport")) tags->stop_position = equal(value, "stop_position");
+    if (equal(key, "railway:switch")) tags->single_slip = equal(value, "single_slip");
     if (equal(key, "bridge")) tags->bridge = is_set(value);
     if (equal(key, "tunnel")) tags->tunnel = is_set(value);
     if (equal(key, "area")) tags->area = is_set(value);

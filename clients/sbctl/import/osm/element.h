@@ -7,7 +7,7 @@
 /* The few tags that matter to a railway. A zeroed one has none. */
 typedef struct {
     char railway[32], station[32], name[128];
-    bool stop_position, bridge, tunnel, area, has_layer, bad_speed;
+    bool stop_position, single_slip, bridge, tunnel, area, has_layer, bad_speed;
     int layer;
     int one_way;                     /* 1 along the way, -1 against it */
     double speed, directional_speed; /* m/s, or 0 */

@@ -93,6 +93,9 @@ static bool join_crossing(Lines *lines, Arm *arms, const Node *node) {
         double axis = heading_of(one) + between / 2;
         run_through(lines, one, axis);
         branch_from(lines, arms, 4, axis);
+        tally_add(&lines->layout->warnings,
+                  "single slips laid as double, since the map does not say which curve is there",
+                  node->tagged_single_slip);
     }
     return true;
 }

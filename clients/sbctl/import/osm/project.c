@@ -9,6 +9,9 @@
 #define ECCENTRICITY_SQUARED 6.69437999014e-3
 #define MEAN_RADIUS 6371008.8
 
+/* Here lengths across the map are stretched by 0.1%. */
+#define FAR_FROM_ORIGIN 5e5
+
 static Point earth_centred(double lat, double lon) {
     double normal = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * sin(lat) * sin(lat));
     return (Point){normal * cos(lat) * cos(lon), normal * cos(lat) * sin(lon),
@@ -45,8 +48,14 @@ static Point middle_of(const Survey *survey) {
 
 void survey_project(const Import *import, Survey *survey) {
     const ImportOptions *options = &import->options;
-    Point origin = options->has_origin ? (Point){options->origin_lon, options->origin_lat, 0}
-                                       : middle_of(survey);
+    Point middle = middle_of(survey);
+    Point origin =
+        options->has_origin ? (Point){options->origin_lon, options->origin_lat, 0} : middle;
+    if (point_plan_distance(project(origin, middle), (Point){0}) > FAR_FROM_ORIGIN) {
+        tally_add(&import->layout->warnings,
+                  "an --origin over 500 km away, which distorts the track (latitude comes first)",
+                  1);
+    }
     ARRAY_EACH (Node, node, &survey->nodes) node->point = project(origin, node->point);
     ARRAY_EACH (Halt, halt, &survey->stops) halt->point = project(origin, halt->point);
     ARRAY_EACH (Halt, halt, &survey->stations) halt->point = project(origin, halt->point);

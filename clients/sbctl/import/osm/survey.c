@@ -126,6 +126,7 @@ static void visit_node(void *context, const OsmElement *element) {
         node->located = true;
         node->tagged_crossing |= is_listed("railway_crossing", tags->railway);
         node->tagged_switch |= is_listed("switch", tags->railway);
+        node->tagged_single_slip |= tags->single_slip;
     }
     bool is_stop = tags->stop_position || is_listed("stop", tags->railway);
     if (node != NULL && (is_stop || is_listed("halt station tram_stop", tags->railway))) {

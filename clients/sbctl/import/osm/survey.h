@@ -16,7 +16,7 @@ typedef struct {
     int64_t id;
     Point point; /* longitude and latitude until the survey is projected */
     bool located;
-    bool tagged_crossing, tagged_switch;
+    bool tagged_crossing, tagged_switch, tagged_single_slip;
 } Node;
 
 /* A place where trains halt, or a station. */

@@ -54,6 +54,7 @@ static void merge_close_nodes(Survey *survey) {
             merged[b] = a;
             nodes[a].tagged_crossing |= nodes[b].tagged_crossing;
             nodes[a].tagged_switch |= nodes[b].tagged_switch;
+            nodes[a].tagged_single_slip |= nodes[b].tagged_single_slip;
         }
     }
     ARRAY_EACH (uint32_t, node, &survey->way_nodes) *node = root_of(merged, *node);

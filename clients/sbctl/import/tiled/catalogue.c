@@ -150,6 +150,15 @@ static bool read_given(Cataloguer *cataloguer, const Tileset *set, const cJSON *
                                           "tile %s needs \"paths\": " PATHS_FORM, given->string));
 }
 
+static bool read_all_given(Cataloguer *cataloguer, const Tileset *set, bool named) {
+    const cJSON *given;
+    cJSON_ArrayForEach (given, cataloguer->given.root) {
+        bool is_named = strchr(given->string, ':') != NULL;
+        if (is_named == named && !read_given(cataloguer, set, given)) return false;
+    }
+    return true;
+}
+
 static bool read_tiles(Cataloguer *cataloguer, Tileset *set) {
     set->fits_grid = strcmp(member_text(set->root, "tilerendersize"), "grid") == 0 ||
                      strcmp(member_text(cataloguer->map->root, "orientation"), "isometric") == 0;
@@ -161,9 +170,8 @@ static bool read_tiles(Cataloguer *cataloguer, Tileset *set) {
     for (const cJSON *entry = document_list(set->root, "tiles"); entry; entry = entry->next) {
         if (!read_property(cataloguer, set, entry)) return false;
     }
-    const cJSON *given = cataloguer->given.root ? cataloguer->given.root->child : NULL;
-    while (given != NULL && read_given(cataloguer, set, given)) given = given->next;
-    return given == NULL;
+    /* The later stands, so keys that name their tileset go last. */
+    return read_all_given(cataloguer, set, false) && read_all_given(cataloguer, set, true);
 }
 
 /* NULL if the file can be read. */
@@ -268,9 +276,11 @@ static void drop_overridden(Catalogue *catalogue) {
 static bool load_given(const Import *import, Document *given) {
     if (import->options.tileset == NULL) return true;
     if (!document_load(given, import->options.tileset, import->fault)) return false;
-    return !given->is_xml ||
-           document_fail(given, given->root,
-                         "--tileset takes JSON keyed by tile id; a map finds its .tsx by itself");
+    bool is_from_tiled = given->is_xml || json_member(given->root, "tilewidth") != NULL;
+    return !is_from_tiled ||
+           document_fail(
+               given, given->root,
+               "--tileset takes JSON keyed by tile id; a map finds Tiled's own tilesets by itself");
 }
 
 bool catalogue_read(const Import *import, const Document *map, const char *path,

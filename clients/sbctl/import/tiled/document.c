@@ -177,9 +177,8 @@ uint32_t document_line(const Document *document, const cJSON *value) {
     return document->first_line + count_lines(document->text.bytes, (size_t)value->valueint);
 }
 
-bool document_number(const Document *document, const cJSON *object, const char *name, double min,
-                     double max, double *number) {
-    const cJSON *value = json_member(object, name);
+static bool read_number(const Document *document, const cJSON *value, const char *name, double min,
+                        double max, double *number) {
     if (value == NULL) return true;
     double found = cJSON_IsNumber(value) ? value->valuedouble : NAN;
     if (cJSON_IsString(value)) {
@@ -193,6 +192,17 @@ bool document_number(const Document *document, const cJSON *object, const char *
     }
     *number = found;
     return true;
+}
+
+bool document_number(const Document *document, const cJSON *object, const char *name, double min,
+                     double max, double *number) {
+    return read_number(document, json_member(object, name), name, min, max, number);
+}
+
+bool document_property_number(const Document *document, const cJSON *property, double min,
+                              double max, double *number) {
+    return read_number(document, json_member(property, "value"), member_text(property, "name"), min,
+                       max, number);
 }
 
 bool document_integer(const Document *document, const cJSON *object, const char *name, int32_t min,

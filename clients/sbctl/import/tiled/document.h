@@ -29,6 +29,8 @@ uint32_t document_line(const Document *document, const cJSON *value);
 /* These leave the result alone if the member is absent, and fail if it is out of range. */
 bool document_number(const Document *document, const cJSON *object, const char *name, double min,
                      double max, double *number);
+bool document_property_number(const Document *document, const cJSON *property, double min,
+                              double max, double *number);
 bool document_integer(const Document *document, const cJSON *object, const char *name, int32_t min,
                       int32_t max, int32_t *integer);
 

@@ -156,7 +156,7 @@ static bool choose_tile_size(const Reader *reader, double *tile_size) {
     tally_add(&reader->import->layout->warnings,
               "maps with no --tile-size or tile_size property, whose cells were taken as 10 m",
               property == NULL);
-    return document_number(map, property, "value", MIN_TRACK_LENGTH, MAX_TRACK_LENGTH, tile_size);
+    return document_property_number(map, property, MIN_TRACK_LENGTH, MAX_TRACK_LENGTH, tile_size);
 }
 
 static void lay_plan(Layout *layout, const TilePlan *plan) {
