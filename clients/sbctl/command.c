@@ -55,9 +55,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, int count, ch
     }
     uint32_t given = arguments->operands.count;
     if (given >= command->min_operands && given <= command->max_operands) return true;
-    return report_failure("too %s arguments; usage: sbctl %s [OPTION...] %s",
-                          given < command->min_operands ? "few" : "many", command->name,
-                          command->operands);
+    return report_failure("too %s arguments; see \"sbctl %s --help\"",
+                          given < command->min_operands ? "few" : "many", command->name);
 }
 
 void arguments_free(Arguments *arguments) {

@@ -1,4 +1,4 @@
-/* The commands that main.c lists. Each is defined beside its code. */
+/* The commands of sbctl. Each is defined beside its code. */
 #pragma once
 
 #include "clients/sbctl/command.h"
@@ -14,3 +14,8 @@ extern const Command move_command;
 extern const Command import_command;
 extern const Command mesh_command;
 extern const Command bench_command;
+
+/* In the order of --help, and then NULL. */
+extern const Command *const all_commands[];
+/* NULL if there is none such. */
+const Command *command_named(const char *name);

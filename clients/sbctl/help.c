@@ -4,6 +4,7 @@
 #include "clients/sbctl/json.h"
 #include "clients/sbctl/report.h"
 #include "protocol/openrpc.h"
+#include "protocol/suggest.h"
 
 enum { LINE_WIDTH = 100, TEXT_COLUMN = 24, MAX_NESTING = 8 };
 
@@ -157,25 +158,41 @@ static void print_method(Page *page, const cJSON *method) {
     }
 }
 
+static void list_methods(Page *page, const cJSON *methods) {
+    const cJSON *method;
+    cJSON_ArrayForEach (method, methods) {
+        buffer_append_text(&page->line, member_text(method, "name"));
+        end_with_text(page, member_text(method, "summary"));
+    }
+    puts("\n\"sbctl help METHOD\" describes one. \"sbctl --help\" lists commands.");
+}
+
+/* NULL after reporting that there is none such. */
+static const cJSON *find_method(const cJSON *methods, const char *name) {
+    Suggestion suggestion = {.wrong = name};
+    const cJSON *method;
+    cJSON_ArrayForEach (method, methods) {
+        if (strcmp(name, member_text(method, "name")) == 0) return method;
+        suggestion_consider(&suggestion, member_text(method, "name"));
+    }
+    if (suggestion.best) {
+        report("no method named \"%s\"; did you mean \"%s\"?", name, suggestion.best);
+    } else {
+        report("no method named \"%s\"; \"sbctl help\" lists them", name);
+    }
+    return NULL;
+}
+
 /* With no name, it lists every method. */
 static bool print_help(const cJSON *document, const char *name) {
     Page page = {.components = json_member(json_member(document, "components"), "schemas")};
-    const cJSON *method;
-    cJSON_ArrayForEach (method, json_member(document, "methods")) {
-        if (name && strcmp(name, member_text(method, "name")) == 0) break;
-        if (name) continue;
-        buffer_append_text(&page.line, member_text(method, "name"));
-        end_with_text(&page, member_text(method, "summary"));
-    }
+    const cJSON *methods = json_member(document, "methods");
+    const cJSON *method = name ? find_method(methods, name) : NULL;
     if (method) print_method(&page, method);
-    if (name == NULL)
-        puts("\n\"sbctl help METHOD\" describes one. \"sbctl --help\" lists commands.");
+    if (name == NULL) list_methods(&page, methods);
     ARRAY_FREE(&page.mentioned);
     buffer_free(&page.line);
-    return method || !name ||
-           report_failure("no method named \"%s\"; \"sbctl help\" lists them, "
-                          "and \"sbctl --help\" the commands",
-                          name);
+    return method || !name;
 }
 
 static cJSON *built_in_document(void) {
@@ -198,9 +215,14 @@ static cJSON *discover(const Arguments *arguments) {
 }
 
 static int help(const Arguments *arguments) {
+    const char *name = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL;
+    const Command *command = name ? command_named(name) : NULL;
+    if (command) {
+        command_print_help(command, stdout);
+        return EXIT_SUCCESS;
+    }
     cJSON *document =
         arguments_get(arguments, "connect") ? discover(arguments) : built_in_document();
-    const char *name = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL;
     bool printed = document && print_help(document, name);
     cJSON_Delete(document);
     return printed ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -208,7 +230,7 @@ static int help(const Arguments *arguments) {
 
 const Command help_command = {
     .name = "help",
-    .operands = "[METHOD]",
+    .operands = "[METHOD | COMMAND]",
     .max_operands = 1,
     .summary = "List the server's methods, or describe one.",
     .details = "With --connect it asks that server; otherwise it needs none.",

@@ -2,19 +2,14 @@
 
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/report.h"
-
-static const Command *const commands[] = {
-    &run_command,    &call_command,   &help_command,    &watch_command,
-    &token_command,  &export_command, &restore_command, &move_command,
-    &import_command, &mesh_command,   &bench_command,
-};
+#include "protocol/suggest.h"
 
 static void print_usage(FILE *output) {
     fputs("Usage: sbctl COMMAND [OPTION...] [ARGUMENT...]\n\n"
           "The command-line client of the Switchback railway server.\n\n",
           output);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        fprintf(output, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; all_commands[i]; i++) {
+        fprintf(output, "  %-9s %s\n", all_commands[i]->name, all_commands[i]->summary);
     }
     fputs("\n\"sbctl COMMAND --help\" lists a command's options.\n", output);
 }
@@ -33,6 +28,19 @@ static int run_command_line(const Command *command, int count, char **words) {
     return status;
 }
 
+static void report_unknown(const char *word) {
+    Suggestion suggestion = {.wrong = word};
+    for (size_t i = 0; all_commands[i]; i++)
+        suggestion_consider(&suggestion, all_commands[i]->name);
+    if (word[0] == '-') {
+        report("options go after the command: sbctl COMMAND %s ...", word);
+    } else if (suggestion.best) {
+        report("no command named \"%s\"; did you mean \"%s\"?", word, suggestion.best);
+    } else {
+        report("no command named \"%s\"; see \"sbctl --help\"", word);
+    }
+}
+
 static int dispatch(int count, char **words) {
     if (count == 0) {
         print_usage(stderr);
@@ -46,12 +54,9 @@ static int dispatch(int count, char **words) {
         puts("sbctl " SWITCHBACK_VERSION);
         return EXIT_SUCCESS;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(words[0], commands[i]->name) == 0) {
-            return run_command_line(commands[i], count - 1, words + 1);
-        }
-    }
-    report("no command named \"%s\"; see \"sbctl --help\"", words[0]);
+    const Command *command = command_named(words[0]);
+    if (command) return run_command_line(command, count - 1, words + 1);
+    report_unknown(words[0]);
     return EXIT_USAGE;
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { ROOT, SBCTL, SECRET, makeCertificate, run, scratchFile, shuttles, startGuardedServer, startServer, straight, until } from "./harness.js";
 import { sbctl, trackIds } from "./storage-kit.js";
 
@@ -100,12 +101,17 @@ test("help is the same from a server as without one, for every method", async (t
   assert.match(page.stdout, /\n {2}pieces\? +list of /);
   assert.deepEqual(await sbctl(server, "help", ["lay_track"]), page);
   assert.equal((await run(SBCTL, ["help", "nothing"])).status, 1);
+  assert.match((await run(SBCTL, ["help", "lay_trak"])).stderr, /did you mean "lay_track"/);
+  assert.deepEqual(await run(SBCTL, ["help", "import"]), await run(SBCTL, ["import", "--help"]));
 });
 
 test("a mistake on the command line is named, with status 2", async () => {
   for (const [args, cause] of [
     [[], /Usage/],
     [["fly"], /"fly"/],
+    [["improt"], /did you mean "import"/],
+    [["--world", "east", "run"], /options go after/],
+    [["import", "--world", "east", "map.osm"], /--world needs --connect/],
     [["run", "--conect", "x"], /no option --conect/],
     [["run", "--connect"], /needs URL/],
     [["call"], /too few/],
@@ -115,6 +121,20 @@ test("a mistake on the command line is named, with status 2", async () => {
   ]) {
     const { status, stderr } = await run(SBCTL, args);
     assert.equal(status, 2);
+    assert.match(stderr, cause);
+  }
+});
+
+test("restore says what has happened to a file that is no export", async (t) => {
+  const server = await startServer(t);
+  for (const [content, cause] of [
+    [gzipSync("a world"), /gunzip/],
+    [Buffer.from("\uFEFFa world", "utf16le"), /saved as text/],
+    [line(straight(0)), /sbctl run/],
+    ["", /empty/],
+  ]) {
+    const { status, stderr } = await sbctl(server, "restore", [scratchFile(t, "saved", content)]);
+    assert.equal(status, 1);
     assert.match(stderr, cause);
   }
 });

@@ -72,6 +72,17 @@ static bool check_prefix(const char *prefix) {
                           MAX_PREFIX_BYTES);
 }
 
+/* An import prints its script unless the command line itself says --connect. */
+static bool check_destination(const Arguments *arguments) {
+    if (arguments_given(arguments, "connect")) return true;
+    for (const Option *option = connection_options; option->name; option++) {
+        if (arguments_given(arguments, option->name) == NULL) continue;
+        return report_failure("--%s needs --connect; without that, import prints a script",
+                              option->name);
+    }
+    return true;
+}
+
 static void report_summary(const Layout *layout) {
     uint32_t turnouts = 0, ends = 0;
     ARRAY_EACH (const Junction, junction, &layout->network.junctions) {
@@ -166,7 +177,7 @@ static int run(const Arguments *arguments) {
     if (!arguments_number(arguments, "tile-size", MIN_TRACK_LENGTH, MAX_TRACK_LENGTH,
                           &options.tile_size) ||
         (origin != NULL && !parse_origin(origin, &options)) ||
-        (prefix != NULL && !check_prefix(prefix))) {
+        (prefix != NULL && !check_prefix(prefix)) || !check_destination(arguments)) {
         return EXIT_USAGE;
     }
     Inputs inputs = {0};
@@ -204,7 +215,8 @@ const Command import_command = {
     .summary = "Make track from OpenStreetMap data, Tiled maps or MSTS world files.",
     .details = "Prints a script, or with --connect lays it as one transaction. The format is told\n"
                "from the content: OpenStreetMap XML, PBF, Overpass JSON or GeoJSON; Tiled TMX or\n"
-               "JSON; MSTS and Open Rails .w text. Any may be gzipped, and - is standard input.",
+               "JSON; MSTS and Open Rails .w text. Any may be gzipped, and - is standard input.\n"
+               "Only --connect itself makes it connect: that option's default and variable do not.",
     .options = import_options,
     .connects = true,
     .run = run,

@@ -4,6 +4,25 @@
 #include "clients/sbctl/transfer/transfer.h"
 
 #define MAX_IMAGE_BYTES ((size_t)8 << 30)
+#define SAVED_AS_TEXT "was saved as text, which damages an export: use \"sbctl export FILE\""
+
+/* The server judges the image. These are what commonly happens to one on its way to the disk. */
+static bool check_unaltered(const Buffer *image) {
+    static const struct {
+        const char *start, *problem;
+    } signs[] = {
+        {"\x1f\x8b", "is gzipped: use gunzip -c FILE | sbctl restore -"},
+        {"\xff\xfe", SAVED_AS_TEXT},
+        {"\xef\xbb\xbf", SAVED_AS_TEXT},
+        {"{", "is JSON, not an exported world; \"sbctl run\" plays a script"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strncmp(image->bytes, signs[i].start, strlen(signs[i].start)) == 0) {
+            return report_failure("the file %s", signs[i].problem);
+        }
+    }
+    return image->length > 0 || report_failure("the file is empty");
+}
 
 static bool send_image(const Endpoint *endpoint, const Buffer *image, bool replace, Stamp *stamp) {
     bool created;
@@ -21,8 +40,7 @@ static int restore_world(const Arguments *arguments) {
     bool replace = arguments_get(arguments, "replace") != NULL;
     Buffer image = {0};
     Stamp stamp;
-    bool restored = file_read(path, MAX_IMAGE_BYTES, &image) &&
-                    (image.length > 0 || report_failure("the file is empty")) &&
+    bool restored = file_read(path, MAX_IMAGE_BYTES, &image) && check_unaltered(&image) &&
                     send_image(&endpoint, &image, replace, &stamp);
     buffer_free(&image);
     if (restored) {
