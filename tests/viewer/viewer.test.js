@@ -117,6 +117,7 @@ describe("the viewer", () => {
       ["add_train", { id: "local", cars, track: "main", at: 100 }],
     ]);
     await viewer.click(70, 0);
+    assert.doesNotMatch(await viewer.page.locator("#inspector").innerText(), /None under it/);
     await viewer.shows("#inspector", "(main → main)");
     await client.play([
       ["set_schedule", { train: "local", orders: [{ stop: "far" }] }],
@@ -129,6 +130,35 @@ describe("the viewer", () => {
     await until(async () => (await state()).trains.local.drive?.turn === "left");
     await viewer.press("Step one second");
     await viewer.until(({ client: { tick } }) => tick === 1520);
+  });
+
+  test("a double click adds one stop, and a click beside a stop says that there is none", async (t) => {
+    const { viewer, state } = await openWorld(t, [line("main", 0)]);
+    await viewer.press("Stop");
+    await viewer.page.mouse.dblclick(...(await viewer.pixel(300, 0)));
+    await viewer.shows("#toast", "Alder is already there");
+    assert.deepEqual(Object.keys((await state()).stops), ["Alder"]);
+    await viewer.press("Train");
+    await viewer.click(50, 0);
+    await viewer.shows("#hint", "Click stops");
+    await viewer.click(150, 0);
+    await viewer.shows("#toast", "no stop there");
+  });
+
+  test("the inspector hides neither the train that was picked nor, on a laptop, its own buttons", async (t) => {
+    const train = ["add_train", { id: "local", cars: [{ length: 20 }], track: "main", at: 390 }];
+    const { server, viewer: laptop } = await openWorld(t, [line("main", 0), train], {
+      viewport: { width: 1280, height: 650 },
+    });
+    const phone = await open(t, server, { viewport: { width: 375, height: 667 } });
+    await phone.ready();
+    const topmostAt = ([left, top]) => document.elementFromPoint(left, top).id;
+    for (const viewer of [phone, laptop]) {
+      await viewer.click(380, 0);
+      await viewer.shows("#inspector h2", "local");
+      assert.equal(await viewer.page.evaluate(topmostAt, await viewer.pixel(380, 0)), "traffic");
+    }
+    assert.ok(await laptop.page.locator("#inspector").evaluate((node) => node.scrollHeight <= node.clientHeight));
   });
 
   test("ids and meta stay text, and a train with no route stands out", async (t) => {

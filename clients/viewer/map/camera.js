@@ -10,6 +10,7 @@ const WORLD_EDGE = 1e7;
 const TOOLBAR_LIFT_PIXELS = 14;
 const NAME_PIXELS = 56;
 const PHONE_PIXELS = 700;
+const UNCOVERED_PIXELS = 80;
 const GLIDE_MS = 70;
 const EMPTY_VIEW = { min_x: -350, min_y: -200, max_x: 350, max_y: 200 };
 
@@ -79,6 +80,18 @@ export class Camera {
    */
   viewOf({ x, y }, scale = this.scale) {
     return { x, y: y - (this.width <= PHONE_PIXELS ? this.height / 6 / scale : 0), scale };
+  }
+
+  /**
+   * Slides a point out from under a panel, which lies along the bottom of a phone and else on the right.
+   * @param {Point} point
+   * @param {DOMRect} panel
+   */
+  uncover({ x, y }, panel) {
+    const [left, top] = [this.left(x), this.top(y)];
+    if (panel.width === 0 || left < panel.left || top < panel.top || top > panel.bottom) return;
+    if (this.width <= PHONE_PIXELS) this.pan(0, panel.top - UNCOVERED_PIXELS - top, true);
+    else this.pan(panel.left - UNCOVERED_PIXELS - left, 0, true);
   }
 
   /**

@@ -4,7 +4,7 @@ import { drawOverTrains, drawUnderTrains } from "./overlay.js";
 import { followTheme } from "./palette.js";
 import { Pen } from "./pen.js";
 import { roundLength, Scenery } from "./scenery.js";
-import { drawTrainLabels, drawTrains, figuresInView } from "./trains.js";
+import { drawTrains, figuresInView } from "./trains.js";
 
 /** @import { Scene } from "../scene.js" */
 
@@ -91,7 +91,6 @@ export class MapView {
     const figures = figuresInView(scene);
     drawUnderTrains(pen, scene, figures);
     drawTrains(pen, figures, this.#scenery.bridges);
-    drawTrainLabels(pen, scene, figures);
     drawOverTrains(pen, scene, figures);
   }
 

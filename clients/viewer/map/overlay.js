@@ -1,8 +1,9 @@
 // What the map adds for the user: selection, route, warnings and the ghost of what would be built.
 import { legsOf, trace, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
-import { trainWidth } from "./trains.js";
+import { drawTrainLabels, trainWidth } from "./trains.js";
 
+/** @import { Order, Stop } from "../../js/types/protocol.js" */
 /** @import { Ghost, Scene, Thing } from "../scene.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Figure } from "./trains.js" */
@@ -53,6 +54,8 @@ function shapeOf(pen, { state: { tracks, stops } }, figures, { kind, id }) {
  */
 export function drawOverTrains(pen, scene, figures) {
   if (scene.selectedTrain !== undefined) drawTrainsAffairs(pen, scene, figures, scene.selectedTrain);
+  // After the numbers of stops, so that names give way to them.
+  drawTrainLabels(pen, scene, figures);
   if (scene.ghost) drawGhost(pen, scene, scene.ghost);
 }
 
@@ -74,22 +77,28 @@ function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
   for (const { junction } of closeUp.train?.turnouts ?? []) {
     if (state.junctions[junction]) pen.disc(state.junctions[junction], 3.5, palette.card, palette.ink);
   }
-  train?.schedule.orders.forEach((order, index) => {
-    const named = order.stop ?? order.via;
-    const stop =
-      named === undefined
-        ? Object.values(state.stops).find(({ station }) => station === order.station)
-        : state.stops[named];
-    if (!stop || !state.tracks[stop.track]) return;
+  for (const [stop, numbers] of numberedStops(state.stops, train?.schedule.orders ?? [])) {
+    if (!state.tracks[stop.track]) continue;
     const centre = vertexAt(state.tracks[stop.track], stop.at);
-    const style = {
-      away: { x: centre.sin, y: -centre.cos },
-      gap: pen.size(6, 14),
-      pill: palette.accent,
-      colour: palette.onAccent,
-    };
-    pen.label(String(index + 1), centre, style);
+    const style = { away: { x: centre.sin, y: -centre.cos }, gap: pen.size(6, 14), must: true };
+    pen.label(numbers.join(", "), centre, { ...style, pill: palette.accent, colour: palette.onAccent });
+  }
+}
+
+/**
+ * The places of each stop in a schedule, counted from 1. One platform stands for its station.
+ * @param {Record<string, Stop>} stops
+ * @param {Order[]} orders
+ */
+function numberedStops(stops, orders) {
+  /** @type {Map<Stop, number[]>} */
+  const numbered = new Map();
+  orders.forEach((order, index) => {
+    const id = order.stop ?? order.via;
+    const stop = id === undefined ? Object.values(stops).find(({ station }) => station === order.station) : stops[id];
+    if (stop) numbered.set(stop, [...(numbered.get(stop) ?? []), index + 1]);
   });
+  return numbered;
 }
 
 /**

@@ -19,6 +19,7 @@ const UNCROWDED_STRETCHES = 50;
 const FINEST_WEIGHT = 0.5;
 const BUSY_REPAINT_MS = 400;
 const MOST_NAMES = 400;
+const NAME_PIXELS = 20;
 
 export class Scenery {
   /** @type {Bridge[]} Drawn with the trains, since some pass under them. */
@@ -75,7 +76,7 @@ export class Scenery {
     if (isClose) drawPlatforms(pen, state, stops);
     drawTrack(pen, stretches);
     if (isClose) drawBuffers(pen, state);
-    drawNames(pen, stops);
+    drawNames(pen, state, stops);
     const tracks = isClose ? [...new Set(stretches.map(({ track }) => track))] : [];
     this.bridges = findBridges(tracks, client.settings?.headroom ?? Infinity);
     this.#isHeavy = stretches.length > FEW_STRETCHES;
@@ -199,11 +200,29 @@ function drawBuffers(pen, { junctions }) {
 }
 
 /**
+ * The side on which a name would cover less track.
+ * @param {Record<string, Track>} tracks
+ * @param {StopInView["centre"]} centre
+ * @param {number} preferred
+ * @param {number} scale
+ */
+function clearerSide(tracks, { x, y, cos, sin }, preferred, scale) {
+  // Names are level, so one beside a line that runs north reaches further from it.
+  const distances = [NAME_PIXELS, NAME_PIXELS * (1 + Math.abs(sin)), NAME_PIXELS * (1 + 2 * Math.abs(sin))];
+  const covered = (/** @type {number} */ side) =>
+    distances
+      .map((pixels) => (side * pixels) / scale)
+      .filter((out) => nearestTrack(tracks, { x: x - sin * out, y: y + cos * out }, NAME_PIXELS / 2 / scale)).length;
+  return covered(-preferred) < covered(preferred) ? -preferred : preferred;
+}
+
+/**
  * One name for each station, larger stations first, and a mark where platforms are too small to see.
  * @param {Pen} pen
+ * @param {MirrorState} state
  * @param {StopInView[]} stops
  */
-function drawNames(pen, stops) {
+function drawNames(pen, { tracks }, stops) {
   const { scale } = pen.camera;
   /** @type {Map<string, StopInView[]>} */
   const stations = new Map();
@@ -216,7 +235,9 @@ function drawNames(pen, stops) {
   const isCrowded = scale < BED_SCALE && ranked.length > 40;
   for (const [name, platforms] of ranked) {
     if (isCrowded && !platforms[0].stop.station) continue;
-    const { centre, side } = platforms[0];
+    const { centre, side: usual } = platforms[0];
+    // Where track lies thick no side is clear, and looking would cost the most.
+    const side = pen.weight < 1 ? usual : clearerSide(tracks, centre, usual, scale);
     const away = { x: -centre.sin * side, y: centre.cos * side };
     const reach = (/** @type {StopInView} */ each) => each.centre.x * away.x + each.centre.y * away.y;
     const outermost = platforms.reduce((a, b) => (reach(b) > reach(a) ? b : a)).centre;

@@ -8,6 +8,7 @@ import { facts, heading } from "./parts.js";
 /** @import { Scene } from "../scene.js" */
 /** @import { Part } from "./parts.js" */
 
+const NOT_YET_KNOWN = "…";
 const STATUSES = new Map([
   ["idle", ["Idle", ""]],
   ["running", ["Running", "good"]],
@@ -48,10 +49,11 @@ function motionPart({ state, client, closeUp: { route, train } }, id) {
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const noRoute = drive ? "As you steer it" : "None";
+  const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`);
+  const turnouts = train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
   const entries = {
-    Route: route?.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`,
-    Turnouts:
-      train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`).join(", ") || "None under it",
+    Route: way ?? NOT_YET_KNOWN,
+    Turnouts: turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
   const size = `${plural(cars.length, "car")} · ${distance(length)}`;

@@ -2,7 +2,7 @@
 import { el, toast } from "../dom.js";
 import { messageOf } from "../format.js";
 import { clamp } from "../map/box.js";
-import { nearestTrack } from "../map/outline.js";
+import { legsOf, nearestTrack } from "../map/outline.js";
 import { reachOf, stopAt } from "../map/pick.js";
 import { Preview, tryOut } from "./preview.js";
 
@@ -22,6 +22,7 @@ const NAMES =
  */
 export function stopTool(scene) {
   const name = el("input", { size: "14", maxlength: "64", placeholder: "Automatic" });
+  let edits = Promise.resolve();
 
   /** @param {Point} point */
   function planAt(point) {
@@ -41,6 +42,20 @@ export function stopTool(scene) {
     );
   }
 
+  /** @param {Point} point */
+  async function add(point) {
+    const plan = planAt(point);
+    if (!plan) return toast("A stop needs track: click on some.");
+    const [there] =
+      Object.entries(scene.state.stops).find(([, stop]) =>
+        legsOf(stop).some(({ track, from, to }) => track === plan.track && (plan.at - from) * (plan.at - to) <= 0),
+      ) ?? [];
+    if (there !== undefined) return toast(`${there} is already there.`);
+    const id = name.value.trim() || (await freeName(plan));
+    if (await scene.command("add_stop", { ...plan, id })) name.value = "";
+    scene.showGhost();
+  }
+
   return {
     hint: "Click on track to add a stop.",
     options: [el("label", {}, "Name", name)],
@@ -50,13 +65,8 @@ export function stopTool(scene) {
         plan && { platform: { track: plan.track, from: plan.at - plan.length / 2, to: plan.at + plan.length / 2 } },
       );
     },
-    async tap(point) {
-      const plan = planAt(point);
-      if (!plan) return toast("A stop needs track: click on some.");
-      if (await scene.command("add_stop", { ...plan, id: name.value.trim() || (await freeName(plan)) }))
-        name.value = "";
-      scene.showGhost();
-    },
+    // One at a time, so that a double click does not stack two stops.
+    tap: (point) => (edits = edits.then(() => add(point))),
   };
 }
 

@@ -1,5 +1,5 @@
 // The tools that act on the thing under the pointer.
-import { button } from "../dom.js";
+import { button, byId, toast } from "../dom.js";
 import { stopAt, thingAt } from "../map/pick.js";
 
 /** @import { Point } from "../map/camera.js" */
@@ -11,7 +11,7 @@ const DWELL_SECONDS = 5;
 /**
  * @param {Scene} scene
  * @param {(point: Point) => Thing | undefined} find
- * @param {(thing: Thing | undefined) => unknown} act
+ * @param {(thing: Thing | undefined, point: Point) => unknown} act
  * @returns {Tool}
  */
 function pointingTool(scene, find, act) {
@@ -23,7 +23,7 @@ function pointingTool(scene, find, act) {
         scene.announce();
       }
     },
-    tap: (point) => act(find(point)),
+    tap: (point) => act(find(point), point),
   };
 }
 
@@ -32,7 +32,10 @@ export const selectTool = (scene) =>
   pointingTool(
     scene,
     (point) => thingAt(scene, point),
-    (thing) => scene.select(thing),
+    (thing, point) => {
+      scene.select(thing);
+      scene.camera.uncover(point, byId("inspector").getBoundingClientRect());
+    },
   );
 
 /** @param {Scene} scene */
@@ -65,9 +68,15 @@ export function scheduleTool(scene) {
     await scene.command("set_schedule", { train, orders: longer, repeat: repeat || orders.length === 0, resume: true });
   }
 
-  return {
+  /** @param {Thing} [stop] */
+  function click(stop) {
     // Each click builds on the schedule that the one before left, however slow the line.
-    ...pointingTool(scene, find, (thing) => thing && (edits = edits.then(() => append(thing.id)))),
+    if (stop) edits = edits.then(() => append(stop.id));
+    else toast("There is no stop there. The Stop tool adds one.");
+  }
+
+  return {
+    ...pointingTool(scene, find, click),
     hint: "Click stops in the order in which the train should call at them.",
     options: [button("Done", () => scene.useTool("select"), { class: "primary" })],
   };
