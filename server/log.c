@@ -1,6 +1,5 @@
 #include "server/log.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -29,11 +28,9 @@ static void append_time(Buffer *line) {
 
 static void append_printable(Buffer *line, const char *text) {
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
-        const unsigned char *bytes = (const unsigned char *)text;
         length = utf8_sequence_length(text, left);
-        bool is_c1_control = length == 2 && bytes[0] == 0xc2 && bytes[1] < 0xa0;
-        if (length == 0 || iscntrl(bytes[0]) || is_c1_control) {
-            buffer_printf(line, "\\x%02x", bytes[0]);
+        if (length == 0 || utf8_control_code(text) >= 0) {
+            buffer_printf(line, "\\x%02x", (unsigned char)*text);
             length = 1;
         } else {
             buffer_append(line, text, length);

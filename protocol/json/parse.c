@@ -11,8 +11,7 @@
 /* cJSON reads no more of a number than this. */
 enum { LONGEST_NUMBER = 63 };
 
-enum { ESCAPE_BYTES = 6 };
-static const char stand_in[ESCAPE_BYTES] = {'\\', 'u', '0', '0', '0', '1'};
+static const char stand_in[JSON_ESCAPE_BYTES] = {'\\', 'u', '0', '0', '0', '1'};
 
 /* Every parse writes cJSON's global error position. */
 static pthread_mutex_t cjson_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -38,29 +37,21 @@ static void shorten_number(char *number, size_t length) {
     buffer_free(&digits);
 }
 
-/* The code of the \u escape at that offset, or -1 if there is none. */
-static long escaped_code(JsonSlice text, size_t at) {
-    if (at + ESCAPE_BYTES > text.length || memcmp(text.bytes + at, "\\u", 2) != 0) return -1;
-    char digits[5] = {0};
-    memcpy(digits, text.bytes + at + 2, 4);
-    return strtol(digits, NULL, 16);
-}
-
 /* Moves `at` to the next \u0000, or half of a surrogate pair that stands alone. */
-static bool next_odd_escape(JsonSlice text, size_t *at) {
+static bool next_odd_escape(JsonSlice text, size_t *at, uint32_t *point) {
     for (; *at < text.length; ++*at) {
         if (text.bytes[*at] != '\\') continue;
-        long code = escaped_code(text, *at), following = escaped_code(text, *at + ESCAPE_BYTES);
-        bool is_pair = (code & ~0x3ff) == 0xd800 && (following & ~0x3ff) == 0xdc00;
-        if (code == 0 || ((code & ~0x7ff) == 0xd800 && !is_pair)) return true;
-        *at += is_pair ? ESCAPE_BYTES + 1 : 1;
+        size_t length = json_read_escape(text, *at, point);
+        if (length > 0 && (*point == 0 || !is_character(*point))) return true;
+        *at += length > 0 ? length - 1 : 1;
     }
     return false;
 }
 
 bool json_has_lone_surrogate(JsonSlice text) {
-    for (size_t at = 0; next_odd_escape(text, &at); at += ESCAPE_BYTES) {
-        if (escaped_code(text, at) != 0) return true;
+    uint32_t point;
+    for (size_t at = 0; next_odd_escape(text, &at, &point); at += JSON_ESCAPE_BYTES) {
+        if (point != 0) return true;
     }
     return false;
 }
@@ -72,8 +63,10 @@ static void suit_to_cjson(JsonSlice text, Buffer *copy) {
         bool number = first == '-' || (first >= '0' && first <= '9');
         end = number || first == '"' ? json_skip_value(text, at) : at + 1;
         if (number && end - at > LONGEST_NUMBER) shorten_number(writable(copy, text, at), end - at);
-        for (size_t i = at; first == '"' && next_odd_escape((JsonSlice){text.bytes, end}, &i);
-             i += ESCAPE_BYTES) {
+        if (first != '"') continue;
+        JsonSlice to_end = {text.bytes, end};
+        uint32_t point;
+        for (size_t i = at; next_odd_escape(to_end, &i, &point); i += JSON_ESCAPE_BYTES) {
             memcpy(writable(copy, text, i), stand_in, sizeof stand_in);
         }
     }

@@ -1,8 +1,6 @@
 #include "protocol/json/scan.h"
 
-#include <stdint.h>
-
-#include "core/base/buffer.h"
+#include <stdlib.h>
 
 typedef struct {
     JsonSlice text;
@@ -46,27 +44,6 @@ size_t json_skip_space(JsonSlice text, size_t offset) {
 
 static void skip_space(Scan *scan) {
     scan->at = json_skip_space(scan->text, scan->at);
-}
-
-size_t utf8_sequence_length(const char *bytes, size_t available) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *unit = (const unsigned char *)bytes;
-    if (unit[0] < 0x80) return 1;
-    size_t length = unit[0] >= 0xf0 ? 4 : unit[0] >= 0xe0 ? 3 : 2;
-    if (unit[0] < 0xc0 || unit[0] > 0xf4 || length > available) return 0;
-    uint32_t code = unit[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((unit[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (unit[i] & 0x3fU);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
-
-int utf8_control_code(const char *sequence) {
-    unsigned char first = (unsigned char)sequence[0];
-    if (first < ' ' || first == 0x7f) return first;
-    return first == 0xc2 && (unsigned char)sequence[1] < 0xa0 ? (unsigned char)sequence[1] : -1;
 }
 
 static bool scan_hex(Scan *scan, unsigned *code) {
@@ -185,6 +162,25 @@ bool json_scan(const char *bytes, size_t length, JsonRules rules, JsonFault *fau
     *fault = scan_document(&scan) ? scan.limit : scan.fault;
     buffer_free(&scan.closers);
     return fault->problem == NULL;
+}
+
+static bool read_unit(JsonSlice text, size_t at, uint32_t *unit) {
+    if (at + JSON_ESCAPE_BYTES > text.length || memcmp(text.bytes + at, "\\u", 2) != 0)
+        return false;
+    char digits[5] = {0};
+    memcpy(digits, text.bytes + at + 2, 4);
+    *unit = (uint32_t)strtoul(digits, NULL, 16);
+    return true;
+}
+
+size_t json_read_escape(JsonSlice text, size_t offset, uint32_t *point) {
+    uint32_t low;
+    if (!read_unit(text, offset, point)) return 0;
+    if (!read_unit(text, offset + JSON_ESCAPE_BYTES, &low) || join_surrogates(*point, low) == 0) {
+        return JSON_ESCAPE_BYTES;
+    }
+    *point = join_surrogates(*point, low);
+    return 2 * (size_t)JSON_ESCAPE_BYTES;
 }
 
 static size_t skip_string(JsonSlice text, size_t offset) {

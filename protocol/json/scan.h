@@ -1,8 +1,7 @@
 /* A strict check of JSON text (RFC 8259, in UTF-8), since cJSON alone accepts much that is not. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "protocol/json/utf8.h"
 
 typedef struct {
     const char *bytes;
@@ -32,14 +31,15 @@ typedef struct {
 /* Checks syntax, encoding and the limits. */
 bool json_scan(const char *bytes, size_t length, JsonRules rules, JsonFault *fault);
 
-/* The length of the well-formed UTF-8 sequence that starts `bytes`, or 0. */
-size_t utf8_sequence_length(const char *bytes, size_t available);
-/* The control character (C0, DEL or C1) that a well-formed sequence holds, or -1. */
-int utf8_control_code(const char *sequence);
-
 /* These take text that passed the scan. Each returns the offset just past what it skips. */
 size_t json_skip_space(JsonSlice text, size_t offset);
 size_t json_skip_value(JsonSlice text, size_t offset);
+
+enum { JSON_ESCAPE_BYTES = 6 };
+
+/* The length of the \u escape or pair of them at that offset in such text, or 0 if there is none.
+ * `point` may be half of a surrogate pair. */
+size_t json_read_escape(JsonSlice text, size_t offset, uint32_t *point);
 
 /* A member of the outermost object, found without parsing, or an empty slice. The text must be
  * well formed, but may be over the limits. */

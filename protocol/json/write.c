@@ -148,9 +148,25 @@ void json_exact(Buffer *out, double value) {
     json_raw(out, digits);
 }
 
+/* Copies the escape at that offset, and returns how many bytes it took. */
+static size_t compact_escape(Buffer *out, JsonSlice text, size_t at) {
+    const uint32_t first_past_controls = 0xa0;
+    uint32_t point;
+    size_t length = json_read_escape(text, at, &point);
+    if (length > 0 && point >= first_past_controls && is_character(point)) {
+        utf8_append(out, point);
+        return length;
+    }
+    buffer_append(out, text.bytes + at, 2);
+    return 2;
+}
+
 void json_compact(Buffer *out, JsonSlice text) {
     for (size_t at = json_skip_space(text, 0); at < text.length; at = json_skip_space(text, at)) {
         size_t end = text.bytes[at] == '"' ? json_skip_value(text, at) : at + 1;
-        while (at < end) at += write_character(out, text.bytes + at, end - at);
+        while (at < end) {
+            at += text.bytes[at] == '\\' ? compact_escape(out, text, at)
+                                         : write_character(out, text.bytes + at, end - at);
+        }
     }
 }

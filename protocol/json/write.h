@@ -47,7 +47,8 @@ char *json_format_fixed(char *cursor, double value, int decimals);
 char *json_format_thousandths(char *cursor, double value);
 /* Enough digits to read back as the same double. Slow. */
 void json_exact(Buffer *out, double value);
-/* Copies text that passed the scan, on one line, with every number's digits as they were. */
+/* Copies text that passed the scan, on one line, with every number's digits as they were.
+ * Escaped letters beyond ASCII become UTF-8, so that its size does not depend on who encoded it. */
 void json_compact(Buffer *out, JsonSlice text);
 
 /* Whole members. */

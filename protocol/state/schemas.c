@@ -22,7 +22,7 @@ _Static_assert(COUNT_OF(event_words) == EVENT_TYPE_COUNT + 1, "every event needs
 const Schema meta_schema = {
     .type = TYPE_META,
     .name = "Meta",
-    .summary = "Any object of up to 4 KiB with no null in it. It is kept exactly as given.",
+    .summary = "Any object of up to 4 KiB with no null in it. Its numbers keep every digit.",
     .max = MAX_META_BYTES,
 };
 

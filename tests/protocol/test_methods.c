@@ -109,6 +109,18 @@ Test(methods, meta_keeps_every_digit) {
     REFUSED("invalid_params", "car", admin, "set_meta", "'train':'t','car':2,'meta':{}");
 }
 
+Test(methods, meta_is_measured_in_utf8_however_it_is_escaped) {
+    Buffer letters = {0};
+    for (int i = 0; i < 2044; i++) buffer_append_text(&letters, "\\u044f");
+    CALL(admin, "set_meta", "'train':'t','meta':{'a':'%s'}", letters.bytes);
+    REFUSED("limit", "meta", admin, "set_meta", "'train':'t','meta':{'a':'%sx'}", letters.bytes);
+    buffer_free(&letters);
+
+    CALL(admin, "add_stop",
+         "'track':'main','at':5,'meta':{'a':'\\ud83d\\ude82\\\\u00e9\\u0022\\u0085\\u0001'}");
+    cr_assert(strstr(admin->reply_text.bytes, "\"🚂\\\\u00e9\\u0022\\u0085\\u0001\""));
+}
+
 Test(methods, a_route_in_progress_shrinks_as_the_train_runs) {
     CALL(admin, "find_route", "'train':'t','stop':'east'");
     assert_near("length", 1800);
