@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "protocol/suggest.h"
 
 enum { BYTES_PER_VALUE = 112 };
 
@@ -35,7 +36,7 @@ static const char *envelope_problem(const cJSON *json) {
     }
     if (id && !is_request_id(id)) return "\"id\" must be a string, a number or null";
     if (!cJSON_IsString(json_member(json, "method"))) return "\"method\" must be a string";
-    if (params && !cJSON_IsObject(params) && !cJSON_IsArray(params)) {
+    if (params && !cJSON_IsObject(params) && !cJSON_IsArray(params) && !cJSON_IsNull(params)) {
         return "\"params\" must be an object";
     }
     return NULL;
@@ -69,6 +70,38 @@ static bool fail_unknown_method(const Request *request, RailError *error) {
                      "no method named \"%.64s\"; rpc.discover lists them", name);
 }
 
+/* Many JSON-RPC libraries send [] or null for a call with no parameters. */
+static const cJSON *params_of(const cJSON *json) {
+    const cJSON *params = json_member(json, "params");
+    return params && params->child ? params : NULL;
+}
+
+/* A method whose parameters are all optional would otherwise succeed and ignore them. */
+static bool check_none_astray(const Request *request, RailError *error) {
+    for (const cJSON *member = request->json->child; member; member = member->next) {
+        const char *name = member->string;
+        if (strcmp(name, "id") == 0 || strcmp(name, "params") == 0) continue;
+        Suggestion suggestion = {.wrong = name};
+        suggestion_consider(&suggestion, "params");
+        if (suggestion.best) {
+            return rail_fail(error, RAIL_INVALID_PARAMS, "",
+                             "a request has no \"%s\" (did you mean \"params\"?)", name);
+        }
+        uint32_t index;
+        if (schema_find_field(request->method->params, name, &index)) {
+            return rail_fail(error, RAIL_INVALID_PARAMS, name, "%s must go inside \"params\"",
+                             name);
+        }
+    }
+    return true;
+}
+
+static bool check_params(const Request *request, RailError *error) {
+    const Arg *params = &request->params;
+    return (params->json || check_none_astray(request, error)) &&
+           method_validate(request->method, params->json, params->text, error);
+}
+
 static Request read_request(const Message *message, const cJSON *json) {
     Request request = {.message = message, .json = json, .id = null_id, .answered = true};
     const cJSON *id = json_member(json, "id");
@@ -78,10 +111,10 @@ static Request read_request(const Message *message, const cJSON *json) {
     request.answered = id != NULL;
     request.method = method_find(json_member(json, "method")->valuestring);
     if (request.method == NULL) return request;
-    request.params = (Arg){json_member(json, "params"), request.method->params, &message->text};
+    request.params = (Arg){params_of(json), request.method->params, &message->text};
     /* A fault is found again when it is reported, so that a batch need not hold every error. */
     RailError error;
-    request.valid = method_validate(request.method, request.params.json, &message->text, &error);
+    request.valid = check_params(&request, &error);
     return request;
 }
 
@@ -166,7 +199,7 @@ bool request_admit(const Request *request, const Actor *actor, Failure *failure)
     if (request->method == NULL && !check_envelope(request, error)) return false;
     if (!check_role(request, actor, error)) return false;
     if (request->valid) return true;
-    method_validate(request->method, request->params.json, request->params.text, error);
+    check_params(request, error);
     failure->index = command_index(error);
     return false;
 }

@@ -56,6 +56,21 @@ Test(messages, what_is_no_request_is_answered_even_without_an_id) {
         -32602);
 }
 
+Test(messages, an_empty_array_or_null_is_no_parameters) {
+    cr_assert(json_at(send_text("{\"id\":1,\"method\":\"get_hash\",\"params\":[]}"), "result"));
+    cr_assert(json_at(send_text("{\"id\":1,\"method\":\"set_world\",\"params\":null}"), "result"));
+    send_text("{\"id\":1,\"method\":\"nearest\",\"params\":[]}");
+    assert_says("x is missing");
+}
+
+Test(messages, parameters_outside_params_are_not_ignored) {
+    send_text("{\"id\":1,\"method\":\"set_world\",\"clearance\":4}");
+    assert_says("clearance must go inside \"params\"");
+    send_text("{\"id\":1,\"method\":\"set_world\",\"Params\":{\"clearance\":4}}");
+    assert_says("did you mean \"params\"?");
+    cr_assert(json_at(send_text("{\"id\":1,\"method\":\"set_world\",\"trace\":4}"), "result"));
+}
+
 Test(messages, a_notification_is_run_and_never_answered) {
     cr_assert_null(
         send_text("[{\"method\":\"set_world\",\"params\":{\"clearance\":4}},{\"method\":\"no\"}]"));
