@@ -1,6 +1,8 @@
 /* Describes JSON values once, for validation, defaults, error messages and the OpenRPC document. */
 #pragma once
 
+#include <float.h>
+
 #include "core/base/error.h"
 #include "protocol/json/parse.h"
 
@@ -67,7 +69,7 @@ struct Schema {
 #define OPTIONS(...) ((const Schema *const[]){__VA_ARGS__, NULL})
 
 /* As a bound: there is none. */
-#define UNBOUNDED 1e300
+#define UNBOUNDED DBL_MAX
 
 extern const Schema boolean_schema, id_schema, text_schema, number_schema, count_schema,
     empty_schema, any_object_schema;

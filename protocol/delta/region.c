@@ -103,21 +103,44 @@ void region_note_train(Subscriber *subscriber, TrainId id) {
     if (region_holds(railway, surroundings, KIND_TRAIN, id)) subscriber->near_until = -1;
 }
 
-/* `gap` is no more than the distance from its head to the region. */
-static bool named_train_reaches(const Railway *railway, Box region, const Text *name, double gap) {
+static const Train *train_named(const Railway *railway, const Text *name) {
     TrainId id = registry_find(&railway->train_registry, name->chars);
-    return id != NO_ID && gap <= railway_train(railway, id)->body_length &&
-           region_holds(railway, region, KIND_TRAIN, id);
+    return id == NO_ID ? NULL : railway_train(railway, id);
 }
 
-/* An event records only where the head was. While it is recent, the rest of the train is still
- * where it was too, and can be asked. */
+static double distance_from_event(const Network *network, const Event *event, Place place) {
+    return point_plan_distance(network_pose(network, place).point, (Point){event->x, event->y, 0});
+}
+
+static bool has_moved_since(const Railway *railway, const Train *train, const Event *event) {
+    return event->tick + 1 < railway->tick &&
+           distance_from_event(&railway->network, event, train_head(train)) > SAME_PLACE;
+}
+
+/* A halted train covers as much of its stop behind the centre as ahead of it. */
+static bool halt_reaches(const Railway *railway, Box region, const Event *event) {
+    StopId id = registry_find(&railway->stops.registry, event->stop->chars);
+    if (id == NO_ID) return false;
+    const Stop *stop = stops_get(&railway->stops, id);
+    const Track *track = network_track(&railway->network, stop->track);
+    double half =
+        distance_from_event(&railway->network, event, (Place){stop->track, FORWARD, stop->at});
+    Interval covered = {greater(0, stop->at - half), lesser(track->length, stop->at + half)};
+    return half <= stop->length / 2 + JOIN_DISTANCE && track_reaches(track, covered, region);
+}
+
+/* An event records only where the head was. The rest is told by the train, or else by its stop. */
 bool region_holds_event(const Railway *railway, Box region, const Event *event) {
     double depth = depth_in(region, event->x, event->y);
     if (depth >= 0) return true;
-    if (event->tick + 1 < railway->tick) return false;
-    ARRAY_EACH (Text *const, name, &event->trains) {
-        if (named_train_reaches(railway, region, *name, 0)) return true;
+    const Text *name = event->trains.count > 0 ? event->trains.items[0] : event->train;
+    const Train *train = name ? train_named(railway, name) : NULL;
+    if (train == NULL || has_moved_since(railway, train, event)) {
+        return event->stop && halt_reaches(railway, region, event);
     }
-    return event->train && named_train_reaches(railway, region, event->train, -depth);
+    ARRAY_EACH (Text *const, other, &event->trains) {
+        const Train *stuck = train_named(railway, *other);
+        if (stuck && train_reaches(stuck, &railway->network, region)) return true;
+    }
+    return -depth <= train->body_length && train_reaches(train, &railway->network, region);
 }

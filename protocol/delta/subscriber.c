@@ -105,7 +105,7 @@ static void write_header(Subscriber *subscriber, Parts *parts) {
         subscriber->clock = subscriber->publisher->clock;
         json_put_raw(out, "clock", "{");
         json_put_bool(out, "paused", subscriber->clock.paused);
-        json_put_number(out, "speed", subscriber->clock.speed);
+        json_put_fixed(out, "speed", subscriber->clock.speed, JSON_MAX_DECIMALS);
         json_put_integer(out, "tick_rate", railway->tick_rate);
         json_raw(out, "}");
     }

@@ -82,7 +82,7 @@ static bool run_step(const HostCall *call) {
 static void put_clock(Buffer *out, const HostedWorld *hosted) {
     json_put_integer(out, "tick", hosted->world->railway.tick);
     json_put_bool(out, "paused", hosted->clock.paused);
-    json_put_number(out, "speed", hosted->clock.speed);
+    json_put_fixed(out, "speed", hosted->clock.speed, JSON_MAX_DECIMALS);
 }
 
 static bool run_set_clock(const HostCall *call) {

@@ -152,6 +152,36 @@ Test(deltas, a_region_shows_a_train_and_its_events_from_head_in_to_tail_out) {
     cr_assert_str_eq(text_at(admin->events, "0/type"), "arrived");
 }
 
+static int events_since_the_start(double min_x, double min_y, double max_x) {
+    Client *late = rig_admin(rig);
+    CALL(late, "subscribe", "'detail':'events','since':0," REGION, min_x, min_y, max_x, 9.0);
+    return count_at(late->events, "");
+}
+
+Test(deltas, a_past_halt_reaches_a_region_that_the_head_was_beyond) {
+    build_line(admin);
+    CALL(admin, "set_schedule", "'train':'t','orders':[{'stop':'east'}],'repeat':false");
+    rig_step(rig, 2400);
+    cr_assert_eq(events_since_the_start(1885, -9, 1890), 1, "it still stands there");
+    CALL(admin, "remove_train", "'train':'t'");
+    rig_step(rig, 5);
+    cr_assert_eq(events_since_the_start(1885, -9, 1890), 1, "it is gone");
+    cr_assert_eq(events_since_the_start(1870, -9, 1875), 0, "behind its tail");
+    cr_assert_eq(events_since_the_start(1885, 2, 1890), 0, "beside it");
+}
+
+Test(deltas, a_region_may_reach_to_the_largest_number) {
+    build_line(admin);
+    CALL(admin, "subscribe", REGION, -1.79e308, -1.79e308, 1.79e308, 1.79e308);
+    assert_mirror_is_state(admin);
+}
+
+Test(deltas, a_slow_clock_is_exact_enough_to_reckon_by) {
+    service_set_clock(rig->service, false, 0.0125);
+    CALL(admin, "subscribe", " ");
+    cr_assert_eq(number_at(admin->last_delta, "params/clock/speed"), 0.0125);
+}
+
 Test(deltas, since_replays_kept_events_and_owns_up_to_lost_ones) {
     start_shuttle();
     rig_step(rig, 2400);
