@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/base/limits.h"
+#include "protocol/suggest.h"
 #include "server/log.h"
 #include "server/net/origin.h"
 
@@ -48,7 +49,7 @@ static const Flag flags[] = {
      .max = 1000000, .summary = "connections at once"},
     {"max-worlds", "N", FIELD(FLAG_NUMBER, max_worlds), .fallback = "1000", .min = 1, .max = 100000,
      .summary = "worlds, the default one included"},
-    {"player-rate", "N", FIELD(FLAG_NUMBER, player_rate), .fallback = "60000", .max = 1000000000,
+    {"player-rate", "N", FIELD(FLAG_NUMBER, player_rate), .fallback = "100000", .max = 1000000000,
      .summary = "requests a minute from one player"},
     {"player-connections", "N", FIELD(FLAG_NUMBER, player_connections), .fallback = "1024",
      .max = 1000000, .summary = "connections of one player"},
@@ -168,6 +169,16 @@ static bool set_flag(Options *options, Given *given, const Flag *flag, const cha
 
 /* Sources */
 
+/* `length` stops short of any "=VALUE", which may be a secret. */
+static bool refuse_unknown(const char *word, size_t length, RailError *error) {
+    char name[NAME_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)length, word);
+    Suggestion suggestion = {.wrong = name + strspn(name, "-")};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) suggestion_consider(&suggestion, flags[i].name);
+    if (suggestion.best == NULL) return refuse(error, "unknown argument \"%s\"", name);
+    return refuse(error, "unknown argument \"%s\" (did you mean --%s?)", name, suggestion.best);
+}
+
 static bool read_arguments(Options *options, char *const *arguments, Given *given, Given *named,
                            RailError *error) {
     for (const char *word; (word = *arguments++) != NULL;) {
@@ -177,7 +188,7 @@ static bool read_arguments(Options *options, char *const *arguments, Given *give
 
         size_t length = strcspn(word, "=");
         const Flag *flag = strncmp(word, "--", 2) == 0 ? find_flag(word + 2, length - 2) : NULL;
-        if (flag == NULL) return refuse(error, "unknown argument \"%.*s\"", (int)length, word);
+        if (flag == NULL) return refuse_unknown(word, length, error);
         const char *text = "true";
         if (word[length] == '=') {
             text = word + length + 1;

@@ -2,7 +2,7 @@
 #include "core/base/limits.h"
 #include "protocol/methods/methods.h"
 
-enum { MAX_TOKEN_BYTES = 16384, MAX_STEP_TICKS = 10000000 };
+enum { MAX_STEP_TICKS = 10000000 };
 
 #define PAUSED REQUIRED("paused", &boolean_schema, "Only `step` moves time.")
 #define SPEED REQUIRED("speed", &number_schema, "Simulated seconds to a real one.")
@@ -14,7 +14,7 @@ static const Schema hello_params = {
                                "The version that the client speaks."),
                      DEFAULTED("world", &id_schema, "default",
                                "The world to work in. A URL's ?world= changes the default."),
-                     OPTIONAL("token", STRING(MAX_TOKEN_BYTES), "An HS256 JWT."),
+                     OPTIONAL("token", &text_schema, "An HS256 JWT."),
                      OPTIONAL("halt_on_error", &boolean_schema,
                               "After one refusal, refuse every request until the next hello.")),
 };

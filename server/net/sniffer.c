@@ -15,7 +15,16 @@ static void start_tls(Connection *connection) {
     connection_consume(connection, unread.length);
 }
 
+/* Past TLS, a client that needs no token may stay silent, as one on plain TCP may. */
+static void lift_deadline(Connection *connection) {
+    if (connection->tls != NULL && tls_is_established(connection->tls) &&
+        !connection_is_stranger(connection) && !connection->surplus) {
+        connection->deadline = NEVER;
+    }
+}
+
 static TakeResult take(Connection *connection) {
+    lift_deadline(connection);
     JsonSlice unread = connection_unread(connection);
     Sniffed sniffed = sniff(unread.bytes, unread.length);
     if (sniffed == SNIFF_NEED_MORE && connection->input_ended && unread.length > 0) {

@@ -7,15 +7,19 @@ static bool is_hello(const Request *request) {
     return request->method != NULL && strcmp(request->method->name, "hello") == 0;
 }
 
-/* A transaction counts as its commands, and lay_tiles as its tiles. */
+/* lay_tiles counts as its tiles, and a transaction as what its commands count as. */
+static uint32_t parts_of(const cJSON *params) {
+    uint32_t parts = (uint32_t)cJSON_GetArraySize(json_member(params, "tiles"));
+    const cJSON *commands = json_member(params, "commands"), *command;
+    cJSON_ArrayForEach (command, commands) parts += parts_of(json_member(command, "params"));
+    return parts > 1 ? parts : 1;
+}
+
 static bool pay_for(Host *host, Player *player, const Request *request, RailError *error) {
-    const cJSON *params = request->params.json;
-    int parts = cJSON_GetArraySize(json_member(params, "commands")) +
-                cJSON_GetArraySize(json_member(params, "tiles"));
-    return player_spend(&host->players, player, parts > 1 ? (uint32_t)parts : 1, host->now) ||
+    uint32_t parts = parts_of(request->params.json);
+    return player_spend(&host->players, player, parts, host->now) ||
            rail_fail(error, RAIL_LIMIT, "",
-                     "this would take the player over the limit of %u "
-                     "requests a minute%s",
+                     "this would take the player over the limit of %u requests a minute%s",
                      host->players.requests_a_minute,
                      parts > 1 ? ", where each command or tile in a request counts as one" : "");
 }

@@ -117,6 +117,24 @@ test("a player's rate limit spans connections, and binds nobody else", async (t)
   await (await server.join(ADMIN)).play([5, 6, 7, 8].map((n) => straight(n)));
 });
 
+test("tiles count against the rate in a transaction too, and the largest call fits the default", async (t) => {
+  const tileset = { plain: { paths: [[[0, 0, "W"], [0, 0, "E"]]] } };
+  const row = (length) => ({ tile_size: 1, tileset, tiles: Array.from({ length }, (_, i) => ({ tile: "plain", cell: [i, 0] })) });
+  const wrapped = (length) => ({ commands: [{ method: "lay_tiles", params: row(length) }] });
+  const player = await (await startGuardedServer(t, ["--player-rate", "3"])).join({});
+  await player.refused("limit", "transaction", wrapped(4));
+  await player.call("transaction", wrapped(3));
+  await (await (await startGuardedServer(t)).join({})).call("lay_tiles", row(100_000));
+});
+
+test("a token that is too long, or whose player is, is unauthorized and told why", async (t) => {
+  const server = await startGuardedServer(t);
+  const client = await server.join({ sub: "x".repeat(64) });
+  for (const [claims, message] of [[{ sub: "x".repeat(65) }, /"sub" .* 64 bytes/], [{ note: "x".repeat(20_000) }, /8192 bytes/]]) {
+    await assert.rejects(client.call("hello", { token: token(claims) }), { reason: "unauthorized", message });
+  }
+});
+
 test("quotas and the limit on a player's connections come from the flags", async (t) => {
   const server = await startGuardedServer(t, ["--player-tracks", "2", "--player-track-km", "1", "--player-stops", "1", "--player-trains", "1", "--player-connections", "2"]);
   const stop = (track) => ["add_stop", { track, at: 50 }];

@@ -66,8 +66,9 @@ test("an HTTP head may be 16 KiB", async (t) => {
 test("a handshake that does not finish is closed, and an idle client is not", async (t) => {
   const quick = ["--handshake-timeout", "1"];
   const [guarded, open] = [await startGuardedServer(t, quick), await startServer(t, ["--memory", ...quick])];
-  const secure = await startServer(t, ["--memory", ...quick, ...(await makeCertificate(t)).flags]);
-  const idle = [await guarded.join({}), await open.connect()];
+  const { flags, ca } = await makeCertificate(t);
+  const secure = await startServer(t, ["--memory", ...quick, ...flags]);
+  const idle = [await guarded.join({}), await open.connect(), await secure.connect({ ca })];
   const [silent, page, head, hello] = [await guarded.connect(), await guarded.connectWebSocket(), await open.socket(), await secure.socket()];
   head.write("GET /healthz HTTP/1.1\r\nHo");
   hello.write("\x16\x03\x01");
@@ -104,6 +105,26 @@ test("running out of descriptors is survived", async (t) => {
   await first.call(...straight(1));
   crowd.forEach((socket) => socket.destroy());
   await until(() => server.request("/metrics").then(({ status }) => status === 200, () => false));
+});
+
+test("reading pauses at 1,024 requests in flight, and goes on as they are answered", async (t) => {
+  const server = await startServer(t);
+  const [admin, page] = [await server.connect(), await server.connectWebSocket()];
+  await page.play([["create_world", { id: "w" }], ["hello", { world: "w" }], ...shuttles(200)]);
+  const order = [];
+  const step = page.refused("unavailable", "step", { ticks: 1e7 });
+  const queued = Array.from({ length: 1022 }, () => page.call("list_worlds"));
+  page.socket.ping();
+  await once(page.socket, "pong");
+
+  page.socket.once("message", () => order.push("reply")).once("pong", () => order.push("pong"));
+  queued.push(page.call("list_worlds"));
+  page.socket.ping();
+  queued.push(page.call("list_worlds"));
+  for (let n = 0; n < 20; n++) await admin.call("hello");
+  await admin.call("remove_world", { world: "w" });
+  await Promise.all([step, ...queued]);
+  assert.deepEqual(order, ["reply", "pong"]);
 });
 
 test("there may be 1,000 worlds", async (t) => {

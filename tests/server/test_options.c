@@ -63,4 +63,5 @@ Test(options, mistakes_are_named) {
     EXPECT_REFUSED("text or json", "--log-format", "xml");
     EXPECT_REFUSED("unknown argument \"--secret\"", "--secret=hidden");
     EXPECT_REFUSED("unknown argument", "-");
+    EXPECT_REFUSED("did you mean --tick-rate?", "--tick_rate", "5");
 }
