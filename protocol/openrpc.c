@@ -211,15 +211,20 @@ void openrpc_write(Buffer *out) {
     json_put_raw(out, "info", "{");
     json_put_string(out, "title", "Switchback");
     json_put_string(out, "version", SWITCHBACK_VERSION);
-    json_put_string(out, "description",
-                    "A railway simulation server. Units are metres, seconds and degrees. "
-                    "Subscribers get the notification `delta`, whose params are a Delta.");
+    json_put_string(
+        out, "description",
+        "A railway simulation server. Units are metres, seconds and degrees. "
+        "The server sends the notifications `delta`, `closing` and `world_closed`, whose "
+        "params are a Delta, a Closing and a WorldClosed. Later versions may add fields, "
+        "notifications, and words to the enums of what it sends.");
     json_raw(out, "},\"methods\":[");
     const Method *method;
     for (uint32_t i = 0; (method = method_at(i)); i++) write_method(&document, method);
     json_raw(out, "]");
 
     ARRAY_PUSH(&document.components, &delta_schema);
+    ARRAY_PUSH(&document.components, &closing_schema);
+    ARRAY_PUSH(&document.components, &world_closed_schema);
     ARRAY_PUSH(&document.components, &motion_train_schema);
     ARRAY_PUSH(&document.components, &error_data_schema);
     json_put_raw(out, "components", "{");

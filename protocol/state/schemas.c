@@ -425,3 +425,31 @@ const Schema delta_schema = {
                REQUIRED("events", ANY_LIST(&event_schema), "What happened, in order."),
                OPTIONAL("more", &boolean_schema, "Another part of this delta follows.")),
 };
+
+/* The other notifications */
+
+const Schema closing_schema = {
+    .type = TYPE_OBJECT,
+    .name = "Closing",
+    .summary = "The params of the notification `closing`, a connection's last message.",
+    .fields =
+        FIELDS(REQUIRED("reason",
+                        WORD("shutdown", "expired", "unauthorized", "too_slow", "full", "storage"),
+                        "Why the server ends the connection."),
+               REQUIRED("message", &text_schema, "The same, for people.")),
+};
+
+static const Schema destination_schema = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(REQUIRED("url", &text_schema, "The other server."),
+                     REQUIRED("world", &id_schema, "The world's id there.")),
+};
+
+const Schema world_closed_schema = {
+    .type = TYPE_OBJECT,
+    .name = "WorldClosed",
+    .summary = "The params of the notification `world_closed`. The connection stays open.",
+    .fields = FIELDS(REQUIRED("world", &id_schema, "The connection's world."),
+                     REQUIRED("reason", WORD("removed", "moved"), "What became of it."),
+                     OPTIONAL("to", &destination_schema, "Where it went, if it moved.")),
+};

@@ -106,7 +106,10 @@ Test(reference, the_openrpc_document_has_every_method_and_no_dangling_reference)
         cr_assert_str_eq(text_at(described, "name"), method_at(i)->name);
     }
     assert_references_resolve(document, document);
-    cr_assert(json_at(document, "components/schemas/Delta") &&
-              json_at(document, "components/schemas/Train"));
+    const cJSON *schemas = json_at(document, "components/schemas");
+    for (const char *const *name = WORDS("Train", "Delta", "Closing", "WorldClosed"); *name;
+         name++) {
+        cr_assert(json_member(schemas, *name), "%s", *name);
+    }
     rig_destroy(rig);
 }

@@ -80,7 +80,7 @@ export interface Methods {
     };
     result: TrackResult;
   };
-  /** Lift a whole track and its stops. */
+  /** Remove a whole track and its stops. */
   remove_track: {
     params: {
       /** The track. */
@@ -608,6 +608,14 @@ export type Clock = {
   tick_rate: number;
 };
 
+/** The params of the notification `closing`, a connection's last message. */
+export type Closing = {
+  /** Why the server ends the connection. */
+  reason: "shutdown" | "expired" | "unauthorized" | "too_slow" | "full" | "storage";
+  /** The same, for people. */
+  message: string;
+};
+
 /** The params of the notification `delta`. */
 export type Delta = {
   /** The tick at which all of it is true. */
@@ -707,7 +715,7 @@ export type Leg = {
   to: number;
 };
 
-/** Any object of up to 4 KiB with no null in it. It is kept exactly as given. */
+/** Any object of up to 4 KiB with no null in it. Its numbers keep every digit. */
 export type Meta = Record<string, unknown>;
 
 /** A train as the motion detail shows it. */
@@ -1309,6 +1317,21 @@ export type Turnout = {
   from: string;
   /** The track that it leaves by. */
   to: string;
+};
+
+/** The params of the notification `world_closed`. The connection stays open. */
+export type WorldClosed = {
+  /** The connection's world. */
+  world: string;
+  /** What became of it. */
+  reason: "removed" | "moved";
+  /** Where it went, if it moved. */
+  to?: {
+    /** The other server. */
+    url: string;
+    /** The world's id there. */
+    world: string;
+  };
 };
 
 export type WorldInfo = {
