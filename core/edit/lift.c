@@ -27,10 +27,12 @@ static void move_stop_past_gap(World *world, StopId stop_id, TrackId id, Interva
     Stop *stop = stops_get(&world->railway.stops, stop_id);
     move_spans_past_gap(&stop->spans, id, gap, cut);
     stops_relist(&world->railway.stops, stop_id);
-    if (stop->track != id || 2 * stop->at < gap.from + gap.to) return;
-    stop->track = cut.after;
-    stop->at = greater(0, stop->at - gap.to);
-    edit_note(world, KIND_STOP, stop_id);
+    bool centre_moves = stop->track == id && 2 * stop->at >= gap.from + gap.to;
+    if (centre_moves) {
+        stop->track = cut.after;
+        stop->at = greater(0, stop->at - gap.to);
+    }
+    if (centre_moves || stop->over_joins) edit_note(world, KIND_STOP, stop_id);
 }
 
 /* Holds are filed by distance, so they are made afresh on both parts. */
@@ -51,7 +53,21 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
     }
 }
 
-static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
+/* Sets `trains` to those whose paths use the track. */
+static void find_users(const Railway *railway, TrackId id, IdList *trains) {
+    IdList likely = {0};
+    path_index_find(&railway->paths, &(IdList){&id, 1, 1}, &likely);
+    ARRAY_EACH (const TrainId, train, &likely) {
+        if (*train >= railway->trains.count) continue;
+        bool uses = false;
+        ARRAY_EACH (const Span, span, &railway_train(railway, *train)->path)
+            uses |= span->track == id;
+        if (uses) ARRAY_PUSH(trains, *train);
+    }
+    ARRAY_FREE(&likely);
+}
+
+static void follow_cut(World *world, TrackId id, Interval gap, Cut cut, uint32_t first_change) {
     Railway *railway = &world->railway;
     IdList stops = {0}, keys = {0}, trains = {0}, unsettled = {0};
     ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) ARRAY_PUSH(&stops, *stop);
@@ -60,12 +76,7 @@ static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
         if (!reaches_into(stops_get(&railway->stops, *stop), id, gap, cut))
             move_stop_past_gap(world, *stop, id, gap, cut);
     }
-    ARRAY_EACH (Train, train, &railway->trains) {
-        if (train->thing.id == NULL) continue;
-        bool uses = false;
-        ARRAY_EACH (const Span, span, &train->path) uses |= span->track == id;
-        if (uses) ARRAY_PUSH(&trains, train->id);
-    }
+    find_users(railway, id, &trains);
     ARRAY_PUSH(&keys, id);
     ARRAY_EACH (const StopId, stop, &stops) {
         ARRAY_PUSH(&keys, stops_get(&railway->stops, *stop)->track);
@@ -76,6 +87,7 @@ static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
     ARRAY_EACH (const StopId, stop, &stops) {
         if (stops_get(&railway->stops, *stop)->lifted) repair_drop_stop(world, *stop);
     }
+    repair_review_changes(world, first_change);
     repair_finish(world, &unsettled);
     ARRAY_FREE(&keys);
     ARRAY_FREE(&stops);
@@ -104,7 +116,7 @@ bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_
     }
     edit_touch(world);
     landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
-    follow_cut(world, id, gap, *cut);
+    follow_cut(world, id, gap, *cut, first_change);
     planner_reconsider(world->planner, railway, true);
     return true;
 }

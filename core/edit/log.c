@@ -120,6 +120,7 @@ void world_commit(World *world) {
         routes_changed |= edit->kind != ADDED_TRAIN;
     }
     log->edits.count = 0;
+    repair_review_changes(world, first_change);
     repair_finish(world, &unsettled);
     planner_reconsider(world->planner, railway, routes_changed);
 }

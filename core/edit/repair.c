@@ -83,14 +83,23 @@ void repair_review_track(World *world, TrackId id, Interval part) {
     holds_on(&world->railway, LAYER_BOOKED, id, part, &world->edits->to_review);
 }
 
-void repair_review_junctions(World *world, TrackId id) {
-    const Network *network = &world->railway.network;
-    ARRAY_EACH (const Mark, mark, &network_track(network, id)->marks) {
-        for (int side = 0; side < 2; side++) {
-            ARRAY_EACH (const Leg, leg, &network_junction(network, mark->junction)->sides[side]) {
-                repair_review_track(world, leg->track, (Interval){leg->at - 1, leg->at + 1});
-            }
+static void review_junction(World *world, JunctionId id) {
+    for (int side = 0; side < 2; side++) {
+        ARRAY_EACH (const Leg, leg, &network_junction(&world->railway.network, id)->sides[side]) {
+            repair_review_track(world, leg->track, (Interval){leg->at - 1, leg->at + 1});
         }
+    }
+}
+
+void repair_review_junctions(World *world, TrackId id) {
+    ARRAY_EACH (const Mark, mark, &network_track(&world->railway.network, id)->marks)
+        review_junction(world, mark->junction);
+}
+
+void repair_review_changes(World *world, uint32_t first) {
+    for (uint32_t i = first; i < world->changes.count; i++) {
+        const Change *change = &world->changes.items[i];
+        if (change->kind == KIND_JUNCTION && !change->removed) review_junction(world, change->id);
     }
 }
 

@@ -20,8 +20,10 @@ void repair_finish(World *world, IdList *unsettled);
 
 /* Has the trains that are booked over a part of a track reviewed by repair_finish. */
 void repair_review_track(World *world, TrackId id, Interval part);
-/* The same for those at any junction of the track. */
+/* The same for those at any junction of a track that is about to be lifted. */
 void repair_review_junctions(World *world, TrackId id);
+/* The same for the living junctions among the world's changes, from `first` on. */
+void repair_review_changes(World *world, uint32_t first);
 
 /* Frees a lifted stop, and lists it among the changes. */
 void repair_drop_stop(World *world, StopId id);

@@ -10,7 +10,6 @@ bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError
     world_begin(world);
     if (!network_lay(&world->railway.network, def, laid, error)) return edit_finish(world, false);
     ARRAY_PUSH(&world->edits->edits, (Edit){LAID_TRACK, *laid});
-    repair_review_junctions(world, *laid);
     return edit_finish(world, true);
 }
 

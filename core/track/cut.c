@@ -99,6 +99,8 @@ static bool replace_track(Network *network, TrackId id, Remnant *remnants, uint3
         replaced = settle_remnant(network, id, youngest, error) &&
                    (count == 1 || settle_remnant(network, remnants[1].id, UINT64_MAX, error));
     }
+    for (uint32_t i = 0; replaced && i < marks.count; i++)
+        joins_rejoin(network, marks.items[i].junction);
     ARRAY_FREE(&marks);
     return replaced;
 }

@@ -236,3 +236,49 @@ bool joins_gather_ends(Network *network, TrackId id, const Neighbours *neighbour
     ARRAY_FREE(&arrivals);
     return joined;
 }
+
+static bool has_only_ends(const Network *network, const Junction *junction) {
+    /* A track that passes through has a leg on each side. */
+    ARRAY_EACH (const Leg, leg, &junction->sides[0]) {
+        if (mark_leg_count(network_track(network, leg->track), leg->at) == 2) return false;
+    }
+    return junction_leg_count(junction) > 0;
+}
+
+/* The track on which an end at the junction lies nearest, without being joined to it, or NO_ID. */
+static TrackId find_host(const Network *network, JunctionId id, Arrival *best) {
+    const Junction *junction = network_junction(network, id);
+    Point point = junction->pose.point;
+    PieceRefs near = {0};
+    network_pieces_in(network, box_grown((Box){point.x, point.y, point.x, point.y}, MAX_JOIN_GAP),
+                      &near);
+    TrackId host = NO_ID;
+    for (int side = 0; side < 2; side++) {
+        ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
+            Pose pose = track_pose(network_track(network, leg->track), leg->at);
+            ARRAY_EACH (const PieceRef, ref, &near) {
+                Arrival arrival = {.serial = network_track(network, ref->track)->thing.serial,
+                                   leg->track,
+                                   opposite(leg->direction)};
+                if (!joins_landing(network_piece(network, *ref), pose, &arrival.landing)) continue;
+                if (!joins_may_attach(network, ref->track, arrival.landing.at, id)) continue;
+                if (host != NO_ID && compare_arrivals(&arrival, best) >= 0) continue;
+                host = ref->track;
+                *best = arrival;
+            }
+        }
+    }
+    ARRAY_FREE(&near);
+    return host;
+}
+
+void joins_rejoin(Network *network, JunctionId id) {
+    if (!has_only_ends(network, network_junction(network, id))) return;
+    Arrival arrival = {0};
+    TrackId host = find_host(network, id, &arrival);
+    /* Lifting track is not refused for a join that would have too many legs. */
+    NetworkSavepoint unjoined = network_savepoint(network);
+    RailError error;
+    if (host != NO_ID && !receive(network, host, &arrival, &error))
+        network_roll_back(network, unjoined);
+}

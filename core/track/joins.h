@@ -28,3 +28,6 @@ bool joins_attach_ends(Network *network, TrackId id, const Neighbours *neighbour
 /* Joins the ends that lie on the track, its own among them. Logged. */
 bool joins_gather_ends(Network *network, TrackId id, const Neighbours *neighbours,
                        RailError *error);
+/* For a junction that has lost a track: if only ends are left, joins them to the nearest other
+ * track that they lie on. The junction may have been dropped. Logged. */
+void joins_rejoin(Network *network, JunctionId id);

@@ -86,9 +86,10 @@ void network_remove(Network *network, TrackId id) {
                    undo_detach_mark(network, id, ARRAY_LAST(&track->marks).at).junction);
     }
     ARRAY_EACH (JunctionId, junction, &junctions) undo_prune_junction(network, *junction);
-    ARRAY_FREE(&junctions);
     undo_unlink_zones(network, id);
     undo_lift_track(network, id);
+    ARRAY_EACH (JunctionId, junction, &junctions) joins_rejoin(network, *junction);
+    ARRAY_FREE(&junctions);
 }
 
 bool network_set_spacing(Network *network, double clearance, double headroom, RailError *error) {

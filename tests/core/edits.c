@@ -113,6 +113,34 @@ Test(edits, a_stop_may_opt_to_run_over_plain_joins) {
     expect_head(train, tiles[7], 25);
 }
 
+Test(edits, a_stop_over_joins_is_a_change_when_a_track_under_it_is_cut) {
+    TrackId west = lay_stretch("west", 0, 500), east = lay_stretch("east", 500, 1000);
+    StopDef def = {.track = east, .at = 10, .length = 90, .over_joins = true};
+    StopId stop;
+    must(world_add_stop(world, &def, &stop, &refusal));
+    world_clear_changes(world);
+    Cut cut;
+    must(world_lift_track(world, west, (Interval){100, 200}, NULL, &cut, &refusal));
+    cr_assert_eq(stops_get(&world->railway.stops, stop)->spans.items->track, cut.after);
+    bool listed = false;
+    ARRAY_EACH (const Change, change, &world->changes) listed |= change->kind == KIND_STOP;
+    cr_assert(listed);
+}
+
+Test(edits, an_end_whose_track_is_lifted_joins_the_other_that_it_lies_on) {
+    for (int whole = 0; whole < 2; whole++) {
+        scene_replace(world_create(TICK_RATE, 1));
+        TrackId old = lay_line(500);
+        TrackId branch = lay(world, "branch", pose_at(100, 0, 0), PIECES(ARC(500, 30)));
+        lay(world, "spur", pose_at(105, 0, 0), PIECES(ARC(200, -30)));
+        TrainId train = add_train(world, "t", 1, forward_at(branch, 22));
+        cr_assert_eq(train_of(train)->turnouts.count, 0);
+        Cut cut;
+        must(world_lift_track(world, old, (Interval){whole ? 0 : 101, 500}, NULL, &cut, &refusal));
+        cr_assert_eq(train_of(train)->turnouts.count, 1);
+    }
+}
+
 Test(edits, a_roll_back_leaves_no_trace_and_a_commit_lists_all) {
     TrackId old = lay_line(500);
     add_stop(world, "s", old, 100, 50, NULL);
