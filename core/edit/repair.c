@@ -49,6 +49,8 @@ static void repair_path(World *world, Train *train, const Closure *closure, IdLi
     if (path_trim(railway, train, s, lost)) ARRAY_PUSH(unsettled, train->id);
     ARRAY_PUSH(&world->edits->to_review, train->id);
     train->route_broken |= before_halt && !train->driven;
+    /* Its next route may lead back down the hill. */
+    if (train->route_broken) train->stalled = false;
     planner_request(world->planner, train);
 }
 

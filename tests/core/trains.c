@@ -179,6 +179,20 @@ Test(trains, a_train_too_heavy_for_a_hill_stalls_and_says_so_once) {
     cr_assert_gt(train_of(train)->speed, 9);
 }
 
+Test(trains, a_stalled_train_tries_again_once_its_route_is_broken) {
+    TrackId hill =
+        lay(world, "hill", pose_at(0, 0, 0), PIECES(STRAIGHT(300), piece_straight(5000, 3)));
+    StopId top = add_stop(world, "s", hill, 5000, 100, NULL);
+    TrainId train = add_heavy_train(hill, 1e6);
+    give_orders(world, train, "s");
+    run_until(train, EVENT_STALLED);
+    world_remove_stop(world, top);
+    run(1);
+    cr_assert_eq(train_of(train)->status, STATUS_NO_ROUTE);
+    add_stop(world, "s", hill, 100, 100, NULL);
+    run_until(train, EVENT_ARRIVED);
+}
+
 Test(trains, no_hill_slows_a_train_faster_than_its_brakes) {
     TrackId wall =
         lay(world, "wall", pose_at(0, 0, 0), PIECES(STRAIGHT(1000), piece_straight(1000, 40)));
