@@ -15,6 +15,7 @@ typedef struct {
     uint32_t next[2]; /* the end that the run goes on into, or NO_ID */
     uint32_t tile;
     bool merges, laid;
+    bool overlaps; /* it is a switch's curve with a straight, which may hide a whole other track */
 } Link;
 
 typedef struct {
@@ -53,6 +54,7 @@ static int compare_links(const void *left, const void *right) {
     const Link *a = left, *b = right;
     int order = compare_courses(a, b);
     if (order == 0) order = compare(a->merges, b->merges);
+    if (order == 0) order = compare(a->overlaps, b->overlaps);
     return order != 0 ? order : compare(a->tile, b->tile);
 }
 
@@ -129,6 +131,12 @@ static bool on_the_map(Gate gate, double tile_size) {
     return fabs(point.x) <= MAX_COORDINATE && fabs(point.y) <= MAX_COORDINATE;
 }
 
+static bool is_curve_with_straight(const Link *link, double tile_size) {
+    TileCurve curve;
+    tile_curve(link->gates[0], link->gates[1], tile_size, &curve);
+    return curve.count == 2 && curve.pieces[0].radius != curve.pieces[1].radius;
+}
+
 static bool place_tile(Planner *planner, uint32_t index) {
     const TileMap *map = planner->map;
     const Tile *tile = &map->tiles[index];
@@ -149,6 +157,7 @@ static bool place_tile(Planner *planner, uint32_t index) {
         }
         link.tile = index;
         link.merges = map->merge && kind->path_count == 1;
+        link.overlaps = kind->path_count > 1 && is_curve_with_straight(&link, map->tile_size);
         ARRAY_PUSH(&planner->links, link);
     }
     return true;
@@ -239,9 +248,10 @@ static void lay_run(Planner *planner, uint32_t end) {
 static void lay_runs(Planner *planner) {
     for (uint32_t end = 0; end < 2 * planner->links.count; end++) {
         const Link *link = &planner->links.items[end / 2];
-        if (!link->laid && link->next[end % 2] == NO_ID) lay_run(planner, end);
+        if (!link->laid && !link->overlaps && link->next[end % 2] == NO_ID) lay_run(planner, end);
     }
-    /* What is left has no loose end, so it is rings. */
+    /* What is left is rings, which have no loose end, and the links that overlap. Those come last
+     * because track may be laid over shorter track, but not wholly on longer. */
     for (uint32_t i = 0; i < planner->links.count; i++) {
         if (!planner->links.items[i].laid) lay_run(planner, 2 * i);
     }

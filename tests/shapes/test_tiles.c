@@ -82,6 +82,15 @@ Test(tiles, runs_stop_at_a_switch_and_are_cut_between_tiles) {
     cr_assert_eq(plan.tracks.count, 10);
 }
 
+Test(tiles, a_straight_comes_before_the_curve_of_its_switch_that_covers_it) {
+    const TilePath paths[] = {PATHS[0], PATHS[3]};
+    for (uint8_t turns = 0; turns < 4; turns++) {
+        const Tile tile = {.quarter_turns = turns};
+        must_plan((TileMap){20, &(TileKind){"late", paths, 2}, 1, &tile, 1, .merge = true});
+        cr_assert(plan.tracks.count == 2 && plan.tracks.items[0].piece_count == 1);
+    }
+}
+
 static uint64_t digest(void) {
     uint64_t hash = hash_bytes(plan.pieces.items, plan.pieces.count * sizeof(PieceShape), 0);
     ARRAY_EACH (TileTrack, track, &plan.tracks)
