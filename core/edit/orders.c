@@ -63,12 +63,16 @@ bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailEr
     edit_touch(world);
     Train *train = railway_train(&world->railway, id);
     uint32_t match = matching_order(train, def);
+    bool gains_hold = match != NO_ORDER && def->orders[match].hold &&
+                      !train->schedule.orders.items[train->order].hold;
     replace_schedule(train, schedule_make(def->orders, def->order_count, def->repeat),
                      match == NO_ORDER ? def->first_order : match);
     train->driven = false;
     train->drive = (Drive){0};
     if (match == NO_ORDER) {
         train->call = CALL_NONE;
+    } else if (train->call != CALL_NONE && gains_hold) {
+        train->call = CALL_HELD;
     } else if (train->call == CALL_SETTLED ||
                (train->call == CALL_HELD && !def->orders[match].hold)) {
         train_release(&world->railway, train);

@@ -127,6 +127,19 @@ Test(schedules, a_new_one_starts_over_unless_it_resumes) {
     expect_next_arrival("west");
 }
 
+Test(schedules, resuming_with_a_new_hold_keeps_a_train_that_is_dwelling) {
+    give_orders_like(world, train, "west east", (Order){.dwell = 20}, true);
+    expect_next_arrival("west");
+    const Order *old = train_of(train)->schedule.orders.items;
+    Order orders[] = {old[0], old[1]};
+    orders[0].hold = true;
+    ScheduleDef def = {.orders = orders, .order_count = COUNT_OF(orders), .resume = true};
+    cr_assert(world_set_schedule(world, train, &def, &refusal));
+    run(60);
+    cr_assert(world_release(world, train));
+    expect_next_arrival("east");
+}
+
 Test(schedules, an_order_can_be_skipped) {
     expect_refusal(world_skip_order(world, train, &refusal), RAIL_NOT_FOUND);
     give_orders(world, train, "middle east");
