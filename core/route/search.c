@@ -193,7 +193,8 @@ static bool repeats_waypoint(const Search *search, uint32_t parent, const Target
     while (from->kind == STEP_RUN && span_length(&from->span) < SAME_PLACE) {
         from = &search->steps.items[from->parent];
     }
-    if (from->kind == STEP_START) return true;
+    /* One that stands has served all that it covers, and this is on the next track. */
+    if (from->kind == STEP_START) return !search->standing;
     return from->kind == STEP_SERVE && search->targets.all.items[from->target].stop == target->stop;
 }
 

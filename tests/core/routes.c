@@ -118,6 +118,16 @@ Test(routes, a_waypoint_is_passed_without_slowing) {
     expect_near(train_head(train_of(train)).at, 301.5, 1.5);
 }
 
+Test(routes, a_waypoint_may_lie_on_the_next_track_right_at_the_nose) {
+    TrainId train = add_train(world, "t", 2, forward_at(lay_line(500), 500));
+    TrackId next = lay(world, "next", pose_at(500, 0, 0), PIECES(STRAIGHT(500)));
+    add_stop(world, "gate", next, 0, 0, NULL);
+    add_stop(world, "end", next, 400, 50, NULL);
+    give_orders(world, train, "~gate end");
+    run_until(train, EVENT_ARRIVED);
+    cr_assert_eq(count_events(train, EVENT_PASSED), 1);
+}
+
 Test(routes, a_train_takes_a_platform_that_it_can_go_on_from) {
     TrackId line = lay_line(3000);
     TrackId bay = try_lay_beside(world, "bay", pose_at(500, 0, 0), 300, false);
