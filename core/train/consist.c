@@ -3,7 +3,8 @@
 #include "core/base/trig.h"
 
 #define GRAVITY 9.80665
-#define LEAST_DIAMETER_PER_SPACING 1.1
+/* A curve of just 1.1 times the spacing is open, however the product is rounded. */
+#define LEAST_DIAMETER_PER_SPACING (1.1 - 1e-12)
 
 Consist consist_make(const Car *cars, uint32_t count) {
     Consist consist = {0};

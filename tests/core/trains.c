@@ -103,6 +103,17 @@ Test(trains, a_curve_too_tight_for_a_car_is_closed_to_its_train) {
     cr_assert(has_route(train, "beyond"));
 }
 
+Test(trains, a_curve_just_at_the_bound_is_open) {
+    TrackId line =
+        lay(world, "line", pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(7.7, 45), STRAIGHT(100)));
+    add_stop(world, "beyond", line, 180, 20, NULL);
+    TrainDef def = train_def("t", 1, forward_at(line, 50));
+    def.cars = &(Car){20, 14, true, NULL};
+    TrainId train = try_add_train(world, def);
+    give_orders(world, train, "beyond");
+    run_until(train, EVENT_ARRIVED);
+}
+
 Test(trains, a_train_alone_loses_no_time) {
     TrackId line = lay_line(4000);
     must(try_lay_beside(world, "loop", pose_at(1000, 0, 0), 500, true) != NO_ID);
