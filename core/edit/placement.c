@@ -6,9 +6,8 @@
 #include "core/track/walk.h"
 #include "core/train/bogies.h"
 
+/* Bounds the depth of the recursion as well as the work. */
 #define MAX_STRIDES 4096
-/* No curve that is open to a train stretches it by more. */
-#define MOST_STRETCH 1.3
 
 typedef struct {
     const Network *network;
@@ -57,6 +56,17 @@ static Fit try_fit(Placement *placement) {
     return UNUSABLE;
 }
 
+/* The legs that a train may trail back into, in the order in which they are tried. */
+typedef enum { CARRIES_ON, SAME_TRACK, WAY_IN, WAY_OUT, LEG_RANKS } LegRank;
+
+static LegRank rank_leg(const Network *network, const Span *behind, const Leg *leg) {
+    if (leg->track == behind->track)
+        return fabs(leg->at - behind->to) < SAME_PLACE ? CARRIES_ON : SAME_TRACK;
+    /* With its tail on one-way track that leads away, a train could not move off. */
+    bool way_in = track_allows(network_track(network, leg->track), opposite(leg->direction));
+    return way_in ? WAY_IN : WAY_OUT;
+}
+
 static bool trail_back(Placement *placement, Stride stride) {
     if (++placement->strides > MAX_STRIDES) return false;
     SpansMark mark = spans_mark(&placement->behind);
@@ -71,11 +81,10 @@ static bool trail_back(Placement *placement, Stride stride) {
     if (fit == FITS) return true;
     if (fit == TOO_SHORT && found >= most)
         placement->obstacle = "a curve there is too tight for its cars";
-    for (int round = 0; round < 2 && fit == TOO_SHORT && found < most; round++) {
+    for (LegRank rank = 0; rank < LEG_RANKS && fit == TOO_SHORT && found < most; rank++) {
         ARRAY_EACH (const Leg, leg, exits) {
-            bool carries_on =
-                leg->track == stride.span.track && fabs(leg->at - stride.span.to) < SAME_PLACE;
-            if (carries_on == (round == 0) && trail_back(placement, stride_along(leg))) return true;
+            if (rank_leg(placement->network, &stride.span, leg) != rank) continue;
+            if (trail_back(placement, stride_along(leg))) return true;
         }
     }
     spans_rewind(&placement->behind, mark);
@@ -97,6 +106,11 @@ bool place_body(const Network *network, const Consist *consist, bool reversed, W
     ARRAY_FREE(&placement.behind);
     if (placed) return true;
     ARRAY_FREE(body);
+    if (placement.strides > MAX_STRIDES) {
+        return rail_fail(error, RAIL_LIMIT, "cars",
+                         "no room for the train was found within %d junctions of its head",
+                         MAX_STRIDES);
+    }
     if (placement.obstacle)
         return rail_fail(error, RAIL_DOES_NOT_FIT, "cars", "the train does not fit: %s",
                          placement.obstacle);

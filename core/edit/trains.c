@@ -3,12 +3,13 @@
 #include "core/edit/log.h"
 #include "core/edit/placement.h"
 #include "core/edit/repair.h"
+#include "core/track/walk.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/train/bogies.h"
 
-/* Lengths in the state are rounded to the millimetre, and clients send them back. */
-#define ROUNDING 0.001
+/* Far below what the state shows. */
+#define TOEHOLD (4 * SAME_PLACE)
 
 /* Finds clear rails for a train that has come along `front`. */
 static bool find_clear_body(const Railway *railway, const Train *train, Way front, Spans *body,
@@ -40,20 +41,27 @@ static void stand_on(Railway *railway, Train *train, Spans body) {
     train_review(railway, train);
 }
 
-static bool front_of(const Railway *railway, const TrainDef *def, double length, Spans *front,
-                     RailError *error) {
+/* A head at a join counts as on the track behind it. So a nose that is put at the very start of a
+ * track gets a toehold there, and the train is on the track that was named. */
+static Span nose_span(const Network *network, Place nose, const Consist *consist) {
+    double length = network_track(network, nose.track)->length, at = clamp(nose.at, 0, length);
+    double entry = nose.direction == FORWARD ? 0 : length;
+    Span toehold = {nose.track, nose.direction, entry, entry + nose.direction * TOEHOLD, 0};
+    if (fabs(at - entry) < TOEHOLD && span_is_open(network, &toehold, consist->tightest_radius))
+        return toehold;
+    return (Span){nose.track, nose.direction, at, at, 0};
+}
+
+static bool front_of(const Railway *railway, const TrainDef *def, const Consist *consist,
+                     Spans *front, RailError *error) {
     if (def->stop != NO_ID) {
-        stop_approach(stops_get(&railway->stops, def->stop), def->nose.direction, length, front);
+        stop_approach(stops_get(&railway->stops, def->stop), def->nose.direction, consist->length,
+                      front);
         return true;
     }
     const Track *track = network_track(&railway->network, def->nose.track);
-    if (def->nose.at < -ROUNDING || def->nose.at > track->length + ROUNDING) {
-        return rail_fail(error, RAIL_DOES_NOT_FIT, "at",
-                         "track \"%s\" runs from 0 to %.3f, not to %g", track->thing.id->chars,
-                         track->length, def->nose.at);
-    }
-    double at = clamp(def->nose.at, 0, track->length);
-    spans_append(front, (Span){def->nose.track, def->nose.direction, at, at, 0});
+    if (!track_check_at(track, def->nose.at, error)) return false;
+    spans_append(front, nose_span(&railway->network, def->nose, consist));
     return true;
 }
 
@@ -76,7 +84,7 @@ static bool add_train(World *world, const TrainDef *def, TrainId *added, RailErr
     ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_TRAIN, *added});
 
     Spans front = {0}, body = {0};
-    bool placed = front_of(railway, def, train->consist.length, &front, error) &&
+    bool placed = front_of(railway, def, &train->consist, &front, error) &&
                   find_clear_body(railway, train, WAY(&front), &body, error);
     ARRAY_FREE(&front);
     if (!placed) return false;

@@ -10,8 +10,6 @@
 #define MAX_STEPS 4000000
 /* At a station with more ways in, only those that begin on the head's track count as begun. */
 #define MAX_APPROACHES_READ 256
-/* No curve that is open to a train stretches it by more. */
-#define MOST_STRETCH 1.3
 
 typedef enum {
     STEP_START,

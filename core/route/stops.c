@@ -3,9 +3,6 @@
 #include "core/base/limits.h"
 #include "core/track/walk.h"
 
-/* Lengths in the state are rounded to the millimetre, and clients send them back. */
-#define ROUNDING 0.001
-
 /* A transaction may add stops while those that it removed still have their slots. */
 #define MAX_STOP_SLOTS (2 * MAX_STOPS)
 
@@ -123,7 +120,7 @@ static bool lay_stop(Stop *stop, const Network *network, double length, RailErro
     double room = follow_line(network, centre, wanted, stop->over_joins, &behind);
     centre.direction = FORWARD;
     room = lesser(room, follow_line(network, centre, wanted, stop->over_joins, &ahead));
-    bool fits = length < 0 || wanted <= room + ROUNDING;
+    bool fits = length < 0 || wanted <= room + LENGTH_ROUNDING;
     double half = lesser(wanted, room);
     stop->length = 2 * half;
     if (fits && half >= SAME_PLACE) {
@@ -145,11 +142,7 @@ static bool lay_stop(Stop *stop, const Network *network, double length, RailErro
 bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
                RailError *error) {
     const Track *track = network_track(network, def->track);
-    if (def->at < -ROUNDING || def->at > track->length + ROUNDING) {
-        return rail_fail(error, RAIL_DOES_NOT_FIT, "at",
-                         "track \"%s\" runs from 0 to %.3f, not to %g", track->thing.id->chars,
-                         track->length, def->at);
-    }
+    if (!track_check_at(track, def->at, error)) return false;
     Stop stop = {
         .track = def->track, .at = clamp(def->at, 0, track->length), .over_joins = def->over_joins};
     if (!lay_stop(&stop, network, def->length, error)) return false;
@@ -206,10 +199,11 @@ static void stop_code(Stop *stop, const Network *network, Codec *codec) {
     spans_code(&stop->spans, network, codec);
     if (codec->fault || !codec_reading(codec)) return;
     Way way = WAY(&stop->spans);
-    double centre_s = way_find(way, stop->track, stop->at, stop->length / 2 - ROUNDING, INFINITY);
-    codec_require(codec, fabs(centre_s - stop->length / 2) < ROUNDING, "stop at");
-    codec_require(codec, fabs(way.items[0].start_s) < ROUNDING, "stop spans");
-    codec_require(codec, fabs(way_end_s(way) - stop->length) < ROUNDING, "stop length");
+    double centre_s =
+        way_find(way, stop->track, stop->at, stop->length / 2 - LENGTH_ROUNDING, INFINITY);
+    codec_require(codec, fabs(centre_s - stop->length / 2) < LENGTH_ROUNDING, "stop at");
+    codec_require(codec, fabs(way.items[0].start_s) < LENGTH_ROUNDING, "stop spans");
+    codec_require(codec, fabs(way_end_s(way) - stop->length) < LENGTH_ROUNDING, "stop length");
 }
 
 void stops_code(Stops *stops, const Network *network, Codec *codec) {

@@ -19,10 +19,15 @@ Pose track_pose(const Track *track, double at) {
     return piece_pose(piece, at == track->length ? piece->shape.length : at - piece->start_at);
 }
 
+bool track_check_at(const Track *track, double at, RailError *error) {
+    if (at >= -LENGTH_ROUNDING && at <= track->length + LENGTH_ROUNDING) return true;
+    return rail_fail(error, RAIL_DOES_NOT_FIT, "at", "track \"%s\" runs from 0 to %.3f, not to %g",
+                     track->thing.id->chars, track->length, at);
+}
+
 bool track_check_part(const Track *track, Interval part, RailError *error) {
     bool from_fits = part.from >= 0 && part.from < track->length;
-    /* A client knows the length only to the millimetre. */
-    if (from_fits && part.to > part.from && part.to <= track->length + 0.001) return true;
+    if (from_fits && part.to > part.from && part.to <= track->length + LENGTH_ROUNDING) return true;
     return rail_fail(error, RAIL_INVALID_PARAMS, from_fits ? "to" : "from",
                      "from must be less than to, and both from 0 to the track's length, %.3f",
                      track->length);

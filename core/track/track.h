@@ -80,6 +80,11 @@ static inline const Piece *track_end_piece(const Track *track, Direction outward
     return &track->pieces.items[outwards == FORWARD ? track->pieces.count - 1 : 0];
 }
 
+/* Lengths in the state are rounded to the millimetre, and clients send them back. */
+#define LENGTH_ROUNDING 0.001
+
+/* Refuses a distance that is off the track, with the path "at". */
+bool track_check_at(const Track *track, double at, RailError *error);
 /* Refuses a part that is empty or not within the track, with the path "from" or "to". */
 bool track_check_part(const Track *track, Interval part, RailError *error);
 

@@ -1,9 +1,8 @@
 #include "core/train/bogies.h"
 
 #define CHORD_TOLERANCE 2e-8
-/* Bounds on track distance over chord: a grade of 100%, and the tightest curve that is open. */
-#define LEAST_RUN 0.7
-#define MOST_RUN 1.3
+/* Track distance over chord, on a grade of 100%. */
+#define LEAST_STRETCH 0.7
 
 /* Walks back from the head. Distances are kept relative to it, so they lose no precision with age,
  * and are the same to the bit wherever a train stands on one piece. */
@@ -71,7 +70,7 @@ typedef struct {
 /* The secant method, kept within a bracket. With `span` set, only that span's track is used. */
 static Fit fit_chord(const Walker *walker, double front, double chord, const uint32_t *span) {
     Point anchor = walker_point(walker, walker->span, front);
-    double low = LEAST_RUN * chord - JOIN_DISTANCE, high = MOST_RUN * chord + JOIN_DISTANCE;
+    double low = LEAST_STRETCH * chord - JOIN_DISTANCE, high = MOST_STRETCH * chord + JOIN_DISTANCE;
     double run = chord, last_run = 0, last_error = -chord;
     uint32_t near_span = walker->span;
     for (int i = 0; i < 64 && high - low > CHORD_TOLERANCE / 8; i++) {

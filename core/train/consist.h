@@ -32,6 +32,9 @@ typedef struct {
     ARRAY(ForcePoint) force; /* at least one, by strictly rising speed */
 } Traction;
 
+/* No curve that is open to a train stretches it by more. */
+#define MOST_STRETCH 1.3
+
 typedef struct {
     Cars cars; /* in the order built */
     double length;

@@ -31,6 +31,42 @@ Test(trains, a_train_trails_back_through_junctions_keeping_to_its_own_track) {
               train_of(train)->turnouts.items->to == line);
 }
 
+Test(trains, a_train_keeps_to_a_ring_across_its_own_join) {
+    lay(world, "spur", pose_at(0, 0, 180), PIECES(ARC(200, 40)));
+    TrackId ring = lay(world, "ring", pose_at(0, 0, 0), PIECES(ARC(200, 360)));
+    TrainId train = add_train(world, "t", 3, forward_at(ring, 20));
+    cr_assert_eq(train_of(train)->turnouts.items->from, ring);
+}
+
+Test(trains, a_train_trails_back_by_a_way_that_it_could_have_come) {
+    TrackId line = lay_line(200);
+    TrackId out = lay(world, "out", pose_at(0, 0, 180), PIECES(ARC(200, 40)));
+    TrackId in = lay(world, "in", pose_at(-200, 200, 270), PIECES(ARC(200, 90)));
+    must(world_set_one_way(world, out, true, &refusal) &&
+         world_set_one_way(world, in, true, &refusal));
+    TrainId train = add_train(world, "t", 3, forward_at(line, 20));
+    cr_assert_eq(train_of(train)->turnouts.items->from, in);
+}
+
+Test(trains, a_nose_at_the_very_start_of_a_track_is_on_that_track) {
+    TrackId west = lay_line(200);
+    TrackId east = lay(world, "east", pose_at(200, 0, 0), PIECES(STRAIGHT(200)));
+    TrainId train = add_train(world, "t", 3, forward_at(east, 0));
+    expect_head(train, east, 0);
+    expect_refusal(world_remove_track(world, east, &refusal), RAIL_OCCUPIED);
+    world_remove_train(world, train);
+    train = add_train(world, "t", 3, backward_at(west, 200));
+    expect_head(train, west, 200);
+}
+
+Test(trains, a_train_over_too_many_tracks_meets_a_limit) {
+    TrackId last = NO_ID;
+    for (int i = 0; i < 4200; i++)
+        last = lay(world, NULL, pose_at(4 * i, 0, 0), PIECES(STRAIGHT(4)));
+    expect_refusal(try_add_train(world, train_def("t", 830, forward_at(last, 4))) != NO_ID,
+                   RAIL_LIMIT);
+}
+
 Test(trains, a_train_needs_track_under_all_of_it) {
     TrackId line = lay_line(200);
     expect_refusal(try_add_train(world, train_def("t", 3, forward_at(line, 59))) != NO_ID,
