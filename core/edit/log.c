@@ -18,7 +18,7 @@ void edit_touch(World *world) {
     world->still = false;
 }
 
-Thing *world_thing(const World *world, Kind kind, uint32_t id) {
+static Thing *thing_of(const World *world, Kind kind, uint32_t id) {
     const Railway *railway = &world->railway;
     if (kind == KIND_TRACK) return &network_track(&railway->network, id)->thing;
     if (kind == KIND_JUNCTION) return &network_junction(&railway->network, id)->thing;
@@ -28,7 +28,7 @@ Thing *world_thing(const World *world, Kind kind, uint32_t id) {
 
 void edit_note(World *world, Kind kind, uint32_t id) {
     ARRAY_PUSH(&world->changes,
-               (Change){kind, id, text_share(world_thing(world, kind, id)->id), false});
+               (Change){kind, id, text_share(thing_of(world, kind, id)->id), false});
     if (kind != KIND_TRAIN) return;
     Train *train = railway_train(&world->railway, id);
     train->changed.definition = train->changed.status = train->changed.motion =
@@ -136,6 +136,6 @@ void world_make_up_group_id(World *world, char *id) {
 
 void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta) {
     edit_touch(world);
-    text_replace(&world_thing(world, kind, id)->meta, text_new(meta));
+    text_replace(&thing_of(world, kind, id)->meta, text_new(meta));
     edit_note(world, kind, id);
 }

@@ -33,7 +33,6 @@ bool edit_finish(World *world, bool succeeded);
 void edit_touch(World *world);
 /* Lists a living thing among the world's changes. */
 void edit_note(World *world, Kind kind, uint32_t id);
-Thing *world_thing(const World *world, Kind kind, uint32_t id);
 
 /* Fills the error with RAIL_OCCUPIED, naming the train. `what` follows its name. Returns false. */
 bool fail_occupied(RailError *error, const Train *train, const char *path, const char *what);

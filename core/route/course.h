@@ -1,5 +1,4 @@
-/* A course is a way under construction. It begins with the body of a train, and grows at the head.
- */
+/* A course is a way under construction. It begins with a train's body, and grows at the head. */
 #pragma once
 
 #include "core/route/landmarks.h"

@@ -14,8 +14,7 @@
 /* A field goes stale each time that one junction in this many has changed. */
 #define WEAR_SHARE 64
 /* A landmark starts with this many times its distance from the field's point as the crow flies.
- * Rails seldom wind so much, so the nearest landmark's wave overruns all others that it can reach.
- */
+ * Rails seldom wind so much, so the nearest landmark's wave overruns all that it can reach. */
 #define CROW_FACTOR 3.0
 #define SAMPLES 1024
 #define MAX_WAVE (4 * MAX_TRACKS)
@@ -116,8 +115,7 @@ static uint32_t settle(Landmarks *landmarks, const Network *network, uint32_t in
 
 /* Making fields afresh */
 
-/* The mean of a sample of the junctions, or with a `centre`, their mean distance from it by axis.
- */
+/* The mean of a sample of junctions, or with a `centre`, their mean distance from it by axis. */
 static Point sample_mean(const Network *network, const Point *centre) {
     uint32_t stride = registry_count(&network->junction_registry) / SAMPLES + 1, count = 0;
     Point sum = {0};

@@ -39,8 +39,7 @@ bool landmarks_are_idle(const Landmarks *landmarks);
 void landmarks_follow(Landmarks *landmarks, const Network *network, const Changes *changes,
                       uint32_t first);
 
-/* A goal is a set of places, each reached going its own way. It lasts until the next edit or tick.
- */
+/* A goal is a set of places, each reached going its own way. It lasts until an edit or tick. */
 Distances landmarks_empty_goal(const Landmarks *landmarks);
 void landmarks_add_to_goal(const Landmarks *landmarks, const Network *network, Place place,
                            Distances *goal);

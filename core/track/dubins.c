@@ -228,8 +228,7 @@ static Path left_then_straight_to(const Goal *goal) {
     return path_of(goal, left_turn(line.heading), line.length, 0, 0);
 }
 
-/* The radius of the one arc that reaches `seen`, or the widest there is for a point nearly ahead.
- */
+/* The radius of the one arc that reaches `seen`, or the widest for a point nearly ahead. */
 static bool radius_to_reach(Point seen, double *radius, RailError *error) {
     double chord_squared = seen.x * seen.x + seen.y * seen.y;
     bool in_line = chord_squared >= 2 * fabs(seen.y) * MAX_RADIUS;

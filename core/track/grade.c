@@ -7,8 +7,7 @@
 /* How far even grades may stray from the tipped sheet. Clients are promised 0.01 m. */
 #define PLYWOOD_ERROR 0.008
 
-/* A chord across a turn t strays R t^2 / 8 from its arc, and the sheet's slope makes that height.
- */
+/* A chord across a turn t strays R t^2 / 8 from its arc, and the slope makes that height. */
 static double parts_needed(const PieceShape *piece, double slope) {
     double per_radian = sqrt(piece->radius * fabs(slope) / (8 * PLYWOOD_ERROR));
     return greater(1, ceil(fabs(radians(piece->angle_deg)) * per_radian));

@@ -40,8 +40,7 @@ void outline_clip(Outline *outline, double weight, double other_weight, double m
                 (Pairing){between(here.a, next.a, share), between(here.b, next.b, share)};
         }
     }
-    /* Only rounding along a sliver could make so many, and leaving it whole errs on the safe side.
-     */
+    /* Only rounding along a sliver could make so many, and leaving it whole is safe. */
     if (count > MAX_CORNERS) return;
     memcpy(outline->corners, kept, count * sizeof *kept);
     outline->count = count;

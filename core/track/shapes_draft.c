@@ -31,7 +31,7 @@ void draft_arc(PieceShapes *draft, double radius, double turn, double grade) {
     if (fabs(turn) >= NEGLIGIBLE_TURN) draft_piece(draft, piece_arc(radius, degrees(turn), grade));
 }
 
-double draft_length(const PieceShapes *draft) {
+static double draft_length(const PieceShapes *draft) {
     double length = 0;
     ARRAY_EACH (const PieceShape, piece, draft) length += piece->length;
     return length;

@@ -12,7 +12,6 @@ void draft_straight(PieceShapes *draft, double length, double grade);
 void draft_arc(PieceShapes *draft, double radius, double turn, double grade);
 void draft_piece(PieceShapes *draft, PieceShape piece);
 
-double draft_length(const PieceShapes *draft);
 /* Gives every piece the one grade that rises by `rise` in all. */
 void draft_set_rise(PieceShapes *draft, double rise);
 /* Appends the draft to `pieces` if it makes a legal track, else blames `path`. Frees the draft. */

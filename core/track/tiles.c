@@ -30,7 +30,7 @@ typedef struct {
     double draft_length;
     TilePlan *plan;
     RailError *error;
-} Planner;
+} Tiling;
 
 static int compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);
@@ -137,12 +137,12 @@ static bool is_curve_with_straight(const Link *link, double tile_size) {
     return curve.count == 2 && curve.pieces[0].radius != curve.pieces[1].radius;
 }
 
-static bool place_tile(Planner *planner, uint32_t index) {
-    const TileMap *map = planner->map;
+static bool place_tile(Tiling *tiling, uint32_t index) {
+    const TileMap *map = tiling->map;
     const Tile *tile = &map->tiles[index];
     const TileKind *kind = &map->kinds[tile->kind];
-    if (planner->links.count + kind->path_count > MAX_TRACKS) {
-        return rail_fail(planner->error, RAIL_LIMIT, "tiles", "the tiles have over %d paths in all",
+    if (tiling->links.count + kind->path_count > MAX_TRACKS) {
+        return rail_fail(tiling->error, RAIL_LIMIT, "tiles", "the tiles have over %d paths in all",
                          MAX_TRACKS);
     }
     for (uint32_t i = 0; i < kind->path_count; i++) {
@@ -151,129 +151,129 @@ static bool place_tile(Planner *planner, uint32_t index) {
             !on_the_map(link.gates[1], map->tile_size)) {
             char path[32];
             snprintf(path, sizeof path, "tiles[%u].cell", index);
-            return rail_fail(planner->error, RAIL_INVALID_PARAMS, path,
+            return rail_fail(tiling->error, RAIL_INVALID_PARAMS, path,
                              "the tile at [%d, %d] lies over %.0f m from the origin", tile->i,
                              tile->j, MAX_COORDINATE);
         }
         link.tile = index;
         link.merges = map->merge && kind->path_count == 1;
         link.overlaps = kind->path_count > 1 && is_curve_with_straight(&link, map->tile_size);
-        ARRAY_PUSH(&planner->links, link);
+        ARRAY_PUSH(&tiling->links, link);
     }
     return true;
 }
 
-static bool drop_repeats(Planner *planner) {
-    Link *links = planner->links.items;
+static bool drop_repeats(Tiling *tiling) {
+    Link *links = tiling->links.items;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < planner->links.count; i++) {
+    for (uint32_t i = 0; i < tiling->links.count; i++) {
         if (kept == 0 || compare_courses(&links[kept - 1], &links[i]) != 0) {
             links[kept++] = links[i];
-        } else if (!planner->map->skip_repeats) {
+        } else if (!tiling->map->skip_repeats) {
             char path[32];
             snprintf(path, sizeof path, "tiles[%u]", links[i].tile);
-            return rail_fail(planner->error, RAIL_ALREADY_EXISTS, path,
+            return rail_fail(tiling->error, RAIL_ALREADY_EXISTS, path,
                              "tiles %u and %u lay the same track", links[kept - 1].tile,
                              links[i].tile);
         }
     }
-    planner->plan->repeats = planner->links.count - kept;
-    planner->links.count = kept;
+    tiling->plan->repeats = tiling->links.count - kept;
+    tiling->links.count = kept;
     return true;
 }
 
 /* `ends` are all those at one place, sorted by side. Only two sides can share a place. */
-static void meet(Planner *planner, const End *ends, uint32_t count) {
+static void meet(Tiling *tiling, const End *ends, uint32_t count) {
     Gate gate = ends[0].gate;
     if (gate.side == ends[count - 1].gate.side) {
-        OpenPort open = {gate_port(gate), gate_pose(gate, gate.side, planner->map->tile_size)};
-        ARRAY_PUSH(&planner->plan->open_ports, open);
+        OpenPort open = {gate_port(gate), gate_pose(gate, gate.side, tiling->map->tile_size)};
+        ARRAY_PUSH(&tiling->plan->open_ports, open);
         return;
     }
-    Link *a = &planner->links.items[ends[0].id / 2], *b = &planner->links.items[ends[1].id / 2];
+    Link *a = &tiling->links.items[ends[0].id / 2], *b = &tiling->links.items[ends[1].id / 2];
     if (count > 2 || !a->merges || !b->merges) return;
     a->next[ends[0].id % 2] = ends[1].id;
     b->next[ends[1].id % 2] = ends[0].id;
 }
 
-static void find_meetings(Planner *planner) {
+static void find_meetings(Tiling *tiling) {
     ARRAY(End) ends = {0};
-    for (uint32_t id = 0; id < 2 * planner->links.count; id++) {
-        ARRAY_PUSH(&ends, (End){planner->links.items[id / 2].gates[id % 2], id});
+    for (uint32_t id = 0; id < 2 * tiling->links.count; id++) {
+        ARRAY_PUSH(&ends, (End){tiling->links.items[id / 2].gates[id % 2], id});
     }
     ARRAY_SORT(&ends, compare_ends);
     for (uint32_t first = 0, past = 0; first < ends.count; first = past) {
         Gate gate = ends.items[first].gate;
         while (past < ends.count && compare_places(ends.items[past].gate, gate) == 0) past++;
-        meet(planner, &ends.items[first], past - first);
+        meet(tiling, &ends.items[first], past - first);
     }
     ARRAY_FREE(&ends);
 }
 
-static void finish_track(Planner *planner) {
-    TilePlan *plan = planner->plan;
-    ARRAY_LAST(&plan->tracks).piece_count = planner->draft.count;
-    ARRAY_EACH (const PieceShape, piece, &planner->draft) ARRAY_PUSH(&plan->pieces, *piece);
-    planner->draft.count = 0;
-    planner->draft_length = 0;
+static void finish_track(Tiling *tiling) {
+    TilePlan *plan = tiling->plan;
+    ARRAY_LAST(&plan->tracks).piece_count = tiling->draft.count;
+    ARRAY_EACH (const PieceShape, piece, &tiling->draft) ARRAY_PUSH(&plan->pieces, *piece);
+    tiling->draft.count = 0;
+    tiling->draft_length = 0;
 }
 
-static bool has_room(const Planner *planner, const TileCurve *curve) {
-    double length = planner->draft_length + curve->length, most = planner->map->max_track_length;
-    return planner->draft.count + curve->count <= MAX_PIECES &&
-           length <= MAX_TRACK_LENGTH - 0.001 && (most <= 0 || length <= most + NEGLIGIBLE_LENGTH);
+static bool has_room(const Tiling *tiling, const TileCurve *curve) {
+    double length = tiling->draft_length + curve->length, most = tiling->map->max_track_length;
+    return tiling->draft.count + curve->count <= MAX_PIECES && length <= MAX_TRACK_LENGTH - 0.001 &&
+           (most <= 0 || length <= most + NEGLIGIBLE_LENGTH);
 }
 
-static void lay_run(Planner *planner, uint32_t end) {
-    double tile_size = planner->map->tile_size;
-    TilePlan *plan = planner->plan;
-    while (end != NO_ID && !planner->links.items[end / 2].laid) {
-        Link *link = &planner->links.items[end / 2];
+static void lay_run(Tiling *tiling, uint32_t end) {
+    double tile_size = tiling->map->tile_size;
+    TilePlan *plan = tiling->plan;
+    while (end != NO_ID && !tiling->links.items[end / 2].laid) {
+        Link *link = &tiling->links.items[end / 2];
         Gate in = link->gates[end % 2];
         TileCurve curve;
         tile_curve(in, link->gates[1 - end % 2], tile_size, &curve);
-        if (planner->draft.count > 0 && !has_room(planner, &curve)) finish_track(planner);
-        if (planner->draft.count == 0) {
+        if (tiling->draft.count > 0 && !has_room(tiling, &curve)) finish_track(tiling);
+        if (tiling->draft.count == 0) {
             Pose start = gate_pose(in, side_opposite(in.side), tile_size);
             ARRAY_PUSH(&plan->tracks, (TileTrack){start, plan->pieces.count, 0, link->tile});
         }
-        for (uint32_t i = 0; i < curve.count; i++) draft_piece(&planner->draft, curve.pieces[i]);
-        planner->draft_length += curve.length;
+        for (uint32_t i = 0; i < curve.count; i++) draft_piece(&tiling->draft, curve.pieces[i]);
+        tiling->draft_length += curve.length;
         link->laid = true;
         end = link->next[1 - end % 2];
     }
-    finish_track(planner);
+    finish_track(tiling);
 }
 
-static void lay_runs(Planner *planner) {
-    for (uint32_t end = 0; end < 2 * planner->links.count; end++) {
-        const Link *link = &planner->links.items[end / 2];
-        if (!link->laid && !link->overlaps && link->next[end % 2] == NO_ID) lay_run(planner, end);
+static void lay_runs(Tiling *tiling) {
+    for (uint32_t end = 0; end < 2 * tiling->links.count; end++) {
+        const Link *link = &tiling->links.items[end / 2];
+        if (!link->laid && !link->overlaps && link->next[end % 2] == NO_ID) lay_run(tiling, end);
     }
     /* What is left is rings, which have no loose end, and the links that overlap. Those come last
      * because track may be laid over shorter track, but not wholly on longer. */
-    for (uint32_t i = 0; i < planner->links.count; i++) {
-        if (!planner->links.items[i].laid) lay_run(planner, 2 * i);
+    for (uint32_t i = 0; i < tiling->links.count; i++) {
+        if (!tiling->links.items[i].laid) lay_run(tiling, 2 * i);
     }
 }
 
-static bool make_links(Planner *planner) {
-    for (uint32_t i = 0; i < planner->map->tile_count; i++) {
-        if (!place_tile(planner, i)) return false;
+static bool make_links(Tiling *tiling) {
+    for (uint32_t i = 0; i < tiling->map->tile_count; i++) {
+        if (!place_tile(tiling, i)) return false;
     }
-    ARRAY_SORT(&planner->links, compare_links);
-    return drop_repeats(planner);
+    ARRAY_SORT(&tiling->links, compare_links);
+    return drop_repeats(tiling);
 }
 
 bool tiles_plan(const TileMap *map, TilePlan *plan, RailError *error) {
-    Planner planner = {.map = map, .plan = plan, .error = error};
-    bool planned = check_tileset(map, error) && make_links(&planner);
+    Tiling tiling = {.map = map, .plan = plan, .error = error};
+    bool planned = check_tileset(map, error) && make_links(&tiling);
     if (planned) {
-        find_meetings(&planner);
-        lay_runs(&planner);
+        find_meetings(&tiling);
+        lay_runs(&tiling);
     }
-    ARRAY_FREE(&planner.links);
-    ARRAY_FREE(&planner.draft);
+    ARRAY_FREE(&tiling.links);
+    ARRAY_FREE(&tiling.draft);
     return planned;
 }
 

@@ -65,7 +65,6 @@ typedef struct {
 
 /* Fills a zeroed plan, which the caller frees whatever the outcome. Its contents and their order do
  * not depend on the order of the tiles or the tileset. A run is also cut where it would pass
- * MAX_PIECES or MAX_TRACK_LENGTH. Errors carry the paths of `lay_tiles`, such as "tiles[3].cell".
- */
+ * MAX_PIECES or MAX_TRACK_LENGTH. Errors carry the paths of `lay_tiles`, as "tiles[3].cell". */
 bool tiles_plan(const TileMap *map, TilePlan *plan, RailError *error);
 void tile_plan_free(TilePlan *plan);

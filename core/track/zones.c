@@ -45,8 +45,7 @@ static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
     return true;
 }
 
-/* Cells come in order along the first track, so only the last few can be neighbours of a new one.
- */
+/* Cells come in order along the first track, so only the last few can touch a new one. */
 static void merge_cell(const TrackPair *pair, Cells *merged, const Cell *next) {
     for (uint32_t back = 1; back <= 4 && back <= merged->count; back++) {
         if (absorb(pair, &merged->items[merged->count - back], next)) return;

@@ -7,8 +7,7 @@
 enum { MAX_ZONES = 24000000 };
 
 /* Appends to `found` the zones that the track has through these neighbours, grouped by the other
- * track, and sets its `reach`. It reorders the neighbours, and stops short if the effort runs out.
- */
+ * track, and sets its `reach`. It reorders the neighbours, and stops if the effort runs out. */
 void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                 Zones *found);
 /* Whether the world has room for these and their mirrors. */
