@@ -6,7 +6,8 @@
 #define SAFETY_TESTS 2000
 #define MAX_MOVES_TRIED 12
 
-/* Plain one-way line, and anything that a player drives over, needs no looking ahead. */
+/* Plain line that is one-way or is being circled needs no looking ahead, nor does anything that a
+ * player drives over. */
 static Answer answer_simply(Request *request) {
     Board *board = request->board;
     Train *train = request->train;
@@ -17,7 +18,8 @@ static Answer answer_simply(Request *request) {
         return REFUSED;
     }
     Hop hop = *board_hop(board, id);
-    bool plain = train->driven || (hop.one_way && !hop.gated);
+    bool one_way = hop.one_way || train_is_circling(request->railway, train);
+    bool plain = train->driven || (one_way && !hop.gated);
     if (!plain && hop.end_s < hop.roomy_s) return UNDECIDED;
     Obstacle obstacle = board_obstacle(board, id, NULL);
     if (obstacle.s < INFINITY) {
@@ -26,7 +28,7 @@ static Answer answer_simply(Request *request) {
     }
     if (id == NO_ID) {
         ARRAY_PUSH(&request->dispatcher->blockers, obstacle.train);
-        return request_refuse(request, NULL, true);
+        return request_refuse(request, NULL, train->driven || obstacle.following);
     }
     request_grant(request, &id, 1, false);
     return BOOKED;

@@ -1,6 +1,7 @@
 #include "core/dispatch/choices.h"
 
 #include "core/dispatch/guide.h"
+#include "core/dispatch/ring.h"
 #include "core/route/own_tail.h"
 
 /* A train takes another way to get past others if it costs no more than this extra. */
@@ -207,6 +208,11 @@ static Range find_hops(Board *board, StandId from, bool on_route) {
         if (planned != NO_ID) foray.found[foray.found_count++] = planned;
         bool no_choice = planned != NO_ID && board_hop(board, planned)->one_way &&
                          !board_hop(board, planned)->gated;
+        const Train *train = board_actor(board, stand.actor)->train;
+        if (on_route && train_is_circling(board->railway, train)) {
+            foray.rules.can_reverse = false;
+            no_choice |= train_faces_wrong_way(board->railway, train, stand.reversed);
+        }
         foray.to_go = no_choice ? INFINITY : guide_from_stand(board, from);
         if (foray.to_go < INFINITY) explore_both_ways(&foray);
     }
@@ -223,6 +229,11 @@ static Range find_hops(Board *board, StandId from, bool on_route) {
 
 Range hops_on_route(Board *board, StandId from) {
     return find_hops(board, from, true);
+}
+
+HopId hop_best(Board *board, StandId from) {
+    Range hops = hops_on_route(board, from);
+    return hops.count > 0 ? board->choices.items[hops.first] : NO_ID;
 }
 
 Range hops_off_route(Board *board, StandId from) {

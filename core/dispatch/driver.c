@@ -35,7 +35,10 @@ static const Leg *choose_leg(Railway *railway, const Train *train, const Stride 
     const Network *network = &railway->network;
     const Leg *open[MAX_LEGS];
     uint32_t count = 0;
-    ARRAY_EACH (const Leg, leg, stride_exits(network, arrival)) {
+    const Legs *exits = stride_exits(network, arrival);
+    /* With no choice to make, it runs on as far as the track is open. */
+    if (exits->count == 1) return &exits->items[0];
+    ARRAY_EACH (const Leg, leg, exits) {
         Span span = stride_along(leg).span;
         if (span_is_open(network, &span, train->consist.tightest_radius)) open[count++] = leg;
     }

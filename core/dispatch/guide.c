@@ -39,23 +39,16 @@ static double span_cost(const Rules *rules, const Span *span) {
     return span_length(span) + rules_span_toll(rules, span);
 }
 
-/* Past a plain join there is one way on. False at a turnout or a buffer. */
-static bool carry_on(const Network *network, Stride *stride) {
-    const Legs *exits = stride_exits(network, stride);
-    if (exits->count != 1 || junction_is_turnout(network_junction(network, stride->junction)))
-        return false;
-    *stride = stride_along(&exits->items[0]);
-    return true;
-}
-
 /* Walks against the traffic to the turnout that it would come from. */
 static void offer_upstream(Board *board, const Errand *errand, const Rules *rules, Stride back,
                            double cost) {
+    JunctionId first = back.junction;
     for (int i = 0; i < MAX_PLAIN_JOINS && cost < INFINITY; i++) {
+        if (i > 0 && back.junction == first) return; /* a ring with no turnout */
         Span span = span_reversed(&back.span);
         cost += span_cost(rules, &span);
         board->nodes++;
-        if (carry_on(rules->network, &back)) continue;
+        if (stride_carry_on(rules->network, &back)) continue;
         if (cost < INFINITY &&
             junction_is_turnout(network_junction(rules->network, back.junction))) {
             offer(board, errand, node_of(back.junction, !back.side), cost);
@@ -206,7 +199,7 @@ static double cost_from_place(Board *board, const Errand *errand, const Rules *r
             return cost + span_cost(rules, &lead_in) + goal_cost(board, errand, rules, goal);
         }
         cost += span_cost(rules, &stride.span);
-        if (!carry_on(rules->network, &stride)) {
+        if (!stride_carry_on(rules->network, &stride)) {
             return cost + known_cost(board, errand, node_of(stride.junction, stride.side));
         }
     }
@@ -226,7 +219,9 @@ double guide_from_stand(Board *board, StandId id) {
         cost = lesser(cost, rules.reversal_cost +
                                 cost_from_place(board, errand, &rules, span_end(&last_car)));
     }
-    if (stand.plan_s < INFINITY && cost == INFINITY) {
+    /* A train that queues within the approach to its stop is past the goal's entry. */
+    bool approaching = errand->cue.s - stand.plan_s < rules.consist->length;
+    if (stand.plan_s < INFINITY && (cost == INFINITY || approaching)) {
         const Train *train = board_actor(board, stand.actor)->train;
         cost = errand->cost_after + route_cost(&rules, WAY(&train->path), &train->cues,
                                                stand.plan_s, errand->cue.s, false);

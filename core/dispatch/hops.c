@@ -1,9 +1,12 @@
 #include "core/dispatch/hops.h"
 
+#include "core/track/walk.h"
+
 /* How far a train books at a time on long plain line. */
 #define LEAST_STRIDE 1000.0
 #define DRIVEN_STRIDE 50.0
 #define QUEUE_GAP 2.0
+#define MAX_PLAIN_JOINS 256
 
 BerthWalk hop_walk_from(const Board *board, const Stand *stand) {
     const Train *train = board_actor(board, stand->actor)->train;
@@ -86,6 +89,21 @@ HopId hop_planned(Board *board, StandId from) {
     hop.roomy_s += shift;
     hop.planned = hop.on_route = true;
     return hop_add(board, from, course, hop, end_s);
+}
+
+HopId hop_to_turnout(Board *board, StandId from) {
+    const Network *network = &board->railway->network;
+    Course *course = &board->course;
+    board_course_from(board, from, course);
+    if (network_track(network, course_end(course).track)->one_way) return NO_ID;
+    Stride stride = stride_from(network, course_end(course));
+    JunctionId first = stride.junction;
+    spans_append(&course->spans, stride.span);
+    for (int i = 0; i < MAX_PLAIN_JOINS && stride_carry_on(network, &stride); i++) {
+        spans_append(&course->spans, stride.span);
+        if (stride.junction == first) break;
+    }
+    return hop_add(board, from, course, (Hop){.gate_s = INFINITY}, INFINITY);
 }
 
 double hop_queue_s(const Hop *hop, Obstacle obstacle) {

@@ -6,6 +6,9 @@
 /* The next hop along the train's own path, or NO_ID where that ends. */
 HopId hop_planned(Board *board, StandId from);
 
+/* From a stand on to the next turnout, whatever the train's orders. NO_ID on one-way line. */
+HopId hop_to_turnout(Board *board, StandId from);
+
 /* Where a train would queue behind an obstacle, wholly in the hop's last berth, or -INFINITY. */
 double hop_queue_s(const Hop *hop, Obstacle obstacle);
 /* The hop cut short there, or NO_ID. */

@@ -95,12 +95,24 @@ static unsigned gain_of(Board *board, HopId id) {
     return board_hop(board, id)->gated && hop_is_passing(board, id);
 }
 
+/* Whatever its later orders are, a train that cannot reverse must run on to the next turnout. */
+static bool has_way_out(Board *board, StandId from, IdList *blockers) {
+    if (board_actor(board, board_stand(board, from)->actor)->rules.can_reverse) return true;
+    HopId id = hop_to_turnout(board, from);
+    if (id == NO_ID) return true;
+    Obstacle obstacle = board_obstacle(board, id, NULL);
+    if (obstacle.s == INFINITY || obstacle.following) return true;
+    id_list_add(blockers, obstacle.train);
+    return false;
+}
+
 static bool escapes(Lookahead *lookahead, StandId from, unsigned gain, IdList *blockers) {
     Board *board = lookahead->board;
     Stand *stand = board_stand(board, from);
     const Errand *served = last_halt(board, stand);
     if (gain >= GAIN_NEEDED || (served && served->final)) return true;
-    if (board_errand(board, stand->actor, stand->errand) == NULL) return true;
+    if (board_errand(board, stand->actor, stand->errand) == NULL)
+        return has_way_out(board, from, blockers);
     if (stand->seen[gain] == lookahead->escape) return false;
     stand->seen[gain] = lookahead->escape;
 
@@ -122,6 +134,11 @@ static bool escapes(Lookahead *lookahead, StandId from, unsigned gain, IdList *b
     return false;
 }
 
+static void take_off(Lookahead *lookahead, ActorId id) {
+    board_actor(lookahead->board, id)->gone = true;
+    ARRAY_PUSH(&lookahead->gone, id);
+}
+
 /* Takes the train off the board if it can get clear, first doing the same for those in its way. */
 static bool clear(Lookahead *lookahead, ActorId id, unsigned depth) {
     Board *board = lookahead->board;
@@ -135,8 +152,7 @@ static bool clear(Lookahead *lookahead, ActorId id, unsigned depth) {
         found->count = 0;
         actor = board_actor(board, id);
         if (depth >= MAX_CHAIN || escapes(lookahead, actor->stand, actor->gain, found)) {
-            board_actor(board, id)->gone = true;
-            ARRAY_PUSH(&lookahead->gone, id);
+            take_off(lookahead, id);
             return true;
         }
         uint32_t first = stack->count, count = found->count;
@@ -150,6 +166,32 @@ static bool clear(Lookahead *lookahead, ActorId id, unsigned depth) {
         }
         progress = lookahead->gone.count > gone_before;
         stack->count = first;
+    }
+    return false;
+}
+
+/* The train that this one will come up behind, without reversing, or NO_ID. */
+static ActorId next_ahead(Lookahead *lookahead, ActorId id) {
+    Board *board = lookahead->board;
+    StandId stand = board_actor(board, id)->stand;
+    for (int i = 0; i < MAX_MOVE_HOPS && !is_spent(lookahead); i++) {
+        HopId hop = hop_best(board, stand);
+        if (hop == NO_ID || board_hop(board, hop)->reverses) break;
+        Obstacle obstacle = board_obstacle(board, hop, NULL);
+        if (obstacle.s < INFINITY)
+            return obstacle.following ? board_enlist(board, obstacle.train) : NO_ID;
+        stand = board_hop(board, hop)->to;
+    }
+    return NO_ID;
+}
+
+/* Round a ring, each train is behind another and none can get clear first, yet they all move. */
+static bool is_in_procession(Lookahead *lookahead, ActorId id) {
+    ActorId ahead = id;
+    for (uint32_t i = 0; i < lookahead->board->actors.count; i++) {
+        ahead = next_ahead(lookahead, ahead);
+        if (ahead == NO_ID || board_actor(lookahead->board, ahead)->parked) return false;
+        if (ahead == id) return true;
     }
     return false;
 }
@@ -214,7 +256,8 @@ static bool solve(Lookahead *lookahead) {
         lookahead->visited.count = first;
         lookahead->pass++;
         solved = owed == NO_ID;
-        if (!solved) clear(lookahead, owed, 0);
+        if (!solved && !clear(lookahead, owed, 0) && is_in_procession(lookahead, owed))
+            take_off(lookahead, owed);
     } while (lookahead->gone.count > gone);
 
     /* Nobody can get clear in one go, so let each train that was in the way move up first. */

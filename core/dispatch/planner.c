@@ -17,6 +17,10 @@ uint64_t planner_nodes(const Planner *planner) {
 
 void planner_plan(Planner *planner, Railway *railway, Train *train) {
     uint64_t nodes_before = planner_nodes(planner);
+    if (train_is_circling(railway, train) &&
+        !ring_is_shared(&planner->ring, railway, train, &planner->extra_nodes)) {
+        train->circling_until_tick = 0;
+    }
     if (train->driven) {
         driver_reconsider(railway, train);
     } else if (!train->finished) {
@@ -42,6 +46,17 @@ bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train) {
     if (changed) train->refusal.retry_tick = 0;
     if (!changed) train->wary_until_tick = was_wary_until;
     return changed;
+}
+
+bool planner_start_circling(Planner *planner, Railway *railway, const Train *train) {
+    uint64_t nodes_before = planner_nodes(planner);
+    bool started = ring_set_circling(&planner->ring, railway, train, &planner->extra_nodes);
+    planner->debt += planner_nodes(planner) - nodes_before;
+    ARRAY_EACH (const TrainId, id, &planner->ring.told) {
+        railway_train(railway, *id)->refusal.retry_tick = 0;
+        planner_request(planner, railway_train(railway, *id));
+    }
+    return started;
 }
 
 void planner_request(Planner *planner, Train *train) {
@@ -113,4 +128,5 @@ bool planner_is_idle(const Planner *planner) {
 void planner_free(Planner *planner) {
     ARRAY_FREE(&planner->queue);
     drafts_free(&planner->drafts);
+    ring_free(&planner->ring);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/dispatch/replan.h"
+#include "core/dispatch/ring.h"
 
 typedef struct Planner {
     IdList queue; /* trains that have no usable route, served first */
@@ -12,6 +13,7 @@ typedef struct Planner {
 
     uint64_t extra_nodes; /* work outside the searches */
     Drafts drafts;
+    Ring ring;
 } Planner;
 
 void planner_free(Planner *planner);
@@ -29,5 +31,7 @@ void planner_spend_budget(Planner *planner, Railway *railway);
 void planner_plan(Planner *planner, Railway *railway, Train *train);
 /* Looks for a route that avoids oncoming trains. True if the train takes one. */
 bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train);
+/* Sends the trains on this one's ring one way round. True if that is news to any of them. */
+bool planner_start_circling(Planner *planner, Railway *railway, const Train *train);
 bool planner_is_idle(const Planner *planner);
 uint64_t planner_nodes(const Planner *planner);

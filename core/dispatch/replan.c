@@ -1,6 +1,7 @@
 #include "core/dispatch/replan.h"
 
 #include "core/dispatch/driver.h"
+#include "core/dispatch/ring.h"
 #include "core/traffic/bookings.h"
 
 /* A route is changed only for one that is cheaper by more than this. */
@@ -72,6 +73,12 @@ static bool stands_at_start(const Job *job) {
     return job->train->speed == 0 && job->start_s == job->train->head_s;
 }
 
+/* A train that is about to turn for a ring must not first move up to a stop that it covers. */
+static bool may_serve_in_place(const Job *job) {
+    return stands_at_start(job) &&
+           !train_faces_wrong_way(job->railway, job->train, job->drafts->start.reversed);
+}
+
 static bool ends_in_halt(const Course *course) {
     return course->cues.count > 0 && ARRAY_LAST(&course->cues).kind == CUE_HALT;
 }
@@ -122,7 +129,7 @@ typedef enum { FOUND_NOTHING, FOUND_DEAD_END, FOUND_THROUGH_ROUTE } Found;
 /* Sets `best` to the cheapest route from whose end the train can go on, else the cheapest. */
 static Found search_route(Job *job, const Rules *rules) {
     Drafts *drafts = job->drafts;
-    begin_search(job, &drafts->search, rules, &drafts->start, job->order, stands_at_start(job));
+    begin_search(job, &drafts->search, rules, &drafts->start, job->order, may_serve_in_place(job));
     if (!search_next(&drafts->search, &drafts->best)) {
         return search_partial(&drafts->search, &drafts->best) ? FOUND_DEAD_END : FOUND_NOTHING;
     }

@@ -32,18 +32,13 @@ typedef struct {
     uint64_t test_limit;
 } Attempt;
 
-static HopId best_hop(Board *board, StandId from) {
-    Range hops = hops_on_route(board, from);
-    return hops.count > 0 ? board->choices.items[hops.first] : NO_ID;
-}
-
 /* The train's halt or its second passing place, whichever comes first. */
 static void choose_goal(Attempt *attempt) {
     Board *board = attempt->board;
     StandId stand = board_actor(board, attempt->actor)->home;
     HopId id;
     for (int i = 0, gain = 0;
-         i < MAX_ROUTE_HOPS && gain < 2 && (id = best_hop(board, stand)) != NO_ID; i++) {
+         i < MAX_ROUTE_HOPS && gain < 2 && (id = hop_best(board, stand)) != NO_ID; i++) {
         gain += board_hop(board, id)->gated && hop_is_passing(board, id);
         stand = board_hop(board, id)->to;
         attempt->goal_errand = board_stand(board, stand)->errand;
@@ -66,7 +61,7 @@ static uint32_t hops_to_goal(const Attempt *attempt, IdList *in_the_way) {
     StandId stand = board_actor(board, attempt->actor)->stand;
     uint32_t count = 0;
     for (; count < MAX_ROUTE_HOPS && !is_goal(attempt, stand); count++) {
-        HopId id = best_hop(board, stand);
+        HopId id = hop_best(board, stand);
         if (id == NO_ID) return MAX_ROUTE_HOPS;
         board_obstacle(board, id, in_the_way);
         stand = board_hop(board, id)->to;

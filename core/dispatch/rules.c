@@ -1,9 +1,11 @@
 #include "core/dispatch/rules.h"
 
-#include "core/traffic/holds.h"
+#include "core/dispatch/ring.h"
 #include "core/train/bogies.h"
 
 #define PARKED_TOLL 20000.0
+/* What a metre the wrong way round costs a circling train. */
+#define WRONG_WAY_RATE 10000.0
 
 static double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
@@ -27,6 +29,7 @@ Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) 
         bool pulled = consist_car(&train->consist, reversed, 0)->engine;
         rules.rate[reversed] = 1 + (pulled ? 0 : railway->settings.push_penalty);
     }
+    if (train_is_circling(railway, train)) rules.rate[!train->circling_reversed] = WRONG_WAY_RATE;
     bool wary = railway->tick < train->wary_until_tick;
     if (toll && (wary || railway->parked_count > (train->active ? 0U : 1U))) {
         *toll = (ParkedToll){railway, train->id, wary};

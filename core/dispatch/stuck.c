@@ -47,6 +47,7 @@ void request_help_stuck(Request *request) {
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && !has_given_way && waited < BACK_UP_AFTER))
         return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;
+    if (planner_start_circling(request->planner, railway, request->train)) return;
     /* A train that shuttles in the way for ever has no last halt to wait for. */
     if (!knotted && try_rescue(request, RESCUE_GAMBLE)) return;
     bool is_still = all_are_stuck(request->board);

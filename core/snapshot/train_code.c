@@ -116,6 +116,8 @@ static void route_code(Train *train, const Railway *railway, Codec *codec) {
     codec_bool(codec, "avoids parked", &train->avoids_parked);
     codec_u64(codec, "planned epoch", &train->planned_epoch, MAX_COUNTER);
     codec_u64(codec, "wary until", &train->wary_until_tick, 2 * MAX_COUNTER);
+    codec_u64(codec, "circling until", &train->circling_until_tick, 2 * MAX_COUNTER);
+    codec_bool(codec, "circling reversed", &train->circling_reversed);
 }
 
 static void bookings_code(Train *train, const Railway *railway, Codec *codec) {

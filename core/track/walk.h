@@ -21,6 +21,15 @@ static inline const Legs *stride_exits(const Network *network, const Stride *str
     return &network_junction(network, stride->junction)->sides[stride->side];
 }
 
+/* Past a plain join there is one way on. False, with no change, at a turnout or a buffer. */
+static inline bool stride_carry_on(const Network *network, Stride *stride) {
+    const Legs *exits = stride_exits(network, stride);
+    if (exits->count != 1 || junction_is_turnout(network_junction(network, stride->junction)))
+        return false;
+    *stride = stride_along(&exits->items[0]);
+    return true;
+}
+
 /* Whether the span has no curve below that radius. */
 bool span_is_wide(const Network *network, const Span *span, double radius);
 

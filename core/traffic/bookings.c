@@ -55,10 +55,8 @@ void bookings_trim(Railway *railway, Train *train, double s) {
 /* Finds where the train will now stand, and lists the trains that were counting on it to be gone.
  */
 static void find_displaced(Railway *railway, Train *train, IdList *displaced) {
-    Posture resting = {&train->consist, train->reversed, WAY(&train->path), train->booked_s};
-    ARRAY_EACH (const Cue, cue, &train->cues) {
-        resting.reversed ^= cue->kind == CUE_REVERSE && cue->s < train->booked_s - SAME_PLACE;
-    }
+    Posture resting = {&train->consist, train_reversed_at(train, train->booked_s),
+                       WAY(&train->path), train->booked_s};
     bool stands_there = train->booked_s == train->head_s;
     double length = stands_there ? train->body_length : posture_length(&resting, &railway->network);
     train->booked_tail_s = train->booked_s - length;

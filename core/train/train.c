@@ -10,6 +10,13 @@ double train_braking_s(const Train *train) {
     return s > train->claim_s - 10 * SAME_PLACE ? train->claim_s : s;
 }
 
+bool train_reversed_at(const Train *train, double s) {
+    bool reversed = train->reversed;
+    ARRAY_EACH (const Cue, cue, &train->cues)
+        reversed ^= cue->kind == CUE_REVERSE && cue->s < s - SAME_PLACE;
+    return reversed;
+}
+
 bool train_skips(const Train *train, double s) {
     ARRAY_EACH (const Cue, cue, &train->cues) {
         if (cue->s > s) break;

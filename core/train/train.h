@@ -127,6 +127,10 @@ typedef struct {
     bool avoids_parked; /* its route was chosen with a parked train in the way */
     uint64_t planned_epoch;
     uint64_t wary_until_tick; /* after a knot, its routes avoid oncoming trains for a while */
+    /* Until then it runs one way round a ring with the others there, and `reversed` is to be this.
+     */
+    uint64_t circling_until_tick;
+    bool circling_reversed;
 
     ARRAY(Booking) bookings;
     double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
@@ -159,6 +163,8 @@ void train_bogie_points(const Train *train, const Network *network, Point *point
 /* Whether any part between head and tail reaches into the box. */
 bool train_reaches(const Train *train, const Network *network, Box box);
 
+/* What `reversed` will be when the head gets to `s`. */
+bool train_reversed_at(const Train *train, double s);
 /* Whether the head jumps over `s` on the path, at a reversal. */
 bool train_skips(const Train *train, double s);
 /* Frees all that it owns but its Thing. */

@@ -111,3 +111,12 @@ void set_penalties(double reversal, double push) {
 void drive(TrainId id, Drive wish) {
     must(world_drive(world, id, wish, &refusal));
 }
+
+void expect_all_keep_arriving(double seconds, uint32_t least) {
+    run(seconds);
+    ARRAY_EACH (const Train, train, &world->railway.trains) {
+        uint32_t arrivals = count_events(train->id, EVENT_ARRIVED);
+        cr_assert_geq(arrivals, least, "%s arrived %u times", train->thing.id->chars, arrivals);
+    }
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 0);
+}

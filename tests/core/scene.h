@@ -42,6 +42,9 @@ uint32_t count_events(TrainId id, EventType type);
 /* The latest of that type, which must exist. */
 const Event *last_event(TrainId id, EventType type);
 
+/* Runs on, and requires that many arrivals of every train, and no deadlock. */
+void expect_all_keep_arriving(double seconds, uint32_t least);
+
 /* The legs are not kept. */
 Route route_to(TrainId id, const char *stop);
 bool has_route(TrainId id, const char *stop);

@@ -157,6 +157,13 @@ Test(schedules, driving_drops_the_schedule_and_stops_at_the_buffer) {
     cr_assert(train_of(train)->speed == 0 && train_head(train_of(train)).at > 2999);
 }
 
+Test(schedules, a_driver_runs_over_a_plain_join_up_to_a_closed_curve) {
+    TrackId next = lay(world, "next", pose_at_end(world, line), PIECES(STRAIGHT(300), ARC(5, 30)));
+    drive(train, (Drive){.speed = 30});
+    run(300);
+    expect_head(train, next, 300);
+}
+
 Test(schedules, driving_back_stops_and_reverses_first) {
     drive(train, (Drive){.speed = 20});
     run(40);

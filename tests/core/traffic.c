@@ -9,15 +9,6 @@ static TrainId add_shuttle(uint32_t cars, Place nose, const char *orders) {
     return train;
 }
 
-static void expect_all_keep_arriving(double seconds, uint32_t least) {
-    run(seconds);
-    ARRAY_EACH (const Train, train, &world->railway.trains) {
-        uint32_t arrivals = count_events(train->id, EVENT_ARRIVED);
-        cr_assert_geq(arrivals, least, "%s arrived %u times", train->thing.id->chars, arrivals);
-    }
-    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 0);
-}
-
 static bool can_add(uint32_t cars, Place nose) {
     world_begin(world);
     bool added = try_add_train(world, train_def(NULL, cars, nose)) != NO_ID;
@@ -152,20 +143,6 @@ Test(traffic, trains_that_must_back_out_for_each_other_take_turns) {
     add_shuttle(3, forward_at(line, 1300), "bay main");
     add_shuttle(3, forward_at(bay, 200), "main bay");
     expect_all_keep_arriving(3600, 3);
-}
-
-Test(traffic, one_shuttle_does_not_keep_a_plain_ring_to_itself) {
-    TrackId ring = lay(world, "ring", pose_at(0, 0, 0),
-                       PIECES(STRAIGHT(1000), ARC(200, 180), STRAIGHT(1000), ARC(200, 180)));
-    add_stop(world, "a", ring, 300, 100, NULL);
-    add_stop(world, "b", ring, 1500, 100, NULL);
-    TrainId trains[3];
-    trains[0] = add_shuttle(4, forward_at(ring, 200), "a b");
-    trains[1] = add_shuttle(4, forward_at(ring, 900), "b a");
-    trains[2] = add_shuttle(4, backward_at(ring, 1600), "b a");
-    run(3600);
-    for (size_t i = 0; i < COUNT_OF(trains); i++)
-        cr_assert_geq(count_events(trains[i], EVENT_ARRIVED), 5, "train %zu is starved", i);
 }
 
 Test(traffic, trains_take_turns_on_a_dead_end_branch) {
