@@ -1,5 +1,11 @@
 #include "core/railway.h"
 
+void railway_make_slot(Railway *railway, TrainId id) {
+    ARRAY_RESERVE(&railway->trains, id + 1);
+    ARRAY_RESERVE(&railway->cruising, id + 1);
+    if (railway->trains.count <= id) railway->trains.count = id + 1;
+}
+
 void railway_path_changed(Railway *railway, Train *train) {
     path_index_put(&railway->paths, train);
     train->ahead.rigid_s = -INFINITY;

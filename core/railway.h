@@ -28,7 +28,10 @@ typedef struct {
     Stops stops;
     Registry train_registry;
     ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */
-    Holds *holds;        /* which trains have booked which track */
+    /* By train: it is moving and has enough booked, so the next tick need only advance it. This
+     * saves a large world a second pass through memory. False is always right. */
+    ARRAY(bool) cruising;
+    Holds *holds; /* which trains have booked which track */
     PathIndex paths;
     uint64_t last_booking;
     double longest_train; /* that the world has ever had */
@@ -51,6 +54,8 @@ static inline uint64_t railway_stamp(Railway *railway, const Train *train) {
     return railway->revision;
 }
 
+/* Makes sure that there is a slot for a train of that id. */
+void railway_make_slot(Railway *railway, TrainId id);
 /* Call after any change to a train's path or cues. */
 void railway_path_changed(Railway *railway, Train *train);
 /* Records an event about a train. `stop` is shared, and may be NULL. */

@@ -34,6 +34,7 @@ void world_destroy(World *world) {
     }
     ARRAY_FREE(&railway->trains);
     registry_free(&railway->train_registry);
+    ARRAY_FREE(&railway->cruising);
     ARRAY_FREE(&railway->paths);
     holds_destroy(railway->holds);
     stops_free(&railway->stops);

@@ -30,5 +30,11 @@ static inline void buffer_append_text(Buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }
 
+static inline void buffer_swap(Buffer *one, Buffer *other) {
+    Buffer first = *one;
+    *one = *other;
+    *other = first;
+}
+
 /* Leaves a NUL after the new bytes, outside `length`. */
 void buffer_printf(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));

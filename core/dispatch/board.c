@@ -171,7 +171,7 @@ static void survey(Board *board, Hop *hop, TrainId self) {
 }
 
 static Contact contact_with(const Board *board, const Hop *hop, const Actor *other) {
-    Contact contact = {other->train->id, INFINITY, false, false};
+    Contact contact = {.train = other->train->id, .s = INFINITY};
     Way body = board_way(board, board_stand(board, other->stand)->body);
     for (const Span *part = body.items; part < body.items + body.count; part++) {
         if ((hop->neighbours & track_bit(part->track)) == 0) continue;

@@ -44,3 +44,7 @@ static inline bool train_needs_booking(const Train *train, double tick_seconds) 
     return train->booked_s - train->head_s <
            train_room_wanted(train, tick_seconds) + train->speed + 1;
 }
+
+static inline bool train_is_cruising(const Train *train, double tick_seconds) {
+    return train->speed > 0 && !train_needs_booking(train, tick_seconds);
+}

@@ -70,8 +70,7 @@ static bool add_train(World *world, const TrainDef *def, TrainId *added, RailErr
     Thing thing;
     *added = registry_add(&railway->train_registry, def->label, &thing, error);
     if (*added == NO_ID) return false;
-    ARRAY_RESERVE(&railway->trains, *added + 1);
-    if (railway->trains.count <= *added) railway->trains.count = *added + 1;
+    railway_make_slot(railway, *added);
     Train *train = railway_train(railway, *added);
     *train = (Train){.thing = thing,
                      .id = *added,
@@ -135,7 +134,7 @@ static bool can_still_stop(Railway *railway, Train *train, double braking, RailE
     double needed_s = train->head_s + train->speed * train->speed / (2 * braking),
            old_s = train->claim_s;
     if (braking >= train->performance.braking || needed_s <= old_s) return true;
-    TrainId blocker = claim_extend(railway, train, needed_s);
+    TrainId blocker = claim_extend(railway, train, needed_s).train;
     if (train->claim_s >= needed_s) return true;
     train->claim_s = old_s;
     if (blocker != NO_ID) {

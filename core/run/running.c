@@ -3,70 +3,39 @@
 #include "core/dispatch/driver.h"
 #include "core/dispatch/status.h"
 #include "core/run/calls.h"
+#include "core/run/claiming.h"
 #include "core/traffic/bookings.h"
-#include "core/traffic/claims.h"
 #include "core/train/bogies.h"
 
-/* A claim is extended by this many seconds of running, and metres, more than it must be. */
-#define CLAIM_SPARE_SECONDS 2.0
-#define CLAIM_SPARE_METRES 5.0
 #define BLOCKED_CHECK_SECONDS 20.0
-/* With more trains than this, those held at a gate take turns to try it, four times a second. */
-#define CROWD 500
-#define GATE_TRIES_A_SECOND 4
 
 /* Trains are too large for the processor to see the next one coming. */
-PREFETCHER prefetch_later_train(const Railway *railway, const Train *train) {
-    enum { TRAINS_AHEAD = 8 };
-    if (railway->trains.items + railway->trains.count - train > TRAINS_AHEAD)
-        memory_prefetch(train + TRAINS_AHEAD, offsetof(Train, thing));
+PREFETCHER prefetch_train(const Railway *railway, TrainId id) {
+    if (id < railway->trains.count)
+        memory_prefetch(railway_train(railway, id), offsetof(Train, traction.rotating_factor));
+}
+
+static void prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher, Train *train) {
+    if (train->speed == 0) {
+        if (train->call == CALL_DWELLING && railway->tick >= train->ready_tick) {
+            train_end_call(railway, planner, train);
+        }
+        if (train->driven && train->drive.back) driver_turn_back(railway, train);
+    }
+    if (train->call == CALL_NONE && train_needs_booking(train, railway->tick_seconds)) {
+        dispatcher_hear(dispatcher, railway, train);
+    }
 }
 
 void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) {
-    ARRAY_EACH (Train, train, &railway->trains) {
-        prefetch_later_train(railway, train);
-        if (!train->active) continue;
-        if (train->speed == 0) {
-            if (train->call == CALL_DWELLING && railway->tick >= train->ready_tick) {
-                train_end_call(railway, planner, train);
-            }
-            if (train->driven && train->drive.back) driver_turn_back(railway, train);
-        }
-        if (train->call == CALL_NONE && train_needs_booking(train, railway->tick_seconds)) {
-            dispatcher_hear(dispatcher, railway, train);
-        }
+    enum { TRAINS_AHEAD = 64 };
+    for (TrainId id = 0, count = railway->trains.count; id < count; id++) {
+        const bool *cruising = railway->cruising.items;
+        if (count - id > TRAINS_AHEAD && !cruising[id + TRAINS_AHEAD])
+            prefetch_train(railway, id + TRAINS_AHEAD);
+        if (!cruising[id] && railway_train(railway, id)->active)
+            prepare(railway, planner, dispatcher, railway_train(railway, id));
     }
-}
-
-static bool has_turn_at_gate(const Railway *railway, const Train *train) {
-    return registry_count(&railway->train_registry) <= CROWD ||
-           (railway->tick + train->id) * GATE_TRIES_A_SECOND % railway->tick_rate <
-               GATE_TRIES_A_SECOND;
-}
-
-/* Only another train makes one brake for a gate. The tick in which it halts is left out, since it
- * must then know whom it waits for. */
-static bool is_braking_for_gate(const Railway *railway, const Train *train) {
-    if (train->speed < 2 * train->performance.braking * railway->tick_seconds ||
-        train_braking_s(train) < train->claim_s) {
-        return false;
-    }
-    ARRAY_EACH (const Booking, booking, &train->bookings) {
-        if (booking->gate_s == train->claim_s && booking->clear_s > booking->gate_s) return true;
-    }
-    return false;
-}
-
-static TrainId claim_ahead(const Railway *railway, Train *train) {
-    double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
-    if (train->claim_s >= wanted_s || train->claim_s >= train->booked_s) return NO_ID;
-    if (!has_turn_at_gate(railway, train)) {
-        if (is_braking_for_gate(railway, train)) return NO_ID;
-        if (train->blocked_tick != 0 && train->waiting_for.count > 0)
-            return train->waiting_for.items[0];
-    }
-    return claim_extend(railway, train,
-                        wanted_s + CLAIM_SPARE_SECONDS * train->speed + CLAIM_SPARE_METRES);
 }
 
 static void stall(Railway *railway, Train *train) {
@@ -77,7 +46,7 @@ static void stall(Railway *railway, Train *train) {
 static void roll(Railway *railway, Train *train) {
     double from_s = train->head_s, old_speed = train->speed;
     double power = train_power(train, &railway->network);
-    train_roll(train, power, railway->tick_seconds);
+    train_roll(train, power, train_claim_in_hand(railway, train), railway->tick_seconds);
     if (train->speed == 0 && power <= 0 && train->claim_s > train->head_s &&
         train->ahead.ceiling > 0) {
         stall(railway, train);
@@ -122,7 +91,7 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
     }
     TrainId blocker = NO_ID;
     if (train->call == CALL_NONE) {
-        blocker = claim_ahead(railway, train);
+        blocker = train_claim_ahead(railway, train);
         if (train->speed > 0 || train->claim_s > train->head_s) roll(railway, train);
     }
     if (train->head_s >= train->ahead.review_s ||
@@ -139,9 +108,18 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
     }
 }
 
+static bool is_only_dwelling(const Train *train) {
+    return train->call == CALL_DWELLING && train->status == STATUS_DWELLING &&
+           train->last_acceleration == 0;
+}
+
 void trains_advance(Railway *railway, Planner *planner) {
-    ARRAY_EACH (Train, train, &railway->trains) {
-        prefetch_later_train(railway, train);
-        if (train->active) advance(railway, planner, train);
+    enum { TRAINS_AHEAD = 12 };
+    for (TrainId id = 0; id < railway->trains.count; id++) {
+        prefetch_train(railway, id + TRAINS_AHEAD);
+        Train *train = railway_train(railway, id);
+        if (!train->active || is_only_dwelling(train)) continue;
+        advance(railway, planner, train);
+        railway->cruising.items[id] = train_is_cruising(train, railway->tick_seconds);
     }
 }

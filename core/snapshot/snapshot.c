@@ -58,8 +58,7 @@ static void read_trains(Railway *railway, Codec *codec, uint32_t count) {
         TrainId id =
             registry_code_thing(&railway->train_registry, codec, &thing, 0, MAX_TRAINS + 1);
         if (id == NO_ID) return;
-        ARRAY_RESERVE(&railway->trains, id + 1);
-        railway->trains.count = id + 1;
+        railway_make_slot(railway, id);
         *railway_train(railway, id) = (Train){.thing = thing, .id = id, .first_hold = NO_ID};
         train_code(railway_train(railway, id), railway, codec);
     }

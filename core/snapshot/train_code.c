@@ -133,6 +133,7 @@ static void bookings_code(Train *train, const Railway *railway, Codec *codec) {
         codec_bool(codec, "negotiated", &booking->negotiated);
     }
     codec_u64(codec, "booking changes", &train->booking_changes, MAX_COUNTER);
+    codec_u64(codec, "held up until", &train->held_up_until, 2 * MAX_COUNTER);
     codec_bool(codec, "at refuge", &train->at_refuge);
     codec_u32(codec, "times displaced", &train->times_displaced, UINT32_MAX);
     codec_u64(codec, "blocked tick", &train->blocked_tick, railway->tick);

@@ -1,7 +1,7 @@
 #include "core/snapshot/validate.h"
 
 #include "core/base/memory.h"
-#include "core/dispatch/planner.h"
+#include "core/dispatch/dispatcher.h"
 #include "core/track/walk.h"
 #include "core/traffic/holds.h"
 #include "core/train/ahead.h"
@@ -194,6 +194,8 @@ const char *world_validate(const World *world) {
             id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
             return "a train is missing from the planner's queue";
         }
+        if (railway->cruising.items[train->id] && !train_is_cruising(train, railway->tick_seconds))
+            return "a train is wrongly taken to be cruising";
         fault = train_fault(railway, train);
         if (fault == NULL) fault = derived_fault(railway, train);
     }

@@ -106,14 +106,17 @@ static void span_code(Span *span, const Network *network, Codec *codec) {
     bool forward = span->direction == FORWARD;
     codec_u32(codec, "span track", &span->track, UINT32_MAX);
     codec_bool(codec, "span direction", &forward);
+    codec_f64(codec, "span from", &span->from, -SAME_PLACE, INFINITY);
+    codec_f64(codec, "span to", &span->to, -SAME_PLACE, INFINITY);
+    codec_f64(codec, "span start", &span->start_s, -MAX_S, MAX_S);
+    /* Saving must not look at the track, which would miss the cache for every span. */
+    if (!codec_reading(codec)) return;
     span->direction = forward ? FORWARD : BACKWARD;
     bool living =
         span->track < network->tracks.count && network_track(network, span->track)->thing.id;
     if (!codec_require(codec, living, "span track")) return;
     double end = network_track(network, span->track)->length + SAME_PLACE;
-    codec_f64(codec, "span from", &span->from, -SAME_PLACE, end);
-    codec_f64(codec, "span to", &span->to, -SAME_PLACE, end);
-    codec_f64(codec, "span start", &span->start_s, -MAX_S, MAX_S);
+    codec_require(codec, span->from <= end && span->to <= end, "span end");
     codec_require(codec, span->direction * (span->to - span->from) >= 0, "span direction");
 }
 

@@ -33,11 +33,33 @@ bool track_check_part(const Track *track, Interval part, RailError *error) {
                      track->length);
 }
 
-uint32_t track_first_mark(const Track *track, double at) {
-    uint32_t low = 0, high = track->marks.count;
+/* A sorted column of distances, one in each of `count` records of `size` bytes. */
+typedef struct {
+    const double *first;
+    size_t size;
+    uint32_t count;
+} Column;
+
+static bool is_before(Column column, uint32_t index, double at) {
+    return *(const double *)((const char *)column.first + index * column.size) < at;
+}
+
+/* The first record that is not before `at`. Each step of a search along a long track misses the
+ * cache, so this one starts where even spacing would put the answer, and widens from there. */
+static uint32_t first_from(const Track *track, Column column, double at) {
+    uint32_t guess = (uint32_t)(clamp(at / track->length, 0, 1) * (column.count - 1));
+    uint32_t low = guess, high = guess;
+    for (uint32_t step = 1; high < column.count && is_before(column, high, at); step *= 2) {
+        low = high + 1;
+        high = column.count - high > step ? high + step : column.count;
+    }
+    for (uint32_t step = 1; low > 0 && !is_before(column, low - 1, at); step *= 2) {
+        high = low - 1;
+        low = low > step ? low - step : 0;
+    }
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if (track->marks.items[middle].at < at) {
+        if (is_before(column, middle, at)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -46,17 +68,16 @@ uint32_t track_first_mark(const Track *track, double at) {
     return low;
 }
 
+uint32_t track_first_mark(const Track *track, double at) {
+    const Marks *marks = &track->marks;
+    if (marks->count == 0) return 0;
+    return first_from(track, (Column){&marks->items->at, sizeof(Mark), marks->count}, at);
+}
+
 uint32_t track_first_zone(const Track *track, double at) {
-    uint32_t low = 0, high = track->zones.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (track->zones.items[middle].furthest_to < at) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const Zones *zones = &track->zones;
+    if (zones->count == 0) return 0;
+    return first_from(track, (Column){&zones->items->furthest_to, sizeof(Zone), zones->count}, at);
 }
 
 Zone zone_mirrored(const Zone *zone, TrackId owner) {

@@ -14,6 +14,7 @@ static void drop_passed(Train *train) {
 }
 
 void train_review(Railway *railway, Train *train) {
+    railway->cruising.items[train->id] = false;
     drop_passed(train);
     if (train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration)) {
         train->changed.motion = railway_stamp(railway, train);

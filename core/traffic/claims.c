@@ -3,7 +3,7 @@
 /* Kept short of a conflict, so that rounding can never put a train inside one. */
 #define STAND_OFF 0.5
 
-TrainId claim_extend(const Railway *railway, Train *train, double wanted_s) {
+Contact claim_extend(const Railway *railway, Train *train, double wanted_s) {
     double limit_s = lesser(train->booked_s, train->ahead.halt_s);
     ARRAY_EACH (const Booking, booking, &train->bookings) {
         if (train->claim_s >= lesser(wanted_s, limit_s)) break;
@@ -24,7 +24,7 @@ TrainId claim_extend(const Railway *railway, Train *train, double wanted_s) {
         bool before_gate = train->claim_s <= booking->gate_s + SAME_PLACE;
         if (before_gate && free_s < booking->clear_s) free_s = lesser(free_s, booking->gate_s);
         train->claim_s = greater(train->claim_s, free_s);
-        return contacts->items[0].train;
+        return contacts->items[0];
     }
-    return NO_ID;
+    return (Contact){.train = NO_ID};
 }

@@ -5,5 +5,5 @@
 #include "core/traffic/holds.h"
 
 /* Extends the claim towards `wanted_s` over booked path, as far as earlier bookings allow. Returns
- * the train that is in the way, or NO_ID. */
-TrainId claim_extend(const Railway *railway, Train *train, double wanted_s);
+ * the nearest train in the way, which is NO_ID if there is none. */
+Contact claim_extend(const Railway *railway, Train *train, double wanted_s);

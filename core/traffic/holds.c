@@ -191,6 +191,8 @@ static void note_contact(Contacts *contacts, Contact contact) {
         ARRAY_PUSH(contacts, contact);
         return;
     }
+    if (contact.s < last->s || (contact.s == last->s && contact.their_s < last->their_s))
+        last->their_s = contact.their_s;
     last->s = lesser(last->s, contact.s);
     last->following |= contact.following;
     last->opposed |= contact.opposed;
@@ -222,8 +224,10 @@ static void scan_cells(const Railway *railway, const HoldQuery *query, const Spa
             double s = first_touch_s(span, fouled);
             bool alike = hold->span.direction == span->direction;
             if (s == INFINITY) continue;
+            double their_s =
+                lesser(span_s(&hold->span, window.from), span_s(&hold->span, window.to));
             note_contact(&holds->contacts,
-                         (Contact){hold->train, s, !zone && alike, !zone && !alike});
+                         (Contact){hold->train, s, !zone && alike, !zone && !alike, their_s});
         }
     }
 }
@@ -231,11 +235,15 @@ static void scan_cells(const Railway *railway, const HoldQuery *query, const Spa
 static void scan_span(const Railway *railway, const HoldQuery *query, const Span *span) {
     const Track *track = network_track(&railway->network, span->track);
     Interval own = span_interval(span), other;
+    uint32_t first = track_first_zone(track, own.from);
+    /* A turnout is a run of zones, which are best fetched together. */
+    if (first < track->zones.count && track->zones.items[first].from <= own.to)
+        memory_prefetch(&track->zones.items[first], (track->zones.count - first) * sizeof(Zone));
     if (may_hold(railway->holds, query->layer, span->track)) {
         scan_cells(railway, query, span, NULL,
                    (Interval){own.from - track->reach, own.to + track->reach});
     }
-    for (uint32_t i = track_first_zone(track, own.from); i < track->zones.count; i++) {
+    for (uint32_t i = first; i < track->zones.count; i++) {
         const Zone *zone = &track->zones.items[i];
         if (zone->from > own.to) break;
         if (may_hold(railway->holds, query->layer, zone->other) && zone_fouls(zone, own, &other)) {

@@ -27,6 +27,7 @@ typedef struct {
     TrainId train;
     double s;                /* where the stretch first comes too near */
     bool following, opposed; /* the train is on the same rails, facing this way or the other */
+    double their_s; /* on that train's path: the contact lasts at least until its tail is here */
 } Contact;
 
 typedef ARRAY(Contact) Contacts;

@@ -20,11 +20,11 @@ static double under_curve(double wanted, double speed, double brake_step, double
     return slack <= 0 ? 0 : (sqrt(brake_step * brake_step + 4 * slack) - brake_step) / 2;
 }
 
-void train_roll(Train *train, double power, double tick_seconds) {
+void train_roll(Train *train, double power, double in_hand, double tick_seconds) {
     double speed = train->speed, braking = train->performance.braking;
     double brake_step = braking * tick_seconds, room = train->claim_s - train->head_s;
-    double allowed =
-        lesser(2 * braking * room, train->ahead.limit_curve - 2 * braking * train->head_s);
+    double allowed = lesser(2 * braking * (room - in_hand),
+                            train->ahead.limit_curve - 2 * braking * train->head_s);
     double wanted = lesser(speed + power * tick_seconds, train->ahead.ceiling);
     double next = greater(under_curve(wanted, speed, brake_step, allowed), speed - brake_step);
 

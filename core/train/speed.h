@@ -13,5 +13,6 @@ static inline double train_room_wanted(const Train *train, double tick_seconds) 
 /* How hard it can speed up here, which is below zero if a hill is too much for it. */
 double train_power(const Train *train, const Network *network);
 
-/* Moves the head at the highest speed that still meets every limit and stops within the claim. */
-void train_roll(Train *train, double power, double tick_seconds);
+/* Moves the head at the highest speed that still meets every limit and stops within the claim,
+ * and if it can, `in_hand` short of its end. */
+void train_roll(Train *train, double power, double in_hand, double tick_seconds);

@@ -82,9 +82,11 @@ typedef struct {
     TrainStatus status;
     Call call;
     uint32_t served_in_place; /* orders served since it last moved */
+    uint64_t ready_tick;      /* when its dwell ends */
     double head_s, speed, odometer;
     double body_length; /* head to tail along the track, which curves and grades alter */
     double claim_s, booked_s;
+    uint64_t held_up_until; /* in a crowded world, the tick at which it next asks for claim; or 0 */
     double last_acceleration; /* over the latest tick */
     Performance performance;
     /* Derived from the path, and good until the head passes the distance named. */
@@ -117,9 +119,8 @@ typedef struct {
 
     Schedule schedule;
     uint32_t order;
-    bool finished; /* it has served its last order, or has none */
-    Drive drive;   /* if `driven` */
-    uint64_t ready_tick;
+    bool finished;      /* it has served its last order, or has none */
+    Drive drive;        /* if `driven` */
     Text *at_stop;      /* the stop that it has yet to depart from */
     bool unreachable;   /* it has no route, or is driven and at the end of the line */
     bool needs_plan;    /* it is in the planner's queue */

@@ -159,11 +159,16 @@ static void mark_unfinished_batches(Host *host) {
 
 static void write_world(Host *host, HostedWorld *hosted) {
     Logbook *logbook = &hosted->logbook;
-    bool with_snapshot = logbook_wants_snapshot(logbook, host->worlds.all.count);
-    WorldWrite write = logbook_write(logbook, hosted->world, with_snapshot, host->now);
-    host->keeper.snapshots += write.snapshot.length > 0;
-    host->keeper.longest_snapshot = later(host->keeper.longest_snapshot, logbook->snapshot_time);
-    push_write(host, hosted, write);
+    Keeper *keeper = &host->keeper;
+    Buffer snapshot = {0};
+    if (logbook_wants_snapshot(logbook, host->worlds.all.count)) {
+        if (logbook->snapshot_bytes > SNAPSHOT_CHUNK_BYTES)
+            snapshot = store_take_spare(keeper->store);
+        snapshot = logbook_take_snapshot(logbook, hosted->world, snapshot);
+        keeper->snapshots++;
+        keeper->longest_snapshot = later(keeper->longest_snapshot, logbook->snapshot_time);
+    }
+    push_write(host, hosted, logbook_write(logbook, hosted->world, snapshot, host->now));
 }
 
 void keeper_flush(Host *host) {

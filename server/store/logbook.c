@@ -1,7 +1,5 @@
 #include "server/store/logbook.h"
 
-#include <sys/mman.h>
-
 #include "server/store/journal.h"
 #include "server/store/tables.h"
 
@@ -30,38 +28,31 @@ bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now) {
 
 bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
     Nanos worth_it = sooner(WORK_PER_SNAPSHOT_TIME * logbook->snapshot_time, LONGEST_REPLAY);
-    return logbook->replay_time > later(REPLAY_BUDGET / world_count, worth_it) ||
+    return logbook->founding ||
+           logbook->replay_time > later(REPLAY_BUDGET / world_count, worth_it) ||
            logbook->journal_bytes > logbook->snapshot_bytes + SMALLEST_JOURNAL_TO_PRUNE;
 }
 
-/* Faulting in a large buffer by small pages takes longer than filling it. This is only a hint. */
-static void ask_for_huge_pages(const Buffer *buffer) {
-    const size_t huge_page = 2 << 20;
-    size_t skipped = -(uintptr_t)buffer->bytes % huge_page;
-    if (buffer->capacity < skipped + huge_page) return;
-    madvise(buffer->bytes + skipped, (buffer->capacity - skipped) / huge_page * huge_page,
-            MADV_HUGEPAGE);
-}
-
-static void take_snapshot(Logbook *logbook, World *world, Buffer *snapshot) {
+Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
     Nanos started = steady_now();
-    buffer_room(snapshot, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
-    ask_for_huge_pages(snapshot);
-    world_save(world, snapshot);
+    buffer_room(&room, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
+    world_save(world, &room);
     logbook->snapshot_time = steady_now() - started;
-    logbook->snapshot_bytes = snapshot->length;
+    logbook->snapshot_bytes = room.length;
     logbook->replay_time = 0;
     logbook->journal_bytes = 0;
+    return room;
 }
 
-WorldWrite logbook_write(Logbook *logbook, World *world, bool with_snapshot, Nanos now) {
+WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now) {
     logbook->standing.tick = world->railway.tick;
-    WorldWrite write = {.standing = logbook->standing, .journal = logbook->journal};
-    if (write.journal.length > 0) logbook->journal_bytes += ROW_OVERHEAD_BYTES;
-    if (with_snapshot || logbook->founding) {
-        take_snapshot(logbook, world, &write.snapshot);
+    WorldWrite write = {
+        .standing = logbook->standing, .journal = logbook->journal, .snapshot = snapshot};
+    if (snapshot.length > 0) {
         /* A small one may as well be part of the commit. */
-        write.founding = logbook->founding || write.snapshot.length <= SNAPSHOT_CHUNK_BYTES;
+        write.founding = logbook->founding || snapshot.length <= SNAPSHOT_CHUNK_BYTES;
+    } else if (write.journal.length > 0) {
+        logbook->journal_bytes += ROW_OVERHEAD_BYTES;
     }
     logbook->journal = (Buffer){0};
     logbook->written_at = now;

@@ -34,5 +34,7 @@ void logbook_add_command(Logbook *logbook, const World *world, const Buffer *rec
 bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now);
 /* `world_count` is how many worlds a recovery would have to share its time between. */
 bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count);
-/* Hands over all that is new. */
-WorldWrite logbook_write(Logbook *logbook, World *world, bool with_snapshot, Nanos now);
+/* Returns a snapshot, in `room`, which may be empty. */
+Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room);
+/* Hands over all that is new, and takes the snapshot, which is empty if there is none. */
+WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now);

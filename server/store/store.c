@@ -30,6 +30,7 @@ struct Store {
     Nanos queued_at, taken_at; /* of the oldest batch in the queue, and in hand; else NEVER */
     bool finishing;
     StoreHealth health;
+    Buffer spare;
 };
 
 void store_describe_outage(RailError *error) {
@@ -103,6 +104,14 @@ static size_t commit(Store *store, Batch *batches) {
     return 0;
 }
 
+static void keep_spent_snapshot(Store *store) {
+    uv_mutex_lock(&store->lock);
+    if (store->writer.spent.capacity > store->spare.capacity)
+        buffer_swap(&store->spare, &store->writer.spent);
+    uv_mutex_unlock(&store->lock);
+    buffer_free(&store->writer.spent);
+}
+
 static void do_chores(Store *store, size_t count) {
     for (; count > 0 && writer_has_chores(&store->writer); count--) {
         if (steady_now() < store->chores_resume_at) return;
@@ -110,6 +119,7 @@ static void do_chores(Store *store, size_t count) {
         uv_mutex_lock(&store->disk_lock);
         bool done = writer_do_chore(&store->writer, &error);
         uv_mutex_unlock(&store->disk_lock);
+        keep_spent_snapshot(store);
         if (done) continue;
         log_warn("%s; a snapshot is put off, so recovery will take longer", error.message);
         store->chores_resume_at = steady_now() + CHORE_RETRY_INTERVAL;
@@ -210,6 +220,15 @@ void store_submit(Store *store, Batch *batch) {
     }
 }
 
+Buffer store_take_spare(Store *store) {
+    Buffer spare = {0};
+    uv_mutex_lock(&store->lock);
+    buffer_swap(&spare, &store->spare);
+    uv_mutex_unlock(&store->lock);
+    spare.length = 0;
+    return spare;
+}
+
 void store_drain(Store *store) {
     uv_mutex_lock(&store->lock);
     while (store->first || store->taken_at != NEVER) uv_cond_wait(&store->drained, &store->lock);
@@ -277,6 +296,7 @@ void store_close(Store *store) {
     if (store == NULL) return;
     if (store->relay) end_thread(store);
     writer_free(&store->writer);
+    buffer_free(&store->spare);
     database_close(store->writer.database);
     folder_close(&store->folder);
     if (store->recording) fclose(store->recording);

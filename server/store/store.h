@@ -23,6 +23,9 @@ bool store_recover(Store *store, RecoveredWorlds *worlds, RailError *error);
 bool store_start(Store *store, Relay *relay, RailError *error);
 /* Takes the batch. Never waits for the disk, so a slow one cannot hold up a tick. */
 void store_submit(Store *store, Batch *batch);
+/* Room for a large snapshot, left from an earlier one, or an empty buffer. Fresh pages take longer
+ * to fault in than to fill. */
+Buffer store_take_spare(Store *store);
 /* Waits until all that was submitted has been delivered. */
 void store_drain(Store *store);
 

@@ -100,6 +100,7 @@ static void advance_snapshot(Writer *writer) {
     }
     if (write_next_chunk(writer->database, &snapshot->bytes, &snapshot->written)) return;
     adopt_snapshot(writer->database, snapshot);
+    buffer_swap(&writer->spent, &snapshot->bytes);
     drop_snapshot(writer, 0);
 }
 
@@ -123,4 +124,5 @@ bool writer_do_chore(Writer *writer, RailError *error) {
 void writer_free(Writer *writer) {
     writer_drop_snapshots(writer);
     ARRAY_FREE(&writer->pending);
+    buffer_free(&writer->spent);
 }

@@ -17,6 +17,7 @@ typedef struct {
     Database *database;
     ARRAY(PendingSnapshot) pending; /* only the first is ever begun */
     bool swept;                     /* there is no garbage */
+    Buffer spent; /* the memory of the last snapshot to be written, for the store to take */
 } Writer;
 
 /* Inside a transaction. It may take the snapshot's bytes. */

@@ -4,6 +4,7 @@
 #define TRAINS 50000
 #define WARM_UP_TICKS 1200
 #define TICKS 1200
+#define TICKS_A_TURN 100
 
 static void report_snapshot(World *world) {
     Buffer bytes = {0};
@@ -17,31 +18,52 @@ static void report_snapshot(World *world) {
     buffer_free(&bytes);
 }
 
-/* Seconds a train-tick. */
-static double run_grid(uint32_t trains) {
-    World *world = scene_grid(trains);
-    scene_fill_grid(world, trains);
-    printf("%u trains on the grid:\n", trains);
-    Samples times = {0};
-    step_until_planned(world, &times);
-    report_ticks("planning them all", &times);
-    while (world->railway.tick < WARM_UP_TICKS) world_step(world);
+typedef struct {
+    World *world;
+    uint32_t trains;
+    Samples times;
+    double seconds;
+} Grid;
 
+static Grid warm_grid(uint32_t trains) {
+    Grid grid = {.world = scene_grid(trains), .trains = trains};
+    scene_fill_grid(grid.world, trains);
+    printf("%u trains on the grid:\n", trains);
+    step_until_planned(grid.world, &grid.times);
+    report_ticks("planning them all", &grid.times);
+    while (grid.world->railway.tick < WARM_UP_TICKS) world_step(grid.world);
+    return grid;
+}
+
+static void take_turn(Grid *grid) {
     double started = cpu_seconds();
-    for (int i = 0; i < TICKS; i++) timed_step(world, &times);
-    double each = (cpu_seconds() - started) / TICKS / trains;
-    report_ticks("running", &times);
+    for (int i = 0; i < TICKS_A_TURN; i++) timed_step(grid->world, &grid->times);
+    grid->seconds += cpu_seconds() - started;
+}
+
+/* Returns the seconds that a train-tick took. */
+static double finish_grid(Grid *grid) {
+    double each = grid->seconds / TICKS / grid->trains;
+    printf("%u trains:\n", grid->trains);
+    report_ticks("running", &grid->times);
     uint32_t moving = 0;
-    ARRAY_EACH (const Train, train, &world->railway.trains) moving += train->speed > 0;
-    printf("  %.1f ns a train-tick, with %.0f%% moving\n", 1e9 * each, 100.0 * moving / trains);
-    report_snapshot(world);
-    world_destroy(world);
+    ARRAY_EACH (const Train, train, &grid->world->railway.trains) moving += train->speed > 0;
+    printf("  %.1f ns a train-tick, with %.0f%% moving\n", 1e9 * each,
+           100.0 * moving / grid->trains);
+    report_snapshot(grid->world);
+    world_destroy(grid->world);
     return each;
 }
 
+/* The two take turns, since the speed of a shared machine changes from one second to the next. */
 bool bench_ticks(double scale) {
-    double few = run_grid((uint32_t)(scale * TRAINS / 10));
-    double many = run_grid((uint32_t)(scale * TRAINS));
+    Grid small = warm_grid((uint32_t)(scale * TRAINS / 10));
+    Grid large = warm_grid((uint32_t)(scale * TRAINS));
+    for (int ticks = 0; ticks < TICKS; ticks += TICKS_A_TURN) {
+        take_turn(&small);
+        take_turn(&large);
+    }
+    double few = finish_grid(&small), many = finish_grid(&large);
     printf("  a train costs %.2f x as much among ten times as many\n", many / few);
     return verdict(many <= 2 * few, "at most 2 x");
 }

@@ -1,0 +1,42 @@
+#include "core/run/claiming.h"
+
+#include "core/traffic/claims.h"
+
+/* A claim is extended by more than it must be: a little, and if that is free, much more. That
+ * delays nobody, since it takes only track on which this train has the next turn. */
+#define NEAR_SECONDS 0.5
+#define NEAR_METRES 5.0
+#define FAR_SECONDS 10.0
+#define CROWD 500 /* trains */
+/* The other train may be removed, or lose its turn, at any moment. */
+#define LONGEST_CLAIM_WAIT 2.0
+
+/* The soonest that a train in the way could begin to leave it. */
+static uint64_t tick_to_ask_again(const Railway *railway, Contact contact) {
+    const Train *other = railway_train(railway, contact.train);
+    double seconds =
+        greater(0, contact.their_s - train_tail_s(other)) / other->performance.max_speed;
+    if (other->call == CALL_DWELLING && other->ready_tick > railway->tick)
+        seconds += (double)(other->ready_tick - railway->tick) * railway->tick_seconds;
+    return railway->tick +
+           railway_ticks(railway, clamp(seconds, LEAST_CLAIM_WAIT, LONGEST_CLAIM_WAIT));
+}
+
+TrainId train_ask_for_claim(const Railway *railway, Train *train) {
+    if (railway->tick < train->held_up_until) {
+        /* One that is about to halt must know whom it will wait for. */
+        if (train->speed >= 2 * train->performance.braking * railway->tick_seconds) return NO_ID;
+        if (train->blocked_tick != 0 && train->waiting_for.count > 0)
+            return train->waiting_for.items[0];
+    }
+    double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
+    Contact nearest =
+        claim_extend(railway, train, wanted_s + NEAR_SECONDS * train->speed + NEAR_METRES);
+    train->held_up_until = 0;
+    if (nearest.train == NO_ID) {
+        claim_extend(railway, train, wanted_s + FAR_SECONDS * train->speed);
+    } else if (registry_count(&railway->train_registry) > CROWD) {
+        train->held_up_until = tick_to_ask_again(railway, nearest);
+    }
+    return nearest.train;
+}

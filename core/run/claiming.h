@@ -1,0 +1,26 @@
+/* When a train asks for more claim. Looking for other trains is the dearest part of a large world's
+ * tick, so there one that is held up waits a little before it looks again. */
+#pragma once
+
+#include "core/railway.h"
+#include "core/train/speed.h"
+
+#define LEAST_CLAIM_WAIT 0.25 /* seconds */
+
+/* For train_claim_ahead, which settles the common case inline. */
+TrainId train_ask_for_claim(const Railway *railway, Train *train);
+
+/* Call each tick before the train rolls. Returns the train that holds it up, if that is known. */
+static inline TrainId train_claim_ahead(const Railway *railway, Train *train) {
+    double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
+    bool has_enough = train->claim_s >= lesser(wanted_s, train->booked_s);
+    return has_enough && train->held_up_until == 0 ? NO_ID : train_ask_for_claim(railway, train);
+}
+
+/* How much of its claim a train keeps for the ticks until it asks again. Without that, one that
+ * follows another would brake and speed up by turns. */
+static inline double train_claim_in_hand(const Railway *railway, const Train *train) {
+    if (train->held_up_until <= railway->tick) return 0;
+    double seconds = (double)(train->held_up_until - railway->tick - 1) * railway->tick_seconds;
+    return train->speed * lesser(seconds, LEAST_CLAIM_WAIT);
+}
