@@ -31,6 +31,9 @@ typedef struct {
     BerthWalk walk;
     uint32_t errand;
     double cost_less_s; /* the cost so far, less the distance on the course's scale */
+    /* The first plain join since a turnout or a waypoint. To meet it again is to have gone round.
+     */
+    JunctionId first_join;
 } Branch;
 
 static bool is_known(const Foray *foray, const Hop *hop) {
@@ -111,6 +114,7 @@ static bool meets_goal(Foray *foray, Branch *branch, Span *span) {
         }
         *span = span_clip(span, span->start_s + offset, INFINITY);
         branch->errand++;
+        branch->first_join = NO_ID;
     }
     return false;
 }
@@ -160,8 +164,11 @@ static void explore_beyond(Foray *foray, Branch *branch, const Stride *stride) {
         bool fits = berth_holds(&branch->walk, course_end_s(&foray->board->course));
         if (fits) finish_branch(foray, branch, &foray->board->course);
     } else if (!junction_is_turnout(network_junction(network, stride->junction))) {
+        if (stride->junction == branch->first_join) return;
+        if (branch->first_join == NO_ID) branch->first_join = stride->junction;
         explore_exits(foray, branch, exits);
     } else {
+        branch->first_join = NO_ID;
         if (worth_passing(foray, branch, stride->junction, stride->side, 0))
             explore_exits(foray, branch, exits);
         if (foray->on_route && foray->rules.can_reverse) explore_turn(foray, *branch, stride);
@@ -185,7 +192,7 @@ static void explore_both_ways(Foray *foray) {
     Board *board = foray->board;
     Course *course = &board->course;
     Stand stand = *board_stand(board, foray->from);
-    Branch branch = {hop_walk_from(board, &stand), stand.errand, -stand.head_s};
+    Branch branch = {hop_walk_from(board, &stand), stand.errand, -stand.head_s, NO_ID};
     branch.walk.must_leave = !foray->on_route;
     board_course_from(board, foray->from, course);
     if (course_may_move(course, &foray->rules, false)) {

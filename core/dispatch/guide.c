@@ -191,6 +191,7 @@ const Goal *guide_goal_on(const Board *board, const Errand *errand, const Span *
 static double cost_from_place(Board *board, const Errand *errand, const Rules *rules, Place place) {
     double cost = 0, offset = 0;
     Stride stride = stride_from(rules->network, place);
+    JunctionId first = stride.junction;
     for (int i = 0; i < MAX_PLAIN_JOINS && cost < INFINITY; i++) {
         board->nodes++;
         const Goal *goal = guide_goal_on(board, errand, &stride.span, &offset);
@@ -198,6 +199,7 @@ static double cost_from_place(Board *board, const Errand *errand, const Rules *r
             Span lead_in = span_clip(&stride.span, 0, offset);
             return cost + span_cost(rules, &lead_in) + goal_cost(board, errand, rules, goal);
         }
+        if (i > 0 && stride.junction == first) break; /* a ring with no turnout */
         cost += span_cost(rules, &stride.span);
         if (!stride_carry_on(rules->network, &stride)) {
             return cost + known_cost(board, errand, node_of(stride.junction, stride.side));
