@@ -13,7 +13,7 @@ void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train
                        refusal->since_tick ? refusal->since_tick : railway->tick, train->id};
         ARRAY_PUSH(&dispatcher->askers, asker);
     }
-    bool may_be_stuck = train->driven ? train->speed == 0 : !refusal->queueing;
+    bool may_be_stuck = train->speed == 0 || !(train->driven || refusal->queueing);
     if (refusal->since_tick != 0 && may_be_stuck && railway->tick >= refusal->rescue_tick) {
         ARRAY_PUSH(&dispatcher->stuck,
                    (Asker){refusal->rescue_tick, refusal->since_tick, train->id});

@@ -30,6 +30,19 @@ bool knot_holds(Knot *knot, const Railway *railway, const Train *train) {
     return gather(knot, railway, train, false);
 }
 
+bool queue_is_endless(const Railway *railway, const Train *train, uint64_t *nodes) {
+    const Train *member = train;
+    for (int i = 0; i < MAX_KNOT && member->id >= train->id; i++, ++*nodes) {
+        const Refusal *refusal = &member->refusal;
+        if (refusal->since_tick == 0 || !refusal->queueing || refusal->direct_count == 0) break;
+        member = railway_train(railway, refusal->watched.items[0]);
+        /* It has moved up since, so there is a gap going round. */
+        if (member->booking_changes != refusal->watched_sum) break;
+        if (member == train) return true;
+    }
+    return false;
+}
+
 static bool waits_for_ring(const Knot *knot, const Train *train, uint32_t ring_count) {
     for (uint32_t i = 0; i < train->refusal.direct_count; i++) {
         if (table_find(&knot->index_of, train->refusal.watched.items[i]) < ring_count) return true;

@@ -13,6 +13,9 @@ typedef struct {
 
 /* Whether every train that this refused one depends on is refused too, or parked. */
 bool knot_holds(Knot *knot, const Railway *railway, const Train *train);
+/* Whether the train queues behind a train that queues behind another, and so on back to itself.
+ * Only the one with the lowest id is told so, which saves the rest the walk. Adds to `*nodes`. */
+bool queue_is_endless(const Railway *railway, const Train *train, uint64_t *nodes);
 /* Reports a ring of trains that wait for each other, once none of them can be rescued. */
 void knot_report(Knot *knot, Railway *railway, const Train *train);
 /* Whether a train that cannot use its booking waits for one that will never get out of its way. */

@@ -32,10 +32,16 @@ void request_help_stuck(Request *request) {
     Dispatcher *dispatcher = request->dispatcher;
     Railway *railway = request->railway;
     Refusal *refusal = &request->train->refusal;
+    refusal->rescue_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
+    /* A queue is helped by whatever helps its first train, unless it fills a ring and has none. */
+    if (refusal->queueing && !request->train->driven) {
+        if (queue_is_endless(railway, request->train, &dispatcher->rescue_debt))
+            knot_report(&dispatcher->knot, railway, request->train);
+        return;
+    }
     double waited = (double)(railway->tick - refusal->since_tick) * railway->tick_seconds;
     bool knotted = knot_holds(&dispatcher->knot, railway, request->train);
     dispatcher->rescue_debt += dispatcher->knot.trains.count;
-    refusal->rescue_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
     /* Only its driver can find a driven train another way. */
     if (request->train->driven) {
         if (knotted) knot_report(&dispatcher->knot, railway, request->train);

@@ -60,6 +60,19 @@ Test(rings, random_trains_on_an_oval_all_keep_arriving) {
     }
 }
 
+Test(rings, a_full_ring_is_a_deadlock_until_a_train_is_removed) {
+    TrackId ring = lay(world, "ring", pose_at(0, 0, 0), PIECES(ARC(4 * 104 / (2 * PI), 360)));
+    cr_assert(world_set_one_way(world, ring, true, &refusal));
+    add_stop(world, "a", ring, 60, 40, NULL);
+    add_stop(world, "b", ring, 270, 40, NULL);
+    for (int i = 0; i < 4; i++) add_regular(5, forward_at(ring, 102 + 104 * i), false, "a b");
+    run(300);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 1);
+    cr_assert_eq(last_event(NO_ID, EVENT_DEADLOCK)->trains.count, 4);
+    world_remove_train(world, 3);
+    run_until(0, EVENT_ARRIVED);
+}
+
 Test(rings, a_train_left_alone_takes_the_cheapest_way_again) {
     TrackId oval = lay_oval(4);
     TrainId shuttle = add_regular(2, forward_at(oval, 220), true, "s1 s0");
