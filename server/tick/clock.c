@@ -3,8 +3,9 @@
 #include <math.h>
 
 void clock_set(Clock *clock, bool paused, double speed, uint32_t tick_rate, Nanos now) {
-    if (clock->paused == paused && clock->speed == speed) return;
-    *clock = (Clock){.paused = paused, .speed = speed, .period = SECOND / (speed * tick_rate)};
+    double period = SECOND / (speed * tick_rate);
+    if (clock->paused == paused && clock->speed == speed && clock->period == period) return;
+    *clock = (Clock){.paused = paused, .speed = speed, .period = period};
     clock_restart(clock, now);
 }
 

@@ -43,6 +43,12 @@ Test(clock, owes_nothing_for_a_pause) {
     cr_assert_eq(clock_next_tick(&clock), 2 * START + 50 * MILLISECOND);
 }
 
+Test(clock, takes_the_rate_of_a_world_that_was_restored_over_another) {
+    Clock clock = running_clock(1, 20, START);
+    clock_set(&clock, false, 1, 2, START);
+    cr_assert_eq(clock_next_tick(&clock), START + 500 * MILLISECOND);
+}
+
 Test(clock, worlds_of_one_rate_tick_together) {
     Clock first = running_clock(1, 20, START + 1), second = running_clock(1, 20, START + 31234567);
     cr_assert_eq(clock_next_tick(&first), clock_next_tick(&second));
