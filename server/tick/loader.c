@@ -56,10 +56,9 @@ static bool run_request(Host *host, Peer *peer, const Buffer *request, RailError
     return host->outcome.ok;
 }
 
-/* A script that was written for a connection may subscribe, but here nobody listens. */
-static bool is_subscription(const cJSON *json) {
-    const char *method = cJSON_GetStringValue(json_member(json, "method"));
-    return method != NULL && strcmp(method, "subscribe") == 0;
+static bool calls(const cJSON *json, const char *method) {
+    const char *called = cJSON_GetStringValue(json_member(json, "method"));
+    return called != NULL && strcmp(called, method) == 0;
 }
 
 static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
@@ -70,17 +69,45 @@ static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
     if (json == NULL)
         return refuse(error, "bad JSON at byte %zu: %s", fault.offset + 1, fault.problem);
     Buffer request = {0};
+    /* A script that was written for a connection may subscribe, but here nobody listens. */
     bool ran = write_request(&request, line, json, error) &&
-               (is_subscription(json) || run_request(host, peer, &request, error));
+               (calls(json, "subscribe") || run_request(host, peer, &request, error));
     buffer_free(&request);
     cJSON_Delete(json);
     return ran;
+}
+
+static const HostedWorld *world_created_by(const Worlds *worlds, JsonSlice line) {
+    if (line.length > MESSAGE_BYTES_LIMIT) return NULL;
+    JsonFault fault;
+    cJSON *json = json_parse(line.bytes, line.length, JSON_STRICT, &fault);
+    const char *id = cJSON_GetStringValue(json_member(json_member(json, "params"), "id"));
+    bool creates = id && calls(json, "create_world") && strcmp(id, DEFAULT_WORLD) != 0;
+    const HostedWorld *hosted = creates ? worlds_find(worlds, id) : NULL;
+    cJSON_Delete(json);
+    return hosted;
+}
+
+/* A script that fills only worlds of its own leaves the default one empty. Run again, it would be
+ * refused, and the server could never restart. */
+static bool has_run_before(const Worlds *worlds, const char *name, const Buffer *text) {
+    if (worlds->all.count == 1) return false;
+    ScriptReader reader = script_reader(text);
+    for (JsonSlice line; script_next(&reader, &line.bytes, &line.length);) {
+        const HostedWorld *hosted = world_created_by(worlds, line);
+        if (hosted == NULL) continue;
+        log_info("world \"%s\" exists, so %s, which creates it, is not run", hosted->id->chars,
+                 name);
+        return true;
+    }
+    return false;
 }
 
 static bool play(Host *host, const char *name, Buffer *text, RailError *error) {
     RailError cause;
     uint32_t line_number = 0, count = 0;
     bool good = decode_text(text, &line_number, &cause);
+    if (good && has_run_before(&host->worlds, name, text)) return true;
     if (good) {
         Peer *peer = peer_create(host, NULL, DEFAULT_WORLD);
         ScriptReader reader = script_reader(text);

@@ -87,6 +87,18 @@ test("--load is stored whole or not at all, and runs once", async (t) => {
   }
 });
 
+test("a server restarts with a --load that fills only worlds of its own", async (t) => {
+  const data = scratchFolder(t);
+  const script = [["create_world", { id: "north" }], ["hello", { world: "north" }], straight(0)];
+  const file = scratchFile(t, "north.jsonl", script.map(([method, params]) => JSON.stringify({ method, params })).join("\n"));
+  for (let round = 0; round < 2; round++) {
+    const { server, client } = await open(t, data, ["--load", file]);
+    await client.call("hello", { world: "north" });
+    assert.deepEqual(await trackIds(client), ["track0"]);
+    await server.stop();
+  }
+});
+
 test("the folder follows the world's size, not its age", async (t) => {
   const data = scratchFolder(t);
   const { server, client } = await open(t, data);
