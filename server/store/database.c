@@ -247,7 +247,8 @@ static bool find_or_create(Database *database) {
     const Folder *folder = database->folder;
     if (folder_has(folder, DATABASE_FILE)) return check_header(database);
     if (folder_has(folder, LOG_FILE) || folder_has(folder, WITNESS_FILE)) {
-        return database_damaged(database, DATABASE_FILE " is missing; to start afresh, empty it");
+        return database_damaged(database,
+                                DATABASE_FILE " is missing; to start afresh, empty the folder");
     }
     return create(database);
 }
