@@ -1,6 +1,7 @@
 #include "core/dispatch/answer.h"
 
 #include "core/dispatch/driver.h"
+#include "core/traffic/bookings.h"
 
 #define NODES_PER_QUESTION 60000
 #define SAFETY_TESTS 2000
@@ -131,7 +132,8 @@ Answer request_answer(Request *request) {
     }
     if (train->driven) {
         double beyond = 3 * request->railway->longest_train + 4 * train->speed + 500;
-        driver_extend_path(request->railway, train, train->booked_s + beyond);
+        if (driver_extend_path(request->railway, train, train->booked_s + beyond))
+            train_review(request->railway, train);
     }
     Answer simple = answer_simply(request);
     if (simple != UNDECIDED || !has_budget(request->dispatcher)) return simple;

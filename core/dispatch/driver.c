@@ -72,12 +72,12 @@ static bool append_open_part(const Network *network, Train *train, Span span) {
     return whole;
 }
 
-void driver_extend_path(Railway *railway, Train *train, double wanted_s) {
+bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
     const Network *network = &railway->network;
     double old_end_s = way_end_s(WAY(&train->path));
-    if (old_end_s >= wanted_s || train->drive.back) return;
+    if (old_end_s >= wanted_s || train->drive.back) return false;
     if (!way_allows(network, WAY(&train->path), old_end_s - train->body_length, old_end_s, false))
-        return;
+        return false;
 
     Stride stride = stride_from(network, span_end(&ARRAY_LAST(&train->path)));
     for (int i = 0; i < MAX_STRIDES && append_open_part(network, train, stride.span); i++) {
@@ -89,7 +89,9 @@ void driver_extend_path(Railway *railway, Train *train, double wanted_s) {
     double tail_s =
         own_tail_conflict_s(network, WAY(&train->path), old_end_s, train->consist.length);
     if (tail_s < INFINITY) spans_truncate(&train->path, greater(old_end_s, tail_s - 1));
-    if (way_end_s(WAY(&train->path)) > old_end_s) railway_path_changed(railway, train);
+    if (way_end_s(WAY(&train->path)) <= old_end_s) return false;
+    railway_path_changed(railway, train);
+    return true;
 }
 
 void driver_reconsider(Railway *railway, Train *train) {

@@ -4,8 +4,9 @@
 
 #include "core/railway.h"
 
-/* Extends the path to `wanted_s`, or to the end of the line. */
-void driver_extend_path(Railway *railway, Train *train, double wanted_s);
+/* Extends the path to `wanted_s`, or to the end of the line. True if it grew, and
+ * the caller must then review the train. */
+bool driver_extend_path(Railway *railway, Train *train, double wanted_s);
 /* The track has changed, so choices that are not committed may now be wrong. */
 void driver_reconsider(Railway *railway, Train *train);
 /* Reverses a train that has been told to go back and now stands. */

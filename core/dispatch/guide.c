@@ -178,8 +178,9 @@ double guide_from_turnout(Board *board, ActorId actor, uint32_t errand, Junction
 
 const Goal *guide_goal_on(const Board *board, const Errand *errand, const Span *span,
                           double *offset) {
-    const Goal *first = NULL, *goals = ARRAY_FROM(&board->goals, errand->goals.first);
-    for (const Goal *goal = goals; goal < goals + errand->goals.count; goal++) {
+    const Goal *first = NULL;
+    for (uint32_t i = 0; i < errand->goals.count; i++) {
+        const Goal *goal = &board->goals.items[errand->goals.first + i];
         double along = span_offset_of(span, goal->entry);
         if (along < 0 || (first && along >= *offset)) continue;
         first = goal;

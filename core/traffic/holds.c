@@ -149,13 +149,13 @@ void holds_renew(Railway *railway, Train *train) {
 static bool hold_part(const Railway *railway, const Hold *hold, const HoldQuery *query,
                       Interval *part) {
     const Train *train = railway_train(railway, hold->train);
-    double from_s = train_tail_s(train), to_s = hold->to_s;
+    double from_s = train_tail_s(train), to_s = train->booked_s;
     switch (query->layer) {
     case LAYER_COMMITTED: to_s = train_braking_s(train); break;
     case LAYER_PRIOR: to_s = hold->number < query->number ? to_s : train->claim_s; break;
     case LAYER_LATER: from_s = hold->number > query->number ? train_braking_s(train) : to_s; break;
     case LAYER_BOOKED: break;
-    case LAYER_RESTING: from_s = train->booked_tail_s; break;
+    case LAYER_RESTING: from_s = greater(from_s, train->booked_tail_s); break;
     case LAYER_PARKED: from_s = train->active ? to_s : from_s; break;
     }
     if (lesser(to_s, hold->to_s) - greater(from_s, hold->from_s) < SAME_PLACE) return false;

@@ -49,6 +49,8 @@ static void scan_limits(const LimitScan *scan, Way way, double from_s, double to
 static void obey_limit(void *context, double from_s, double to_s, double limit) {
     Train *train = context;
     if (limit >= train->performance.max_speed || to_s - SAME_PLACE <= train_tail_s(train)) return;
+    /* An edit finds the trains to review by their bookings, so nothing beyond those may count. */
+    if (from_s > train->booked_s - SAME_PLACE) return;
     if (from_s <= train->head_s) {
         train->ahead.ceiling = lesser(train->ahead.ceiling, limit);
         train->ahead.review_tail_s = lesser(train->ahead.review_tail_s, to_s - SAME_PLACE);
@@ -109,7 +111,7 @@ bool train_look_ahead(Train *train, const Network *network, double lateral_accel
     read_cues(train);
 
     LimitScan scan = {network, lateral_acceleration, obey_limit, train};
-    double to_s = lesser(train->ahead.review_s + sight, train->booked_s + 2 * SAME_PLACE);
+    double to_s = lesser(train->ahead.review_s + sight, train->booked_s);
     scan_limits(&scan, WAY(&train->path), train_tail_s(train), to_s);
     return list_turnouts(train, network);
 }

@@ -50,7 +50,8 @@ static void walker_seek(Walker *walker, double behind) {
 static double run_on_piece(const PieceShape *shape, double chord) {
     double rise = shape->grade / 100, diameter = 2 * shape->radius;
     double flat = rise == 0 ? chord : chord / sqrt(1 + rise * rise);
-    if (diameter == 0) return flat;
+    /* A straight; or a closed curve, which is measured only on the way to refusing it. */
+    if (diameter < 1.05 * flat) return flat;
     double run = diameter * trig_asin(flat / diameter);
     for (int i = 0; rise != 0 && i < 8; i++) {
         SinCos half = trig_sincos(run / diameter);

@@ -25,7 +25,7 @@ void train_roll(Train *train, double power, double in_hand, double tick_seconds)
     double brake_step = braking * tick_seconds, room = train->claim_s - train->head_s;
     double allowed = lesser(2 * braking * (room - in_hand),
                             train->ahead.limit_curve - 2 * braking * train->head_s);
-    double wanted = lesser(speed + power * tick_seconds, train->ahead.ceiling);
+    double wanted = clamp(speed + power * tick_seconds, 0, train->ahead.ceiling);
     double next = greater(under_curve(wanted, speed, brake_step, allowed), speed - brake_step);
 
     double run = next > 0 ? (speed + next) * tick_seconds / 2

@@ -9,8 +9,12 @@
 #include "protocol/state/schemas.h"
 
 Rig *rig_create(void) {
+    return rig_create_at(20);
+}
+
+Rig *rig_create_at(uint32_t tick_rate) {
     Rig *rig = memory_new(1, sizeof *rig);
-    rig->world = world_create(20, 1);
+    rig->world = world_create(tick_rate, 1);
     rig->service = service_create(rig->world);
     return rig;
 }

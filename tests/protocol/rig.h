@@ -32,6 +32,7 @@ struct Rig {
 };
 
 Rig *rig_create(void);
+Rig *rig_create_at(uint32_t tick_rate);
 void rig_destroy(Rig *rig);
 Client *rig_join(Rig *rig, Actor actor);
 Client *rig_admin(Rig *rig);
