@@ -53,9 +53,19 @@ static void note_committed_waypoints(Job *job) {
     }
 }
 
+/* A start that rounding has put just past a reversal would face back, with no cue to say so. */
+static double short_of_reversal_s(const Train *train, double s) {
+    ARRAY_EACH (const Cue, cue, &train->cues) {
+        double past = s - cue->s;
+        if (cue->kind == CUE_REVERSE && past > SAME_PLACE / 4 && past < 4 * SAME_PLACE)
+            return cue->s;
+    }
+    return s;
+}
+
 static void begin_at(Job *job, double start_s) {
     Train *train = job->train;
-    job->start_s = start_s;
+    job->start_s = start_s = short_of_reversal_s(train, start_s);
     job->order =
         train->call == CALL_NONE ? train->order : schedule_next(&train->schedule, train->order);
     for (job->kept_cues = 0; job->kept_cues < train->cues.count; job->kept_cues++) {
@@ -70,7 +80,7 @@ static void begin_at(Job *job, double start_s) {
 static bool stands_at_start(const Job *job) {
     const Cue *last = job->kept_cues ? &job->train->cues.items[job->kept_cues - 1] : NULL;
     if (last && last->s > job->start_s - SAME_PLACE) return last->kind == CUE_HALT;
-    return job->train->speed == 0 && job->start_s == job->train->head_s;
+    return job->train->speed == 0 && job->start_s <= job->train->head_s;
 }
 
 /* A train that is about to turn for a ring must not first move up to a stop that it covers. */

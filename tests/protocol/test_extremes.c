@@ -199,8 +199,8 @@ static void try_railway(uint64_t seed) {
 }
 
 Test(extremes, whatever_is_accepted_runs_and_loads_again) {
-    /* Each of these once loaded differently, or kept a stale speed limit. */
-    static const uint64_t known[] = {25, 103, 156, 267, 345, 676};
+    /* Each of these once failed to load, loaded differently, or kept a stale speed limit. */
+    static const uint64_t known[] = {25, 103, 156, 267, 345, 676, 4131};
     for (size_t i = 0; i < COUNT_OF(known); i++) try_railway(known[i]);
     for (uint64_t seed = 1; seed <= 4 * seed_count(); seed++) try_railway(seed);
 }
