@@ -1,6 +1,7 @@
 #include "core/base/codec.h"
 
 #include "core/base/ids.h"
+#include "core/base/utf8.h"
 
 static const uint8_t *take(Codec *codec, const char *field, size_t length) {
     if (!codec_require(codec, length <= codec->remaining, field)) return NULL;
@@ -52,17 +53,10 @@ void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, 
 }
 
 static bool is_printable_utf8(const uint8_t *bytes, size_t length) {
-    static const uint32_t least[] = {0x20, 0x80, 0x800, 0x10000};
-    for (size_t i = 0; i < length;) {
-        uint32_t point = bytes[i++];
-        unsigned more = (point >= 0xc0) + (point >= 0xe0) + (point >= 0xf0);
-        if ((point >= 0x80 && more == 0) || point >= 0xf8 || more > length - i) return false;
-        if (more > 0) point &= 0x3fU >> more;
-        for (unsigned k = 0; k < more; k++) {
-            if ((bytes[i] & 0xc0) != 0x80) return false;
-            point = point << 6 | (bytes[i++] & 0x3f);
-        }
-        if (point < least[more] || point > 0x10ffff || (point >> 11) == 0x1b) return false;
+    for (size_t at = 0, taken; at < length; at += taken) {
+        uint32_t point;
+        taken = decode_utf8((const char *)bytes + at, length - at, &point);
+        if (taken == 0 || point < ' ') return false;
     }
     return true;
 }

@@ -14,9 +14,8 @@ static uint32_t follow(Board *board, HopId id, Place *heads) {
     for (; count <= REJOIN_HOPS; count++) {
         Hop hop = *board_hop(board, id);
         heads[count] = hop.halts ? (Place){NO_ID, FORWARD, 0} : stand_head(board, hop.to);
-        Range next = hop.halts || count == REJOIN_HOPS ? (Range){0} : hops_on_route(board, hop.to);
-        if (next.count == 0) return count + 1;
-        id = board->choices.items[next.first];
+        id = hop.halts || count == REJOIN_HOPS ? NO_ID : hop_best(board, hop.to);
+        if (id == NO_ID) return count + 1;
     }
     return count;
 }

@@ -22,14 +22,13 @@ static uint64_t tick_to_ask_again(const Railway *railway, Contact contact) {
            railway_ticks(railway, clamp(seconds, LEAST_CLAIM_WAIT, LONGEST_CLAIM_WAIT));
 }
 
-TrainId train_ask_for_claim(const Railway *railway, Train *train) {
+TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_s) {
     if (railway->tick < train->held_up_until) {
         /* One that is about to halt must know whom it will wait for. */
         if (train->speed >= 2 * train->performance.braking * railway->tick_seconds) return NO_ID;
         if (train->blocked_tick != 0 && train->waiting_for.count > 0)
             return train->waiting_for.items[0];
     }
-    double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
     Contact nearest =
         claim_extend(railway, train, wanted_s + NEAR_SECONDS * train->speed + NEAR_METRES);
     train->held_up_until = 0;

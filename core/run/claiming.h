@@ -8,13 +8,14 @@
 #define LEAST_CLAIM_WAIT 0.25 /* seconds */
 
 /* For train_claim_ahead, which settles the common case inline. */
-TrainId train_ask_for_claim(const Railway *railway, Train *train);
+TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_s);
 
 /* Call each tick before the train rolls. Returns the train that holds it up, if that is known. */
 static inline TrainId train_claim_ahead(const Railway *railway, Train *train) {
     double wanted_s = train->head_s + train_room_wanted(train, railway->tick_seconds);
     bool has_enough = train->claim_s >= lesser(wanted_s, train->booked_s);
-    return has_enough && train->held_up_until == 0 ? NO_ID : train_ask_for_claim(railway, train);
+    if (has_enough && train->held_up_until == 0) return NO_ID;
+    return train_ask_for_claim(railway, train, wanted_s);
 }
 
 /* How much of its claim a train keeps for the ticks until it asks again. Without that, one that

@@ -39,10 +39,9 @@ Way way_between(Way way, double from_s, double to_s) {
 
 bool way_reverses_before(Way way, uint32_t index) {
     if (index == 0) return false;
-    const Span *span = &way.items[index], *before = span - 1;
-    /* A way that is cut and extended at a reversal can lose a sliver on each side of it. */
-    return span->track == before->track && span->direction != before->direction &&
-           fabs(span->from - before->to) < 4 * SAME_PLACE;
+    const Span *span = &way.items[index];
+    Place back = {span->track, opposite(span->direction), span->from};
+    return same_place(span_end(span - 1), back);
 }
 
 double way_divergence(Way a, Way b, double from_s) {

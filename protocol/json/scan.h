@@ -1,7 +1,7 @@
 /* A strict check of JSON text (RFC 8259, in UTF-8), since cJSON alone accepts much that is not. */
 #pragma once
 
-#include "protocol/json/utf8.h"
+#include "core/base/utf8.h"
 
 typedef struct {
     const char *bytes;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "protocol/json/utf8.h"
+#include "core/base/utf8.h"
 
 /* Rewrites `text` as UTF-8 with no byte order mark, with LF for CRLF and CR, and with a NUL after
  * it, outside `length`. It may be UTF-8, or UTF-16 or UTF-32 of either byte order, with or without

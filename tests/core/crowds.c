@@ -11,22 +11,14 @@ static void open_crowded_scene(void) {
 TestSuite(crowds, .init = open_crowded_scene, .fini = scene_close);
 
 Test(crowds, a_train_follows_a_slower_one_smoothly) {
-    TrackId line = lay_line(20000);
-    cr_assert(world_set_one_way(world, line, true, &refusal));
-    add_stop(world, "end", line, 19000, 100, NULL);
-    TrainDef slow = train_def("slow", 2, forward_at(line, 300));
-    slow.performance.max_speed = 10;
-    TrainId leader = try_add_train(world, slow);
-    TrainId follower = add_train(world, "fast", 2, forward_at(line, 100));
-    give_orders(world, leader, "end");
-    give_orders(world, follower, "end");
+    Chase chase = start_chase(300, 10);
     run(150);
     for (int tick = 0; tick < 20; tick++) {
         run(1.0 / TICK_RATE);
-        cr_assert_neq(train_of(follower)->held_up_until, 0);
-        expect_near(train_of(follower)->speed, 10, 0.01);
+        cr_assert_neq(train_of(chase.follower)->held_up_until, 0);
+        expect_near(train_of(chase.follower)->speed, 10, 0.01);
     }
-    double gap = train_head(train_of(leader)).at - 40 - train_head(train_of(follower)).at;
+    double gap = chase_gap(chase);
     cr_assert(gap >= 50 && gap < 60, "the gap is %f", gap);
 }
 

@@ -19,15 +19,6 @@ static TrackId lay_oval(uint32_t stops) {
     return oval;
 }
 
-static TrainId add_regular(uint32_t cars, Place nose, bool can_reverse, const char *orders) {
-    TrainDef def = train_def(NULL, cars, nose);
-    def.performance.can_reverse = can_reverse;
-    TrainId train = try_add_train(world, def);
-    must(train != NO_ID);
-    give_orders_like(world, train, orders, (Order){.dwell = 10}, true);
-    return train;
-}
-
 Test(rings, trains_that_face_one_way_follow_each_other_round) {
     TrackId oval = lay_oval(2);
     for (int i = 0; i < 8; i++) add_regular(3, forward_at(oval, 100 + 400 * i), false, "s0 s1");

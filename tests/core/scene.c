@@ -120,3 +120,30 @@ void expect_all_keep_arriving(double seconds, uint32_t least) {
     }
     cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 0);
 }
+
+TrainId add_regular(uint32_t cars, Place nose, bool can_reverse, const char *orders) {
+    TrainDef def = train_def(NULL, cars, nose);
+    def.performance.can_reverse = can_reverse;
+    TrainId train = try_add_train(world, def);
+    must(train != NO_ID);
+    give_orders_like(world, train, orders, (Order){.dwell = 10}, true);
+    return train;
+}
+
+Chase start_chase(double leader_at, double leader_speed) {
+    TrackId line = lay_line(20000);
+    cr_assert(world_set_one_way(world, line, true, &refusal));
+    add_stop(world, "end", line, 19000, 100, NULL);
+    TrainDef slow = train_def("slow", 2, forward_at(line, leader_at));
+    slow.performance.max_speed = leader_speed;
+    Chase chase = {.leader = try_add_train(world, slow)};
+    chase.follower = add_train(world, "fast", 2, forward_at(line, 100));
+    give_orders(world, chase.leader, "end");
+    give_orders(world, chase.follower, "end");
+    return chase;
+}
+
+double chase_gap(Chase chase) {
+    return train_head(train_of(chase.leader)).at - 2 * CAR_LENGTH -
+           train_head(train_of(chase.follower)).at;
+}

@@ -33,6 +33,17 @@ static inline Place backward_at(TrackId track, double at) {
 /* East from the origin. */
 TrackId lay_line(double length);
 
+/* A train that repeats its orders, with a short dwell at each. */
+TrainId add_regular(uint32_t cars, Place nose, bool can_reverse, const char *orders);
+
+typedef struct {
+    TrainId leader, follower;
+} Chase;
+
+/* Sends a slow train and a faster one behind it down a long one-way line. */
+Chase start_chase(double leader_at, double leader_speed);
+double chase_gap(Chase chase);
+
 void expect_valid(void);
 void run(double seconds);
 /* Runs until the train has one more event of that type, and returns how long that took. */

@@ -4,9 +4,7 @@
 SCENE_SUITE(traffic);
 
 static TrainId add_shuttle(uint32_t cars, Place nose, const char *orders) {
-    TrainId train = add_train(world, NULL, cars, nose);
-    give_orders_like(world, train, orders, (Order){.dwell = 10}, true);
-    return train;
+    return add_regular(cars, nose, true, orders);
 }
 
 static bool can_add(uint32_t cars, Place nose) {
@@ -51,17 +49,9 @@ Test(traffic, a_wider_clearance_is_refused_while_trains_are_inside_it) {
 }
 
 Test(traffic, a_train_follows_another_at_about_its_braking_distance) {
-    TrackId line = lay_line(20000);
-    cr_assert(world_set_one_way(world, line, true, &refusal));
-    add_stop(world, "end", line, 19000, 100, NULL);
-    TrainDef slow = train_def("slow", 2, forward_at(line, 600));
-    slow.performance.max_speed = 20;
-    TrainId leader = try_add_train(world, slow),
-            follower = add_train(world, "fast", 2, forward_at(line, 100));
-    give_orders(world, leader, "end");
-    give_orders(world, follower, "end");
+    Chase chase = start_chase(600, 20);
     run(600);
-    double gap = train_head(train_of(leader)).at - 40 - train_head(train_of(follower)).at;
+    double gap = chase_gap(chase);
     cr_assert(gap >= 200 && gap < 320, "the gap is %f", gap);
 }
 

@@ -100,23 +100,24 @@ Test(tiled, chunks_groups_and_offsets_put_tiles_on_one_grid) {
     cr_assert(noted("repeats"));
 }
 
+static void import_with_tileset(const char *given, const char *layer) {
+    Input tileset = input_from_memory("rails.json", given, strlen(given));
+    options = (ImportOptions){.tileset = &tileset, .tile_size = 7};
+    must_import(tmx("", layer));
+    input_close(&tileset);
+}
+
 Test(tiled, a_tileset_file_adds_to_and_overrides_properties) {
     static const char given[] = "{\"0\":{\"paths\":[]},\"rails:4\":{\"paths\":" STRAIGHT "},"
                                 "\"roads:5\":{\"paths\":" STRAIGHT "}}";
-    Input tileset = input_from_memory("rails.json", given, strlen(given));
-    options = (ImportOptions){.tileset = &tileset, .tile_size = 7};
-    must_import(tmx("", "<layer><data encoding='csv'>1,5,6</data></layer>"));
+    import_with_tileset(given, "<layer><data encoding='csv'>1,5,6</data></layer>");
     cr_assert_float_eq(layout.length, 7, 1e-9);
-    input_close(&tileset);
 }
 
 Test(tiled, a_key_that_names_its_tileset_wins_wherever_it_stands) {
     static const char given[] = "{\"rails:4\":{\"paths\":[]},\"4\":{\"paths\":" STRAIGHT "}}";
-    Input tileset = input_from_memory("rails.json", given, strlen(given));
-    options = (ImportOptions){.tileset = &tileset, .tile_size = 7};
-    must_import(tmx("", "<layer><data encoding='csv'>1,5,5</data></layer>"));
+    import_with_tileset(given, "<layer><data encoding='csv'>1,5,5</data></layer>");
     cr_assert_float_eq(layout.length, 7, 1e-9);
-    input_close(&tileset);
 }
 
 Test(tiled, a_tileset_that_tiled_saved_is_not_one_for_the_option) {

@@ -1,4 +1,4 @@
-#include "protocol/json/utf8.h"
+#include "core/base/utf8.h"
 
 uint32_t join_surrogates(uint32_t high, uint32_t low) {
     if ((high & ~0x3ffU) != 0xd800 || (low & ~0x3ffU) != 0xdc00) return 0;
