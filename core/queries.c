@@ -1,20 +1,20 @@
 /* Questions about a world that change nothing in it. */
 #include "core/dispatch/planner.h"
 #include "core/edit/log.h"
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
 #include "core/world.h"
 
 /* Limits that change and change back are skipped, up to this many. */
 #define MAX_LIMITS_READ 64
 
-static void add_legs(Route *route, Way way, double from_s, double to_s) {
-    spans_append_way(&route->legs, way, from_s, to_s);
+static void add_spans(RouteReport *route, Way way, double from_s, double to_s) {
+    spans_append_way(&route->spans, way, from_s, to_s);
     route->length += greater(0, to_s - from_s);
 }
 
 /* Adds what the head runs over from `from_s`, as far as the first halt or `to_s`. */
-static void add_run(Route *route, Way way, const Cues *cues, double from_s, double to_s) {
+static void add_run(RouteReport *route, Way way, const Cues *cues, double from_s, double to_s) {
     ARRAY_EACH (const Cue, cue, cues) {
         if (cue->kind == CUE_HALT) {
             route->stop = cue->stop;
@@ -22,15 +22,15 @@ static void add_run(Route *route, Way way, const Cues *cues, double from_s, doub
             break;
         }
         if (cue->kind != CUE_REVERSE) continue;
-        add_legs(route, way, from_s, cue->s);
+        add_spans(route, way, from_s, cue->s);
         from_s = cue->s + cue->retrace;
         route->reversals++;
     }
-    add_legs(route, way, from_s, to_s);
+    add_spans(route, way, from_s, to_s);
 }
 
-bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target, Route *route,
-                      RailError *error) {
+bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target,
+                      RouteReport *route, RailError *error) {
     const Railway *railway = &world->railway;
     const Train *train = railway_train(railway, id);
     Drafts *drafts = &world->planner->drafts;
@@ -42,45 +42,47 @@ bool world_find_route(World *world, TrainId id, OrderKind kind, const char *targ
 
     double start_s = train_braking_s(train);
     train_course_at(train, &railway->network, start_s, &drafts->start);
-    search_begin(&drafts->search, &rules, &drafts->start, train->speed == 0);
+    search_begin(&drafts->search, &rules, &drafts->start, train->motion.speed == 0);
     drafts->searches++;
-    *route = (Route){.stop = NO_ID};
+    *route = (RouteReport){.stop = NO_ID};
     const Course *course = &drafts->best;
     if (!search_next(&drafts->search, &drafts->best)) {
         return rail_fail(error, RAIL_NO_ROUTE, kind == ORDER_STATION ? "station" : "stop",
                          "train \"%s\" has no route to \"%s\"", train->thing.id->chars, target);
     }
-    add_legs(route, WAY(&train->path), train->head_s, start_s);
+    add_spans(route, WAY(&train->route.path), train->motion.head_s, start_s);
     add_run(route, WAY(&course->spans), &course->cues, start_s, course_end_s(course));
     return true;
 }
 
-void world_get_route(const World *world, TrainId id, Route *route) {
+void world_get_route(const World *world, TrainId id, RouteReport *route) {
     const Train *train = railway_train(&world->railway, id);
-    *route = (Route){.stop = NO_ID};
-    add_run(route, WAY(&train->path), &train->cues, train->head_s, way_end_s(WAY(&train->path)));
+    *route = (RouteReport){.stop = NO_ID};
+    add_run(route, WAY(&train->route.path), &train->route.cues, train->motion.head_s,
+            way_end_s(WAY(&train->route.path)));
 }
 
 Outlook world_outlook(const World *world, TrainId id) {
     const Railway *railway = &world->railway;
     const Train *train = railway_train(railway, id);
     double lateral = railway->settings.lateral_acceleration;
-    double end_s = lesser(train->ahead.halt_s, way_end_s(WAY(&train->path)));
-    Outlook outlook = {.limit = train->performance.max_speed};
-    outlook.authority = greater(0, lesser(train->claim_s, end_s) - train->head_s);
-    HoldQuery others = {.layer = LAYER_PRIOR, .self = id, .number = UINT64_MAX};
-    const Contacts *ahead = holds_near(railway, others, WAY(&train->path), train->claim_s, end_s);
-    outlook.authority =
-        greater(outlook.authority, (ahead->count ? ahead->items[0].s : end_s) - train->head_s);
+    double end_s = lesser(train->ahead.halt_s, way_end_s(WAY(&train->route.path)));
+    Outlook outlook = {.limit = train->stock.performance.max_speed};
+    outlook.authority = greater(0, lesser(train->traffic.claim_s, end_s) - train->motion.head_s);
+    ReservationQuery others = {.layer = LAYER_PRIOR, .self = id, .number = UINT64_MAX};
+    const Contacts *ahead =
+        reservations_near(railway, others, WAY(&train->route.path), train->traffic.claim_s, end_s);
+    outlook.authority = greater(outlook.authority,
+                                (ahead->count ? ahead->items[0].s : end_s) - train->motion.head_s);
 
     double s = train_tail_s(train), head_limit = 0;
     for (int i = 0; i < MAX_LIMITS_READ && s < end_s; i++) {
         LimitAhead found = train_limit_at(train, &railway->network, lateral, s + SAME_PLACE, end_s);
-        if (s <= train->head_s) {
+        if (s <= train->motion.head_s) {
             outlook.limit = lesser(outlook.limit, head_limit = found.limit);
         } else if (found.limit != head_limit) {
             outlook.next_limit = found.limit;
-            outlook.next_limit_distance = s - train->head_s;
+            outlook.next_limit_distance = s - train->motion.head_s;
             break;
         }
         s = found.change_s + (found.change_s > end_s - SAME_PLACE ? SAME_PLACE : 0);
@@ -109,7 +111,7 @@ void world_trains_in(const World *world, Box box, IdList *found) {
     ARRAY_EACH (const PieceRef, ref, pieces) {
         const Piece *piece =
             &network_track(&railway->network, ref->track)->pieces.items[ref->piece];
-        holds_on(railway, LAYER_COMMITTED, ref->track, part_near(piece, box), found);
+        reservations_on(railway, LAYER_COMMITTED, ref->track, part_near(piece, box), found);
     }
     id_list_sort_unique(found);
     uint32_t kept = 0;

@@ -12,7 +12,7 @@ typedef struct {
     double lateral_acceleration; /* limits speed on curves; 0 for no limit */
 } Settings;
 
-typedef struct Holds Holds;
+typedef struct Reservations Reservations;
 
 enum { STAMPS_KEPT = 512 };
 
@@ -31,7 +31,7 @@ typedef struct {
     /* By train: it is moving and has enough booked, so the next tick need only advance it. This
      * saves a large world a second pass through memory. False is always right. */
     ARRAY(bool) cruising;
-    Holds *holds; /* which trains have booked which track */
+    Reservations *reservations; /* which trains have booked which track */
     PathIndex paths;
     uint64_t last_booking;
     double longest_train; /* that the world has ever had */

@@ -18,7 +18,7 @@ World *world_create(uint32_t tick_rate, uint64_t seed) {
                                    .headroom = railway->network.headroom};
     stops_init(&railway->stops);
     railway->train_registry = (Registry){.noun = "train", .prefix = "train"};
-    railway->holds = holds_create();
+    railway->reservations = reservations_create();
     world->planner = memory_new(1, sizeof *world->planner);
     world->dispatcher = memory_new(1, sizeof *world->dispatcher);
     world->edits = memory_new(1, sizeof *world->edits);
@@ -36,7 +36,7 @@ void world_destroy(World *world) {
     registry_free(&railway->train_registry);
     ARRAY_FREE(&railway->cruising);
     ARRAY_FREE(&railway->paths);
-    holds_destroy(railway->holds);
+    reservations_destroy(railway->reservations);
     stops_free(&railway->stops);
     landmarks_free(&railway->landmarks);
     network_free(&railway->network);

@@ -112,15 +112,15 @@ bool world_drive(World *world, TrainId id, Drive drive, RailError *error);
 typedef struct {
     double length; /* how far the head rolls */
     uint32_t reversals;
-    Spans legs;  /* the caller frees them */
+    Spans spans; /* the caller frees them */
     StopId stop; /* the halt that it ends at, or NO_ID */
-} Route;
+} RouteReport;
 
 /* `kind` is ORDER_STOP or ORDER_STATION. */
-bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target, Route *route,
-                      RailError *error);
+bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target,
+                      RouteReport *route, RailError *error);
 /* What the train now means to run, as far as its next halt, or else the end of its path. */
-void world_get_route(const World *world, TrainId id, Route *route);
+void world_get_route(const World *world, TrainId id, RouteReport *route);
 
 /* What a driver sees. Distances are from the head. */
 typedef struct {

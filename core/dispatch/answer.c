@@ -15,12 +15,13 @@ static Answer answer_simply(Request *request) {
     request_open_board(request, 0);
     HopId id = hop_planned(board, board_actor(board, request->actor)->home);
     if (id == NO_ID) {
-        train->unreachable = train->driven && train->speed == 0 && train->bookings.count == 0;
+        train->route.unreachable = train_is_driven(train) && train->motion.speed == 0 &&
+                                   train->traffic.bookings.count == 0;
         return REFUSED;
     }
     Hop hop = *board_hop(board, id);
     bool one_way = hop.one_way || train_is_circling(request->railway, train);
-    bool plain = train->driven || (one_way && !hop.gated);
+    bool plain = train_is_driven(train) || (one_way && !hop.gated);
     if (!plain && hop.end_s < hop.roomy_s) return UNDECIDED;
     Obstacle obstacle = board_obstacle(board, id, NULL);
     if (obstacle.s < INFINITY) {
@@ -29,19 +30,19 @@ static Answer answer_simply(Request *request) {
     }
     if (id == NO_ID) {
         ARRAY_PUSH(&request->dispatcher->blockers, obstacle.train);
-        return request_refuse(request, NULL, train->driven || obstacle.following);
+        return request_refuse(request, NULL, train_is_driven(train) || obstacle.following);
     }
     request_grant(request, &id, 1, false);
     return BOOKED;
 }
 
 static bool is_opposed(const Request *request, const Move *move) {
-    HoldQuery booked = {.layer = LAYER_BOOKED, .self = request->train->id};
+    ReservationQuery booked = {.layer = LAYER_BOOKED, .self = request->train->id};
     for (uint32_t i = 0; i < move->count; i++) {
         const Hop *hop = board_hop(request->board, move->hops[i]);
         Way way = board_way(request->board, hop->way);
         const Contacts *contacts =
-            holds_near(request->railway, booked, way, hop->start_s, hop->end_s);
+            reservations_near(request->railway, booked, way, hop->start_s, hop->end_s);
         request->board->nodes += way.count;
         ARRAY_EACH (const Contact, contact, contacts) {
             if (contact->opposed) return true;
@@ -59,7 +60,7 @@ static bool is_safe(Request *request, HopId last) {
     lookahead->lenient = lookahead->met_parked = false;
     bool safe = lookahead_is_safe(lookahead, &request->actor, 1, SAFETY_TESTS);
     /* Behind a parked train, it may as well wait further on, unless that gives up a refuge. */
-    if (!safe && lookahead->met_parked && (hop.one_way || !request->train->at_refuge)) {
+    if (!safe && lookahead->met_parked && (hop.one_way || !request->train->traffic.at_refuge)) {
         lookahead->lenient = true;
         safe = lookahead_is_safe(lookahead, &request->actor, 1, SAFETY_TESTS);
     }
@@ -123,16 +124,16 @@ static bool has_budget(const Dispatcher *dispatcher) {
 
 Answer request_answer(Request *request) {
     Train *train = request->train;
-    if (train->needs_plan) {
+    if (train->route.needs_plan) {
         if (!has_budget(request->dispatcher)) return UNDECIDED;
         uint64_t before = planner_nodes(request->planner);
         planner_plan(request->planner, request->railway, train);
         request->dispatcher->debt += planner_nodes(request->planner) - before;
         if (!train->active) return REFUSED;
     }
-    if (train->driven) {
-        double beyond = 3 * request->railway->longest_train + 4 * train->speed + 500;
-        if (driver_extend_path(request->railway, train, train->booked_s + beyond))
+    if (train_is_driven(train)) {
+        double beyond = 3 * request->railway->longest_train + 4 * train->motion.speed + 500;
+        if (driver_extend_path(request->railway, train, train->traffic.booked_s + beyond))
             train_review(request->railway, train);
     }
     Answer simple = answer_simply(request);

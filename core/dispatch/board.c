@@ -59,17 +59,17 @@ static bool is_final(const Schedule *schedule, uint32_t order) {
 /* Lists what the train has to do past its bookings, and notes whether it will ever get there. */
 static void read_errands(Board *board, Actor *actor, bool reversed) {
     const Train *train = actor->train;
-    double from_s = train->booked_s;
+    double from_s = train->traffic.booked_s;
     bool reversed_now = reversed;
     actor->errands.first = board->errands.count;
-    ARRAY_EACH (const Cue, cue, &train->cues) {
-        bool booked = cue->s + cue->retrace < train->booked_s + SAME_PLACE;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        bool booked = cue->s + cue->retrace < train->traffic.booked_s + SAME_PLACE;
         if (cue->kind == CUE_REVERSE) {
             reversed_now ^= !booked;
             continue;
         }
-        bool final = cue->kind == CUE_HALT && is_final(&train->schedule, cue->order);
-        bool holds = cue->kind == CUE_HALT && train->schedule.orders.items[cue->order].hold;
+        bool final = cue->kind == CUE_HALT && is_final(&train->orders.schedule, cue->order);
+        bool holds = cue->kind == CUE_HALT && train->orders.schedule.orders.items[cue->order].hold;
         if (booked) {
             actor->parked |= final;
             actor->held |= holds;
@@ -91,16 +91,17 @@ ActorId board_enlist(Board *board, TrainId id) {
     if (*slot != NO_ID) return *slot;
     ActorId actor_id = *slot = board->actors.count;
     Train *train = railway_train(board->railway, id);
-    Actor actor = {.train = train, .held = train->call == CALL_HELD};
-    actor.parked = train->driven || train->finished || train->unreachable ||
+    Actor actor = {.train = train, .held = train->orders.call == CALL_HELD};
+    actor.parked = !train_is_scheduled(train) || train->route.unreachable ||
                    (!train->active && !actor.held) ||
-                   (train->call != CALL_NONE && is_final(&train->schedule, train->order));
+                   (train->orders.call != CALL_NONE &&
+                    is_final(&train->orders.schedule, train->orders.current));
     actor.rules = train_rules(board->railway, train, &actor.toll);
     actor.rules.reversal_cost = greater(actor.rules.reversal_cost, LEAST_REVERSAL_COST);
-    train_course_at(train, &board->railway->network, train->booked_s, &board->probe);
+    train_course_at(train, &board->railway->network, train->traffic.booked_s, &board->probe);
     read_errands(board, &actor, board->probe.reversed);
     ARRAY_PUSH(&board->actors, actor);
-    StandId home = board_stand_at(board, actor_id, &board->probe, 0, train->booked_s);
+    StandId home = board_stand_at(board, actor_id, &board->probe, 0, train->traffic.booked_s);
     board_actor(board, actor_id)->home = board_actor(board, actor_id)->stand = home;
     board->nodes += 4;
     return actor_id;
@@ -153,8 +154,9 @@ static uint64_t track_bit(TrackId track) {
 
 static void survey(Board *board, Hop *hop, TrainId self) {
     Way way = board_way(board, hop->way);
-    HoldQuery resting = {.layer = LAYER_RESTING, .self = self};
-    const Contacts *contacts = holds_near(board->railway, resting, way, hop->start_s, hop->end_s);
+    ReservationQuery resting = {.layer = LAYER_RESTING, .self = self};
+    const Contacts *contacts =
+        reservations_near(board->railway, resting, way, hop->start_s, hop->end_s);
     hop->contacts = (Range){board->contacts.count, contacts->count};
     ARRAY_EACH (const Contact, contact, contacts) ARRAY_PUSH(&board->contacts, *contact);
     for (const Span *span = way.items; span < way.items + way.count; span++) {

@@ -7,7 +7,7 @@
 #include "core/dispatch/berth.h"
 #include "core/dispatch/rules.h"
 #include "core/route/targets.h"
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 
 typedef uint32_t ActorId, StandId, HopId;
 

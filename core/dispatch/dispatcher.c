@@ -6,14 +6,14 @@
 #define MAX_BOOKINGS_AT_ONCE 64
 
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train) {
-    const Refusal *refusal = &train->refusal;
+    const Refusal *refusal = &train->traffic.refusal;
     if (refusal->since_tick == 0 || railway->tick >= refusal->retry_tick ||
         refusal_watched_sum(railway, refusal) != refusal->watched_sum) {
         Asker asker = {refusal->asked_tick ? refusal->asked_tick : railway->tick,
                        refusal->since_tick ? refusal->since_tick : railway->tick, train->id};
         ARRAY_PUSH(&dispatcher->askers, asker);
     }
-    bool may_be_stuck = train->speed == 0 || !(train->driven || refusal->queueing);
+    bool may_be_stuck = train->motion.speed == 0 || !(train_is_driven(train) || refusal->queueing);
     if (refusal->since_tick != 0 && may_be_stuck && railway->tick >= refusal->rescue_tick) {
         ARRAY_PUSH(&dispatcher->stuck,
                    (Asker){refusal->rescue_tick, refusal->since_tick, train->id});
@@ -45,7 +45,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
              i < MAX_BOOKINGS_AT_ONCE && train_needs_booking(request.train, railway->tick_seconds);
              i++) {
             Answer given = request_answer(&request);
-            if (given == UNDECIDED) request.train->refusal.asked_tick = asker->asked_tick;
+            if (given == UNDECIDED) request.train->traffic.refusal.asked_tick = asker->asked_tick;
             if (given != BOOKED) break;
         }
     }
@@ -53,7 +53,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
     ARRAY_EACH (const Asker, stuck, &dispatcher->stuck) {
         if (dispatcher->rescue_debt >= RESCUE_BUDGET) break;
         request.train = railway_train(railway, stuck->train);
-        if (request.train->refusal.since_tick != 0) request_help_stuck(&request);
+        if (request.train->traffic.refusal.since_tick != 0) request_help_stuck(&request);
     }
     dispatcher->askers.count = dispatcher->stuck.count = 0;
 }

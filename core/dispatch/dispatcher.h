@@ -39,12 +39,12 @@ static inline bool dispatcher_is_idle(const Dispatcher *dispatcher) {
 
 /* Whether the train would soon have to brake for the end of its bookings. */
 static inline bool train_needs_booking(const Train *train, double tick_seconds) {
-    if (train->booked_s > train->ahead.book_to_s - SAME_PLACE || train->ahead.ceiling == 0)
+    if (train->traffic.booked_s > train->ahead.book_to_s - SAME_PLACE || train->ahead.ceiling == 0)
         return false;
-    return train->booked_s - train->head_s <
-           train_room_wanted(train, tick_seconds) + train->speed + 1;
+    return train->traffic.booked_s - train->motion.head_s <
+           train_room_wanted(train, tick_seconds) + train->motion.speed + 1;
 }
 
 static inline bool train_is_cruising(const Train *train, double tick_seconds) {
-    return train->speed > 0 && !train_needs_booking(train, tick_seconds);
+    return train->motion.speed > 0 && !train_needs_booking(train, tick_seconds);
 }

@@ -40,16 +40,16 @@ static const Leg *choose_leg(Railway *railway, const Train *train, const Stride 
     if (exits->count == 1) return &exits->items[0];
     ARRAY_EACH (const Leg, leg, exits) {
         Span span = stride_along(leg).span;
-        if (span_is_open(network, &span, train->consist.tightest_radius)) open[count++] = leg;
+        if (span_is_open(network, &span, train->stock.consist.tightest_radius)) open[count++] = leg;
     }
     if (count < 2) return count == 1 ? open[0] : NULL;
-    if (train->drive.turn == TURN_RANDOM) return open[random_below(&railway->random, count)];
+    if (train->orders.drive.turn == TURN_RANDOM) return open[random_below(&railway->random, count)];
 
     double heading = network_junction(network, arrival->junction)->pose.heading;
     SinCos axis = trig_sincos(arrival->side == 1 ? heading : heading + PI);
     const Leg *best = open[0];
     for (uint32_t i = 1; i < count; i++) {
-        if (suits_better(network, open[i], best, axis, train->drive.turn)) best = open[i];
+        if (suits_better(network, open[i], best, axis, train->orders.drive.turn)) best = open[i];
     }
     return best;
 }
@@ -59,7 +59,7 @@ static bool append_open_part(const Network *network, Train *train, Span span) {
     const Track *track = network_track(network, span.track);
     if (span_length(&span) < SAME_PLACE) return true;
     if (!track_allows(track, span.direction)) return false;
-    double radius = train->consist.tightest_radius;
+    double radius = train->stock.consist.tightest_radius;
     bool whole = span_is_wide(network, &span, radius);
     uint32_t index = track_piece_index(track, span.from + span.direction * SAME_PLACE);
     for (; !whole; index += (uint32_t)span.direction) {
@@ -68,46 +68,48 @@ static bool append_open_part(const Network *network, Train *train, Span span) {
         span.to = piece->start_at + (span.direction == FORWARD ? 0 : piece->shape.length);
         break;
     }
-    spans_append(&train->path, span);
+    spans_append(&train->route.path, span);
     return whole;
 }
 
 bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
     const Network *network = &railway->network;
-    double old_end_s = way_end_s(WAY(&train->path));
-    if (old_end_s >= wanted_s || train->drive.back) return false;
-    if (!way_allows(network, WAY(&train->path), old_end_s - train->body_length, old_end_s, false))
+    double old_end_s = way_end_s(WAY(&train->route.path));
+    if (old_end_s >= wanted_s || train->orders.drive.back) return false;
+    if (!way_allows(network, WAY(&train->route.path), old_end_s - train->motion.body_length,
+                    old_end_s, false))
         return false;
 
-    Stride stride = stride_from(network, span_end(&ARRAY_LAST(&train->path)));
+    Stride stride = stride_from(network, span_end(&ARRAY_LAST(&train->route.path)));
     for (int i = 0; i < MAX_STRIDES && append_open_part(network, train, stride.span); i++) {
-        if (way_end_s(WAY(&train->path)) >= wanted_s) break;
+        if (way_end_s(WAY(&train->route.path)) >= wanted_s) break;
         const Leg *leg = choose_leg(railway, train, &stride);
         if (leg == NULL) break;
         stride = stride_along(leg);
     }
-    double tail_s =
-        own_tail_conflict_s(network, WAY(&train->path), old_end_s, train->consist.length);
-    if (tail_s < INFINITY) spans_truncate(&train->path, greater(old_end_s, tail_s - 1));
-    if (way_end_s(WAY(&train->path)) <= old_end_s) return false;
+    double tail_s = own_tail_conflict_s(network, WAY(&train->route.path), old_end_s,
+                                        train->stock.consist.length);
+    if (tail_s < INFINITY) spans_truncate(&train->route.path, greater(old_end_s, tail_s - 1));
+    if (way_end_s(WAY(&train->route.path)) <= old_end_s) return false;
     railway_path_changed(railway, train);
     return true;
 }
 
 void driver_reconsider(Railway *railway, Train *train) {
-    train->unreachable = false;
-    train->refusal.retry_tick = 0;
-    if (train->cues.count > 0) return;
-    path_cut(railway, train, train->head_s, 0);
+    train->route.unreachable = false;
+    train->traffic.refusal.retry_tick = 0;
+    if (train->route.cues.count > 0) return;
+    path_cut(railway, train, train->motion.head_s, 0);
 }
 
 void driver_turn_back(Railway *railway, Train *train) {
-    path_cut(railway, train, train->head_s, 0);
-    train->drive.back = train->unreachable = false;
-    ARRAY_PUSH(&train->cues, (Cue){train->head_s, CUE_REVERSE, 0, NO_ID, train->body_length});
-    spans_append_retrace(&train->path, train->body_length);
-    double end_s = train->head_s + train->body_length;
-    bookings_add(railway, train, (Booking){0, end_s, end_s, end_s, false}, train->head_s);
+    path_cut(railway, train, train->motion.head_s, 0);
+    train->orders.drive.back = train->route.unreachable = false;
+    ARRAY_PUSH(&train->route.cues,
+               (Cue){train->motion.head_s, CUE_REVERSE, 0, NO_ID, train->motion.body_length});
+    spans_append_retrace(&train->route.path, train->motion.body_length);
+    double end_s = train->motion.head_s + train->motion.body_length;
+    bookings_add(railway, train, (Booking){0, end_s, end_s, end_s, false}, train->motion.head_s);
     railway_path_changed(railway, train);
     train_review(railway, train);
 }

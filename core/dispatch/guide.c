@@ -88,8 +88,8 @@ static void list_goals(Board *board, Errand *errand, const Train *train, const R
     Targets *targets = &board->targets;
     targets_clear(targets);
     targets_add(targets, &board->railway->stops, rules,
-                &train->schedule.orders.items[errand->cue.order], 0);
-    Place planned = way_place(WAY(&train->path), errand->cue.s);
+                &train->orders.schedule.orders.items[errand->cue.order], 0);
+    Place planned = way_place(WAY(&train->route.path), errand->cue.s);
     errand->goals.first = board->goals.count;
     ARRAY_EACH (const Target, target, &targets->all) {
         /* The cost after a waypoint is known only for the way that the route passes it. */
@@ -122,15 +122,15 @@ static Rules plain_rules(const Board *board, ActorId actor) {
 
 static void seed_from_route(Board *board, const Errand *errand, const Train *train,
                             const Rules *rules) {
-    Way path = WAY(&train->path);
+    Way path = WAY(&train->route.path);
     double s = errand->from_s;
     double cost =
-        errand->cost_after + route_cost(rules, path, &train->cues, s, errand->cue.s, false);
+        errand->cost_after + route_cost(rules, path, &train->route.cues, s, errand->cue.s, false);
     Passages passages = passages_begin(rules->network, path, s, errand->cue.s);
     Passage passage;
     for (int i = 0; i < MAX_ROUTE_TURNOUTS && passages_next(&passages, &passage); i++) {
         if (train_skips(train, passage.s)) continue;
-        cost -= route_cost(rules, path, &train->cues, s, passage.s, false);
+        cost -= route_cost(rules, path, &train->route.cues, s, passage.s, false);
         s = passage.s;
         offer(board, errand, node_of(passage.junction, passage.side), greater(cost, 0));
     }
@@ -141,12 +141,12 @@ static void survey_errand(Board *board, ActorId actor, Errand *errand) {
     const Train *train = board_actor(board, actor)->train;
     Rules rules = plain_rules(board, actor);
     if (errand->cue.kind == CUE_VIA) {
-        const Cue *halt = train->cues.items;
-        while (halt < &ARRAY_LAST(&train->cues) &&
+        const Cue *halt = train->route.cues.items;
+        while (halt < &ARRAY_LAST(&train->route.cues) &&
                (halt->s < errand->cue.s || halt->kind != CUE_HALT))
             halt++;
-        errand->cost_after =
-            route_cost(&rules, WAY(&train->path), &train->cues, errand->cue.s, halt->s, false);
+        errand->cost_after = route_cost(&rules, WAY(&train->route.path), &train->route.cues,
+                                        errand->cue.s, halt->s, false);
     }
     list_goals(board, errand, train, &rules);
     board->frontier.count = 0;
@@ -226,7 +226,7 @@ double guide_from_stand(Board *board, StandId id) {
     bool approaching = errand->cue.s - stand.plan_s < rules.consist->length;
     if (stand.plan_s < INFINITY && (cost == INFINITY || approaching)) {
         const Train *train = board_actor(board, stand.actor)->train;
-        cost = errand->cost_after + route_cost(&rules, WAY(&train->path), &train->cues,
+        cost = errand->cost_after + route_cost(&rules, WAY(&train->route.path), &train->route.cues,
                                                stand.plan_s, errand->cue.s, false);
     }
     return board_stand(board, id)->to_go = cost;

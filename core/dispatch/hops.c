@@ -10,12 +10,13 @@
 
 BerthWalk hop_walk_from(const Board *board, const Stand *stand) {
     const Train *train = board_actor(board, stand->actor)->train;
-    double speed = train->performance.max_speed;
-    double stride =
-        train->driven ? greater(DRIVEN_STRIDE, 2 * train->speed) : greater(LEAST_STRIDE, 4 * speed);
-    BerthWalk walk = berth_walk_begin(&board->railway->network, stand->head_s, stand->length,
-                                      train->consist.length, board->railway->longest_train, stride);
-    walk.any_line = train->driven;
+    double speed = train->stock.performance.max_speed;
+    double stride = train_is_driven(train) ? greater(DRIVEN_STRIDE, 2 * train->motion.speed)
+                                           : greater(LEAST_STRIDE, 4 * speed);
+    BerthWalk walk =
+        berth_walk_begin(&board->railway->network, stand->head_s, stand->length,
+                         train->stock.consist.length, board->railway->longest_train, stride);
+    walk.any_line = train_is_driven(train);
     return walk;
 }
 
@@ -66,9 +67,9 @@ static void copy_cue(Course *course, Cue cue, double shift) {
 HopId hop_planned(Board *board, StandId from) {
     Stand stand = *board_stand(board, from);
     const Train *train = board_actor(board, stand.actor)->train;
-    Way path = WAY(&train->path);
+    Way path = WAY(&train->route.path);
     if (stand.plan_s > way_end_s(path) - SAME_PLACE) return NO_ID;
-    const Cue *first = train->cues.items, *end = ARRAY_END(&train->cues), *cue;
+    const Cue *first = train->route.cues.items, *end = ARRAY_END(&train->route.cues), *cue;
     while (first < end && first->s + first->retrace < stand.plan_s + SAME_PLACE) first++;
     for (cue = first; cue < end && cue->kind != CUE_HALT;) cue++;
     double limit_s = cue < end ? cue->s : way_end_s(path), shift = stand.head_s - stand.plan_s;

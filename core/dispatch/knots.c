@@ -17,7 +17,7 @@ static bool gather(Knot *knot, const Railway *railway, const Train *train, bool 
     add_member(knot, train->id);
     for (uint32_t i = 0; i < knot->trains.count; i++) {
         const Train *member = railway_train(railway, knot->trains.items[i]);
-        const Refusal *refusal = &member->refusal;
+        const Refusal *refusal = &member->traffic.refusal;
         if (!member->active && !direct) continue;
         if (refusal->since_tick == 0 || i == MAX_KNOT) return false;
         uint32_t count = direct ? refusal->direct_count : refusal->watched.count;
@@ -33,19 +33,20 @@ bool knot_holds(Knot *knot, const Railway *railway, const Train *train) {
 bool queue_is_endless(const Railway *railway, const Train *train, uint64_t *nodes) {
     const Train *member = train;
     for (int i = 0; i < MAX_KNOT && member->id >= train->id; i++, ++*nodes) {
-        const Refusal *refusal = &member->refusal;
+        const Refusal *refusal = &member->traffic.refusal;
         if (refusal->since_tick == 0 || !refusal->queueing || refusal->direct_count == 0) break;
         member = railway_train(railway, refusal->watched.items[0]);
         /* It has moved up since, so there is a gap going round. */
-        if (member->booking_changes != refusal->watched_sum) break;
+        if (member->traffic.booking_changes != refusal->watched_sum) break;
         if (member == train) return true;
     }
     return false;
 }
 
 static bool waits_for_ring(const Knot *knot, const Train *train, uint32_t ring_count) {
-    for (uint32_t i = 0; i < train->refusal.direct_count; i++) {
-        if (table_find(&knot->index_of, train->refusal.watched.items[i]) < ring_count) return true;
+    for (uint32_t i = 0; i < train->traffic.refusal.direct_count; i++) {
+        if (table_find(&knot->index_of, train->traffic.refusal.watched.items[i]) < ring_count)
+            return true;
     }
     return false;
 }
@@ -71,14 +72,14 @@ static void keep_ring(Knot *knot, const Railway *railway) {
 }
 
 void knot_report(Knot *knot, Railway *railway, const Train *train) {
-    if (train->refusal.reported || !gather(knot, railway, train, true)) return;
+    if (train->traffic.refusal.reported || !gather(knot, railway, train, true)) return;
     keep_ring(knot, railway);
     if (knot->trains.count < 2) return;
     ARRAY_EACH (const TrainId, id, &knot->trains) {
         const Train *member = railway_train(railway, *id);
-        bool untried =
-            member->refusal.rescues_failed == 0 && !member->refusal.queueing && !member->driven;
-        if (untried || member->refusal.reported) return;
+        bool untried = member->traffic.refusal.rescues_failed == 0 &&
+                       !member->traffic.refusal.queueing && !train_is_driven(member);
+        if (untried || member->traffic.refusal.reported) return;
     }
     id_list_sort_unique(&knot->trains);
     Point head =
@@ -86,7 +87,7 @@ void knot_report(Knot *knot, Railway *railway, const Train *train) {
             .point;
     Event event = {.type = EVENT_DEADLOCK, .tick = railway->tick, .x = head.x, .y = head.y};
     ARRAY_EACH (const TrainId, id, &knot->trains) {
-        railway_train(railway, *id)->refusal.reported = true;
+        railway_train(railway, *id)->traffic.refusal.reported = true;
         ARRAY_PUSH(&event.trains, text_share(railway_train(railway, *id)->thing.id));
     }
     events_add(&railway->events, event);
@@ -94,10 +95,11 @@ void knot_report(Knot *knot, Railway *railway, const Train *train) {
 
 bool booking_is_hopeless(const Railway *railway, const Train *train) {
     const Train *other = train;
-    for (int i = 0; i < MAX_CHAIN && other->blocked_tick != 0 && other->waiting_for.count > 0;
+    for (int i = 0;
+         i < MAX_CHAIN && other->traffic.blocked_tick != 0 && other->traffic.waiting_for.count > 0;
          i++) {
-        other = railway_train(railway, other->waiting_for.items[0]);
-        if (other == train || (i == 0 && other->bookings.count == 0)) return true;
+        other = railway_train(railway, other->traffic.waiting_for.items[0]);
+        if (other == train || (i == 0 && other->traffic.bookings.count == 0)) return true;
     }
     return false;
 }

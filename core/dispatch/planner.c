@@ -19,32 +19,32 @@ void planner_plan(Planner *planner, Railway *railway, Train *train) {
     uint64_t nodes_before = planner_nodes(planner);
     if (train_is_circling(railway, train) &&
         !ring_is_shared(&planner->ring, railway, train, &planner->extra_nodes)) {
-        train->circling_until_tick = 0;
+        train->route.circling_until_tick = 0;
     }
-    if (train->driven) {
+    if (train_is_driven(train)) {
         driver_reconsider(railway, train);
-    } else if (!train->finished) {
+    } else if (train_is_scheduled(train)) {
         replan(&planner->drafts, railway, train);
     }
-    train->needs_plan = train->route_broken = false;
-    train->planned_epoch = planner->epoch;
+    train->route.needs_plan = train->route.broken = false;
+    train->route.planned_epoch = planner->epoch;
     train_review(railway, train);
     train_refresh_status(railway, planner, train);
-    planner->extra_nodes += NODES_PER_PLAN + train->path.count;
+    planner->extra_nodes += NODES_PER_PLAN + train->route.path.count;
     planner->debt += planner_nodes(planner) - nodes_before;
 }
 
 static uint64_t path_digest(const Train *train) {
-    return hash_bytes(train->path.items, train->path.count * sizeof(Span), 0);
+    return hash_bytes(train->route.path.items, train->route.path.count * sizeof(Span), 0);
 }
 
 bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train) {
-    uint64_t was_wary_until = train->wary_until_tick, path_before = path_digest(train);
-    train->wary_until_tick = railway->tick + railway_ticks(railway, WARY_SECONDS);
+    uint64_t was_wary_until = train->route.wary_until_tick, path_before = path_digest(train);
+    train->route.wary_until_tick = railway->tick + railway_ticks(railway, WARY_SECONDS);
     planner_plan(planner, railway, train);
     bool changed = path_digest(train) != path_before;
-    if (changed) train->refusal.retry_tick = 0;
-    if (!changed) train->wary_until_tick = was_wary_until;
+    if (changed) train->traffic.refusal.retry_tick = 0;
+    if (!changed) train->route.wary_until_tick = was_wary_until;
     return changed;
 }
 
@@ -53,15 +53,15 @@ bool planner_start_circling(Planner *planner, Railway *railway, const Train *tra
     bool started = ring_set_circling(&planner->ring, railway, train, &planner->extra_nodes);
     planner->debt += planner_nodes(planner) - nodes_before;
     ARRAY_EACH (const TrainId, id, &planner->ring.told) {
-        railway_train(railway, *id)->refusal.retry_tick = 0;
+        railway_train(railway, *id)->traffic.refusal.retry_tick = 0;
         planner_request(planner, railway_train(railway, *id));
     }
     return started;
 }
 
 void planner_request(Planner *planner, Train *train) {
-    if (!train->needs_plan) ARRAY_PUSH(&planner->queue, train->id);
-    train->needs_plan = true;
+    if (!train->route.needs_plan) ARRAY_PUSH(&planner->queue, train->id);
+    train->route.needs_plan = true;
 }
 
 void planner_reconsider(Planner *planner, const Railway *railway, bool edited) {
@@ -72,19 +72,20 @@ void planner_reconsider(Planner *planner, const Railway *railway, bool edited) {
 
 void train_refresh_status(Railway *railway, Planner *planner, Train *train) {
     if (!train_update_status(railway, train)) return;
-    if (!train->active) bookings_cancel(railway, train, train->head_s);
+    if (!train->active) bookings_cancel(railway, train, train->motion.head_s);
     planner_reconsider(planner, railway, false);
 }
 
 /* Whether trains that have parked or set off since this one was planned may change its route. */
 static bool parking_matters(Planner *planner, const Railway *railway, const Train *train) {
-    if (!train->active || train->driven || train->unreachable ||
-        train->planned_epoch == planner->epoch)
+    if (!train->active || train_is_driven(train) || train->route.unreachable ||
+        train->route.planned_epoch == planner->epoch)
         return false;
-    planner->debt += train->path.count;
-    HoldQuery parked = {.layer = LAYER_PARKED, .self = train->id};
-    return train->avoids_parked ||
-           holds_near(railway, parked, WAY(&train->path), train->head_s, INFINITY)->count > 0;
+    planner->debt += train->route.path.count;
+    ReservationQuery parked = {.layer = LAYER_PARKED, .self = train->id};
+    return train->route.avoids_parked || reservations_near(railway, parked, WAY(&train->route.path),
+                                                           train->motion.head_s, INFINITY)
+                                                 ->count > 0;
 }
 
 static void sweep_one(Planner *planner, Railway *railway) {
@@ -96,9 +97,9 @@ static void sweep_one(Planner *planner, Railway *railway) {
     planner->sweep_left--;
     planner->debt++;
 
-    bool edited = train->planned_epoch < planner->edit_epoch;
-    if (edited) train->refusal.retry_tick = train->refusal.rescue_tick = 0;
-    if (train->finished && !train->driven) return;
+    bool edited = train->route.planned_epoch < planner->edit_epoch;
+    if (edited) train->traffic.refusal.retry_tick = train->traffic.refusal.rescue_tick = 0;
+    if (train->orders.control == CONTROL_NONE) return;
     if (edited || parking_matters(planner, railway, train)) planner_plan(planner, railway, train);
 }
 
@@ -109,7 +110,7 @@ void planner_spend_budget(Planner *planner, Railway *railway) {
     uint32_t served = 0;
     for (; served < planner->queue.count && planner->debt < budget; served++) {
         TrainId id = planner->queue.items[served];
-        if (id >= railway->trains.count || !railway_train(railway, id)->needs_plan) continue;
+        if (id >= railway->trains.count || !railway_train(railway, id)->route.needs_plan) continue;
         planner_plan(planner, railway, railway_train(railway, id));
     }
     if (served > 0) {

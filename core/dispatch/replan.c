@@ -28,7 +28,7 @@ static bool is_stop_cue(const Cue *cue) {
 /* The end of the last booking that other trains depend on, else the braking point. */
 static double free_from_s(const Train *train) {
     double s = train_braking_s(train);
-    ARRAY_EACH (const Booking, booking, &train->bookings) {
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
         if (booking->negotiated) s = greater(s, booking->end_s);
     }
     return s;
@@ -37,25 +37,26 @@ static double free_from_s(const Train *train) {
 /* A train that is told of a waypoint too late to turn off passes it anyway. */
 static void note_committed_waypoints(Job *job) {
     Train *train = job->train;
-    double from_s = job->kept_cues ? train->cues.items[job->kept_cues - 1].s : train->head_s;
-    if (job->kept_cues) from_s += train->cues.items[job->kept_cues - 1].retrace;
+    double from_s =
+        job->kept_cues ? train->route.cues.items[job->kept_cues - 1].s : train->motion.head_s;
+    if (job->kept_cues) from_s += train->route.cues.items[job->kept_cues - 1].retrace;
     for (int i = 0; i < MAX_STAGES && job->order != NO_ORDER; i++) {
-        const Order *order = &train->schedule.orders.items[job->order];
+        const Order *order = &train->orders.schedule.orders.items[job->order];
         StopId id = registry_find(&job->railway->stops.registry, order->target->chars);
         if (order->kind != ORDER_VIA || id == NO_ID) return;
         const Stop *stop = stops_get(&job->railway->stops, id);
-        from_s = way_find(WAY(&train->path), stop->track, stop->at, from_s + 2 * SAME_PLACE,
+        from_s = way_find(WAY(&train->route.path), stop->track, stop->at, from_s + 2 * SAME_PLACE,
                           job->start_s + SAME_PLACE);
         if (from_s == INFINITY) return;
-        ARRAY_INSERT(&train->cues, job->kept_cues, (Cue){from_s, CUE_VIA, job->order, id, 0});
+        ARRAY_INSERT(&train->route.cues, job->kept_cues, (Cue){from_s, CUE_VIA, job->order, id, 0});
         job->kept_cues++;
-        job->order = schedule_next(&train->schedule, job->order);
+        job->order = schedule_next(&train->orders.schedule, job->order);
     }
 }
 
 /* A start that rounding has put just past a reversal would face back, with no cue to say so. */
 static double short_of_reversal_s(const Train *train, double s) {
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         double past = s - cue->s;
         if (cue->kind == CUE_REVERSE && past > SAME_PLACE / 4 && past < 4 * SAME_PLACE)
             return cue->s;
@@ -66,21 +67,22 @@ static double short_of_reversal_s(const Train *train, double s) {
 static void begin_at(Job *job, double start_s) {
     Train *train = job->train;
     job->start_s = start_s = short_of_reversal_s(train, start_s);
-    job->order =
-        train->call == CALL_NONE ? train->order : schedule_next(&train->schedule, train->order);
-    for (job->kept_cues = 0; job->kept_cues < train->cues.count; job->kept_cues++) {
-        const Cue *cue = &train->cues.items[job->kept_cues];
+    job->order = train->orders.call == CALL_NONE
+                     ? train->orders.current
+                     : schedule_next(&train->orders.schedule, train->orders.current);
+    for (job->kept_cues = 0; job->kept_cues < train->route.cues.count; job->kept_cues++) {
+        const Cue *cue = &train->route.cues.items[job->kept_cues];
         if (cue->s + cue->retrace > start_s + SAME_PLACE) break;
-        if (is_stop_cue(cue)) job->order = schedule_next(&train->schedule, cue->order);
+        if (is_stop_cue(cue)) job->order = schedule_next(&train->orders.schedule, cue->order);
     }
     note_committed_waypoints(job);
     train_course_at(train, &job->railway->network, start_s, &job->drafts->start);
 }
 
 static bool stands_at_start(const Job *job) {
-    const Cue *last = job->kept_cues ? &job->train->cues.items[job->kept_cues - 1] : NULL;
+    const Cue *last = job->kept_cues ? &job->train->route.cues.items[job->kept_cues - 1] : NULL;
     if (last && last->s > job->start_s - SAME_PLACE) return last->kind == CUE_HALT;
-    return job->train->speed == 0 && job->start_s <= job->train->head_s;
+    return job->train->motion.speed == 0 && job->start_s <= job->train->motion.head_s;
 }
 
 /* A train that is about to turn for a ring must not first move up to a stop that it covers. */
@@ -95,7 +97,8 @@ static bool ends_in_halt(const Course *course) {
 
 static void begin_search(Job *job, Search *search, const Rules *rules, const Course *start,
                          uint32_t order, bool standing) {
-    targets_of_leg(&search->targets, &job->railway->stops, rules, &job->train->schedule, order);
+    targets_of_trip(&search->targets, &job->railway->stops, rules, &job->train->orders.schedule,
+                    order);
     search_begin(search, rules, start, standing);
     job->drafts->searches++;
 }
@@ -106,9 +109,9 @@ static bool meets_parked_train(const Job *job, const Course *course, double from
 
 /* Adds the leg that follows the course's halt, so that the dispatcher can see beyond the stop.
  * False if there is such a leg but no way to run it. */
-static bool add_onward_leg(Job *job, Course *course) {
+static bool add_onward_trip(Job *job, Course *course) {
     if (!ends_in_halt(course)) return true;
-    uint32_t order = schedule_next(&job->train->schedule, ARRAY_LAST(&course->cues).order);
+    uint32_t order = schedule_next(&job->train->orders.schedule, ARRAY_LAST(&course->cues).order);
     if (order == NO_ORDER) return true;
     Search *search = &job->drafts->onward_search;
     Course *onward = &job->drafts->onward;
@@ -127,7 +130,7 @@ static bool add_onward_leg(Job *job, Course *course) {
 }
 
 /* Where the first leg of a run of cues ends. */
-static double leg_end_s(const Cues *cues, uint32_t first, double otherwise) {
+static double trip_end_s(const Cues *cues, uint32_t first, double otherwise) {
     for (uint32_t i = first; i < cues->count; i++) {
         if (cues->items[i].kind == CUE_HALT) return cues->items[i].s;
     }
@@ -143,11 +146,11 @@ static Found search_route(Job *job, const Rules *rules) {
     if (!search_next(&drafts->search, &drafts->best)) {
         return search_partial(&drafts->search, &drafts->best) ? FOUND_DEAD_END : FOUND_NOTHING;
     }
-    if (add_onward_leg(job, &drafts->best)) return FOUND_THROUGH_ROUTE;
+    if (add_onward_trip(job, &drafts->best)) return FOUND_THROUGH_ROUTE;
     if (drafts->onward_search.targets.stages.count == 0) return FOUND_DEAD_END;
     uint64_t node_limit = drafts_nodes(drafts) + NODES_FOR_ENTRIES;
     while (drafts_nodes(drafts) < node_limit && search_next(&drafts->search, &drafts->candidate)) {
-        if (!add_onward_leg(job, &drafts->candidate)) continue;
+        if (!add_onward_trip(job, &drafts->candidate)) continue;
         course_copy(&drafts->best, &drafts->candidate);
         return FOUND_THROUGH_ROUTE;
     }
@@ -159,9 +162,9 @@ static Found find_route(Job *job) {
     Found found = search_route(job, &job->rules);
     if (found == FOUND_NOTHING) return found;
     const Course *best = &job->drafts->best;
-    double end_s = leg_end_s(&best->cues, 0, course_end_s(best));
+    double end_s = trip_end_s(&best->cues, 0, course_end_s(best));
     bool tolled = rules_toll(&job->tolled_rules, WAY(&best->spans), job->start_s, end_s) > 0;
-    job->train->avoids_parked = tolled;
+    job->train->route.avoids_parked = tolled;
     return tolled ? search_route(job, &job->tolled_rules) : found;
 }
 
@@ -169,15 +172,16 @@ static Found find_route(Job *job) {
 static void prefer_present_route(Job *job, Found found) {
     const Train *train = job->train;
     Course *best = &job->drafts->best, *present = &job->drafts->candidate;
-    Way path = WAY(&train->path), way = WAY(&best->spans);
-    double end_s = leg_end_s(&train->cues, job->kept_cues, INFINITY);
-    double best_end_s = leg_end_s(&best->cues, 0, INFINITY);
+    Way path = WAY(&train->route.path), way = WAY(&best->spans);
+    double end_s = trip_end_s(&train->route.cues, job->kept_cues, INFINITY);
+    double best_end_s = trip_end_s(&best->cues, 0, INFINITY);
     if (end_s == INFINITY || best_end_s == INFINITY) return;
     if (end_s < job->start_s + SAME_PLACE || best_end_s < job->start_s + SAME_PLACE) return;
     if (way_divergence(path, way, job->start_s) > greater(end_s, best_end_s) - SAME_PLACE) return;
 
     bool reversed = job->drafts->start.reversed;
-    double cost = route_cost(&job->tolled_rules, path, &train->cues, job->start_s, end_s, reversed);
+    double cost =
+        route_cost(&job->tolled_rules, path, &train->route.cues, job->start_s, end_s, reversed);
     double best_cost =
         route_cost(&job->tolled_rules, way, &best->cues, job->start_s, best_end_s, reversed);
     if (best_cost < cost - WORTH_CHANGING) return;
@@ -185,10 +189,10 @@ static void prefer_present_route(Job *job, Found found) {
     course_copy(present, &job->drafts->start);
     spans_append_way(&present->spans, path, job->start_s, end_s);
     for (uint32_t i = job->kept_cues; !ends_in_halt(present); i++) {
-        ARRAY_PUSH(&present->cues, train->cues.items[i]);
-        present->reversed ^= train->cues.items[i].kind == CUE_REVERSE;
+        ARRAY_PUSH(&present->cues, train->route.cues.items[i]);
+        present->reversed ^= train->route.cues.items[i].kind == CUE_REVERSE;
     }
-    if (add_onward_leg(job, present) || found == FOUND_DEAD_END) course_copy(best, present);
+    if (add_onward_trip(job, present) || found == FOUND_DEAD_END) course_copy(best, present);
 }
 
 static bool same_cue(const Cue *a, const Cue *b) {
@@ -200,31 +204,32 @@ static bool same_cue(const Cue *a, const Cue *b) {
 static bool adopt_route(Job *job) {
     Train *train = job->train;
     const Course *best = &job->drafts->best;
-    double old_end_s = way_end_s(WAY(&train->path));
-    double old_leg_end_s =
-        leg_end_s(&train->cues, 0, train->cues.count ? ARRAY_LAST(&train->cues).s : old_end_s);
-    double fork_s = way_divergence(WAY(&train->path), WAY(&best->spans), job->start_s);
+    double old_end_s = way_end_s(WAY(&train->route.path));
+    double old_trip_end_s =
+        trip_end_s(&train->route.cues, 0,
+                   train->route.cues.count ? ARRAY_LAST(&train->route.cues).s : old_end_s);
+    double fork_s = way_divergence(WAY(&train->route.path), WAY(&best->spans), job->start_s);
     uint32_t same = 0, kept = job->kept_cues;
-    for (; same < best->cues.count && kept < train->cues.count; same++, kept++) {
-        const Cue *cue = &train->cues.items[kept];
+    for (; same < best->cues.count && kept < train->route.cues.count; same++, kept++) {
+        const Cue *cue = &train->route.cues.items[kept];
         if (!same_cue(cue, &best->cues.items[same]) || cue->s + cue->retrace > fork_s + SAME_PLACE)
             break;
     }
-    if (kept < train->cues.count) fork_s = lesser(fork_s, train->cues.items[kept].s);
+    if (kept < train->route.cues.count) fork_s = lesser(fork_s, train->route.cues.items[kept].s);
     if (same < best->cues.count) fork_s = lesser(fork_s, best->cues.items[same].s);
     fork_s = greater(fork_s, job->start_s);
     bool ends_alike = fork_s > greater(old_end_s, course_end_s(best)) - SAME_PLACE;
-    if (ends_alike && same == best->cues.count && kept == train->cues.count) return false;
+    if (ends_alike && same == best->cues.count && kept == train->route.cues.count) return false;
 
     path_cut(job->railway, train, fork_s, kept);
-    spans_append_way(&train->path, WAY(&best->spans), fork_s, course_end_s(best));
-    for (; same < best->cues.count; same++) ARRAY_PUSH(&train->cues, best->cues.items[same]);
+    spans_append_way(&train->route.path, WAY(&best->spans), fork_s, course_end_s(best));
+    for (; same < best->cues.count; same++) ARRAY_PUSH(&train->route.cues, best->cues.items[same]);
     railway_path_changed(job->railway, train);
-    return fork_s < old_leg_end_s - SAME_PLACE;
+    return fork_s < old_trip_end_s - SAME_PLACE;
 }
 
 static bool has_stop_ahead(const Train *train) {
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (is_stop_cue(cue)) return true;
     }
     return false;
@@ -233,13 +238,13 @@ static bool has_stop_ahead(const Train *train) {
 /* A waypoint is no reason to slow, even if it is the last order. The train brakes once past it. */
 static void run_out_past_last_waypoint(Job *job) {
     Train *train = job->train;
-    const Cue *last = train->cues.count > 0 ? &ARRAY_LAST(&train->cues) : NULL;
+    const Cue *last = train->route.cues.count > 0 ? &ARRAY_LAST(&train->route.cues) : NULL;
     if (last == NULL || last->kind != CUE_VIA ||
-        schedule_next(&train->schedule, last->order) != NO_ORDER)
+        schedule_next(&train->orders.schedule, last->order) != NO_ORDER)
         return;
-    double speed = train->performance.max_speed;
+    double speed = train->stock.performance.max_speed;
     driver_extend_path(job->railway, train,
-                       last->s + speed * (speed / (2 * train->performance.braking) + 2));
+                       last->s + speed * (speed / (2 * train->stock.performance.braking) + 2));
 }
 
 static void plan_schedule(Job *job) {
@@ -247,7 +252,7 @@ static void plan_schedule(Job *job) {
     begin_at(job, free_from_s(train));
     Found found = job->order == NO_ORDER ? FOUND_NOTHING : find_route(job);
     if (found == FOUND_NOTHING && job->order != NO_ORDER && job->start_s > train_braking_s(train) &&
-        leg_end_s(&train->cues, 0, INFINITY) > job->start_s + SAME_PLACE) {
+        trip_end_s(&train->route.cues, 0, INFINITY) > job->start_s + SAME_PLACE) {
         begin_at(job, train_braking_s(train));
         found = find_route(job);
     }
@@ -255,22 +260,22 @@ static void plan_schedule(Job *job) {
         path_cut(job->railway, train, job->start_s, job->kept_cues);
     } else {
         prefer_present_route(job, found);
-        bool changed = adopt_route(job) || train->route_broken;
-        if (changed && train->at_stop == NULL)
+        bool changed = adopt_route(job) || train->route.broken;
+        if (changed && train->orders.at_stop == NULL)
             railway_report(job->railway, EVENT_REROUTED, train, NULL);
-        if (changed) train->refusal.retry_tick = 0;
+        if (changed) train->traffic.refusal.retry_tick = 0;
     }
     run_out_past_last_waypoint(job);
-    bool unreachable = train->call == CALL_NONE && !has_stop_ahead(train);
-    if (unreachable && !train->unreachable)
+    bool unreachable = train->orders.call == CALL_NONE && !has_stop_ahead(train);
+    if (unreachable && !train->route.unreachable)
         railway_report(job->railway, EVENT_NO_ROUTE, train, NULL);
-    train->unreachable = unreachable;
+    train->route.unreachable = unreachable;
 
-    bool must_move =
-        !has_stop_ahead(train) || way_end_s(WAY(&train->path)) > train->head_s + SAME_PLACE;
-    if (train->call == CALL_SETTLED && must_move) {
-        train->call = CALL_DWELLING;
-        train->served_in_place = 0;
+    bool must_move = !has_stop_ahead(train) ||
+                     way_end_s(WAY(&train->route.path)) > train->motion.head_s + SAME_PLACE;
+    if (train->orders.call == CALL_SETTLED && must_move) {
+        train->orders.call = CALL_DWELLING;
+        train->orders.served_in_place = 0;
     }
 }
 

@@ -13,12 +13,12 @@ void request_open_board(Request *request, uint64_t nodes) {
 
 /* Puts a hop that is not the train's own path in the place of all that follows its bookings. */
 static void take_detour(Railway *railway, const Board *board, Train *train, const Hop *hop) {
-    path_trim(railway, train, train->booked_s, UINT32_MAX);
-    spans_append_way(&train->path, board_way(board, hop->way), hop->start_s, hop->end_s);
+    path_trim(railway, train, train->traffic.booked_s, UINT32_MAX);
+    spans_append_way(&train->route.path, board_way(board, hop->way), hop->start_s, hop->end_s);
     for (uint32_t i = 0; i < hop->cues.count; i++) {
         Cue cue = board->cues.items[hop->cues.first + i];
-        cue.s += train->booked_s - hop->start_s;
-        ARRAY_PUSH(&train->cues, cue);
+        cue.s += train->traffic.booked_s - hop->start_s;
+        ARRAY_PUSH(&train->route.cues, cue);
     }
     railway_path_changed(railway, train);
 }
@@ -29,18 +29,20 @@ static void book_hop(Request *request, HopId id, bool negotiated) {
     const Stand *from = board_stand(board, hop->from);
     Actor *actor = board_actor(board, from->actor);
     Train *train = actor->train;
-    double shift = train->booked_s - hop->start_s, end_s = hop->plan_end_s;
-    if (actor->detoured || !hop->planned || fabs(from->plan_s - train->booked_s) > SAME_PLACE) {
+    double shift = train->traffic.booked_s - hop->start_s, end_s = hop->plan_end_s;
+    if (actor->detoured || !hop->planned ||
+        fabs(from->plan_s - train->traffic.booked_s) > SAME_PLACE) {
         take_detour(request->railway, board, train, hop);
         actor->detoured = negotiated = true;
-        end_s = way_end_s(WAY(&train->path));
+        end_s = way_end_s(WAY(&train->route.path));
     }
     Booking booking = {0, hop->gate_s + shift, hop->clear_s + shift, end_s, negotiated};
     if (!hop->gated) booking.gate_s = booking.clear_s = end_s;
     bookings_add(request->railway, train, booking, end_s - board_stand(board, hop->to)->length);
-    if (hop->gated) train->at_refuge = hop->one_way || hop->passing > 0;
-    IdList watched = {train->refusal.watched.items, 0, train->refusal.watched.capacity};
-    train->refusal = (Refusal){.watched = watched};
+    if (hop->gated) train->traffic.at_refuge = hop->one_way || hop->passing > 0;
+    IdList watched = {train->traffic.refusal.watched.items, 0,
+                      train->traffic.refusal.watched.capacity};
+    train->traffic.refusal = (Refusal){.watched = watched};
     request->dispatcher->bookings++;
 }
 
@@ -53,7 +55,7 @@ void request_grant(Request *request, const HopId *hops, uint32_t count, bool neg
         if (!hop->on_route && !actor->rerouted) {
             railway_report(request->railway, EVENT_REROUTED, actor->train, NULL);
             actor->rerouted = true;
-            actor->train->times_displaced++;
+            actor->train->traffic.times_displaced++;
         }
         train_review(request->railway, actor->train);
     }
@@ -65,13 +67,13 @@ void request_grant(Request *request, const HopId *hops, uint32_t count, bool neg
 uint64_t refusal_watched_sum(const Railway *railway, const Refusal *refusal) {
     uint64_t sum = 0;
     ARRAY_EACH (const TrainId, id, &refusal->watched)
-        sum += railway_train(railway, *id)->booking_changes;
+        sum += railway_train(railway, *id)->traffic.booking_changes;
     return sum;
 }
 
 Answer request_refuse(Request *request, const IdList *met, bool queueing) {
     Railway *railway = request->railway;
-    Refusal *refusal = &request->train->refusal;
+    Refusal *refusal = &request->train->traffic.refusal;
     IdList *blockers = &request->dispatcher->blockers;
     if (blockers->count > MAX_WATCHED / 2) blockers->count = MAX_WATCHED / 2;
     id_list_sort_unique(blockers);

@@ -95,7 +95,7 @@ static double hop_cost(Board *board, const Hop *hop) {
     const Train *train = board_actor(board, board_stand(board, hop->from)->actor)->train;
     double lost = greater(0, guide_from_stand(board, hop->to) - guide_from_stand(board, hop->from));
     return (hop->reverses ? 4 : 2) +
-           lesser(lost / METRES_PER_HOP, MOST_LOST_HOPS) * (1.0 + train->times_displaced);
+           lesser(lost / METRES_PER_HOP, MOST_LOST_HOPS) * (1.0 + train->traffic.times_displaced);
 }
 
 static void offer_hop(Attempt *attempt, uint32_t parent, HopId id) {
@@ -148,7 +148,7 @@ static void offer_hops(Attempt *attempt, uint32_t parent, Range hops) {
 
 /* Bookings may run past a halt only if the train is sure to leave it. */
 static bool is_movable(const Board *board, const Actor *actor) {
-    if (actor->parked || actor->held || actor->train->needs_plan) return false;
+    if (actor->parked || actor->held || actor->train->route.needs_plan) return false;
     const Stand *stand = board_stand(board, actor->stand);
     for (uint32_t i = 0; i < stand->errand; i++) {
         const Errand *errand = board_errand(board, stand->actor, i);
@@ -163,7 +163,8 @@ static bool may_displace(const Attempt *attempt, ActorId id) {
     const Train *asker = board_actor(attempt->board, attempt->actor)->train;
     const Train *other = board_actor(attempt->board, id)->train;
     return attempt->kind == RESCUE_BACK_UP &&
-           (other->times_displaced <= asker->times_displaced || asker->refusal.rescues_failed > 0);
+           (other->traffic.times_displaced <= asker->traffic.times_displaced ||
+            asker->traffic.refusal.rescues_failed > 0);
 }
 
 /* The cast is the train, those in its way, those in theirs, and so on. It grows as it is read. */
@@ -173,7 +174,8 @@ static void expand(Attempt *attempt, uint32_t index) {
     cast->count = 0;
     ARRAY_PUSH(cast, board_actor(board, attempt->actor)->train->id);
     hops_to_goal(attempt, cast);
-    ARRAY_EACH (const TrainId, met, &board_actor(board, attempt->actor)->train->refusal.watched) {
+    ARRAY_EACH (const TrainId, met,
+                &board_actor(board, attempt->actor)->train->traffic.refusal.watched) {
         if (attempt->kind != RESCUE_BACK_UP) id_list_add(cast, *met);
     }
     for (uint32_t i = 0; i < cast->count && i < MAX_CAST; i++) {

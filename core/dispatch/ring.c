@@ -7,7 +7,7 @@
 /* Finding the ring */
 
 static void offer(Ring *ring, const Network *network, const Train *train, RingStep step) {
-    if (!span_is_open(network, &step.stride.span, train->consist.tightest_radius)) return;
+    if (!span_is_open(network, &step.stride.span, train->stock.consist.tightest_radius)) return;
     ARRAY_PUSH(&ring->steps, step);
 }
 
@@ -51,13 +51,13 @@ static bool trace_round(Ring *ring, uint32_t last) {
  * of its bookings, going on or `turned` back. NULL if there is no such ring. */
 static const Contacts *survey(Ring *ring, const Railway *railway, const Train *train, bool turned,
                               uint64_t *nodes) {
-    Place start = way_place(WAY(&train->path), train->booked_s);
+    Place start = way_place(WAY(&train->route.path), train->traffic.booked_s);
     if (turned) start.direction = opposite(start.direction);
     uint32_t last = search_round(ring, &railway->network, train, start);
     *nodes += ring->steps.count;
     if (last == NO_ID || !trace_round(ring, last)) return NULL;
-    HoldQuery resting = {.layer = LAYER_RESTING, .self = train->id};
-    return holds_near(railway, resting, WAY(&ring->way), 0, way_end_s(WAY(&ring->way)));
+    ReservationQuery resting = {.layer = LAYER_RESTING, .self = train->id};
+    return reservations_near(railway, resting, WAY(&ring->way), 0, way_end_s(WAY(&ring->way)));
 }
 
 /* Choosing the way round */
@@ -67,7 +67,7 @@ static bool is_on_ring(const Contact *contact) {
 }
 
 static bool will_move_on(const Train *train) {
-    return !train->driven && (train->active || train->call == CALL_HELD);
+    return !train_is_driven(train) && (train->active || train->orders.call == CALL_HELD);
 }
 
 static bool has_room_to_circle(const Railway *railway, const Contacts *contacts) {
@@ -81,14 +81,14 @@ static bool has_room_to_circle(const Railway *railway, const Contacts *contacts)
 
 /* The value of `reversed` with which the train will run on from its bookings, or back. */
 static bool facing(const Train *train, bool turned) {
-    return train_reversed_at(train, train->booked_s) != turned;
+    return train_reversed_at(train, train->traffic.booked_s) != turned;
 }
 
 /* Turning one that circles already counts for more, so that a newcomer gives way. */
 static double turning_cost(const Railway *railway, const Train *train, bool turned) {
-    if (turned && !train->performance.can_reverse) return INFINITY;
+    if (turned && !train->stock.performance.can_reverse) return INFINITY;
     if (!train_is_circling(railway, train)) return turned;
-    return facing(train, turned) == train->circling_reversed ? 0 : 4;
+    return facing(train, turned) == train->route.circling_reversed ? 0 : 4;
 }
 
 static double cost_of_circling(Ring *ring, const Railway *railway, const Train *train, bool turned,
@@ -105,10 +105,10 @@ static double cost_of_circling(Ring *ring, const Railway *railway, const Train *
 
 static void tell(Ring *ring, const Railway *railway, Train *train, bool turned) {
     bool reversed = facing(train, turned);
-    if (!train_is_circling(railway, train) || train->circling_reversed != reversed)
+    if (!train_is_circling(railway, train) || train->route.circling_reversed != reversed)
         ARRAY_PUSH(&ring->told, train->id);
-    train->circling_reversed = reversed;
-    train->circling_until_tick = railway->tick + railway_ticks(railway, CIRCLING_SECONDS);
+    train->route.circling_reversed = reversed;
+    train->route.circling_until_tick = railway->tick + railway_ticks(railway, CIRCLING_SECONDS);
 }
 
 bool ring_set_circling(Ring *ring, Railway *railway, const Train *train, uint64_t *nodes) {
@@ -127,7 +127,7 @@ bool ring_set_circling(Ring *ring, Railway *railway, const Train *train, uint64_
 }
 
 bool ring_is_shared(Ring *ring, const Railway *railway, const Train *train, uint64_t *nodes) {
-    bool turned = facing(train, false) != train->circling_reversed;
+    bool turned = facing(train, false) != train->route.circling_reversed;
     const Contacts *contacts = survey(ring, railway, train, turned, nodes);
     return contacts && has_room_to_circle(railway, contacts);
 }

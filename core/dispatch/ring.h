@@ -4,7 +4,7 @@
 
 #include "core/base/table.h"
 #include "core/track/walk.h"
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 
 typedef struct {
     Stride stride;
@@ -21,12 +21,12 @@ typedef struct {
 } Ring;
 
 static inline bool train_is_circling(const Railway *railway, const Train *train) {
-    return railway->tick < train->circling_until_tick;
+    return railway->tick < train->route.circling_until_tick;
 }
 
 static inline bool train_faces_wrong_way(const Railway *railway, const Train *train,
                                          bool reversed) {
-    return train_is_circling(railway, train) && reversed != train->circling_reversed;
+    return train_is_circling(railway, train) && reversed != train->route.circling_reversed;
 }
 
 /* Each adds its work to `*nodes`. */

@@ -9,8 +9,9 @@
 
 static double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
-    HoldQuery query = {.layer = toll->wary ? LAYER_RESTING : LAYER_PARKED, .self = toll->self};
-    const Contacts *contacts = holds_near(toll->railway, query, way, from_s, to_s);
+    ReservationQuery query = {.layer = toll->wary ? LAYER_RESTING : LAYER_PARKED,
+                              .self = toll->self};
+    const Contacts *contacts = reservations_near(toll->railway, query, way, from_s, to_s);
     double sum = 0;
     ARRAY_EACH (const Contact, contact, contacts) {
         if (contact->opposed || !railway_train(toll->railway, contact->train)->active)
@@ -22,15 +23,16 @@ static double toll_parked(void *context, Way way, double from_s, double to_s) {
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
     Rules rules = {.network = &railway->network,
                    .landmarks = &railway->landmarks,
-                   .consist = &train->consist,
-                   .can_reverse = train->performance.can_reverse,
+                   .consist = &train->stock.consist,
+                   .can_reverse = train->stock.performance.can_reverse,
                    .reversal_cost = railway->settings.reversal_penalty};
     for (int reversed = 0; reversed < 2; reversed++) {
-        bool pulled = consist_car(&train->consist, reversed, 0)->engine;
+        bool pulled = consist_car(&train->stock.consist, reversed, 0)->engine;
         rules.rate[reversed] = 1 + (pulled ? 0 : railway->settings.push_penalty);
     }
-    if (train_is_circling(railway, train)) rules.rate[!train->circling_reversed] = WRONG_WAY_RATE;
-    bool wary = railway->tick < train->wary_until_tick;
+    if (train_is_circling(railway, train))
+        rules.rate[!train->route.circling_reversed] = WRONG_WAY_RATE;
+    bool wary = railway->tick < train->route.wary_until_tick;
     if (toll && (wary || railway->parked_count > (train->active ? 0U : 1U))) {
         *toll = (ParkedToll){railway, train->id, wary};
         rules.toll = toll_parked;
@@ -40,9 +42,9 @@ Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) 
 }
 
 void train_course_at(const Train *train, const Network *network, double s, Course *course) {
-    Posture posture = {&train->consist, train->reversed, WAY(&train->path), s};
-    double length = train->body_length, measured_s = train->head_s;
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    Posture posture = {&train->stock.consist, train->motion.reversed, WAY(&train->route.path), s};
+    double length = train->motion.body_length, measured_s = train->motion.head_s;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s > s - SAME_PLACE) break;
         if (cue->kind != CUE_REVERSE) continue;
         posture.reversed = !posture.reversed;

@@ -1,20 +1,20 @@
 #include "core/dispatch/status.h"
 
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 
 static bool is_told_to_stand(const Train *train) {
-    if (!train->driven) return train->finished;
-    return !train->drive.back && train->cues.count == 0 &&
-           (train->drive.speed == 0 || train->unreachable);
+    if (!train_is_driven(train)) return !train_is_scheduled(train);
+    return !train->orders.drive.back && train->route.cues.count == 0 &&
+           (train->orders.drive.speed == 0 || train->route.unreachable);
 }
 
 static TrainStatus status_of(const Train *train) {
-    if (train->call != CALL_NONE) return STATUS_DWELLING;
-    if (train->stalled) return STATUS_STALLED;
-    if (train->unreachable && !train->driven) return STATUS_NO_ROUTE;
-    if (train->speed > 0) return STATUS_RUNNING;
+    if (train->orders.call != CALL_NONE) return STATUS_DWELLING;
+    if (train->motion.stalled) return STATUS_STALLED;
+    if (train->route.unreachable && !train_is_driven(train)) return STATUS_NO_ROUTE;
+    if (train->motion.speed > 0) return STATUS_RUNNING;
     if (is_told_to_stand(train)) return STATUS_IDLE;
-    return train->waiting_for.count > 0 ? STATUS_WAITING : STATUS_RUNNING;
+    return train->traffic.waiting_for.count > 0 ? STATUS_WAITING : STATUS_RUNNING;
 }
 
 bool train_update_status(Railway *railway, Train *train) {
@@ -22,22 +22,23 @@ bool train_update_status(Railway *railway, Train *train) {
     if (status != train->status) train->changed.status = railway_stamp(railway, train);
     train->status = status;
 
-    bool active = train->speed > 0 || status == STATUS_RUNNING || status == STATUS_WAITING ||
-                  train->call == CALL_DWELLING;
+    bool active = train->motion.speed > 0 || status == STATUS_RUNNING || status == STATUS_WAITING ||
+                  train->orders.call == CALL_DWELLING;
     if (active == train->active) return false;
     train->active = active;
-    holds_note_parking(railway->holds, train);
-    train->booking_changes++;
+    reservations_note_parking(railway->reservations, train);
+    train->traffic.booking_changes++;
     railway->parked_count += active ? -1U : 1U;
     if (!active) {
-        train->last_acceleration = 0;
-        train->refusal.since_tick = train->blocked_tick = train->waiting_for.count = 0;
+        train->motion.last_acceleration = 0;
+        train->traffic.refusal.since_tick = train->traffic.blocked_tick =
+            train->traffic.waiting_for.count = 0;
     }
     return true;
 }
 
 void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint32_t count) {
-    IdList *list = &train->waiting_for;
+    IdList *list = &train->traffic.waiting_for;
     if (list->count == count &&
         (count == 0 || memcmp(list->items, others, count * sizeof *others) == 0)) {
         return;

@@ -23,7 +23,7 @@ static bool try_rescue(Request *request, RescueKind kind) {
 /* If a train that a rescue came across is moving, there may be a way out once it has gone by. */
 static bool all_are_stuck(const Board *board) {
     ARRAY_EACH (const Actor, actor, &board->actors) {
-        if (actor->train->active && actor->train->refusal.since_tick == 0) return false;
+        if (actor->train->active && actor->train->traffic.refusal.since_tick == 0) return false;
     }
     return true;
 }
@@ -31,10 +31,10 @@ static bool all_are_stuck(const Board *board) {
 void request_help_stuck(Request *request) {
     Dispatcher *dispatcher = request->dispatcher;
     Railway *railway = request->railway;
-    Refusal *refusal = &request->train->refusal;
+    Refusal *refusal = &request->train->traffic.refusal;
     refusal->rescue_tick = railway->tick + railway_ticks(railway, RETRY_AFTER);
     /* A queue is helped by whatever helps its first train, unless it fills a ring and has none. */
-    if (refusal->queueing && !request->train->driven) {
+    if (refusal->queueing && !train_is_driven(request->train)) {
         if (queue_is_endless(railway, request->train, &dispatcher->rescue_debt))
             knot_report(&dispatcher->knot, railway, request->train);
         return;
@@ -43,13 +43,13 @@ void request_help_stuck(Request *request) {
     bool knotted = knot_holds(&dispatcher->knot, railway, request->train);
     dispatcher->rescue_debt += dispatcher->knot.trains.count;
     /* Only its driver can find a driven train another way. */
-    if (request->train->driven) {
+    if (train_is_driven(request->train)) {
         if (knotted) knot_report(&dispatcher->knot, railway, request->train);
         return;
     }
     if (!knotted && waited < SHOVE_AFTER) return;
     /* A train that has given way to others has the right to make them give way in turn. */
-    bool has_given_way = request->train->times_displaced > 0;
+    bool has_given_way = request->train->traffic.times_displaced > 0;
     if (try_rescue(request, RESCUE_SHOVE) || (!knotted && !has_given_way && waited < BACK_UP_AFTER))
         return;
     if (try_rescue(request, RESCUE_BACK_UP)) return;

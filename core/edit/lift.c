@@ -35,19 +35,20 @@ static void move_stop_past_gap(World *world, StopId stop_id, TrackId id, Interva
     if (centre_moves || stop->over_joins) edit_note(world, KIND_STOP, stop_id);
 }
 
-/* Holds are filed by distance, so they are made afresh on both parts. */
+/* Reservations are filed by distance, so they are made afresh on both parts. */
 static void move_trains_past_gap(World *world, const IdList *trains, TrackId id, Interval gap,
                                  Cut cut) {
     Railway *railway = &world->railway;
     ARRAY_EACH (const TrainId, train, trains)
-        holds_drop_behind(railway, railway_train(railway, *train), INFINITY);
-    holds_forget_track(railway->holds, id);
+        reservations_drop_behind(railway, railway_train(railway, *train), INFINITY);
+    reservations_forget_track(railway->reservations, id);
     ARRAY_EACH (const TrainId, train_id, trains) {
         Train *train = railway_train(railway, *train_id);
-        train->path.items[0] = span_clip(&train->path.items[0], train_tail_s(train), INFINITY);
-        move_spans_past_gap(&train->path, id, gap, cut);
+        train->route.path.items[0] =
+            span_clip(&train->route.path.items[0], train_tail_s(train), INFINITY);
+        move_spans_past_gap(&train->route.path, id, gap, cut);
         railway_path_changed(railway, train);
-        holds_renew(railway, train);
+        reservations_renew(railway, train);
         train->changed.motion = railway_stamp(railway, train);
         ARRAY_PUSH(&world->edits->to_review, *train_id);
     }
@@ -60,7 +61,7 @@ static void find_users(const Railway *railway, TrackId id, IdList *trains) {
     ARRAY_EACH (const TrainId, train, &likely) {
         if (*train >= railway->trains.count) continue;
         bool uses = false;
-        ARRAY_EACH (const Span, span, &railway_train(railway, *train)->path)
+        ARRAY_EACH (const Span, span, &railway_train(railway, *train)->route.path)
             uses |= span->track == id;
         if (uses) ARRAY_PUSH(trains, *train);
     }

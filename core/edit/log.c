@@ -51,7 +51,7 @@ void world_begin(World *world) {
 
 static void undo(Railway *railway, Edit edit) {
     switch (edit.kind) {
-    case LAID_TRACK: holds_forget_track(railway->holds, edit.id); break;
+    case LAID_TRACK: reservations_forget_track(railway->reservations, edit.id); break;
     case LIFTED_TRACK: break;
     case ADDED_STOP:
         stops_unlist(&railway->stops, edit.id);
@@ -90,14 +90,14 @@ static void commit_edit(World *world, Edit edit, IdList *unsettled) {
     Railway *railway = &world->railway;
     switch (edit.kind) {
     case LAID_TRACK: break;
-    case LIFTED_TRACK: holds_forget_track(railway->holds, edit.id); break;
+    case LIFTED_TRACK: reservations_forget_track(railway->reservations, edit.id); break;
     case ADDED_STOP:
         if (!stops_get(&railway->stops, edit.id)->lifted) edit_note(world, KIND_STOP, edit.id);
         break;
     case LIFTED_STOP: repair_drop_stop(world, edit.id); break;
     case ADDED_TRAIN:
         railway->longest_train =
-            greater(railway->longest_train, railway_train(railway, edit.id)->consist.length);
+            greater(railway->longest_train, railway_train(railway, edit.id)->stock.consist.length);
         edit_note(world, KIND_TRAIN, edit.id);
         ARRAY_PUSH(unsettled, edit.id);
         break;

@@ -27,10 +27,10 @@ static bool check_orders(const Stops *stops, const ScheduleDef *def, RailError *
 
 /* The new order that has the present one's target, looking from the same position on. */
 static uint32_t matching_order(const Train *train, const ScheduleDef *def) {
-    if (!def->resume || train->finished) return NO_ORDER;
-    const Order *present = &train->schedule.orders.items[train->order];
+    if (!def->resume || !train_is_scheduled(train)) return NO_ORDER;
+    const Order *present = &train->orders.schedule.orders.items[train->orders.current];
     for (uint32_t i = 0; i < def->order_count; i++) {
-        uint32_t index = (train->order + i) % def->order_count;
+        uint32_t index = (train->orders.current + i) % def->order_count;
         const Order *order = &def->orders[index];
         if (order->kind == present->kind &&
             strcmp(order->target->chars, present->target->chars) == 0)
@@ -41,21 +41,21 @@ static uint32_t matching_order(const Train *train, const ScheduleDef *def) {
 
 /* Drops all that the train is not committed to, and has it start on its present order. */
 static void start_afresh(World *world, Train *train) {
-    train->stalled = train->unreachable = train->route_broken = false;
-    train->served_in_place = 0;
-    train->refusal.since_tick = train->waiting_for.count = 0;
-    train->booking_changes++;
-    path_cut(&world->railway, train, train->head_s, 0);
-    if (!train->finished) planner_request(world->planner, train);
+    train->motion.stalled = train->route.unreachable = train->route.broken = false;
+    train->orders.served_in_place = 0;
+    train->traffic.refusal.since_tick = train->traffic.waiting_for.count = 0;
+    train->traffic.booking_changes++;
+    path_cut(&world->railway, train, train->motion.head_s, 0);
+    if (train_is_scheduled(train)) planner_request(world->planner, train);
     train_refresh_status(&world->railway, world->planner, train);
     edit_note(world, KIND_TRAIN, train->id);
 }
 
 static void replace_schedule(Train *train, Schedule schedule, uint32_t order) {
-    schedule_free(&train->schedule);
-    train->schedule = schedule;
-    train->order = order;
-    train->finished = schedule.orders.count == 0;
+    schedule_free(&train->orders.schedule);
+    train->orders.schedule = schedule;
+    train->orders.current = order;
+    train->orders.control = schedule.orders.count > 0 ? CONTROL_SCHEDULE : CONTROL_NONE;
 }
 
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error) {
@@ -64,17 +64,16 @@ bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailEr
     Train *train = railway_train(&world->railway, id);
     uint32_t match = matching_order(train, def);
     bool gains_hold = match != NO_ORDER && def->orders[match].hold &&
-                      !train->schedule.orders.items[train->order].hold;
+                      !train->orders.schedule.orders.items[train->orders.current].hold;
     replace_schedule(train, schedule_make(def->orders, def->order_count, def->repeat),
                      match == NO_ORDER ? def->first_order : match);
-    train->driven = false;
-    train->drive = (Drive){0};
+    train->orders.drive = (Drive){0};
     if (match == NO_ORDER) {
-        train->call = CALL_NONE;
-    } else if (train->call != CALL_NONE && gains_hold) {
-        train->call = CALL_HELD;
-    } else if (train->call == CALL_SETTLED ||
-               (train->call == CALL_HELD && !def->orders[match].hold)) {
+        train->orders.call = CALL_NONE;
+    } else if (train->orders.call != CALL_NONE && gains_hold) {
+        train->orders.call = CALL_HELD;
+    } else if (train->orders.call == CALL_SETTLED ||
+               (train->orders.call == CALL_HELD && !def->orders[match].hold)) {
         train_release(&world->railway, train);
     }
     start_afresh(world, train);
@@ -83,12 +82,12 @@ bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailEr
 
 bool world_skip_order(World *world, TrainId id, RailError *error) {
     Train *train = railway_train(&world->railway, id);
-    if (train->finished) {
+    if (!train_is_scheduled(train)) {
         return rail_fail(error, RAIL_NOT_FOUND, "train", "train \"%s\" has no order to skip",
                          train->thing.id->chars);
     }
     edit_touch(world);
-    train->call = CALL_NONE;
+    train->orders.call = CALL_NONE;
     train_next_order(&world->railway, train);
     start_afresh(world, train);
     return true;
@@ -96,7 +95,7 @@ bool world_skip_order(World *world, TrainId id, RailError *error) {
 
 bool world_release(World *world, TrainId id) {
     Train *train = railway_train(&world->railway, id);
-    if (train->call != CALL_HELD) return false;
+    if (train->orders.call != CALL_HELD) return false;
     edit_touch(world);
     train_release(&world->railway, train);
     train_refresh_status(&world->railway, world->planner, train);
@@ -105,18 +104,18 @@ bool world_release(World *world, TrainId id) {
 
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     Train *train = railway_train(&world->railway, id);
-    if (drive.back && !train->performance.can_reverse) {
+    if (drive.back && !train->stock.performance.can_reverse) {
         return rail_fail(error, RAIL_INVALID_PARAMS, "direction", "train \"%s\" cannot reverse",
                          train->thing.id->chars);
     }
     edit_touch(world);
     /* A mere change of speed keeps the turns that have been chosen. */
-    bool same_way = train->driven && drive.turn == train->drive.turn && !drive.back &&
-                    !train->drive.back && drive.speed > 0 && train->active;
+    bool same_way = train_is_driven(train) && drive.turn == train->orders.drive.turn &&
+                    !drive.back && !train->orders.drive.back && drive.speed > 0 && train->active;
     replace_schedule(train, (Schedule){0}, 0);
-    train->driven = true;
-    train->drive = drive;
-    train->call = CALL_NONE;
+    train->orders.control = CONTROL_DRIVER;
+    train->orders.drive = drive;
+    train->orders.call = CALL_NONE;
     if (same_way) {
         train_review(&world->railway, train);
         edit_note(world, KIND_TRAIN, id);

@@ -14,15 +14,16 @@ static double closed_from_s(const Span *span, const Closure *closure) {
 }
 
 static double first_break_s(const Railway *railway, const Train *train, const Closure *closure) {
-    double from_s = closure && closure->backward_only ? train_tail_s(train) : train->head_s;
-    Way ahead = way_between(WAY(&train->path), from_s, INFINITY);
+    double from_s = closure && closure->backward_only ? train_tail_s(train) : train->motion.head_s;
+    Way ahead = way_between(WAY(&train->route.path), from_s, INFINITY);
     for (uint32_t i = 0; i < ahead.count; i++) {
         Span span = span_clip(&ahead.items[i], from_s, INFINITY);
         if (network_track(&railway->network, span.track)->lifted) return span.start_s;
         /* A train that faces the wrong way may still reverse where it stands. */
-        bool reverses_first = train->cues.count > 0 && train->cues.items[0].kind == CUE_REVERSE &&
-                              train->cues.items[0].s < train->head_s + SAME_PLACE;
-        if (reverses_first && span.start_s < train->head_s - SAME_PLACE) continue;
+        bool reverses_first = train->route.cues.count > 0 &&
+                              train->route.cues.items[0].kind == CUE_REVERSE &&
+                              train->route.cues.items[0].s < train->motion.head_s + SAME_PLACE;
+        if (reverses_first && span.start_s < train->motion.head_s - SAME_PLACE) continue;
         double s = closed_from_s(&span, closure);
         if (s < INFINITY) return s;
     }
@@ -30,8 +31,8 @@ static double first_break_s(const Railway *railway, const Train *train, const Cl
 }
 
 static uint32_t first_lost_cue(const Railway *railway, const Train *train) {
-    for (uint32_t i = 0; i < train->cues.count; i++) {
-        const Cue *cue = &train->cues.items[i];
+    for (uint32_t i = 0; i < train->route.cues.count; i++) {
+        const Cue *cue = &train->route.cues.items[i];
         if (cue->kind != CUE_REVERSE && stops_get(&railway->stops, cue->stop)->lifted) return i;
     }
     return UINT32_MAX;
@@ -41,16 +42,16 @@ static void repair_path(World *world, Train *train, const Closure *closure, IdLi
     Railway *railway = &world->railway;
     double s = first_break_s(railway, train, closure);
     uint32_t lost = first_lost_cue(railway, train);
-    if (lost != UINT32_MAX) s = lesser(s, train->cues.items[lost].s - 2 * SAME_PLACE);
-    if (s == INFINITY || way_end_s(WAY(&train->path)) <= train->head_s + SAME_PLACE) {
+    if (lost != UINT32_MAX) s = lesser(s, train->route.cues.items[lost].s - 2 * SAME_PLACE);
+    if (s == INFINITY || way_end_s(WAY(&train->route.path)) <= train->motion.head_s + SAME_PLACE) {
         if (lost == UINT32_MAX) return;
     }
     bool before_halt = s < train->ahead.book_to_s + SAME_PLACE;
     if (path_trim(railway, train, s, lost)) ARRAY_PUSH(unsettled, train->id);
     ARRAY_PUSH(&world->edits->to_review, train->id);
-    train->route_broken |= before_halt && !train->driven;
+    train->route.broken |= before_halt && !train_is_driven(train);
     /* Its next route may lead back down the hill. */
-    if (train->route_broken) train->stalled = false;
+    if (train->route.broken) train->motion.stalled = false;
     planner_request(world->planner, train);
 }
 
@@ -74,7 +75,7 @@ void repair_finish(World *world, IdList *unsettled) {
     ARRAY_EACH (const TrainId, id, to_review) {
         Train *train = railway_train(railway, *id);
         if (train->thing.id == NULL) continue;
-        bool had_turnouts = train->turnouts.count > 0;
+        bool had_turnouts = train->motion.turnouts.count > 0;
         train_review(railway, train);
         if (had_turnouts) train->changed.motion = railway_stamp(railway, train);
     }
@@ -82,7 +83,7 @@ void repair_finish(World *world, IdList *unsettled) {
 }
 
 void repair_review_track(World *world, TrackId id, Interval part) {
-    holds_on(&world->railway, LAYER_BOOKED, id, part, &world->edits->to_review);
+    reservations_on(&world->railway, LAYER_BOOKED, id, part, &world->edits->to_review);
 }
 
 static void review_junction(World *world, JunctionId id) {
@@ -113,7 +114,7 @@ void repair_drop_stop(World *world, StopId id) {
 
 void railway_discard_train(Railway *railway, TrainId id) {
     Train *train = railway_train(railway, id);
-    holds_drop_behind(railway, train, INFINITY);
+    reservations_drop_behind(railway, train, INFINITY);
     railway->parked_count -= !train->active;
     registry_unlist(&railway->train_registry, &train->thing);
     train_free(train);
@@ -122,7 +123,7 @@ void railway_discard_train(Railway *railway, TrainId id) {
 
 const Train *train_committed_to(const World *world, TrackId id, Interval part) {
     IdList trains = {0};
-    holds_on(&world->railway, LAYER_COMMITTED, id, part, &trains);
+    reservations_on(&world->railway, LAYER_COMMITTED, id, part, &trains);
     id_list_sort_unique(&trains);
     const Train *first = trains.count > 0 ? railway_train(&world->railway, trains.items[0]) : NULL;
     ARRAY_FREE(&trains);

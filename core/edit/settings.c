@@ -6,9 +6,9 @@
 static const Train *first_train_too_near(const Railway *railway) {
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
-        HoldQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
-        Way path = WAY(&train->path);
-        if (holds_near(railway, committed, path, train_tail_s(train), train_braking_s(train))
+        ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
+        Way path = WAY(&train->route.path);
+        if (reservations_near(railway, committed, path, train_tail_s(train), train_braking_s(train))
                 ->count > 0)
             return train;
     }
@@ -41,7 +41,8 @@ bool world_set_settings(World *world, Settings settings, RailError *error) {
         if (train->thing.id == NULL) continue;
         ARRAY_PUSH(&world->edits->to_review, train->id);
         if (!respaced) continue;
-        if (path_trim(railway, train, train->head_s, UINT32_MAX)) ARRAY_PUSH(&unsettled, train->id);
+        if (path_trim(railway, train, train->motion.head_s, UINT32_MAX))
+            ARRAY_PUSH(&unsettled, train->id);
         planner_request(world->planner, train);
     }
     repair_finish(world, &unsettled);

@@ -41,8 +41,8 @@ void world_remove_stop(World *world, StopId id) {
 }
 
 static bool runs_backward_on(const Train *train, TrackId id) {
-    Way way = way_between(WAY(&train->path), train_tail_s(train), train_braking_s(train));
-    for (uint32_t i = 0; i < way.count && train->speed > 0; i++) {
+    Way way = way_between(WAY(&train->route.path), train_tail_s(train), train_braking_s(train));
+    for (uint32_t i = 0; i < way.count && train->motion.speed > 0; i++) {
         if (way.items[i].track == id && way.items[i].direction == BACKWARD) return true;
     }
     return false;
@@ -50,7 +50,7 @@ static bool runs_backward_on(const Train *train, TrackId id) {
 
 static bool may_become_one_way(const World *world, TrackId id, RailError *error) {
     IdList trains = {0};
-    holds_on(&world->railway, LAYER_COMMITTED, id, WHOLE_TRACK, &trains);
+    reservations_on(&world->railway, LAYER_COMMITTED, id, WHOLE_TRACK, &trains);
     id_list_sort_unique(&trains);
     bool clear = true;
     for (uint32_t i = 0; i < trains.count && clear; i++) {

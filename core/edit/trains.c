@@ -14,12 +14,13 @@
 /* Finds clear rails for a train that has come along `front`. */
 static bool find_clear_body(const Railway *railway, const Train *train, Way front, Spans *body,
                             RailError *error) {
-    if (!place_body(&railway->network, &train->consist, train->reversed, front, train->head_s, body,
-                    error)) {
+    if (!place_body(&railway->network, &train->stock.consist, train->motion.reversed, front,
+                    train->motion.head_s, body, error)) {
         return false;
     }
-    HoldQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
-    const Contacts *contacts = holds_near(railway, committed, WAY(body), -INFINITY, INFINITY);
+    ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
+    const Contacts *contacts =
+        reservations_near(railway, committed, WAY(body), -INFINITY, INFINITY);
     if (contacts->count == 0) return true;
     ARRAY_FREE(body);
     return fail_occupied(error, railway_train(railway, contacts->items[0].train), "",
@@ -28,16 +29,17 @@ static bool find_clear_body(const Railway *railway, const Train *train, Way fron
 
 /* Takes `body` as the whole path of a standing train. */
 static void stand_on(Railway *railway, Train *train, Spans body) {
-    ARRAY_FREE(&train->path);
-    train->path = body;
-    train->cues.count = train->bookings.count = 0;
-    train->claim_s = train->booked_s = train->head_s;
-    train->booking_changes++;
-    train->bogies = memory_resize(train->bogies, 2 * train->consist.cars.count, sizeof(Bogie));
+    ARRAY_FREE(&train->route.path);
+    train->route.path = body;
+    train->route.cues.count = train->traffic.bookings.count = 0;
+    train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
+    train->traffic.booking_changes++;
+    train->motion.bogies =
+        memory_resize(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
     railway_path_changed(railway, train);
     train_place_bogies(train, &railway->network);
-    train->booked_tail_s = train_tail_s(train);
-    holds_renew(railway, train);
+    train->traffic.booked_tail_s = train_tail_s(train);
+    reservations_renew(railway, train);
     train_review(railway, train);
 }
 
@@ -74,21 +76,19 @@ static bool add_train(World *world, const TrainDef *def, TrainId *added, RailErr
     Train *train = railway_train(railway, *added);
     *train = (Train){.thing = thing,
                      .id = *added,
-                     .consist = consist_make(def->cars, def->car_count),
-                     .performance = def->performance,
-                     .traction = traction_copy(def->traction),
-                     .finished = true,
-                     .first_hold = NO_ID};
+                     .stock = {def->performance, traction_copy(def->traction),
+                               consist_make(def->cars, def->car_count)},
+                     .traffic.first_reservation = NO_ID};
     railway->parked_count++;
     ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_TRAIN, *added});
 
     Spans front = {0}, body = {0};
-    bool placed = front_of(railway, def, &train->consist, &front, error) &&
+    bool placed = front_of(railway, def, &train->stock.consist, &front, error) &&
                   find_clear_body(railway, train, WAY(&front), &body, error);
     ARRAY_FREE(&front);
     if (!placed) return false;
     if (def->stop != NO_ID)
-        train->at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
+        train->orders.at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
     stand_on(railway, train, body);
     return true;
 }
@@ -99,16 +99,16 @@ bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailErro
 }
 
 static void forget_train(Railway *railway, Train *train, TrainId gone) {
-    Refusal *refusal = &train->refusal;
+    Refusal *refusal = &train->traffic.refusal;
     uint32_t index = id_list_find(&refusal->watched, gone);
     if (index < refusal->watched.count) {
         ARRAY_REMOVE(&refusal->watched, index);
         refusal->direct_count -= index < refusal->direct_count;
         refusal->retry_tick = refusal->rescue_tick = 0;
     }
-    index = id_list_find(&train->waiting_for, gone);
-    if (index < train->waiting_for.count) {
-        ARRAY_REMOVE(&train->waiting_for, index);
+    index = id_list_find(&train->traffic.waiting_for, gone);
+    if (index < train->traffic.waiting_for.count) {
+        ARRAY_REMOVE(&train->traffic.waiting_for, index);
         train->changed.status = railway_stamp(railway, train);
     }
 }
@@ -131,12 +131,13 @@ void world_remove_train(World *world, TrainId id) {
 
 /* With weaker brakes a moving train needs a longer claim at once. */
 static bool can_still_stop(Railway *railway, Train *train, double braking, RailError *error) {
-    double needed_s = train->head_s + train->speed * train->speed / (2 * braking),
-           old_s = train->claim_s;
-    if (braking >= train->performance.braking || needed_s <= old_s) return true;
+    double needed_s =
+               train->motion.head_s + train->motion.speed * train->motion.speed / (2 * braking),
+           old_s = train->traffic.claim_s;
+    if (braking >= train->stock.performance.braking || needed_s <= old_s) return true;
     TrainId blocker = claim_extend(railway, train, needed_s).train;
-    if (train->claim_s >= needed_s) return true;
-    train->claim_s = old_s;
+    if (train->traffic.claim_s >= needed_s) return true;
+    train->traffic.claim_s = old_s;
     if (blocker != NO_ID) {
         return fail_occupied(error, railway_train(railway, blocker), "braking",
                              "is too near ahead for brakes that weak");
@@ -147,21 +148,20 @@ static bool can_still_stop(Railway *railway, Train *train, double braking, RailE
 
 static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
     Railway *railway = &world->railway;
-    if (train->speed > 0)
+    if (train->motion.speed > 0)
         return fail_occupied(error, train, "cars",
                              "is moving; its cars can change only while it stands");
     Train changed = {.id = train->id,
-                     .reversed = train->reversed,
-                     .head_s = train->head_s,
-                     .consist = consist_make(change->cars, change->car_count)};
+                     .motion = {.reversed = train->motion.reversed, .head_s = train->motion.head_s},
+                     .stock.consist = consist_make(change->cars, change->car_count)};
     Spans front = {0}, body = {0};
-    spans_append_way(&front, WAY(&train->path), train_tail_s(train), train->head_s);
+    spans_append_way(&front, WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
     bool placed = find_clear_body(railway, &changed, WAY(&front), &body, error);
     ARRAY_FREE(&front);
-    consist_free(placed ? &train->consist : &changed.consist);
+    consist_free(placed ? &train->stock.consist : &changed.stock.consist);
     if (!placed) return false;
-    train->consist = changed.consist;
-    railway->longest_train = greater(railway->longest_train, train->consist.length);
+    train->stock.consist = changed.stock.consist;
+    railway->longest_train = greater(railway->longest_train, train->stock.consist.length);
     edit_touch(world);
     stand_on(railway, train, body);
     bookings_settle(railway, train);
@@ -176,16 +176,16 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
         return false;
     }
     edit_touch(world);
-    bool stops_reversing = train->performance.can_reverse && !change->performance.can_reverse;
-    train->performance = change->performance;
+    bool stops_reversing = train->stock.performance.can_reverse && !change->performance.can_reverse;
+    train->stock.performance = change->performance;
     if (change->traction) {
         Traction copy = traction_copy(change->traction);
-        ARRAY_FREE(&train->traction.force);
-        train->traction = copy;
+        ARRAY_FREE(&train->stock.traction.force);
+        train->stock.traction = copy;
     }
-    train->stalled = false;
-    train->drive.back &= !stops_reversing;
-    path_cut(railway, train, stops_reversing ? train->head_s : INFINITY, UINT32_MAX);
+    train->motion.stalled = false;
+    train->orders.drive.back &= !stops_reversing;
+    path_cut(railway, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
     planner_request(world->planner, train);
     train_refresh_status(railway, world->planner, train);
     edit_note(world, KIND_TRAIN, id);
@@ -194,6 +194,7 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
 
 void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta) {
     edit_touch(world);
-    text_replace(&railway_train(&world->railway, id)->consist.cars.items[car].meta, text_new(meta));
+    text_replace(&railway_train(&world->railway, id)->stock.consist.cars.items[car].meta,
+                 text_new(meta));
     edit_note(world, KIND_TRAIN, id);
 }

@@ -75,8 +75,8 @@ bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const
     return true;
 }
 
-void targets_of_leg(Targets *targets, const Stops *stops, const Rules *rules,
-                    const Schedule *schedule, uint32_t first) {
+void targets_of_trip(Targets *targets, const Stops *stops, const Rules *rules,
+                     const Schedule *schedule, uint32_t first) {
     targets_clear(targets);
     for (uint32_t index = first; index != NO_ORDER && targets->stages.count < MAX_STAGES;
          index = schedule_next(schedule, index)) {

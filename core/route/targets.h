@@ -35,8 +35,8 @@ void targets_free(Targets *targets);
 bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const Order *order,
                  uint32_t index);
 /* Sets the targets to the orders from `first` on, as far as the next halt. */
-void targets_of_leg(Targets *targets, const Stops *stops, const Rules *rules,
-                    const Schedule *schedule, uint32_t first);
+void targets_of_trip(Targets *targets, const Stops *stops, const Rules *rules,
+                     const Schedule *schedule, uint32_t first);
 
 /* The index of the first target of that stage on that track, or else of the next in order. */
 uint32_t targets_find(const Targets *targets, uint32_t stage, TrackId track);

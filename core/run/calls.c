@@ -9,7 +9,7 @@
 #define CUES_IN_HAND 16
 
 static const Order *present_order(const Train *train) {
-    return &train->schedule.orders.items[train->order];
+    return &train->orders.schedule.orders.items[train->orders.current];
 }
 
 /* The first tick from `earliest` on at which the order's timetable lets a train leave. */
@@ -23,8 +23,9 @@ static uint64_t timetabled_tick(const Railway *railway, const Order *order, uint
 }
 
 static Stop *stop_left_behind(const Railway *railway, const Train *train) {
-    StopId id =
-        train->at_stop ? registry_find(&railway->stops.registry, train->at_stop->chars) : NO_ID;
+    StopId id = train->orders.at_stop
+                    ? registry_find(&railway->stops.registry, train->orders.at_stop->chars)
+                    : NO_ID;
     return id == NO_ID ? NULL : stops_get(&railway->stops, id);
 }
 
@@ -48,28 +49,32 @@ static void note_departure(const Railway *railway, const Train *train) {
 }
 
 void train_depart(Railway *railway, Train *train) {
-    railway_report(railway, EVENT_DEPARTED, train, train->at_stop);
+    railway_report(railway, EVENT_DEPARTED, train, train->orders.at_stop);
     note_departure(railway, train);
-    text_replace(&train->at_stop, NULL);
+    text_replace(&train->orders.at_stop, NULL);
 }
 
 void train_next_order(Railway *railway, Train *train) {
-    uint32_t next = schedule_next(&train->schedule, train->order);
-    train->finished = next == NO_ORDER;
-    if (!train->finished) train->order = next;
+    uint32_t next = schedule_next(&train->orders.schedule, train->orders.current);
+    if (next == NO_ORDER) {
+        train->orders.control = CONTROL_NONE;
+    } else {
+        train->orders.current = next;
+    }
     train->changed.status = railway_stamp(railway, train);
 }
 
 static bool has_served_all_in_place(const Train *train) {
-    return train->schedule.repeat && train->served_in_place >= train->schedule.orders.count;
+    return train->orders.schedule.repeat &&
+           train->orders.served_in_place >= train->orders.schedule.orders.count;
 }
 
 static void keep_path_ahead(Planner *planner, Train *train) {
-    if (train->finished) return;
-    if (train->cues.count >= CUES_IN_HAND &&
-        train->cues.items[train->cues.count - CUES_IN_HAND].s > train_braking_s(train))
+    if (!train_is_scheduled(train)) return;
+    if (train->route.cues.count >= CUES_IN_HAND &&
+        train->route.cues.items[train->route.cues.count - CUES_IN_HAND].s > train_braking_s(train))
         return;
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->kind == CUE_HALT) return;
     }
     planner_request(planner, train);
@@ -78,34 +83,35 @@ static void keep_path_ahead(Planner *planner, Train *train) {
 void train_end_call(Railway *railway, Planner *planner, Train *train) {
     uint64_t allowed = headway_tick(railway, train);
     if (allowed > railway->tick) {
-        train->ready_tick = timetabled_tick(railway, present_order(train), allowed);
+        train->orders.ready_tick = timetabled_tick(railway, present_order(train), allowed);
         return;
     }
-    if (has_served_all_in_place(train) && train->booked_s == train->head_s) {
-        train->call = CALL_SETTLED;
+    if (has_served_all_in_place(train) && train->traffic.booked_s == train->motion.head_s) {
+        train->orders.call = CALL_SETTLED;
         return;
     }
     /* Noted now as well as when it moves, or trains at other platforms would leave with it. */
     if (present_order(train)->headway > 0) note_departure(railway, train);
-    train->call = CALL_NONE;
+    train->orders.call = CALL_NONE;
     train_next_order(railway, train);
     keep_path_ahead(planner, train);
 }
 
 void train_release(const Railway *railway, Train *train) {
-    uint64_t earliest = train->ready_tick > railway->tick ? train->ready_tick : railway->tick + 1;
-    train->call = CALL_DWELLING;
-    train->ready_tick = timetabled_tick(railway, present_order(train), earliest);
+    uint64_t earliest =
+        train->orders.ready_tick > railway->tick ? train->orders.ready_tick : railway->tick + 1;
+    train->orders.call = CALL_DWELLING;
+    train->orders.ready_tick = timetabled_tick(railway, present_order(train), earliest);
 }
 
 static void arrive(Railway *railway, Planner *planner, Train *train, Text *stop) {
-    if (train->at_stop && strcmp(train->at_stop->chars, stop->chars) != 0)
+    if (train->orders.at_stop && strcmp(train->orders.at_stop->chars, stop->chars) != 0)
         train_depart(railway, train);
     railway_report(railway, EVENT_ARRIVED, train, stop);
-    text_replace(&train->at_stop, text_share(stop));
+    text_replace(&train->orders.at_stop, text_share(stop));
     const Order *order = present_order(train);
-    train->call = order->hold ? CALL_HELD : CALL_DWELLING;
-    train->ready_tick =
+    train->orders.call = order->hold ? CALL_HELD : CALL_DWELLING;
+    train->orders.ready_tick =
         timetabled_tick(railway, order, railway->tick + railway_ticks(railway, order->dwell));
     /* The next leg was planned without regard to the one after it. */
     planner_request(planner, train);
@@ -113,20 +119,21 @@ static void arrive(Railway *railway, Planner *planner, Train *train, Text *stop)
 
 static void pass(Railway *railway, Planner *planner, Train *train, Text *stop) {
     railway_report(railway, EVENT_PASSED, train, stop);
-    if (train->speed == 0 && train->booked_s == train->head_s && has_served_all_in_place(train)) {
-        train->call = CALL_SETTLED;
+    if (train->motion.speed == 0 && train->traffic.booked_s == train->motion.head_s &&
+        has_served_all_in_place(train)) {
+        train->orders.call = CALL_SETTLED;
         return;
     }
     train_next_order(railway, train);
-    if (train->finished) path_cut(railway, train, train->head_s, 0);
+    if (!train_is_scheduled(train)) path_cut(railway, train, train->motion.head_s, 0);
     keep_path_ahead(planner, train);
 }
 
 static void reverse(Railway *railway, Train *train) {
-    train->head_s += train->body_length;
-    train->claim_s = greater(train->claim_s, train->head_s);
-    train->booked_s = greater(train->booked_s, train->head_s);
-    train->reversed = !train->reversed;
+    train->motion.head_s += train->motion.body_length;
+    train->traffic.claim_s = greater(train->traffic.claim_s, train->motion.head_s);
+    train->traffic.booked_s = greater(train->traffic.booked_s, train->motion.head_s);
+    train->motion.reversed = !train->motion.reversed;
     train_reverse_bogies(train);
     train->ahead.rigid_s = -INFINITY;
     train->changed.motion = train->changed.status = train->changed.path =
@@ -135,22 +142,24 @@ static void reverse(Railway *railway, Train *train) {
 }
 
 static bool is_due(const Train *train, const Cue *cue) {
-    if (train->call != CALL_NONE || cue->s > train->head_s + SAME_PLACE) return false;
+    if (train->orders.call != CALL_NONE || cue->s > train->motion.head_s + SAME_PLACE) return false;
     if (cue->kind == CUE_VIA) return true;
-    return train->speed == 0 && train->booked_s > cue->s + cue->retrace - 2 * SAME_PLACE;
+    return train->motion.speed == 0 &&
+           train->traffic.booked_s > cue->s + cue->retrace - 2 * SAME_PLACE;
 }
 
 void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
     bool served = false;
-    for (; train->cues.count > 0 && is_due(train, &train->cues.items[0]); served = true) {
-        Cue cue = train->cues.items[0];
-        ARRAY_REMOVE(&train->cues, 0);
+    for (; train->route.cues.count > 0 && is_due(train, &train->route.cues.items[0]);
+         served = true) {
+        Cue cue = train->route.cues.items[0];
+        ARRAY_REMOVE(&train->route.cues, 0);
         if (cue.kind == CUE_REVERSE) {
             reverse(railway, train);
             continue;
         }
-        train->served_in_place += train->served_in_place <= MAX_ORDERS;
-        train->times_displaced = 0;
+        train->orders.served_in_place += train->orders.served_in_place <= MAX_ORDERS;
+        train->traffic.times_displaced = 0;
         Text *stop = stops_get(&railway->stops, cue.stop)->thing.id;
         (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, stop);
     }

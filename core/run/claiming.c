@@ -15,27 +15,28 @@
 static uint64_t tick_to_ask_again(const Railway *railway, Contact contact) {
     const Train *other = railway_train(railway, contact.train);
     double seconds =
-        greater(0, contact.their_s - train_tail_s(other)) / other->performance.max_speed;
-    if (other->call == CALL_DWELLING && other->ready_tick > railway->tick)
-        seconds += (double)(other->ready_tick - railway->tick) * railway->tick_seconds;
+        greater(0, contact.their_s - train_tail_s(other)) / other->stock.performance.max_speed;
+    if (other->orders.call == CALL_DWELLING && other->orders.ready_tick > railway->tick)
+        seconds += (double)(other->orders.ready_tick - railway->tick) * railway->tick_seconds;
     return railway->tick +
            railway_ticks(railway, clamp(seconds, LEAST_CLAIM_WAIT, LONGEST_CLAIM_WAIT));
 }
 
 TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_s) {
-    if (railway->tick < train->held_up_until) {
+    if (railway->tick < train->traffic.held_up_until) {
         /* One that is about to halt must know whom it will wait for. */
-        if (train->speed >= 2 * train->performance.braking * railway->tick_seconds) return NO_ID;
-        if (train->blocked_tick != 0 && train->waiting_for.count > 0)
-            return train->waiting_for.items[0];
+        if (train->motion.speed >= 2 * train->stock.performance.braking * railway->tick_seconds)
+            return NO_ID;
+        if (train->traffic.blocked_tick != 0 && train->traffic.waiting_for.count > 0)
+            return train->traffic.waiting_for.items[0];
     }
     Contact nearest =
-        claim_extend(railway, train, wanted_s + NEAR_SECONDS * train->speed + NEAR_METRES);
-    train->held_up_until = 0;
+        claim_extend(railway, train, wanted_s + NEAR_SECONDS * train->motion.speed + NEAR_METRES);
+    train->traffic.held_up_until = 0;
     if (nearest.train == NO_ID) {
-        claim_extend(railway, train, wanted_s + FAR_SECONDS * train->speed);
+        claim_extend(railway, train, wanted_s + FAR_SECONDS * train->motion.speed);
     } else if (registry_count(&railway->train_registry) > CROWD) {
-        train->held_up_until = tick_to_ask_again(railway, nearest);
+        train->traffic.held_up_until = tick_to_ask_again(railway, nearest);
     }
     return nearest.train;
 }

@@ -12,17 +12,17 @@
 /* Trains are too large for the processor to see the next one coming. */
 PREFETCHER prefetch_train(const Railway *railway, TrainId id) {
     if (id < railway->trains.count)
-        memory_prefetch(railway_train(railway, id), offsetof(Train, traction.rotating_factor));
+        memory_prefetch(railway_train(railway, id), offsetof(Train, traffic.bookings));
 }
 
 static void prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher, Train *train) {
-    if (train->speed == 0) {
-        if (train->call == CALL_DWELLING && railway->tick >= train->ready_tick) {
+    if (train->motion.speed == 0) {
+        if (train->orders.call == CALL_DWELLING && railway->tick >= train->orders.ready_tick) {
             train_end_call(railway, planner, train);
         }
-        if (train->driven && train->drive.back) driver_turn_back(railway, train);
+        if (train_is_driven(train) && train->orders.drive.back) driver_turn_back(railway, train);
     }
-    if (train->call == CALL_NONE && train_needs_booking(train, railway->tick_seconds)) {
+    if (train->orders.call == CALL_NONE && train_needs_booking(train, railway->tick_seconds)) {
         dispatcher_hear(dispatcher, railway, train);
     }
 }
@@ -39,69 +39,72 @@ void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) 
 }
 
 static void stall(Railway *railway, Train *train) {
-    train->stalled = true;
+    train->motion.stalled = true;
     railway_report(railway, EVENT_STALLED, train, NULL);
 }
 
 static void roll(Railway *railway, Train *train) {
-    double from_s = train->head_s, old_speed = train->speed;
+    double from_s = train->motion.head_s, old_speed = train->motion.speed;
     double power = train_power(train, &railway->network);
     train_roll(train, power, train_claim_in_hand(railway, train), railway->tick_seconds);
-    if (train->speed == 0 && power <= 0 && train->claim_s > train->head_s &&
+    if (train->motion.speed == 0 && power <= 0 && train->traffic.claim_s > train->motion.head_s &&
         train->ahead.ceiling > 0) {
         stall(railway, train);
     }
-    if (train->head_s == from_s && train->speed == old_speed) return;
+    if (train->motion.head_s == from_s && train->motion.speed == old_speed) return;
     train->changed.motion = railway->revision;
     if (old_speed == 0) {
-        if (train->at_stop) train_depart(railway, train);
-        train->blocked_tick = train->waiting_for.count = 0;
+        if (train->orders.at_stop) train_depart(railway, train);
+        train->traffic.blocked_tick = train->traffic.waiting_for.count = 0;
     }
-    train->served_in_place = 0;
-    if (train->head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
+    train->orders.served_in_place = 0;
+    if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
 }
 
 /* Cancelling keeps bookings consistent. This is the net under it: rounding at the very edge of a
  * zone could let a booking through that can never run. */
 static void watch_blocked_booking(Railway *railway, Train *train) {
-    if (train->blocked_tick == 0) train->blocked_tick = railway->tick;
-    if (railway->tick < train->blocked_tick + railway_ticks(railway, BLOCKED_CHECK_SECONDS)) return;
-    train->blocked_tick = railway->tick;
-    if (booking_is_hopeless(railway, train)) bookings_cancel(railway, train, train->head_s);
+    if (train->traffic.blocked_tick == 0) train->traffic.blocked_tick = railway->tick;
+    if (railway->tick < train->traffic.blocked_tick + railway_ticks(railway, BLOCKED_CHECK_SECONDS))
+        return;
+    train->traffic.blocked_tick = railway->tick;
+    if (booking_is_hopeless(railway, train)) bookings_cancel(railway, train, train->motion.head_s);
 }
 
 static void stand(Railway *railway, Planner *planner, Train *train, TrainId blocker) {
     train_serve_cues(railway, planner, train);
-    if (blocker != NO_ID && train->call == CALL_NONE) {
+    if (blocker != NO_ID && train->orders.call == CALL_NONE) {
         train_wait_for(railway, train, &blocker, 1);
         watch_blocked_booking(railway, train);
     } else {
-        const Refusal *refusal = &train->refusal;
+        const Refusal *refusal = &train->traffic.refusal;
         train_wait_for(railway, train, refusal->watched.items,
                        refusal->since_tick ? refusal->direct_count : 0);
-        train->blocked_tick = 0;
+        train->traffic.blocked_tick = 0;
     }
     train_refresh_status(railway, planner, train);
 }
 
 static void advance(Railway *railway, Planner *planner, Train *train) {
-    if (train->speed == 0) {
-        train->last_acceleration = 0;
+    if (train->motion.speed == 0) {
+        train->motion.last_acceleration = 0;
         train_serve_cues(railway, planner, train);
     }
     TrainId blocker = NO_ID;
-    if (train->call == CALL_NONE) {
+    if (train->orders.call == CALL_NONE) {
         blocker = train_claim_ahead(railway, train);
-        if (train->speed > 0 || train->claim_s > train->head_s) roll(railway, train);
+        if (train->motion.speed > 0 || train->traffic.claim_s > train->motion.head_s)
+            roll(railway, train);
     }
-    if (train->head_s >= train->ahead.review_s ||
+    if (train->motion.head_s >= train->ahead.review_s ||
         train_tail_s(train) >= train->ahead.review_tail_s) {
         train_serve_cues(railway, planner, train);
         train_review(railway, train);
     }
-    if (train->speed == 0) {
+    if (train->motion.speed == 0) {
         /* Standing, it may serve a stop that it could not have braked for. */
-        if (train->unreachable && train->last_acceleration < 0) planner_request(planner, train);
+        if (train->route.unreachable && train->motion.last_acceleration < 0)
+            planner_request(planner, train);
         stand(railway, planner, train, blocker);
     } else if (train->status != STATUS_RUNNING) {
         train_refresh_status(railway, planner, train);
@@ -109,8 +112,8 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
 }
 
 static bool is_only_dwelling(const Train *train) {
-    return train->call == CALL_DWELLING && train->status == STATUS_DWELLING &&
-           train->last_acceleration == 0;
+    return train->orders.call == CALL_DWELLING && train->status == STATUS_DWELLING &&
+           train->motion.last_acceleration == 0;
 }
 
 void trains_advance(Railway *railway, Planner *planner) {

@@ -31,10 +31,10 @@ static void settings_code(Settings *settings, Codec *codec) {
 /* Most of the time that saving takes is spent waiting for each train's arrays. */
 PREFETCHER prefetch_arrays(const Train *train) {
     train_prefetch(train);
-    ARRAY_PREFETCH(&train->consist.cars);
-    ARRAY_PREFETCH(&train->schedule.orders);
-    ARRAY_PREFETCH(&train->cues);
-    ARRAY_PREFETCH(&train->bookings);
+    ARRAY_PREFETCH(&train->stock.consist.cars);
+    ARRAY_PREFETCH(&train->orders.schedule.orders);
+    ARRAY_PREFETCH(&train->route.cues);
+    ARRAY_PREFETCH(&train->traffic.bookings);
 }
 
 static void write_trains(Railway *railway, Codec *codec) {
@@ -42,7 +42,7 @@ static void write_trains(Railway *railway, Codec *codec) {
         if (ARRAY_END(&railway->trains) - train > 4) {
             memory_prefetch(train + 4, sizeof *train);
             prefetch_arrays(train + 2);
-            ARRAY_EACH (const Order, order, &train[1].schedule.orders)
+            ARRAY_EACH (const Order, order, &train[1].orders.schedule.orders)
                 __builtin_prefetch(order->target);
         }
         if (train->thing.id == NULL) continue;
@@ -59,7 +59,8 @@ static void read_trains(Railway *railway, Codec *codec, uint32_t count) {
             registry_code_thing(&railway->train_registry, codec, &thing, 0, MAX_TRAINS + 1);
         if (id == NO_ID) return;
         railway_make_slot(railway, id);
-        *railway_train(railway, id) = (Train){.thing = thing, .id = id, .first_hold = NO_ID};
+        *railway_train(railway, id) =
+            (Train){.thing = thing, .id = id, .traffic.first_reservation = NO_ID};
         train_code(railway_train(railway, id), railway, codec);
     }
 }
@@ -119,7 +120,7 @@ static const char *revive_trains(Railway *railway) {
         if (fault) return fault;
         railway->parked_count += !train->active;
         railway_path_changed(railway, train);
-        holds_renew(railway, train);
+        reservations_renew(railway, train);
         train_review(railway, train);
         train->changed.motion = train->changed.status = train->changed.definition =
             railway->revision;

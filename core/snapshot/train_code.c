@@ -49,18 +49,19 @@ static void traction_code(Traction *traction, Codec *codec) {
 }
 
 static void motion_code(Train *train, Codec *codec) {
-    codec_bool(codec, "reversed", &train->reversed);
-    distance_code(codec, "head", &train->head_s);
-    codec_f64(codec, "speed", &train->speed, 0, MAX_SPEED);
-    codec_f64(codec, "last acceleration", &train->last_acceleration, -MAX_SPEED * MAX_TICK_RATE,
-              MAX_SPEED * MAX_TICK_RATE);
-    codec_f64(codec, "odometer", &train->odometer, 0, MAX_S);
-    codec_f64(codec, "body length", &train->body_length, MIN_BOGIE_SPACING / 2, MAX_TRAIN_LENGTH);
-    uint32_t count = 2 * train->consist.cars.count;
-    if (codec_reading(codec)) train->bogies = memory_new(count, sizeof(Bogie));
-    for (Bogie *bogie = train->bogies; bogie < train->bogies + count; bogie++) {
+    codec_bool(codec, "reversed", &train->motion.reversed);
+    distance_code(codec, "head", &train->motion.head_s);
+    codec_f64(codec, "speed", &train->motion.speed, 0, MAX_SPEED);
+    codec_f64(codec, "last acceleration", &train->motion.last_acceleration,
+              -MAX_SPEED * MAX_TICK_RATE, MAX_SPEED * MAX_TICK_RATE);
+    codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);
+    codec_f64(codec, "body length", &train->motion.body_length, MIN_BOGIE_SPACING / 2,
+              MAX_TRAIN_LENGTH);
+    uint32_t count = 2 * train->stock.consist.cars.count;
+    if (codec_reading(codec)) train->motion.bogies = memory_new(count, sizeof(Bogie));
+    for (Bogie *bogie = train->motion.bogies; bogie < train->motion.bogies + count; bogie++) {
         bool overruns = bogie->overrun != 0;
-        codec_f64(codec, "bogie", &bogie->behind_head, -1, train->body_length + 1);
+        codec_f64(codec, "bogie", &bogie->behind_head, -1, train->motion.body_length + 1);
         codec_bool(codec, "bogie overruns", &overruns);
         if (overruns)
             codec_f64(codec, "bogie overrun", &bogie->overrun, -MAX_CAR_LENGTH, MAX_CAR_LENGTH);
@@ -80,25 +81,27 @@ static void order_code(Order *order, Codec *codec) {
 }
 
 static void orders_code(Train *train, Codec *codec) {
-    CODEC_ARRAY(codec, "orders", &train->schedule.orders, MAX_ORDERS);
-    ARRAY_EACH (Order, order, &train->schedule.orders) order_code(order, codec);
-    codec_bool(codec, "repeat", &train->schedule.repeat);
-    codec_u32(codec, "order", &train->order, MAX_ORDERS);
-    codec_bool(codec, "finished", &train->finished);
-    CODEC_ENUM(codec, "call", &train->call, CALL_SETTLED);
-    codec_u64(codec, "ready tick", &train->ready_tick, 2 * MAX_COUNTER);
-    codec_u32(codec, "served in place", &train->served_in_place, MAX_ORDERS + 1);
-    codec_text(codec, "at stop", &train->at_stop, MAX_ID_BYTES);
-    codec_bool(codec, "driven", &train->driven);
-    codec_f64(codec, "drive speed", &train->drive.speed, 0, MAX_SPEED);
-    CODEC_ENUM(codec, "drive turn", &train->drive.turn, TURN_RANDOM);
-    codec_bool(codec, "drive back", &train->drive.back);
+    CODEC_ARRAY(codec, "orders", &train->orders.schedule.orders, MAX_ORDERS);
+    ARRAY_EACH (Order, order, &train->orders.schedule.orders) order_code(order, codec);
+    codec_bool(codec, "repeat", &train->orders.schedule.repeat);
+    codec_u32(codec, "order", &train->orders.current, MAX_ORDERS);
+    bool finished = !train_is_scheduled(train), driven = train_is_driven(train);
+    codec_bool(codec, "finished", &finished);
+    CODEC_ENUM(codec, "call", &train->orders.call, CALL_SETTLED);
+    codec_u64(codec, "ready tick", &train->orders.ready_tick, 2 * MAX_COUNTER);
+    codec_u32(codec, "served in place", &train->orders.served_in_place, MAX_ORDERS + 1);
+    codec_text(codec, "at stop", &train->orders.at_stop, MAX_ID_BYTES);
+    codec_bool(codec, "driven", &driven);
+    train->orders.control = driven ? CONTROL_DRIVER : finished ? CONTROL_NONE : CONTROL_SCHEDULE;
+    codec_f64(codec, "drive speed", &train->orders.drive.speed, 0, MAX_SPEED);
+    CODEC_ENUM(codec, "drive turn", &train->orders.drive.turn, TURN_RANDOM);
+    codec_bool(codec, "drive back", &train->orders.drive.back);
 }
 
 static void route_code(Train *train, const Railway *railway, Codec *codec) {
-    spans_code(&train->path, &railway->network, codec);
-    CODEC_ARRAY(codec, "cues", &train->cues, UINT32_MAX);
-    ARRAY_EACH (Cue, cue, &train->cues) {
+    spans_code(&train->route.path, &railway->network, codec);
+    CODEC_ARRAY(codec, "cues", &train->route.cues, UINT32_MAX);
+    ARRAY_EACH (Cue, cue, &train->route.cues) {
         distance_code(codec, "cue", &cue->s);
         CODEC_ENUM(codec, "cue kind", &cue->kind, CUE_REVERSE);
         if (cue->kind == CUE_REVERSE) {
@@ -109,34 +112,34 @@ static void route_code(Train *train, const Railway *railway, Codec *codec) {
             codec_u32(codec, "cue stop", &cue->stop, UINT32_MAX);
         }
     }
-    codec_bool(codec, "stalled", &train->stalled);
-    codec_bool(codec, "unreachable", &train->unreachable);
-    codec_bool(codec, "needs plan", &train->needs_plan);
-    codec_bool(codec, "route broken", &train->route_broken);
-    codec_bool(codec, "avoids parked", &train->avoids_parked);
-    codec_u64(codec, "planned epoch", &train->planned_epoch, MAX_COUNTER);
-    codec_u64(codec, "wary until", &train->wary_until_tick, 2 * MAX_COUNTER);
-    codec_u64(codec, "circling until", &train->circling_until_tick, 2 * MAX_COUNTER);
-    codec_bool(codec, "circling reversed", &train->circling_reversed);
+    codec_bool(codec, "stalled", &train->motion.stalled);
+    codec_bool(codec, "unreachable", &train->route.unreachable);
+    codec_bool(codec, "needs plan", &train->route.needs_plan);
+    codec_bool(codec, "route broken", &train->route.broken);
+    codec_bool(codec, "avoids parked", &train->route.avoids_parked);
+    codec_u64(codec, "planned epoch", &train->route.planned_epoch, MAX_COUNTER);
+    codec_u64(codec, "wary until", &train->route.wary_until_tick, 2 * MAX_COUNTER);
+    codec_u64(codec, "circling until", &train->route.circling_until_tick, 2 * MAX_COUNTER);
+    codec_bool(codec, "circling reversed", &train->route.circling_reversed);
 }
 
 static void bookings_code(Train *train, const Railway *railway, Codec *codec) {
-    distance_code(codec, "claim", &train->claim_s);
-    distance_code(codec, "booked", &train->booked_s);
-    distance_code(codec, "booked tail", &train->booked_tail_s);
-    CODEC_ARRAY(codec, "bookings", &train->bookings, UINT32_MAX);
-    ARRAY_EACH (Booking, booking, &train->bookings) {
+    distance_code(codec, "claim", &train->traffic.claim_s);
+    distance_code(codec, "booked", &train->traffic.booked_s);
+    distance_code(codec, "booked tail", &train->traffic.booked_tail_s);
+    CODEC_ARRAY(codec, "bookings", &train->traffic.bookings, UINT32_MAX);
+    ARRAY_EACH (Booking, booking, &train->traffic.bookings) {
         codec_u64(codec, "booking number", &booking->number, railway->last_booking);
         distance_code(codec, "booking gate", &booking->gate_s);
         distance_code(codec, "booking clear", &booking->clear_s);
         distance_code(codec, "booking end", &booking->end_s);
         codec_bool(codec, "negotiated", &booking->negotiated);
     }
-    codec_u64(codec, "booking changes", &train->booking_changes, MAX_COUNTER);
-    codec_u64(codec, "held up until", &train->held_up_until, 2 * MAX_COUNTER);
-    codec_bool(codec, "at refuge", &train->at_refuge);
-    codec_u32(codec, "times displaced", &train->times_displaced, UINT32_MAX);
-    codec_u64(codec, "blocked tick", &train->blocked_tick, railway->tick);
+    codec_u64(codec, "booking changes", &train->traffic.booking_changes, MAX_COUNTER);
+    codec_u64(codec, "held up until", &train->traffic.held_up_until, 2 * MAX_COUNTER);
+    codec_bool(codec, "at refuge", &train->traffic.at_refuge);
+    codec_u32(codec, "times displaced", &train->traffic.times_displaced, UINT32_MAX);
+    codec_u64(codec, "blocked tick", &train->traffic.blocked_tick, railway->tick);
 }
 
 static void trains_list_code(IdList *list, const char *field, Codec *codec) {
@@ -145,10 +148,10 @@ static void trains_list_code(IdList *list, const char *field, Codec *codec) {
 }
 
 static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
-    Refusal *refusal = &train->refusal;
+    Refusal *refusal = &train->traffic.refusal;
     CODEC_ENUM(codec, "status", &train->status, STATUS_COUNT - 1);
     codec_bool(codec, "active", &train->active);
-    trains_list_code(&train->waiting_for, "waiting for", codec);
+    trains_list_code(&train->traffic.waiting_for, "waiting for", codec);
     codec_u64(codec, "refused since", &refusal->since_tick, railway->tick);
     codec_u64(codec, "retry tick", &refusal->retry_tick, 2 * MAX_COUNTER);
     codec_u64(codec, "rescue tick", &refusal->rescue_tick, 2 * MAX_COUNTER);
@@ -163,9 +166,9 @@ static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
 }
 
 void train_code(Train *train, const Railway *railway, Codec *codec) {
-    consist_code(&train->consist, codec);
-    performance_code(&train->performance, codec);
-    traction_code(&train->traction, codec);
+    consist_code(&train->stock.consist, codec);
+    performance_code(&train->stock.performance, codec);
+    traction_code(&train->stock.traction, codec);
     motion_code(train, codec);
     orders_code(train, codec);
     route_code(train, railway, codec);

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/dispatch/dispatcher.h"
 #include "core/track/walk.h"
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
 #include "core/world.h"
@@ -24,8 +24,8 @@ static bool spans_meet(const Network *network, const Span *before, const Span *a
 }
 
 static const char *path_fault(const Network *network, const Train *train) {
-    Way path = WAY(&train->path);
-    const Cue *cue = train->cues.items, *end = ARRAY_END(&train->cues);
+    Way path = WAY(&train->route.path);
+    const Cue *cue = train->route.cues.items, *end = ARRAY_END(&train->route.cues);
     for (uint32_t i = 1; i < path.count; i++) {
         if (!way_reverses_before(path, i)) {
             if (!spans_meet(network, &path.items[i - 1], &path.items[i])) return "a path is broken";
@@ -38,19 +38,21 @@ static const char *path_fault(const Network *network, const Train *train) {
     while (cue < end && cue->kind != CUE_REVERSE) cue++;
     if (cue < end) return "a path does not double back at its cue";
     if (train_tail_s(train) < path.items[0].start_s - JOIN_SLACK) return "a tail is off its path";
-    return train->booked_s > way_end_s(path) + JOIN_SLACK ? "a booking runs past the path" : NULL;
+    return train->traffic.booked_s > way_end_s(path) + JOIN_SLACK ? "a booking runs past the path"
+                                                                  : NULL;
 }
 
 static const char *cues_fault(const Railway *railway, const Train *train) {
-    const Schedule *schedule = &train->schedule;
-    uint32_t order = train->finished ? NO_ORDER : train->order;
-    if (order != NO_ORDER && train->call != CALL_NONE) order = schedule_next(schedule, order);
-    double s = train->head_s;
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    const Schedule *schedule = &train->orders.schedule;
+    uint32_t order = !train_is_scheduled(train) ? NO_ORDER : train->orders.current;
+    if (order != NO_ORDER && train->orders.call != CALL_NONE)
+        order = schedule_next(schedule, order);
+    double s = train->motion.head_s;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s < s - JOIN_SLACK) return "cues are out of order";
         s = cue->s + cue->retrace;
-        if (s > way_end_s(WAY(&train->path)) + JOIN_SLACK) return "a cue is off its path";
-        if (cue->kind != CUE_VIA && train->claim_s > cue->s + JOIN_SLACK)
+        if (s > way_end_s(WAY(&train->route.path)) + JOIN_SLACK) return "a cue is off its path";
+        if (cue->kind != CUE_VIA && train->traffic.claim_s > cue->s + JOIN_SLACK)
             return "a claim runs past a halt";
         if (cue->kind == CUE_REVERSE) continue;
         if (cue->stop >= railway->stops.all.count ||
@@ -65,19 +67,22 @@ static const char *cues_fault(const Railway *railway, const Train *train) {
 }
 
 static const char *bookings_fault(const Train *train) {
-    double stop_s = train->head_s + train->speed * train->speed / (2 * train->performance.braking);
-    if (train->claim_s < train->head_s || stop_s > train->claim_s + 0.001)
+    double stop_s = train->motion.head_s + train->motion.speed * train->motion.speed /
+                                               (2 * train->stock.performance.braking);
+    if (train->traffic.claim_s < train->motion.head_s || stop_s > train->traffic.claim_s + 0.001)
         return "a train cannot stop within its claim";
-    if (train->claim_s > train->booked_s) return "a claim is not booked";
-    double s = train->head_s;
-    ARRAY_EACH (const Booking, booking, &train->bookings) {
+    if (train->traffic.claim_s > train->traffic.booked_s) return "a claim is not booked";
+    double s = train->motion.head_s;
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
         if (booking->end_s < s) return "bookings are out of order";
         s = booking->end_s;
     }
-    if (fabs(s - train->booked_s) > JOIN_SLACK) return "bookings do not reach the booked place";
-    double resting = train->booked_s - train->booked_tail_s;
-    return resting <= 0 || resting > 2 * train->consist.length + 1 ? "a booked tail is out of place"
-                                                                   : NULL;
+    if (fabs(s - train->traffic.booked_s) > JOIN_SLACK)
+        return "bookings do not reach the booked place";
+    double resting = train->traffic.booked_s - train->traffic.booked_tail_s;
+    return resting <= 0 || resting > 2 * train->stock.consist.length + 1
+               ? "a booked tail is out of place"
+               : NULL;
 }
 
 static bool are_other_trains(const Railway *railway, const Train *train, const IdList *ids) {
@@ -90,19 +95,20 @@ static bool are_other_trains(const Railway *railway, const Train *train, const I
 }
 
 const char *train_fault(const Railway *railway, const Train *train) {
-    uint32_t orders = train->schedule.orders.count;
-    if (train->order >= (orders ? orders : 1) || (orders == 0 && !train->finished))
+    uint32_t orders = train->orders.schedule.orders.count;
+    if (train->orders.current >= (orders ? orders : 1) ||
+        (orders == 0 && train_is_scheduled(train)))
         return "a train has no such order";
-    if (train->driven && orders > 0) return "a driven train has a schedule";
-    if (train->call != CALL_NONE && (train->finished || train->speed > 0))
+    if (train_is_driven(train) && orders > 0) return "a driven train has a schedule";
+    if (train->orders.call != CALL_NONE && (!train_is_scheduled(train) || train->motion.speed > 0))
         return "a train calls at no stop";
-    if (!train->active && train->speed > 0) return "a parked train is moving";
-    if (train->body_length < train->consist.length / 2 ||
-        train->body_length > 2 * train->consist.length + 1) {
+    if (!train->active && train->motion.speed > 0) return "a parked train is moving";
+    if (train->motion.body_length < train->stock.consist.length / 2 ||
+        train->motion.body_length > 2 * train->stock.consist.length + 1) {
         return "a train is not as long as its cars";
     }
-    if (!are_other_trains(railway, train, &train->waiting_for) ||
-        !are_other_trains(railway, train, &train->refusal.watched)) {
+    if (!are_other_trains(railway, train, &train->traffic.waiting_for) ||
+        !are_other_trains(railway, train, &train->traffic.refusal.watched)) {
         return "a train waits for one that is not there";
     }
     const char *fault = bookings_fault(train);
@@ -111,30 +117,31 @@ const char *train_fault(const Railway *railway, const Train *train) {
 }
 
 static const char *bogies_fault(const Network *network, const Train *train) {
-    Point *points = memory_new(2 * train->consist.cars.count, sizeof *points);
+    Point *points = memory_new(2 * train->stock.consist.cars.count, sizeof *points);
     train_bogie_points(train, network, points);
     const char *fault = NULL;
-    for (uint32_t i = 0; i < train->consist.cars.count; i++) {
+    for (uint32_t i = 0; i < train->stock.consist.cars.count; i++) {
         double chord = point_distance(points[2 * i], points[2 * i + 1]);
-        if (fabs(chord - train->consist.cars.items[i].bogie_spacing) > 1e-6)
+        if (fabs(chord - train->stock.consist.cars.items[i].bogie_spacing) > 1e-6)
             fault = "a chord is wrong";
     }
     free(points);
-    Posture posture = {&train->consist, train->reversed, WAY(&train->path), train->head_s};
-    if (fabs(posture_length(&posture, network) - train->body_length) > JOIN_SLACK)
+    Posture posture = {&train->stock.consist, train->motion.reversed, WAY(&train->route.path),
+                       train->motion.head_s};
+    if (fabs(posture_length(&posture, network) - train->motion.body_length) > JOIN_SLACK)
         fault = "a train's length is stale";
     return fault;
 }
 
 static const char *lookahead_fault(const Railway *railway, const Train *train) {
     Train fresh = *train;
-    memset(&fresh.turnouts, 0, sizeof fresh.turnouts);
+    memset(&fresh.motion.turnouts, 0, sizeof fresh.motion.turnouts);
     train_look_ahead(&fresh, &railway->network, railway->settings.lateral_acceleration);
-    size_t size = fresh.turnouts.count * sizeof(TurnoutUnder);
+    size_t size = fresh.motion.turnouts.count * sizeof(TurnoutUnder);
     bool same_turnouts =
-        fresh.turnouts.count == train->turnouts.count &&
-        (size == 0 || memcmp(fresh.turnouts.items, train->turnouts.items, size) == 0);
-    ARRAY_FREE(&fresh.turnouts);
+        fresh.motion.turnouts.count == train->motion.turnouts.count &&
+        (size == 0 || memcmp(fresh.motion.turnouts.items, train->motion.turnouts.items, size) == 0);
+    ARRAY_FREE(&fresh.motion.turnouts);
     if (!same_turnouts) return "a turnout list is stale";
     bool same = fresh.ahead.ceiling == train->ahead.ceiling &&
                 fresh.ahead.halt_s == train->ahead.halt_s &&
@@ -143,20 +150,21 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
 }
 
 static const char *derived_fault(const Railway *railway, const Train *train) {
-    ARRAY_EACH (const Span, span, &train->path) {
+    ARRAY_EACH (const Span, span, &train->route.path) {
         if (!path_index_has(&railway->paths, train->id, span->track))
             return "a path's filter is stale";
     }
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->kind != CUE_REVERSE &&
             !path_index_has(&railway->paths, train->id, path_key_of_stop(cue->stop)) &&
             !path_index_has(&railway->paths, train->id,
                             stops_get(&railway->stops, cue->stop)->track))
             return "a path's filter lacks a stop";
     }
-    if (!holds_match(railway, train)) return "a train's holds are stale";
-    if (train->speed > 0 && !way_allows(&railway->network, WAY(&train->path),
-                                        train_tail_s(train) + JOIN_SLACK, train->claim_s, false)) {
+    if (!reservations_match(railway, train)) return "a train's holds are stale";
+    if (train->motion.speed > 0 &&
+        !way_allows(&railway->network, WAY(&train->route.path), train_tail_s(train) + JOIN_SLACK,
+                    train->traffic.claim_s, false)) {
         return "a train runs against one-way track";
     }
     const char *fault = bogies_fault(&railway->network, train);
@@ -188,9 +196,9 @@ const char *world_validate(const World *world) {
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id == NULL || fault) continue;
         parked += !train->active;
-        if (!lies_on_living_track(&railway->network, &train->path))
+        if (!lies_on_living_track(&railway->network, &train->route.path))
             return "a path is off the track";
-        if (train->needs_plan &&
+        if (train->route.needs_plan &&
             id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
             return "a train is missing from the planner's queue";
         }

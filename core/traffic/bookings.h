@@ -3,7 +3,7 @@
  * that moves a train's booked place backwards must therefore cancel those that relied on it. */
 #pragma once
 
-#include "core/traffic/holds.h"
+#include "core/traffic/reservations.h"
 
 /* Books the train's path from its booked place to `booking.end_s`, where its tail is `tail_s`. */
 void bookings_add(Railway *railway, Train *train, Booking booking, double tail_s);

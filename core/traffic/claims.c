@@ -4,26 +4,26 @@
 #define STAND_OFF 0.5
 
 Contact claim_extend(const Railway *railway, Train *train, double wanted_s) {
-    double limit_s = lesser(train->booked_s, train->ahead.halt_s);
-    ARRAY_EACH (const Booking, booking, &train->bookings) {
-        if (train->claim_s >= lesser(wanted_s, limit_s)) break;
-        if (booking->end_s <= train->claim_s) continue;
+    double limit_s = lesser(train->traffic.booked_s, train->ahead.halt_s);
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
+        if (train->traffic.claim_s >= lesser(wanted_s, limit_s)) break;
+        if (booking->end_s <= train->traffic.claim_s) continue;
         /* Junctions and crossings are claimed together with room beyond them, or not at all. */
         double to_s = lesser(wanted_s, booking->end_s);
         if (to_s > booking->gate_s) to_s = greater(to_s, booking->clear_s);
         to_s = lesser(to_s, limit_s);
 
-        HoldQuery prior = {LAYER_PRIOR, train->id, booking->number, false};
-        const Contacts *contacts =
-            holds_near(railway, prior, WAY(&train->path), train->claim_s, to_s);
+        ReservationQuery prior = {LAYER_PRIOR, train->id, booking->number, false};
+        const Contacts *contacts = reservations_near(railway, prior, WAY(&train->route.path),
+                                                     train->traffic.claim_s, to_s);
         if (contacts->count == 0) {
-            train->claim_s = to_s;
+            train->traffic.claim_s = to_s;
             continue;
         }
         double free_s = contacts->items[0].s - STAND_OFF;
-        bool before_gate = train->claim_s <= booking->gate_s + SAME_PLACE;
+        bool before_gate = train->traffic.claim_s <= booking->gate_s + SAME_PLACE;
         if (before_gate && free_s < booking->clear_s) free_s = lesser(free_s, booking->gate_s);
-        train->claim_s = greater(train->claim_s, free_s);
+        train->traffic.claim_s = greater(train->traffic.claim_s, free_s);
         return contacts->items[0];
     }
     return (Contact){.train = NO_ID};

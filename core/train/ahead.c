@@ -48,14 +48,15 @@ static void scan_limits(const LimitScan *scan, Way way, double from_s, double to
 
 static void obey_limit(void *context, double from_s, double to_s, double limit) {
     Train *train = context;
-    if (limit >= train->performance.max_speed || to_s - SAME_PLACE <= train_tail_s(train)) return;
+    if (limit >= train->stock.performance.max_speed || to_s - SAME_PLACE <= train_tail_s(train))
+        return;
     /* An edit finds the trains to review by their bookings, so nothing beyond those may count. */
-    if (from_s > train->booked_s - SAME_PLACE) return;
-    if (from_s <= train->head_s) {
+    if (from_s > train->traffic.booked_s - SAME_PLACE) return;
+    if (from_s <= train->motion.head_s) {
         train->ahead.ceiling = lesser(train->ahead.ceiling, limit);
         train->ahead.review_tail_s = lesser(train->ahead.review_tail_s, to_s - SAME_PLACE);
     } else {
-        double curve = limit * limit + 2 * train->performance.braking * from_s;
+        double curve = limit * limit + 2 * train->stock.performance.braking * from_s;
         train->ahead.limit_curve = lesser(train->ahead.limit_curve, curve);
         train->ahead.review_s = lesser(train->ahead.review_s, from_s);
     }
@@ -63,56 +64,58 @@ static void obey_limit(void *context, double from_s, double to_s, double limit) 
 
 static void read_cues(Train *train) {
     train->ahead.halt_s = INFINITY;
-    train->ahead.book_to_s = train->driven ? INFINITY : way_end_s(WAY(&train->path));
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    train->ahead.book_to_s = train_is_driven(train) ? INFINITY : way_end_s(WAY(&train->route.path));
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->kind == CUE_VIA) continue;
         train->ahead.halt_s = lesser(train->ahead.halt_s, cue->s);
         if (cue->kind != CUE_HALT) continue;
         train->ahead.book_to_s = cue->s;
         break;
     }
-    if (train->cues.count > 0 && train->cues.items[0].kind == CUE_VIA) {
-        train->ahead.review_s = lesser(train->ahead.review_s, train->cues.items[0].s - SAME_PLACE);
+    if (train->route.cues.count > 0 && train->route.cues.items[0].kind == CUE_VIA) {
+        train->ahead.review_s =
+            lesser(train->ahead.review_s, train->route.cues.items[0].s - SAME_PLACE);
     }
 }
 
 static bool list_turnouts(Train *train, const Network *network) {
-    uint32_t old_count = train->turnouts.count;
-    TurnoutUnder old_first = old_count ? train->turnouts.items[0] : (TurnoutUnder){0};
-    train->turnouts.count = 0;
+    uint32_t old_count = train->motion.turnouts.count;
+    TurnoutUnder old_first = old_count ? train->motion.turnouts.items[0] : (TurnoutUnder){0};
+    train->motion.turnouts.count = 0;
     double tail_s = train_tail_s(train);
-    Passages passages = passages_begin(network, WAY(&train->path), tail_s, train->ahead.review_s);
+    Passages passages =
+        passages_begin(network, WAY(&train->route.path), tail_s, train->ahead.review_s);
     for (Passage passage; passages_next(&passages, &passage);) {
-        if (passage.s + SAME_PLACE > train->head_s) {
+        if (passage.s + SAME_PLACE > train->motion.head_s) {
             train->ahead.review_s = lesser(train->ahead.review_s, passage.s + SAME_PLACE);
             break;
         }
         if (passage.s - SAME_PLACE <= tail_s) continue;
         train->ahead.review_tail_s = lesser(train->ahead.review_tail_s, passage.s - SAME_PLACE);
-        ARRAY_INSERT(&train->turnouts, 0,
+        ARRAY_INSERT(&train->motion.turnouts, 0,
                      (TurnoutUnder){passage.junction, passage.from, passage.to});
     }
-    if (old_count != train->turnouts.count) return true;
-    return old_count > 0 && memcmp(&old_first, train->turnouts.items, sizeof old_first) != 0;
+    if (old_count != train->motion.turnouts.count) return true;
+    return old_count > 0 && memcmp(&old_first, train->motion.turnouts.items, sizeof old_first) != 0;
 }
 
 bool train_look_ahead(Train *train, const Network *network, double lateral_acceleration) {
-    double fastest = greater(train->speed, train->performance.max_speed);
+    double fastest = greater(train->motion.speed, train->stock.performance.max_speed);
     /* The second term covers the slowest clock, at one tick a second. */
-    double sight = fastest * fastest / (2 * train->performance.braking) + 3 * fastest;
-    train->ahead.ceiling = train->performance.max_speed;
-    if (train->driven) {
+    double sight = fastest * fastest / (2 * train->stock.performance.braking) + 3 * fastest;
+    train->ahead.ceiling = train->stock.performance.max_speed;
+    if (train_is_driven(train)) {
         train->ahead.ceiling =
-            lesser(train->ahead.ceiling, train->drive.back ? 0 : train->drive.speed);
+            lesser(train->ahead.ceiling, train->orders.drive.back ? 0 : train->orders.drive.speed);
     }
     train->ahead.limit_curve = INFINITY;
-    train->ahead.review_s = train->head_s + greater(sight, LEAST_REVIEW_DISTANCE);
+    train->ahead.review_s = train->motion.head_s + greater(sight, LEAST_REVIEW_DISTANCE);
     train->ahead.review_tail_s = INFINITY;
     read_cues(train);
 
     LimitScan scan = {network, lateral_acceleration, obey_limit, train};
-    double to_s = lesser(train->ahead.review_s + sight, train->booked_s);
-    scan_limits(&scan, WAY(&train->path), train_tail_s(train), to_s);
+    double to_s = lesser(train->ahead.review_s + sight, train->traffic.booked_s);
+    scan_limits(&scan, WAY(&train->route.path), train_tail_s(train), to_s);
     return list_turnouts(train, network);
 }
 
@@ -130,8 +133,9 @@ static void probe_limit(void *context, double from_s, double to_s, double limit)
 
 LimitAhead train_limit_at(const Train *train, const Network *network, double lateral_acceleration,
                           double s, double to_s) {
-    LimitProbe probe = {s, train->performance.max_speed, {train->performance.max_speed, INFINITY}};
+    LimitProbe probe = {
+        s, train->stock.performance.max_speed, {train->stock.performance.max_speed, INFINITY}};
     LimitScan scan = {network, lateral_acceleration, probe_limit, &probe};
-    scan_limits(&scan, WAY(&train->path), s - 1, to_s);
+    scan_limits(&scan, WAY(&train->route.path), s - 1, to_s);
     return probe.found;
 }

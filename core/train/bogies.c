@@ -144,29 +144,34 @@ double posture_length(const Posture *posture, const Network *network) {
 }
 
 void train_place_bogies(Train *train, const Network *network) {
-    Posture posture = {&train->consist, train->reversed, WAY(&train->path), train->head_s};
-    train->body_length = lay_out(&posture, network, train->bogies, &train->ahead.rigid_s);
+    Posture posture = {&train->stock.consist, train->motion.reversed, WAY(&train->route.path),
+                       train->motion.head_s};
+    train->motion.body_length =
+        lay_out(&posture, network, train->motion.bogies, &train->ahead.rigid_s);
 }
 
 void train_reverse_bogies(Train *train) {
-    uint32_t last = 2 * train->consist.cars.count - 1;
+    uint32_t last = 2 * train->stock.consist.cars.count - 1;
     for (uint32_t i = 0; i < last - i; i++) {
-        Bogie front = train->bogies[i], rear = train->bogies[last - i];
-        train->bogies[i] = (Bogie){train->body_length - rear.behind_head, -rear.overrun};
-        train->bogies[last - i] = (Bogie){train->body_length - front.behind_head, -front.overrun};
+        Bogie front = train->motion.bogies[i], rear = train->motion.bogies[last - i];
+        train->motion.bogies[i] =
+            (Bogie){train->motion.body_length - rear.behind_head, -rear.overrun};
+        train->motion.bogies[last - i] =
+            (Bogie){train->motion.body_length - front.behind_head, -front.overrun};
     }
 }
 
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
-    Walker walker = {.network = network, .way = WAY(&train->path), .head_s = train->head_s};
+    Walker walker = {
+        .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
     walker.span = way_index(walker.way, walker.head_s - SAME_PLACE);
     walker_seek(&walker, 0);
-    uint32_t last = 2 * train->consist.cars.count - 1;
+    uint32_t last = 2 * train->stock.consist.cars.count - 1;
     for (uint32_t i = 0; i <= last; i++) {
-        Bogie bogie = train->bogies[i];
+        Bogie bogie = train->motion.bogies[i];
         if (bogie.behind_head > walker.piece_until) walker_seek(&walker, bogie.behind_head);
         double at = walker_at(&walker, walker.span, bogie.behind_head - bogie.overrun);
-        points[train->reversed ? last - i : i] =
+        points[train->motion.reversed ? last - i : i] =
             bogie.overrun == 0
                 ? piece_point(walker.piece, at - walker.piece->start_at)
                 : walker_point(&walker, walker.span, bogie.behind_head - bogie.overrun);

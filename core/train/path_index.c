@@ -29,8 +29,8 @@ void path_index_put(PathIndex *index, const Train *train) {
     PathFilters *filters = &index->items[group];
     uint64_t bit = UINT64_C(1) << train->id % TRAINS_A_WORD;
     for (size_t i = 0; i < COUNT_OF(filters->words); i++) filters->words[i] &= ~bit;
-    ARRAY_EACH (const Span, span, &train->path) add_key(filters, span->track, bit);
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Span, span, &train->route.path) add_key(filters, span->track, bit);
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->kind != CUE_REVERSE) add_key(filters, path_key_of_stop(cue->stop), bit);
     }
 }

@@ -1,16 +1,17 @@
 #include "core/train/speed.h"
 
 static double height_at(const Train *train, const Network *network, double s) {
-    Place place = way_place(WAY(&train->path), s);
+    Place place = way_place(WAY(&train->route.path), s);
     return track_point(network_track(network, place.track), place.at).z;
 }
 
 double train_power(const Train *train, const Network *network) {
-    if (train->traction.mass == 0) return train->performance.acceleration;
-    double climb =
-        height_at(train, network, train->head_s) - height_at(train, network, train_tail_s(train));
-    double pull = traction_acceleration(&train->traction, train->speed, climb / train->body_length);
-    return lesser(pull, train->performance.acceleration);
+    if (train->stock.traction.mass == 0) return train->stock.performance.acceleration;
+    double climb = height_at(train, network, train->motion.head_s) -
+                   height_at(train, network, train_tail_s(train));
+    double pull = traction_acceleration(&train->stock.traction, train->motion.speed,
+                                        climb / train->motion.body_length);
+    return lesser(pull, train->stock.performance.acceleration);
 }
 
 /* Lowers `wanted` until, at the end of the tick, v^2 + 2 b (distance run) is within `allowed`. */
@@ -21,10 +22,11 @@ static double under_curve(double wanted, double speed, double brake_step, double
 }
 
 void train_roll(Train *train, double power, double in_hand, double tick_seconds) {
-    double speed = train->speed, braking = train->performance.braking;
-    double brake_step = braking * tick_seconds, room = train->claim_s - train->head_s;
+    double speed = train->motion.speed, braking = train->stock.performance.braking;
+    double brake_step = braking * tick_seconds,
+           room = train->traffic.claim_s - train->motion.head_s;
     double allowed = lesser(2 * braking * (room - in_hand),
-                            train->ahead.limit_curve - 2 * braking * train->head_s);
+                            train->ahead.limit_curve - 2 * braking * train->motion.head_s);
     double wanted = clamp(speed + power * tick_seconds, 0, train->ahead.ceiling);
     double next = greater(under_curve(wanted, speed, brake_step, allowed), speed - brake_step);
 
@@ -32,9 +34,10 @@ void train_roll(Train *train, double power, double in_hand, double tick_seconds)
                           : lesser(speed * speed / (2 * braking), speed * tick_seconds / 2);
     bool arrives = room - run < SAME_PLACE && speed <= brake_step + SAME_PLACE;
     if (arrives || next < 0) next = 0;
-    double head_s = arrives ? train->claim_s : lesser(train->head_s + run, train->claim_s);
-    train->odometer += head_s - train->head_s;
-    train->head_s = head_s;
-    train->last_acceleration = (next - speed) / tick_seconds;
-    train->speed = next;
+    double head_s = arrives ? train->traffic.claim_s
+                            : lesser(train->motion.head_s + run, train->traffic.claim_s);
+    train->motion.odometer += head_s - train->motion.head_s;
+    train->motion.head_s = head_s;
+    train->motion.last_acceleration = (next - speed) / tick_seconds;
+    train->motion.speed = next;
 }

@@ -5,9 +5,9 @@
 
 /* The distance that the train needs, to go as fast as it likes for one more tick and then stop. */
 static inline double train_room_wanted(const Train *train, double tick_seconds) {
-    double faster = train->speed + train->performance.acceleration * tick_seconds;
-    double speed = lesser(faster, greater(train->speed, train->ahead.ceiling));
-    return speed * (speed / (2 * train->performance.braking) + tick_seconds);
+    double faster = train->motion.speed + train->stock.performance.acceleration * tick_seconds;
+    double speed = lesser(faster, greater(train->motion.speed, train->ahead.ceiling));
+    return speed * (speed / (2 * train->stock.performance.braking) + tick_seconds);
 }
 
 /* How hard it can speed up here, which is below zero if a hill is too much for it. */

@@ -1,24 +1,25 @@
 #include "core/train/train.h"
 
 Place train_head(const Train *train) {
-    return way_place(WAY(&train->path), train->head_s);
+    return way_place(WAY(&train->route.path), train->motion.head_s);
 }
 
 double train_braking_s(const Train *train) {
-    if (train->speed == 0) return train->head_s;
-    double s = train->head_s + train->speed * train->speed / (2 * train->performance.braking);
-    return s > train->claim_s - 10 * SAME_PLACE ? train->claim_s : s;
+    if (train->motion.speed == 0) return train->motion.head_s;
+    double s = train->motion.head_s +
+               train->motion.speed * train->motion.speed / (2 * train->stock.performance.braking);
+    return s > train->traffic.claim_s - 10 * SAME_PLACE ? train->traffic.claim_s : s;
 }
 
 bool train_reversed_at(const Train *train, double s) {
-    bool reversed = train->reversed;
-    ARRAY_EACH (const Cue, cue, &train->cues)
+    bool reversed = train->motion.reversed;
+    ARRAY_EACH (const Cue, cue, &train->route.cues)
         reversed ^= cue->kind == CUE_REVERSE && cue->s < s - SAME_PLACE;
     return reversed;
 }
 
 bool train_skips(const Train *train, double s) {
-    ARRAY_EACH (const Cue, cue, &train->cues) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s > s) break;
         if (s < cue->s + cue->retrace - SAME_PLACE) return true;
     }
@@ -26,9 +27,9 @@ bool train_skips(const Train *train, double s) {
 }
 
 bool train_reaches(const Train *train, const Network *network, Box box) {
-    Way body = way_between(WAY(&train->path), train_tail_s(train), train->head_s);
+    Way body = way_between(WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
     for (uint32_t i = 0; i < body.count; i++) {
-        Span part = span_clip(&body.items[i], train_tail_s(train), train->head_s);
+        Span part = span_clip(&body.items[i], train_tail_s(train), train->motion.head_s);
         if (track_reaches(network_track(network, part.track), span_interval(&part), box))
             return true;
     }
@@ -36,16 +37,16 @@ bool train_reaches(const Train *train, const Network *network, Box box) {
 }
 
 void train_free(Train *train) {
-    consist_free(&train->consist);
-    schedule_free(&train->schedule);
-    text_release(train->at_stop);
-    free(train->bogies);
-    ARRAY_FREE(&train->traction.force);
-    ARRAY_FREE(&train->turnouts);
-    ARRAY_FREE(&train->path);
-    ARRAY_FREE(&train->cues);
-    ARRAY_FREE(&train->bookings);
-    ARRAY_FREE(&train->refusal.watched);
-    ARRAY_FREE(&train->waiting_for);
+    consist_free(&train->stock.consist);
+    schedule_free(&train->orders.schedule);
+    text_release(train->orders.at_stop);
+    free(train->motion.bogies);
+    ARRAY_FREE(&train->stock.traction.force);
+    ARRAY_FREE(&train->motion.turnouts);
+    ARRAY_FREE(&train->route.path);
+    ARRAY_FREE(&train->route.cues);
+    ARRAY_FREE(&train->traffic.bookings);
+    ARRAY_FREE(&train->traffic.refusal.watched);
+    ARRAY_FREE(&train->traffic.waiting_for);
     *train = (Train){.thing = train->thing};
 }

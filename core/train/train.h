@@ -75,20 +75,79 @@ typedef struct {
     bool reported; /* in a deadlock event */
 } Refusal;
 
+/* What the train is made of. */
 typedef struct {
-    /* What every tick reads comes first. */
-    bool active; /* false while it is parked: standing, with nothing to do until told */
-    bool reversed, driven, stalled;
-    TrainStatus status;
+    Performance performance;
+    Traction traction;
+    Consist consist;
+} Stock;
+
+/* Where the train is and how it moves. */
+typedef struct {
+    Bogie *bogies;                /* two a car, from the head back */
+    ARRAY(TurnoutUnder) turnouts; /* head first */
+    bool reversed;                /* the last car leads */
+    bool stalled;                 /* on a hill that is too much for it */
+    double head_s, speed, odometer;
+    double body_length;       /* head to tail along the track, which curves and grades alter */
+    double last_acceleration; /* over the latest tick */
+} Motion;
+
+/* Who says where the train goes. */
+typedef enum {
+    CONTROL_NONE, /* it has served its last order, or has none */
+    CONTROL_SCHEDULE,
+    CONTROL_DRIVER,
+} Control;
+
+/* What the train has been told to do, and how far it has got. */
+typedef struct {
+    Control control;
     Call call;
     uint32_t served_in_place; /* orders served since it last moved */
+    uint32_t current;         /* an index in the schedule */
     uint64_t ready_tick;      /* when its dwell ends */
-    double head_s, speed, odometer;
-    double body_length; /* head to tail along the track, which curves and grades alter */
+    Schedule schedule;
+    Drive drive;   /* under CONTROL_DRIVER */
+    Text *at_stop; /* the stop that it has yet to depart from */
+} Orders;
+
+/* The way that the train means to go. */
+typedef struct {
+    Spans path;
+    Cues cues;
+    bool unreachable;   /* it has no route, or is driven and at the end of the line */
+    bool needs_plan;    /* it is in the planner's queue */
+    bool broken;        /* by an edit, since it was last planned */
+    bool avoids_parked; /* it was chosen with a parked train in the way */
+    uint64_t planned_epoch;
+    uint64_t wary_until_tick; /* after a wait cycle, it avoids oncoming trains for a while */
+    /* On a ring with nowhere to pass, trains are told for a while which end must lead. */
+    uint64_t circling_until_tick;
+    bool circling_reversed;
+} Route;
+
+/* The train's share of the track. */
+typedef struct {
     double claim_s, booked_s;
     uint64_t held_up_until; /* in a crowded world, the tick at which it next asks for claim; or 0 */
-    double last_acceleration; /* over the latest tick */
-    Performance performance;
+    ARRAY(Booking) bookings;
+    double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
+    uint64_t booking_changes; /* counts every change to where it is booked to stand */
+    bool at_refuge;           /* others can pass it where it is booked to stand */
+    uint32_t times_displaced; /* sent off its route for others, since it last served an order */
+    uint32_t first_reservation, last_reservation;
+    uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
+    Refusal refusal;
+    IdList waiting_for; /* ascending; meaningful while its status is waiting */
+} Traffic;
+
+typedef struct {
+    Thing thing;
+    TrainId id;
+    bool active; /* false while it is parked: standing, with nothing to do until told */
+    TrainStatus status;
+    Motion motion;
     /* Derived from the path, and good until the head passes the distance named. */
     struct {
         double ceiling;     /* the speed allowed where it is */
@@ -106,54 +165,30 @@ typedef struct {
         uint64_t path;       /* the spans or cues ahead */
         uint64_t definition; /* all else */
     } changed;
-    Traction traction;
-
-    Thing thing;
-    TrainId id;
-    Consist consist;
-    Bogie *bogies;                /* two a car, from the head back */
-    ARRAY(TurnoutUnder) turnouts; /* head first */
-
-    Spans path;
-    Cues cues;
-
-    Schedule schedule;
-    uint32_t order;
-    bool finished;      /* it has served its last order, or has none */
-    Drive drive;        /* if `driven` */
-    Text *at_stop;      /* the stop that it has yet to depart from */
-    bool unreachable;   /* it has no route, or is driven and at the end of the line */
-    bool needs_plan;    /* it is in the planner's queue */
-    bool route_broken;  /* by an edit, since it was last planned */
-    bool avoids_parked; /* its route was chosen with a parked train in the way */
-    uint64_t planned_epoch;
-    uint64_t wary_until_tick; /* after a knot, its routes avoid oncoming trains for a while */
-    /* Until then it runs one way round a ring with the others there, and `reversed` is to be this.
-     */
-    uint64_t circling_until_tick;
-    bool circling_reversed;
-
-    ARRAY(Booking) bookings;
-    double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
-    uint64_t booking_changes; /* counts every change to where it is booked to stand */
-    bool at_refuge;           /* others can pass it where it is booked to stand */
-    uint32_t times_displaced; /* sent off its route for others, since it last served an order */
-    uint32_t first_hold, last_hold;
-    uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
-    Refusal refusal;
-    IdList waiting_for; /* ascending; meaningful while its status is waiting */
+    Stock stock;
+    Orders orders;
+    Route route;
+    Traffic traffic;
 } Train;
 
+static inline bool train_is_driven(const Train *train) {
+    return train->orders.control == CONTROL_DRIVER;
+}
+
+static inline bool train_is_scheduled(const Train *train) {
+    return train->orders.control == CONTROL_SCHEDULE;
+}
+
 static inline double train_tail_s(const Train *train) {
-    return train->head_s - train->body_length;
+    return train->motion.head_s - train->motion.body_length;
 }
 
 /* For a loop that will next place this train's bogies. They and its path lie elsewhere in memory,
  * and waiting for them would cost more than the arithmetic. */
 PREFETCHER train_prefetch(const Train *train) {
     __builtin_prefetch(train->thing.id);
-    ARRAY_PREFETCH(&train->path);
-    memory_prefetch(train->bogies, 2 * sizeof(Bogie) * train->consist.cars.count);
+    ARRAY_PREFETCH(&train->route.path);
+    memory_prefetch(train->motion.bogies, 2 * sizeof(Bogie) * train->stock.consist.cars.count);
 }
 
 Place train_head(const Train *train);

@@ -21,25 +21,27 @@ static double reckoned_odometer(const Law *law, double seconds) {
  * trend, so a jerk is believed only when two ticks in a row agree on it. */
 static void watch_jerk(Forecast *forecast, const Railway *railway, const Train *train) {
     if (railway->tick == forecast->seen_tick) return;
-    double jerk = (train->last_acceleration - forecast->seen_acceleration) * railway->tick_rate;
+    double jerk =
+        (train->motion.last_acceleration - forecast->seen_acceleration) * railway->tick_rate;
     bool steady = railway->tick == forecast->seen_tick + 1 &&
                   fabs(jerk - forecast->seen_jerk) < 0.1 * fabs(jerk);
     forecast->steady_jerk = steady ? jerk : 0;
     forecast->seen_tick = railway->tick;
-    forecast->seen_acceleration = train->last_acceleration;
+    forecast->seen_acceleration = train->motion.last_acceleration;
     forecast->seen_jerk = jerk;
 }
 
 bool forecast_law_holds(Forecast *forecast, const Railway *railway, const Train *train) {
     const Law *law = &forecast->law;
     watch_jerk(forecast, railway, train);
-    if (train->speed == 0 && (law->speed != 0 || law->acceleration != 0)) return false;
+    if (train->motion.speed == 0 && (law->speed != 0 || law->acceleration != 0)) return false;
     double seconds = (double)(railway->tick - law->tick) * railway->tick_seconds;
-    double drift = fabs(reckoned_odometer(law, seconds) - train->odometer);
-    if (train->speed == 0) return drift <= HAIR;
+    double drift = fabs(reckoned_odometer(law, seconds) - train->motion.odometer);
+    if (train->motion.speed == 0) return drift <= HAIR;
     /* Clients draw between ticks, so the law must also look good for the coming one. */
     double tick = railway->tick_seconds;
-    double coming = train->odometer + tick * (train->speed + tick * train->last_acceleration / 2);
+    double coming = train->motion.odometer +
+                    tick * (train->motion.speed + tick * train->motion.last_acceleration / 2);
     return greater(drift, fabs(reckoned_odometer(law, seconds + tick) - coming)) <= DRIFT_ALLOWED;
 }
 
@@ -57,18 +59,19 @@ static double time_to_gain(double gain, double acceleration, double jerk) {
 void forecast_renew_law(Forecast *forecast, const Railway *railway, const Train *train) {
     Law *law = &forecast->law;
     *law = (Law){.tick = railway->tick,
-                 .odometer = rounded(train->odometer, 1e3),
-                 .speed = rounded(train->speed, 1e5)};
+                 .odometer = rounded(train->motion.odometer, 1e3),
+                 .speed = rounded(train->motion.speed, 1e5)};
     double jerk = forecast->steady_jerk;
     /* The last tick's acceleration is that of half a tick ago. */
-    double acceleration = rounded(train->last_acceleration + jerk * railway->tick_seconds / 2, 1e5);
-    double top = lesser(train->ahead.ceiling, train->performance.max_speed);
-    if (train->driven) top = lesser(top, train->drive.speed);
-    double goal = acceleration > 0 || top < train->speed - HAIR ? top : 0;
-    if (train->speed == 0 || (goal - train->speed) * acceleration <= 0) return;
+    double acceleration =
+        rounded(train->motion.last_acceleration + jerk * railway->tick_seconds / 2, 1e5);
+    double top = lesser(train->ahead.ceiling, train->stock.performance.max_speed);
+    if (train_is_driven(train)) top = lesser(top, train->orders.drive.speed);
+    double goal = acceleration > 0 || top < train->motion.speed - HAIR ? top : 0;
+    if (train->motion.speed == 0 || (goal - train->motion.speed) * acceleration <= 0) return;
     law->acceleration = acceleration;
     law->jerk = rounded(jerk, 1e6);
-    law->duration = rounded(time_to_gain(goal - train->speed, acceleration, law->jerk), 1e4);
+    law->duration = rounded(time_to_gain(goal - train->motion.speed, acceleration, law->jerk), 1e4);
 }
 
 void encode_law(Buffer *out, const Law *law) {
@@ -81,14 +84,14 @@ void encode_law(Buffer *out, const Law *law) {
 
 /* How far the head can go on the odometer's present scale: to a reversal, or the path's end. */
 static double open_end_s(const Train *train) {
-    ARRAY_EACH (const Cue, cue, &train->cues) {
-        if (cue->kind == CUE_REVERSE && cue->s >= train->head_s - SAME_PLACE) return cue->s;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind == CUE_REVERSE && cue->s >= train->motion.head_s - SAME_PLACE) return cue->s;
     }
-    return way_end_s(WAY(&train->path));
+    return way_end_s(WAY(&train->route.path));
 }
 
 static bool passes_waymarks(const Forecast *forecast, const Network *network, const Train *train) {
-    Way way = WAY(&train->path);
+    Way way = WAY(&train->route.path);
     ARRAY_EACH (const Waymark, mark, &forecast->waymarks) {
         if (mark->s < train_tail_s(train)) continue;
         if (mark->s > way_end_s(way)) return false;
@@ -103,25 +106,26 @@ static bool passes_waymarks(const Forecast *forecast, const Network *network, co
 
 bool forecast_path_holds(const Forecast *forecast, const Railway *railway, const Train *train,
                          bool replanned) {
-    double left = forecast->end_s - train->head_s;
-    if (left < -HAIR || train->reversed != forecast->reversed ||
-        fabs(train->head_s - train->odometer - forecast->odometer_lag) > HAIR) {
+    double left = forecast->end_s - train->motion.head_s;
+    if (left < -HAIR || train->motion.reversed != forecast->reversed ||
+        fabs(train->motion.head_s - train->motion.odometer - forecast->odometer_lag) > HAIR) {
         return false;
     }
     if (replanned && !passes_waymarks(forecast, &railway->network, train)) return false;
     /* A path that grows by a little each tick is sent only when that at least doubles it. */
-    return left > RENEWAL_SECONDS * train->speed + HAIR ||
+    return left > RENEWAL_SECONDS * train->motion.speed + HAIR ||
            open_end_s(train) - forecast->end_s <= left + HAIR;
 }
 
 void forecast_renew_path(Forecast *forecast, const Railway *railway, const Train *train) {
-    double horizon = greater(lesser(PATH_SECONDS * train->performance.max_speed, PATH_METRES),
-                             4 * train->consist.length);
-    forecast->end_s = greater(train->head_s, lesser(open_end_s(train), train->head_s + horizon));
-    forecast->odometer_lag = train->head_s - train->odometer;
-    forecast->reversed = train->reversed;
+    double horizon = greater(lesser(PATH_SECONDS * train->stock.performance.max_speed, PATH_METRES),
+                             4 * train->stock.consist.length);
+    forecast->end_s =
+        greater(train->motion.head_s, lesser(open_end_s(train), train->motion.head_s + horizon));
+    forecast->odometer_lag = train->motion.head_s - train->motion.odometer;
+    forecast->reversed = train->motion.reversed;
     forecast->waymarks.count = 0;
-    ARRAY_EACH (const Span, span, &train->path) {
+    ARRAY_EACH (const Span, span, &train->route.path) {
         double s = lesser(span_end_s(span), forecast->end_s) - HAIR;
         if (span->start_s >= forecast->end_s) break;
         if (s <= span->start_s) continue;

@@ -138,17 +138,17 @@ static double review_train(Publisher *publisher, const Train *train, TrainView *
     if (redefined || view->seen.status != train->changed.status)
         mark(publisher, train->id, FACET_STATUS);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
-        bool new_view = train->driven &&
+        bool new_view = train_is_driven(train) &&
                         (outlook_changed(publisher->world, train->id, &view->outlook) || replanned);
         if (moved || new_view) mark(publisher, train->id, FACET_MOVEMENT);
     }
-    bool anew = fresh || publisher->forecasts_stale || (redefined && train->speed == 0);
+    bool anew = fresh || publisher->forecasts_stale || (redefined && train->motion.speed == 0);
     if (publisher->watching[DETAIL_MOTION] > 0 && (anew || moved || replanned)) {
         review_forecast(publisher, train, anew, replanned);
     }
 
-    double rolled = fresh ? 0 : train->odometer - view->odometer;
-    view->odometer = train->odometer;
+    double rolled = fresh ? 0 : train->motion.odometer - view->odometer;
+    view->odometer = train->motion.odometer;
     view->serial = train->thing.serial;
     view->seen.motion = train->changed.motion;
     view->seen.status = train->changed.status;

@@ -77,7 +77,8 @@ static double safe_distance(const Network *network, const Train *train, Box regi
     Place head = train_head(train);
     Point point = track_point(network_track(network, head.track), head.at);
     double depth = depth_in(region, point.x, point.y);
-    return greater(0, (depth >= 0 ? depth : -depth - train->body_length) / 2 - JOIN_DISTANCE);
+    return greater(0,
+                   (depth >= 0 ? depth : -depth - train->motion.body_length) / 2 - JOIN_DISTANCE);
 }
 
 void region_gather_trains(Subscriber *subscriber, IdList *candidates) {
@@ -142,5 +143,5 @@ bool region_holds_event(const Railway *railway, Box region, const Event *event) 
         const Train *stuck = train_named(railway, *other);
         if (stuck && train_reaches(stuck, &railway->network, region)) return true;
     }
-    return -depth <= train->body_length && train_reaches(train, &railway->network, region);
+    return -depth <= train->motion.body_length && train_reaches(train, &railway->network, region);
 }

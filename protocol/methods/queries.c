@@ -6,15 +6,15 @@
 #include "protocol/openrpc.h"
 
 /* Frees the route. */
-static void write_route(Command *command, Route *route) {
+static void write_route(Command *command, RouteReport *route) {
     Buffer *out = command->result;
     json_put_number(out, "length", route->length);
     json_put_integer(out, "reversals", route->reversals);
-    encode_legs(out, command->railway, &route->legs);
+    encode_legs(out, command->railway, &route->spans);
     if (route->stop != NO_ID) {
         json_put_string(out, "stop", thing_name(command->railway, KIND_STOP, route->stop));
     }
-    ARRAY_FREE(&route->legs);
+    ARRAY_FREE(&route->spans);
 }
 
 static bool check_find_route(Arg params, RailError *error) {
@@ -25,11 +25,11 @@ static bool run_find_route(Command *command) {
     TrainId id;
     OrderKind kind;
     const char *target;
-    Route route = {0};
+    RouteReport route = {0};
     if (!command_find(command, command->params, KIND_TRAIN, &id) ||
         !command_find_target(command, command->params, &kind, &target) ||
         !world_find_route(command->world, id, kind, target, &route, command->error)) {
-        ARRAY_FREE(&route.legs);
+        ARRAY_FREE(&route.spans);
         return false;
     }
     write_route(command, &route);
@@ -39,7 +39,7 @@ static bool run_find_route(Command *command) {
 static bool run_get_route(Command *command) {
     TrainId id;
     if (!command_find(command, command->params, KIND_TRAIN, &id)) return false;
-    Route route = {0};
+    RouteReport route = {0};
     world_get_route(command->world, id, &route);
     write_route(command, &route);
     encode_outlook(command->result, command->world, id);

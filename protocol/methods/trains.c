@@ -68,7 +68,7 @@ static bool check_add_train(Arg params, RailError *error) {
 typedef struct {
     Cars cars;
     Traction traction; /* its mass is 0 if there is none */
-} Stock;
+} StockArgs;
 
 static void read_cars(Command *command, Cars *cars) {
     bool engine_named = false;
@@ -101,13 +101,13 @@ static Traction read_traction(Arg arg) {
     return traction;
 }
 
-static Stock read_stock(Command *command) {
-    Stock stock = {.traction = read_traction(arg_field(command->params, "traction"))};
+static StockArgs read_stock(Command *command) {
+    StockArgs stock = {.traction = read_traction(arg_field(command->params, "traction"))};
     read_cars(command, &stock.cars);
     return stock;
 }
 
-static void stock_free(Stock *stock) {
+static void stock_free(StockArgs *stock) {
     ARRAY_EACH (Car, car, &stock->cars) text_release(car->meta);
     ARRAY_FREE(&stock->cars);
     ARRAY_FREE(&stock->traction.force);
@@ -130,7 +130,7 @@ static bool read_position(Command *command, TrainDef *def) {
 
 static bool run_add_train(Command *command) {
     /* Before the label, whose meta lasts only until another is read. */
-    Stock stock = read_stock(command);
+    StockArgs stock = read_stock(command);
     TrainDef def = {.cars = stock.cars.items,
                     .car_count = stock.cars.count,
                     .performance = read_performance(command->params),
@@ -156,9 +156,9 @@ static bool run_set_train(Command *command) {
     Arg params = command->params;
     TrainId id;
     if (!command_find_own(command, KIND_TRAIN, &id)) return false;
-    Stock stock = read_stock(command);
+    StockArgs stock = read_stock(command);
     TrainChange change = {.performance = changed_performance(
-                              params, railway_train(command->railway, id)->performance),
+                              params, railway_train(command->railway, id)->stock.performance),
                           .traction = arg_has(params, "traction") ? &stock.traction : NULL,
                           .cars = stock.cars.items,
                           .car_count = stock.cars.count};

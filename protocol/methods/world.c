@@ -29,7 +29,7 @@ static bool check_set_meta(Arg params, RailError *error) {
 
 static bool set_car_meta(Command *command, TrainId id, const char *meta) {
     uint32_t car = (uint32_t)arg_number(command->params, "car");
-    uint32_t count = railway_train(command->railway, id)->consist.cars.count;
+    uint32_t count = railway_train(command->railway, id)->stock.consist.cars.count;
     if (car >= count) {
         return rail_fail(command->error, RAIL_INVALID_PARAMS, "car",
                          "car must be from 0 to %u for this train", count - 1);
@@ -54,18 +54,17 @@ static bool run_set_meta(Command *command) {
 
 static const Schema set_world_params = {
     .type = TYPE_OBJECT,
-    .fields = FIELDS(
-        OPTIONAL("reversal_penalty", NUMBER(0, MAX_REVERSAL_PENALTY),
-                 "Metres added to a route for a reversal; 200 at first."),
-        OPTIONAL("push_penalty", NUMBER(0, MAX_PUSH_PENALTY),
-                 "The extra cost of a metre with no engine leading; 0.5 at first."),
-        OPTIONAL("clearance", NUMBER(0, MAX_CLEARANCE),
-                 "Trains keep this far apart in plan; 3 at first."),
-        OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
-                 "Unless they are this far apart in height; 5 at first."),
-        NULLABLE(
-            "lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
-            "Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit.")),
+    .fields = FIELDS(OPTIONAL("reversal_penalty", NUMBER(0, MAX_REVERSAL_PENALTY),
+                              "Metres added to a route for a reversal; 200 at first."),
+                     OPTIONAL("push_penalty", NUMBER(0, MAX_PUSH_PENALTY),
+                              "The extra cost of a metre with no engine leading; 0.5 at first."),
+                     OPTIONAL("clearance", NUMBER(0, MAX_CLEARANCE),
+                              "Trains keep this far apart in plan; 3 at first."),
+                     OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
+                              "Unless they are this far apart in height; 5 at first."),
+                     NULLABLE("lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
+                              "Holds speed on a curve to sqrt(this x radius); null, as at "
+                              "first, for no limit.")),
 };
 
 static const Schema set_meta_params = {

@@ -140,9 +140,9 @@ void encode_absent(Buffer *out, const Railway *railway, Kind kind, uint32_t slot
         put_null_unless(out, "speed_limits", track->speed_ranges.count > 0);
     } else if (kind == KIND_TRAIN) {
         const Train *train = railway_train(railway, slot);
-        put_null_unless(out, "traction", train->traction.mass > 0);
-        put_null_unless(out, "drive", train->driven);
-        put_null_unless(out, "outlook", train->driven);
+        put_null_unless(out, "traction", train->stock.traction.mass > 0);
+        put_null_unless(out, "drive", train_is_driven(train));
+        put_null_unless(out, "outlook", train_is_driven(train));
     }
 }
 

@@ -34,18 +34,18 @@ static void remove_quietly(World *world, TrainId id) {
 
 static Lifted lift(World *world, TrainId id) {
     const Train *train = railway_train(&world->railway, id);
-    const Schedule *schedule = &train->schedule;
+    const Schedule *schedule = &train->orders.schedule;
     Place head = train_head(train);
     Lifted lifted = {
         .thing = {text_share(train->thing.id), text_share(train->thing.owner),
                   text_share(train->thing.meta), train->thing.serial},
-        .consist = consist_make(train->consist.cars.items, train->consist.cars.count),
-        .performance = train->performance,
-        .traction = traction_copy(&train->traction),
+        .consist = consist_make(train->stock.consist.cars.items, train->stock.consist.cars.count),
+        .performance = train->stock.performance,
+        .traction = traction_copy(&train->stock.traction),
         .schedule = schedule_make(schedule->orders.items, schedule->orders.count, schedule->repeat),
-        .order = train->order < schedule->orders.count ? train->order : 0,
-        .driven = train->driven,
-        .drive = train->drive,
+        .order = train->orders.current < schedule->orders.count ? train->orders.current : 0,
+        .driven = train_is_driven(train),
+        .drive = train->orders.drive,
         .place = track_point(network_track(&world->railway.network, head.track), head.at),
     };
     remove_quietly(world, id);

@@ -21,12 +21,12 @@ static double search(Router *router, World *world, TrainId id, StopId stop, Rule
     if (!targets_add(targets, &railway->stops, &rules, &order, 0)) return INFINITY;
     if (!estimates)
         targets->stages.items[0].bounds = (Box){-INFINITY, -INFINITY, INFINITY, INFINITY};
-    train_course_at(train, &railway->network, train->head_s, &router->start);
+    train_course_at(train, &railway->network, train->motion.head_s, &router->start);
     search_begin(&router->search, &rules, &router->start, true);
     const Course *found = &router->found;
     if (!search_next(&router->search, &router->found)) return INFINITY;
-    return route_cost(&rules, WAY(&found->spans), &found->cues, train->head_s, course_end_s(found),
-                      train->reversed);
+    return route_cost(&rules, WAY(&found->spans), &found->cues, train->motion.head_s,
+                      course_end_s(found), train->motion.reversed);
 }
 
 static Rules rules_of(const World *world, TrainId id, bool landmarks) {
@@ -72,7 +72,7 @@ double route_by_textbook(Router *router, World *world, TrainId id, StopId stop) 
     const Network *network = &world->railway.network;
     const Train *train = railway_train(&world->railway, id);
     Textbook book = {router, network, stops_get(&world->railway.stops, stop),
-                     train->consist.length / 2, INFINITY};
+                     train->stock.consist.length / 2, INFINITY};
     uint32_t nodes = 2 * network->junctions.count;
     ARRAY_RESERVE(&router->costs, nodes);
     for (uint32_t i = 0; i < nodes; i++) router->costs.items[i] = INFINITY;

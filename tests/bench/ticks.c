@@ -47,7 +47,7 @@ static double finish_grid(Grid *grid) {
     printf("%u trains:\n", grid->trains);
     report_ticks("running", &grid->times);
     uint32_t moving = 0;
-    ARRAY_EACH (const Train, train, &grid->world->railway.trains) moving += train->speed > 0;
+    ARRAY_EACH (const Train, train, &grid->world->railway.trains) moving += train->motion.speed > 0;
     printf("  %.1f ns a train-tick, with %.0f%% moving\n", 1e9 * each,
            100.0 * moving / grid->trains);
     report_snapshot(grid->world);

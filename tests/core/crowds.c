@@ -15,8 +15,8 @@ Test(crowds, a_train_follows_a_slower_one_smoothly) {
     run(150);
     for (int tick = 0; tick < 20; tick++) {
         run(1.0 / TICK_RATE);
-        cr_assert_neq(train_of(chase.follower)->held_up_until, 0);
-        expect_near(train_of(chase.follower)->speed, 10, 0.01);
+        cr_assert_neq(train_of(chase.follower)->traffic.held_up_until, 0);
+        expect_near(train_of(chase.follower)->motion.speed, 10, 0.01);
     }
     double gap = chase_gap(chase);
     cr_assert(gap >= 50 && gap < 60, "the gap is %f", gap);

@@ -28,7 +28,7 @@ Test(edits, track_is_occupied_under_a_train_and_within_its_braking_distance) {
     cr_assert(world_remove_track(world, far, &refusal));
     cr_assert_eq(registry_count(&world->railway.stops.registry), 0);
     run(40);
-    cr_assert(train_of(train)->status == STATUS_NO_ROUTE && train_of(train)->speed == 0);
+    cr_assert(train_of(train)->status == STATUS_NO_ROUTE && train_of(train)->motion.speed == 0);
 }
 
 Test(edits, a_train_with_no_route_sets_off_when_one_is_laid) {
@@ -59,7 +59,7 @@ Test(edits, a_short_cut_is_taken_by_the_next_tick) {
     lay_stretch("straight", 2000, 2400);
     expect_near(run_until(train, EVENT_REROUTED), 1.0 / TICK_RATE, 1e-9);
     run_until(train, EVENT_ARRIVED);
-    expect_near(train_of(train)->odometer, 3100, 1e-6);
+    expect_near(train_of(train)->motion.odometer, 3100, 1e-6);
 }
 
 Test(edits, a_turnout_can_be_laid_under_a_moving_train) {
@@ -67,9 +67,10 @@ Test(edits, a_turnout_can_be_laid_under_a_moving_train) {
     TrainId train = speeding_train(line, line, 2500);
     double at = train_head(train_of(train)).at - 20;
     TrackId spur = lay(world, "spur", pose_at(at, 0, 0), PIECES(ARC(200, 30)));
-    cr_assert(train_of(train)->turnouts.count == 1 && train_of(train)->turnouts.items->to == line);
+    cr_assert(train_of(train)->motion.turnouts.count == 1 &&
+              train_of(train)->motion.turnouts.items->to == line);
     cr_assert(world_remove_track(world, spur, &refusal));
-    cr_assert_eq(train_of(train)->turnouts.count, 0);
+    cr_assert_eq(train_of(train)->motion.turnouts.count, 0);
     expect_near(run_until(train, EVENT_ARRIVED), 30 + (2420 - 900) / 30.0, 0.3);
 }
 
@@ -134,10 +135,10 @@ Test(edits, an_end_whose_track_is_lifted_joins_the_other_that_it_lies_on) {
         TrackId branch = lay(world, "branch", pose_at(100, 0, 0), PIECES(ARC(500, 30)));
         lay(world, "spur", pose_at(105, 0, 0), PIECES(ARC(200, -30)));
         TrainId train = add_train(world, "t", 1, forward_at(branch, 22));
-        cr_assert_eq(train_of(train)->turnouts.count, 0);
+        cr_assert_eq(train_of(train)->motion.turnouts.count, 0);
         Cut cut;
         must(world_lift_track(world, old, (Interval){whole ? 0 : 101, 500}, NULL, &cut, &refusal));
-        cr_assert_eq(train_of(train)->turnouts.count, 1);
+        cr_assert_eq(train_of(train)->motion.turnouts.count, 1);
     }
 }
 
@@ -169,7 +170,7 @@ Test(edits, meta_is_kept_as_given) {
     world_set_car_meta(world, train, 1, "{\"coal\":3}");
     scene_replace(world_copy(world));
     cr_assert_str_eq(world_track(world, line)->thing.meta->chars, "{\"toll\":0.123456789}");
-    cr_assert_str_eq(train_of(train)->consist.cars.items[1].meta->chars, "{\"coal\":3}");
+    cr_assert_str_eq(train_of(train)->stock.consist.cars.items[1].meta->chars, "{\"coal\":3}");
 }
 
 Test(edits, random_ones_keep_the_world_valid_and_refused_ones_change_nothing) {

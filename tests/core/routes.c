@@ -13,14 +13,14 @@ static TrainId train_bound_for_a_spur(double beyond, TrackId *spur) {
 Test(routes, a_sharp_turn_takes_a_reversal_just_past_the_turnout) {
     TrackId spur;
     TrainId train = train_bound_for_a_spur(300, &spur);
-    Route route = route_to(train, "yard");
+    RouteReport route = route_to(train, "yard");
     cr_assert(route.reversals == 1 && route.length >= 740 && route.length <= 744);
     give_orders(world, train, "yard");
     run_until(train, EVENT_REVERSED);
     expect_near(train_head(train_of(train)).at, 501, 1);
     run_until(train, EVENT_ARRIVED);
     expect_head(train, spur, 280);
-    expect_near(train_of(train)->odometer, route.length, 1e-3);
+    expect_near(train_of(train)->motion.odometer, route.length, 1e-3);
 }
 
 Test(routes, a_reversal_needs_room_for_the_whole_train_over_any_junctions) {
@@ -48,7 +48,7 @@ Test(routes, a_train_parked_over_the_turnout_that_it_needs_draws_clear_first) {
     TrainId train = add_train(world, "t", 3, forward_at(0, 520));
     give_orders(world, train, "yard");
     run_until(train, EVENT_ARRIVED);
-    expect_near(train_of(train)->odometer, 40 + 280 + 2, 2);
+    expect_near(train_of(train)->motion.odometer, 40 + 280 + 2, 2);
 }
 
 Test(routes, penalties_decide_between_reversing_and_going_round) {
@@ -59,7 +59,7 @@ Test(routes, penalties_decide_between_reversing_and_going_round) {
     const double cases[][3] = {{200, 0.5, 1}, {1030, 0, 1}, {1050, 0, 0}, {0, 2.1, 1}, {0, 2.2, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         set_penalties(cases[i][0], cases[i][1]);
-        Route route = route_to(train, "s");
+        RouteReport route = route_to(train, "s");
         cr_assert_eq(route.reversals, cases[i][2], "case %zu", i);
         expect_near(route.length, route.reversals ? 480 : 1520, 0.01);
     }
@@ -114,7 +114,7 @@ Test(routes, a_waypoint_is_passed_without_slowing) {
     TrainId train = add_train(world, "t", 2, forward_at(line, 100));
     give_orders(world, train, "~gate end");
     run_until(train, EVENT_PASSED);
-    cr_assert(train_head(train_of(train)).track == loop && train_of(train)->speed == 30);
+    cr_assert(train_head(train_of(train)).track == loop && train_of(train)->motion.speed == 30);
     expect_near(train_head(train_of(train)).at, 301.5, 1.5);
 }
 
@@ -137,10 +137,10 @@ Test(routes, a_train_takes_a_platform_that_it_can_go_on_from) {
     TrainDef def = train_def("t", 2, forward_at(line, 100));
     def.performance.can_reverse = false;
     TrainId train = try_add_train(world, def);
-    Route route;
+    RouteReport route;
     cr_assert(world_find_route(world, train, ORDER_STATION, "town", &route, &refusal));
-    cr_assert_eq(ARRAY_LAST(&route.legs).track, bay);
-    ARRAY_FREE(&route.legs);
+    cr_assert_eq(ARRAY_LAST(&route.spans).track, bay);
+    ARRAY_FREE(&route.spans);
     give_orders(world, train, "@town end");
     run_until(train, EVENT_ARRIVED);
     expect_head(train, line, 1020);
@@ -162,9 +162,9 @@ Test(routes, a_train_tells_the_route_that_is_left_to_its_next_halt) {
     TrainId train = add_train(world, "t", 2, forward_at(line, 100));
     give_orders(world, train, "s");
     run(20);
-    Route route;
+    RouteReport route;
     world_get_route(world, train, &route);
-    cr_assert(route.stop == stop && route.legs.count == 1);
-    expect_near(route.length + train_of(train)->odometer, 1420, 1e-6);
-    ARRAY_FREE(&route.legs);
+    cr_assert(route.stop == stop && route.spans.count == 1);
+    expect_near(route.length + train_of(train)->motion.odometer, 1420, 1e-6);
+    ARRAY_FREE(&route.spans);
 }

@@ -85,20 +85,20 @@ const Event *last_event(TrainId id, EventType type) {
     abort();
 }
 
-static bool find(TrainId id, const char *stop, Route *route) {
+static bool find(TrainId id, const char *stop, RouteReport *route) {
     bool found = world_find_route(world, id, ORDER_STOP, stop, route, &refusal);
-    ARRAY_FREE(&route->legs);
+    ARRAY_FREE(&route->spans);
     return found;
 }
 
-Route route_to(TrainId id, const char *stop) {
-    Route route = {0};
+RouteReport route_to(TrainId id, const char *stop) {
+    RouteReport route = {0};
     cr_assert(find(id, stop, &route), "%s", refusal.message);
     return route;
 }
 
 bool has_route(TrainId id, const char *stop) {
-    return find(id, stop, &(Route){0});
+    return find(id, stop, &(RouteReport){0});
 }
 
 void set_penalties(double reversal, double push) {

@@ -57,7 +57,7 @@ const Event *last_event(TrainId id, EventType type);
 void expect_all_keep_arriving(double seconds, uint32_t least);
 
 /* The legs are not kept. */
-Route route_to(TrainId id, const char *stop);
+RouteReport route_to(TrainId id, const char *stop);
 bool has_route(TrainId id, const char *stop);
 void set_penalties(double reversal, double push);
 void drive(TrainId id, Drive wish);

@@ -47,7 +47,7 @@ Test(schedules, a_finished_schedule_leaves_the_train_idle_and_the_world_still) {
 Test(schedules, no_orders_brake_to_a_halt) {
     give_orders(world, train, "east");
     run(20);
-    double stops_at = train_head(train_of(train)).at + pow(train_of(train)->speed, 2) / 2;
+    double stops_at = train_head(train_of(train)).at + pow(train_of(train)->motion.speed, 2) / 2;
     give_orders(world, train, "");
     run(21);
     cr_assert_eq(train_of(train)->status, STATUS_IDLE);
@@ -79,7 +79,7 @@ Test(schedules, an_order_whose_stop_is_gone_has_no_route_until_it_is_back) {
     run(10);
     world_remove_stop(world, registry_find(&world->railway.stops.registry, "east"));
     run(60);
-    cr_assert(train_of(train)->status == STATUS_NO_ROUTE && train_of(train)->speed == 0);
+    cr_assert(train_of(train)->status == STATUS_NO_ROUTE && train_of(train)->motion.speed == 0);
     cr_assert_eq(count_events(train, EVENT_NO_ROUTE), 1);
     add_stop(world, "east", line, 2500, 100, NULL);
     run_until(train, EVENT_ARRIVED);
@@ -118,11 +118,11 @@ Test(schedules, a_new_one_starts_over_unless_it_resumes) {
     give_orders(world, train, "west east");
     expect_next_arrival("west");
     run(5);
-    const Order *old = train_of(train)->schedule.orders.items;
+    const Order *old = train_of(train)->orders.schedule.orders.items;
     Order orders[] = {old[0], old[0], old[1]};
     ScheduleDef def = {.orders = orders, .order_count = COUNT_OF(orders), .resume = true};
     cr_assert(world_set_schedule(world, train, &def, &refusal));
-    cr_assert_eq(train_of(train)->order, 2);
+    cr_assert_eq(train_of(train)->orders.current, 2);
     give_orders(world, train, "west east");
     expect_next_arrival("west");
 }
@@ -130,7 +130,7 @@ Test(schedules, a_new_one_starts_over_unless_it_resumes) {
 Test(schedules, resuming_with_a_new_hold_keeps_a_train_that_is_dwelling) {
     give_orders_like(world, train, "west east", (Order){.dwell = 20}, true);
     expect_next_arrival("west");
-    const Order *old = train_of(train)->schedule.orders.items;
+    const Order *old = train_of(train)->orders.schedule.orders.items;
     Order orders[] = {old[0], old[1]};
     orders[0].hold = true;
     ScheduleDef def = {.orders = orders, .order_count = COUNT_OF(orders), .resume = true};
@@ -152,9 +152,10 @@ Test(schedules, driving_drops_the_schedule_and_stops_at_the_buffer) {
     give_orders(world, train, "middle");
     drive(train, (Drive){.speed = 20});
     run(60);
-    cr_assert(train_of(train)->speed == 20 && train_of(train)->schedule.orders.count == 0);
+    cr_assert(train_of(train)->motion.speed == 20 &&
+              train_of(train)->orders.schedule.orders.count == 0);
     run(150);
-    cr_assert(train_of(train)->speed == 0 && train_head(train_of(train)).at > 2999);
+    cr_assert(train_of(train)->motion.speed == 0 && train_head(train_of(train)).at > 2999);
 }
 
 Test(schedules, a_driver_runs_over_a_plain_join_up_to_a_closed_curve) {
@@ -170,7 +171,8 @@ Test(schedules, driving_back_stops_and_reverses_first) {
     drive(train, (Drive){.speed = 5, .back = true});
     expect_near(run_until(train, EVENT_REVERSED), 20, 0.25);
     run(10);
-    cr_assert(train_of(train)->speed == 5 && train_head(train_of(train)).direction == BACKWARD);
+    cr_assert(train_of(train)->motion.speed == 5 &&
+              train_head(train_of(train)).direction == BACKWARD);
 }
 
 static TrackId track_taken(Turn turn) {
@@ -233,6 +235,7 @@ Test(schedules, waypoints_close_together_do_not_slow_a_train) {
     for (int i = 0; i < COUNT; i++) {
         text_release(orders[i].target);
         run_until(train, EVENT_PASSED);
-        expect_near(train_of(train)->speed, train_of(train)->performance.max_speed, 1e-6);
+        expect_near(train_of(train)->motion.speed, train_of(train)->stock.performance.max_speed,
+                    1e-6);
     }
 }

@@ -1,4 +1,4 @@
-/* Holds the router to a plain Dijkstra, which reads only the tracks' marks. */
+/* Reservations the router to a plain Dijkstra, which reads only the tracks' marks. */
 #include "tests/core/scene.h"
 #include "tests/support/region.h"
 
@@ -97,7 +97,7 @@ static uint32_t compare_from(Place head, bool can_reverse, uint64_t seed) {
         cr_assert_eq(has_route(train, name), expected < INFINITY, "seed %d, to %s", (int)seed,
                      name);
         if (expected == INFINITY) continue;
-        Route route = route_to(train, name);
+        RouteReport route = route_to(train, name);
         /* A reversal may overshoot its turnout by 2 m, and has that to run back. */
         double excess = route.length + PENALTY * route.reversals - expected;
         cr_assert(excess > -0.01 && excess < 0.01 + 4 * route.reversals, "seed %d, to %s: %f over",

@@ -61,7 +61,7 @@ Test(traffic, waiting_for_a_parked_train_is_no_deadlock_and_ends_when_it_is_remo
     TrainId parked = add_train(world, "parked", 2, forward_at(line, 2000));
     TrainId train = add_shuttle(2, forward_at(line, 100), "end");
     run(1200);
-    const IdList *blockers = &train_of(train)->waiting_for;
+    const IdList *blockers = &train_of(train)->traffic.waiting_for;
     cr_assert(train_of(train)->status == STATUS_WAITING && blockers->count == 1 &&
               *blockers->items == parked);
     cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 0);

@@ -26,16 +26,16 @@ Test(trains, a_train_trails_back_through_junctions_keeping_to_its_own_track) {
     TrainId train = add_train(world, "t", 8, forward_at(next, 20));
     expect_near(point_distance(bogie(train, 0), (Point){217, 0, 0}), 0, 1e-6);
     expect_near(point_distance(bogie(train, 15), (Point){63, 0, 0}), 0, 1e-6);
-    cr_assert_eq(train_of(train)->turnouts.count, 1);
-    cr_assert(train_of(train)->turnouts.items->from == line &&
-              train_of(train)->turnouts.items->to == line);
+    cr_assert_eq(train_of(train)->motion.turnouts.count, 1);
+    cr_assert(train_of(train)->motion.turnouts.items->from == line &&
+              train_of(train)->motion.turnouts.items->to == line);
 }
 
 Test(trains, a_train_keeps_to_a_ring_across_its_own_join) {
     lay(world, "spur", pose_at(0, 0, 180), PIECES(ARC(200, 40)));
     TrackId ring = lay(world, "ring", pose_at(0, 0, 0), PIECES(ARC(200, 360)));
     TrainId train = add_train(world, "t", 3, forward_at(ring, 20));
-    cr_assert_eq(train_of(train)->turnouts.items->from, ring);
+    cr_assert_eq(train_of(train)->motion.turnouts.items->from, ring);
 }
 
 Test(trains, a_train_trails_back_by_a_way_that_it_could_have_come) {
@@ -45,7 +45,7 @@ Test(trains, a_train_trails_back_by_a_way_that_it_could_have_come) {
     must(world_set_one_way(world, out, true, &refusal) &&
          world_set_one_way(world, in, true, &refusal));
     TrainId train = add_train(world, "t", 3, forward_at(line, 20));
-    cr_assert_eq(train_of(train)->turnouts.items->from, in);
+    cr_assert_eq(train_of(train)->motion.turnouts.items->from, in);
 }
 
 Test(trains, a_nose_at_the_very_start_of_a_track_is_on_that_track) {
@@ -123,7 +123,8 @@ Test(trains, reversing_swaps_the_ends_and_moves_no_bogie) {
     Point front = bogie(train, 0), rear = bogie(train, 5);
     drive(train, (Drive){.back = true});
     run_until(train, EVENT_REVERSED);
-    cr_assert(train_of(train)->reversed && train_head(train_of(train)).direction == BACKWARD);
+    cr_assert(train_of(train)->motion.reversed &&
+              train_head(train_of(train)).direction == BACKWARD);
     cr_assert_lt(point_distance(front, bogie(train, 0)) + point_distance(rear, bogie(train, 5)),
                  1e-6);
 }
@@ -157,7 +158,7 @@ Test(trains, a_train_alone_loses_no_time) {
     TrainId train = add_train(world, "t", 1, forward_at(line, 100));
     give_orders(world, train, "s");
     expect_near(run_until(train, EVENT_ARRIVED), 30 + 70 + 30, 0.3);
-    expect_near(train_of(train)->odometer, 3000, 1e-6);
+    expect_near(train_of(train)->motion.odometer, 3000, 1e-6);
 }
 
 Test(trains, a_limit_holds_from_the_head_s_entry_to_the_tail_s_exit) {
@@ -177,9 +178,9 @@ Test(trains, a_train_brakes_fully_for_a_limit_that_is_lowered_under_it) {
     run(40);
     world_set_speed_limit(world, line, 10);
     run(15);
-    expect_near(train_of(train)->speed, 15, 1e-6);
+    expect_near(train_of(train)->motion.speed, 15, 1e-6);
     run(15);
-    expect_near(train_of(train)->speed, 10, 1e-6);
+    expect_near(train_of(train)->motion.speed, 10, 1e-6);
 }
 
 Test(trains, the_sideways_limit_slows_trains_on_curves) {
@@ -190,7 +191,7 @@ Test(trains, the_sideways_limit_slows_trains_on_curves) {
     TrainId train = add_train(world, "t", 2, forward_at(ring, 100));
     drive(train, (Drive){.speed = 30});
     run(300);
-    expect_near(train_of(train)->speed, 10, 1e-6);
+    expect_near(train_of(train)->motion.speed, 10, 1e-6);
 }
 
 static TrainId add_heavy_train(TrackId track, double mass) {
@@ -208,9 +209,9 @@ Test(trains, traction_sets_the_acceleration_and_the_balancing_speed) {
     TrainId train = add_heavy_train(hill, 200e3);
     double drag = 2000 + 200e3 * 9.80665 * 0.02;
     run(20);
-    expect_near(train_of(train)->speed, 20 * (100e3 - drag) / (200e3 * 1.25), 0.03);
+    expect_near(train_of(train)->motion.speed, 20 * (100e3 - drag) / (200e3 * 1.25), 0.03);
     run(900);
-    expect_near(train_of(train)->speed, 10 + (100e3 - drag) / 4000, 0.01);
+    expect_near(train_of(train)->motion.speed, 10 + (100e3 - drag) / 4000, 0.01);
 }
 
 Test(trains, a_train_too_heavy_for_a_hill_stalls_and_says_so_once) {
@@ -218,12 +219,12 @@ Test(trains, a_train_too_heavy_for_a_hill_stalls_and_says_so_once) {
         lay(world, "hill", pose_at(0, 0, 0), PIECES(STRAIGHT(300), piece_straight(5000, 3)));
     TrainId train = add_heavy_train(hill, 1e6);
     run(600);
-    cr_assert(train_of(train)->status == STATUS_STALLED && train_of(train)->odometer > 200);
+    cr_assert(train_of(train)->status == STATUS_STALLED && train_of(train)->motion.odometer > 200);
     cr_assert_eq(count_events(train, EVENT_STALLED), 1);
     TrainChange lighter = {.performance = DEFAULT_PERFORMANCE, .traction = &(Traction){0}};
     cr_assert(world_set_train(world, train, &lighter, &refusal));
     run(10);
-    cr_assert_gt(train_of(train)->speed, 9);
+    cr_assert_gt(train_of(train)->motion.speed, 9);
 }
 
 Test(trains, a_stalled_train_tries_again_once_its_route_is_broken) {
@@ -245,9 +246,10 @@ Test(trains, no_hill_slows_a_train_faster_than_its_brakes) {
         lay(world, "wall", pose_at(0, 0, 0), PIECES(STRAIGHT(1000), piece_straight(1000, 40)));
     TrainId train = add_heavy_train(wall, 200e3);
     while (train_head(train_of(train)).at < 1040) run(1);
-    double speed = train_of(train)->speed;
+    double speed = train_of(train)->motion.speed;
     run(5);
-    expect_near(train_of(train)->speed, speed - 5 * train_of(train)->performance.braking, 1e-6);
+    expect_near(train_of(train)->motion.speed,
+                speed - 5 * train_of(train)->stock.performance.braking, 1e-6);
     run_until(train, EVENT_STALLED);
 }
 
@@ -259,7 +261,7 @@ Test(trains, cars_change_only_at_a_stand_and_where_they_fit) {
     change.car_count = 5;
     cr_assert(world_set_train(world, train, &change, &refusal));
     expect_head(train, line, 100);
-    cr_assert_eq(train_of(train)->consist.length, 100);
+    cr_assert_eq(train_of(train)->stock.consist.length, 100);
     drive(train, (Drive){.speed = 10});
     run(5);
     expect_refusal(world_set_train(world, train, &change, &refusal), RAIL_OCCUPIED);

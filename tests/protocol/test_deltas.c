@@ -144,7 +144,7 @@ Test(deltas, a_region_shows_a_train_and_its_events_from_head_in_to_tail_out) {
     const Train *train = railway_train(&rig->world->railway, 0);
     for (int tick = 0; tick < 3000; tick++) {
         rig_step(rig, 1);
-        double east_end = train_head(train).at + (train->reversed ? 40 : 0);
+        double east_end = train_head(train).at + (train->motion.reversed ? 40 : 0);
         if (fabs(east_end - 1500) < 0.001) continue;
         if ((json_at(admin->mirror, "trains/t") != NULL) != (east_end > 1500))
             cr_assert_fail("at %f", east_end);

@@ -227,7 +227,7 @@ Test(extremes, a_vast_resistance_never_speeds_a_train_up) {
     CALL(client, "set_schedule", "'train':'t','orders':[{'stop':'east'}]");
     for (int tick = 0; tick < 10; tick++) {
         rig_step(rig, 1);
-        cr_assert_leq(rig->world->railway.trains.items[0].speed, 0.05);
+        cr_assert_leq(rig->world->railway.trains.items[0].motion.speed, 0.05);
     }
     rig_destroy(rig);
 }

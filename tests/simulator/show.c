@@ -30,14 +30,14 @@ static void show_train(const World *world, const Train *train) {
     printf("{\"method\":\"add_train\",\"params\":{\"id\":\"%s\",\"cars\":[{\"length\":%g,\"count\":"
            "%u}],"
            "\"track\":\"%s\",\"at\":%.17g,\"direction\":\"%s\",\"max_speed\":%.17g}}\n",
-           train->thing.id->chars, CAR_LENGTH, train->consist.cars.count,
+           train->thing.id->chars, CAR_LENGTH, train->stock.consist.cars.count,
            world_track(world, head.track)->thing.id->chars, head.at, direction_name(head.direction),
-           train->performance.max_speed);
+           train->stock.performance.max_speed);
     printf("{\"method\":\"set_schedule\",\"params\":{\"train\":\"%s\",\"orders\":[",
            train->thing.id->chars);
-    ARRAY_EACH (const Order, order, &train->schedule.orders) {
+    ARRAY_EACH (const Order, order, &train->orders.schedule.orders) {
         printf("%s{\"station\":\"%s\",\"dwell\":%g}",
-               order == train->schedule.orders.items ? "" : ",", order->target->chars,
+               order == train->orders.schedule.orders.items ? "" : ",", order->target->chars,
                order->dwell);
     }
     printf("]}}\n");
@@ -64,17 +64,18 @@ static void show_state(const Run *run, const Train *train) {
     Place head = train_head(train);
     const Track *track = world_track(world, head.track);
     printf("# %s, %.0f m: %s at %.1f m/s on %s at %.1f of %.1f, %s", train->thing.id->chars,
-           train->consist.length, statuses[train->status], train->speed, track->thing.id->chars,
-           head.at, track->length, direction_name(head.direction));
-    if (train->order < train->schedule.orders.count) {
-        printf(", for %s", train->schedule.orders.items[train->order].target->chars);
+           train->stock.consist.length, statuses[train->status], train->motion.speed,
+           track->thing.id->chars, head.at, track->length, direction_name(head.direction));
+    if (train->orders.current < train->orders.schedule.orders.count) {
+        printf(", for %s",
+               train->orders.schedule.orders.items[train->orders.current].target->chars);
     }
     if (train->id < run->tallies.count) {
         Tally tally = run->tallies.items[train->id];
         printf("; %u arrivals, the last at %.0f s", tally.arrivals,
                (double)tally.last_arrival_tick * world->railway.tick_seconds);
     }
-    ARRAY_EACH (const TrainId, other, &train->waiting_for) {
+    ARRAY_EACH (const TrainId, other, &train->traffic.waiting_for) {
         const Text *name = world_train(world, *other)->thing.id;
         if (train->status == STATUS_WAITING)
             printf("; waits for %s", name ? name->chars : "nobody");

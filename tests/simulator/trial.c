@@ -22,9 +22,9 @@ static void put_all_to_work(Run *run, uint64_t *random) {
 static void clear_away_the_stranded(Run *run) {
     for (TrainId id = 0; id < run->world->railway.trains.count; id++) {
         const Train *train = world_train(run->world, id);
-        if (train->thing.id == NULL || train->speed > 0) continue;
+        if (train->thing.id == NULL || train->motion.speed > 0) continue;
         bool stranded = train->status == STATUS_NO_ROUTE || train->status == STATUS_STALLED;
-        if (!stranded && train->call != CALL_SETTLED) continue;
+        if (!stranded && train->orders.call != CALL_SETTLED) continue;
         drop_twin(run);
         world_remove_train(run->world, id);
     }

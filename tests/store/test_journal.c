@@ -50,13 +50,13 @@ Test(journal, a_train_in_the_way_of_a_new_one_moves_and_keeps_all_else) {
                         "'cars':[{'length':20}]}}");
     World *world = rebuild(&scene, true);
     const Train *moved = train_named(world, "train0");
-    cr_assert_eq(moved->schedule.orders.count, 2);
-    cr_assert_eq(moved->schedule.orders.items[1].dwell, 5);
-    cr_assert_eq(moved->consist.cars.count, 2);
+    cr_assert_eq(moved->orders.schedule.orders.count, 2);
+    cr_assert_eq(moved->orders.schedule.orders.items[1].dwell, 5);
+    cr_assert_eq(moved->stock.consist.cars.count, 2);
     cr_assert_str_eq(moved->thing.owner->chars, "ada");
     cr_assert_str_eq(moved->thing.meta->chars, "{\"cargo\":1.23456}");
     cr_assert_eq(train_head(train_named(world, "t7")).at, 60);
-    cr_assert_eq(train_named(world, "t7")->schedule.orders.count, 1);
+    cr_assert_eq(train_named(world, "t7")->orders.schedule.orders.count, 1);
     cr_assert_eq(train_head(train_named(world, "t8")).at, 560);
     world_destroy(world);
     scene_free(&scene);
@@ -73,7 +73,7 @@ Test(journal, a_train_on_lifted_track_goes_to_the_nearest_with_room) {
     World *world = rebuild(&scene, true);
     cr_assert_eq(registry_count(&world->railway.network.track_registry), 2);
     cr_assert_str_eq(track_under(world, "train2"), "line1");
-    cr_assert_eq(train_named(world, "train2")->schedule.orders.count, 2);
+    cr_assert_eq(train_named(world, "train2")->orders.schedule.orders.count, 2);
     world_destroy(world);
     scene_free(&scene);
 }
@@ -105,7 +105,7 @@ Test(journal, a_train_that_was_lengthened_goes_where_that_fits) {
     scene_claim(&scene,
                 "{'method':'set_train','params':{'train':'t','cars':[{'length':20,'count':4}]}}");
     World *world = rebuild(&scene, true);
-    cr_assert_eq(train_named(world, "t")->consist.cars.count, 4);
+    cr_assert_eq(train_named(world, "t")->stock.consist.cars.count, 4);
     world_destroy(world);
     scene_free(&scene);
 }

@@ -27,8 +27,8 @@ static Place random_place(const Hand *hand) {
         place.at = between(hand, 0, world_track(hand->world, place.track)->length);
     } else {
         const Train *train = world_train(hand->world, hand->train);
-        double s = train->head_s + between(hand, -train->body_length, 700);
-        place = way_place(WAY(&train->path), lesser(s, way_end_s(WAY(&train->path))));
+        double s = train->motion.head_s + between(hand, -train->motion.body_length, 700);
+        place = way_place(WAY(&train->route.path), lesser(s, way_end_s(WAY(&train->route.path))));
         place.at = clamp(place.at, 0, world_track(hand->world, place.track)->length);
     }
     /* Players snap to junctions and ends, where rounding has the most to decide. */

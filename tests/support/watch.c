@@ -10,8 +10,9 @@
      buffer_printf(&(watch)->complaint, __VA_ARGS__), false)
 
 static Point point_under(const World *world, const Train *train, double behind_head) {
-    double s = clamp(train->head_s - behind_head, train_tail_s(train) + ROUNDING, train->head_s);
-    Place place = way_place(WAY(&train->path), s);
+    double s = clamp(train->motion.head_s - behind_head, train_tail_s(train) + ROUNDING,
+                     train->motion.head_s);
+    Place place = way_place(WAY(&train->route.path), s);
     return track_point(world_track(world, place.track), place.at);
 }
 
@@ -23,7 +24,7 @@ static bool keep_apart(Watch *watch, const World *world, const Train *one, const
     for (;;) {
         Point here = point_under(world, one, a);
         double b = greater(a + own_lead, 0), least_room = INFINITY;
-        while (b <= two->body_length) {
+        while (b <= two->motion.body_length) {
             Point there = point_under(world, two, b);
             double gap = point_plan_distance(here, there);
             double room =
@@ -33,11 +34,11 @@ static bool keep_apart(Watch *watch, const World *world, const Train *one, const
                                 two->thing.id->chars, here.x, here.y);
             }
             least_room = lesser(least_room, room);
-            if (b == two->body_length) break;
-            b = lesser(b + greater(room / 2, least_step), two->body_length);
+            if (b == two->motion.body_length) break;
+            b = lesser(b + greater(room / 2, least_step), two->motion.body_length);
         }
-        if (a == one->body_length) return true;
-        a = lesser(a + greater(least_room / 2, least_step), one->body_length);
+        if (a == one->motion.body_length) return true;
+        a = lesser(a + greater(least_room / 2, least_step), one->motion.body_length);
     }
 }
 
@@ -48,10 +49,11 @@ static bool check_clearance(Watch *watch, const World *world) {
         if (trains[i].thing.id == NULL) continue;
         /* A train can only meet itself if its ends are much nearer than its length. */
         double span = point_distance(seen[i].bogies.items[0], ARRAY_LAST(&seen[i].bogies));
-        bool coiled = !watch->allow_own_tail && span < trains[i].body_length - 2 * CAR_LENGTH;
+        bool coiled =
+            !watch->allow_own_tail && span < trains[i].motion.body_length - 2 * CAR_LENGTH;
         for (uint32_t k = coiled ? i : i + 1; k < watch->trains.count; k++) {
             if (trains[k].thing.id == NULL || !(seen[i].moved || seen[k].moved)) continue;
-            double reach = trains[i].body_length + trains[k].body_length + 1;
+            double reach = trains[i].motion.body_length + trains[k].motion.body_length + 1;
             double apart = point_plan_distance(seen[i].bogies.items[0], seen[k].bogies.items[0]);
             if (apart > reach + world->railway.settings.clearance) continue;
             if (!keep_apart(watch, world, &trains[i], &trains[k])) return false;
@@ -79,13 +81,13 @@ static bool spans_meet(const World *world, const Span *first, const Span *second
 
 static bool check_rails(Watch *watch, const World *world, const Train *train, bool braking_fully) {
     const double margin = 1e-4;
-    double limit = train->performance.max_speed, covered = 0;
+    double limit = train->stock.performance.max_speed, covered = 0;
     const Span *previous = NULL;
-    ARRAY_EACH (const Span, span, &train->path) {
-        if (span->start_s >= train->head_s - margin) break;
+    ARRAY_EACH (const Span, span, &train->route.path) {
+        if (span->start_s >= train->motion.head_s - margin) break;
         if (span_end_s(span) <= train_tail_s(train) + margin) continue;
         const Track *track = world_track(world, span->track);
-        Span under = span_clip(span, train_tail_s(train) + margin, train->head_s - margin);
+        Span under = span_clip(span, train_tail_s(train) + margin, train->motion.head_s - margin);
         Interval part = span_interval(&under);
         if (track->thing.id == NULL || part.from < -margin || part.to > track->length + margin) {
             return complain(watch, train, "is off the track");
@@ -93,37 +95,40 @@ static bool check_rails(Watch *watch, const World *world, const Train *train, bo
         if (previous && !spans_meet(world, previous, span)) {
             return complain(watch, train, "is split on entering %s", track->thing.id->chars);
         }
-        if (train->speed > 0 && !track_allows(track, span->direction)) {
+        if (train->motion.speed > 0 && !track_allows(track, span->direction)) {
             return complain(watch, train, "runs against %s", track->thing.id->chars);
         }
         limit = lesser(limit, limit_over(track, part));
         covered += part.to - part.from;
         previous = span;
     }
-    if (covered < train->body_length - 0.01) return complain(watch, train, "overhangs its path");
-    if (train->speed <= limit + ROUNDING || braking_fully) return true;
-    return complain(watch, train, "does %.6f in a limit of %.6f", train->speed, limit);
+    if (covered < train->motion.body_length - 0.01)
+        return complain(watch, train, "overhangs its path");
+    if (train->motion.speed <= limit + ROUNDING || braking_fully) return true;
+    return complain(watch, train, "does %.6f in a limit of %.6f", train->motion.speed, limit);
 }
 
 static bool check_chords(Watch *watch, const Train *train, const Point *bogies) {
-    for (uint32_t i = 0; i < train->consist.cars.count; i++) {
+    for (uint32_t i = 0; i < train->stock.consist.cars.count; i++) {
         double chord = point_distance(bogies[2 * i], bogies[2 * i + 1]);
-        if (fabs(chord - train->consist.cars.items[i].bogie_spacing) <= 1e-6) continue;
+        if (fabs(chord - train->stock.consist.cars.items[i].bogie_spacing) <= 1e-6) continue;
         return complain(watch, train, "has the bogies of car %u %.7f apart", i, chord);
     }
     return true;
 }
 
 static bool check_motion(Watch *watch, const Train *train, const Sighting *before, double seconds) {
-    const Performance *can = &train->performance;
-    double change = train->speed - before->speed, rolled = train->odometer - before->odometer;
-    if (train->speed < 0 || change > can->acceleration * seconds + ROUNDING ||
+    const Performance *can = &train->stock.performance;
+    double change = train->motion.speed - before->speed,
+           rolled = train->motion.odometer - before->odometer;
+    if (train->motion.speed < 0 || change > can->acceleration * seconds + ROUNDING ||
         -change > can->braking * seconds + ROUNDING) {
-        return complain(watch, train, "went from %.7f to %.7f m/s", before->speed, train->speed);
+        return complain(watch, train, "went from %.7f to %.7f m/s", before->speed,
+                        train->motion.speed);
     }
     double uneven = (can->acceleration + can->braking) * seconds * seconds / 2 + 1e-4;
-    if (rolled < 0 || fabs(rolled - (train->speed + before->speed) / 2 * seconds) > uneven) {
-        return complain(watch, train, "rolled %.6f m at %.6f m/s", rolled, train->speed);
+    if (rolled < 0 || fabs(rolled - (train->motion.speed + before->speed) / 2 * seconds) > uneven) {
+        return complain(watch, train, "rolled %.6f m at %.6f m/s", rolled, train->motion.speed);
     }
     for (uint32_t i = 0; i < before->bogies.count; i++) {
         double moved = point_distance(before->bogies.items[i], watch->points.items[i]);
@@ -135,20 +140,21 @@ static bool check_motion(Watch *watch, const Train *train, const Sighting *befor
 
 static bool check_train(Watch *watch, const World *world, const Train *train, double seconds) {
     Sighting *seen = &watch->trains.items[train->id];
-    uint32_t count = 2 * train->consist.cars.count;
+    uint32_t count = 2 * train->stock.consist.cars.count;
     ARRAY_RESERVE(&watch->points, count);
     train_bogie_points(train, &world->railway.network, watch->points.items);
     bool known = seen->serial == train->thing.serial;
     bool braking_fully =
-        !known || train->speed <= seen->speed - train->performance.braking * seconds + ROUNDING;
+        !known ||
+        train->motion.speed <= seen->speed - train->stock.performance.braking * seconds + ROUNDING;
     if (known && !check_motion(watch, train, seen, seconds)) return false;
     if (!check_chords(watch, train, watch->points.items)) return false;
     if (!check_rails(watch, world, train, braking_fully)) return false;
 
-    seen->moved |= !known || seconds == 0 || train->odometer != seen->odometer;
+    seen->moved |= !known || seconds == 0 || train->motion.odometer != seen->odometer;
     seen->serial = train->thing.serial;
-    seen->speed = train->speed;
-    seen->odometer = train->odometer;
+    seen->speed = train->motion.speed;
+    seen->odometer = train->motion.odometer;
     ARRAY_RESERVE(&seen->bogies, count);
     memcpy(seen->bogies.items, watch->points.items, count * sizeof(Point));
     seen->bogies.count = count;

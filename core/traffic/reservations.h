@@ -1,6 +1,6 @@
-/* Finds the trains that have booked track near a way. A hold records a booked stretch of a train's
- * path. Which part of it lies under the train, or is claimed, follows from the train's own
- * distances, so holds change only when a train books or its tail leaves one. */
+/* Finds the trains that have booked track near a way. A reservation records a booked stretch of a
+ * train's path. Which part of it lies under the train, or is claimed, follows from the train's own
+ * distances, so reservations change only when a train books or its tail leaves one. */
 #pragma once
 
 #include "core/railway.h"
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t number;
     /* The stretch is a body, so whatever is just behind it counts too. Else it is a way ahead. */
     bool body;
-} HoldQuery;
+} ReservationQuery;
 
 typedef struct {
     TrainId train;
@@ -32,28 +32,29 @@ typedef struct {
 
 typedef ARRAY(Contact) Contacts;
 
-Holds *holds_create(void);
-void holds_destroy(Holds *holds);
+Reservations *reservations_create(void);
+void reservations_destroy(Reservations *reservations);
 
-/* Records a stretch of the train's path, which must follow on from its other holds. */
-void holds_add(Railway *railway, Train *train, double from_s, double to_s, uint64_t number);
-/* Makes the train's holds afresh from its body and its bookings. */
-void holds_renew(Railway *railway, Train *train);
+/* Records a stretch of the train's path, which must follow on from its other reservations. */
+void reservations_add(Railway *railway, Train *train, double from_s, double to_s, uint64_t number);
+/* Makes the train's reservations afresh from its body and its bookings. */
+void reservations_renew(Railway *railway, Train *train);
 /* Drops those that end by `s`. Returns where the next one ends. */
-double holds_drop_behind(Railway *railway, Train *train, double s);
+double reservations_drop_behind(Railway *railway, Train *train, double s);
 /* Call when the train has parked or set off. */
-void holds_note_parking(Holds *holds, const Train *train);
-/* Call when a track with no holds on it goes or changes its length. */
-void holds_forget_track(Holds *holds, TrackId track);
+void reservations_note_parking(Reservations *reservations, const Train *train);
+/* Call when a track with no reservations on it goes or changes its length. */
+void reservations_forget_track(Reservations *reservations, TrackId track);
 
 /* One contact for each train near the stretch, nearest first. Valid until the next call. */
-const Contacts *holds_near(const Railway *railway, HoldQuery query, Way way, double from_s,
-                           double to_s);
+const Contacts *reservations_near(const Railway *railway, ReservationQuery query, Way way,
+                                  double from_s, double to_s);
 /* Appends each train whose part of the layer lies on that part of a track, perhaps many times. */
-void holds_on(const Railway *railway, Layer layer, TrackId id, Interval part, IdList *trains);
+void reservations_on(const Railway *railway, Layer layer, TrackId id, Interval part,
+                     IdList *trains);
 
 /* Where `span` first comes too near `other`, a span on any track, or INFINITY. */
 double span_contact_s(const Network *network, const Span *span, const Span *other);
 
-/* Whether the train's holds cover exactly its body and its bookings. */
-bool holds_match(const Railway *railway, const Train *train);
+/* Whether the train's reservations cover exactly its body and its bookings. */
+bool reservations_match(const Railway *railway, const Train *train);
