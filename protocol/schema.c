@@ -1,9 +1,9 @@
 #include "protocol/schema.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/assert.h"
 #include "core/base/limits.h"
 
 const Schema boolean_schema = {.type = TYPE_BOOLEAN};
@@ -51,7 +51,7 @@ const Field *schema_find_field(const Schema *object, const char *name, uint32_t 
 static const Field *described(Arg object, const char *name) {
     uint32_t index;
     const Field *field = schema_find_field(object.schema, name, &index);
-    assert(field);
+    ASSERT(field);
     return field;
 }
 

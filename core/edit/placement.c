@@ -1,7 +1,6 @@
 #include "core/edit/placement.h"
 
-#include <assert.h>
-
+#include "core/base/assert.h"
 #include "core/route/own_tail.h"
 #include "core/track/walk.h"
 #include "core/train/bogies.h"
@@ -93,7 +92,7 @@ static bool trail_back(Placement *placement, Stride stride) {
 
 bool place_body(const Network *network, const Consist *consist, bool reversed, Way front,
                 double head_s, Spans *body, RailError *error) {
-    assert(front.count > 0);
+    ASSERT(front.count > 0);
     Placement placement = {
         .network = network, .posture = {consist, reversed, {0}, head_s}, .body = body};
     for (uint32_t i = front.count; i-- > 0;) {
