@@ -46,6 +46,7 @@ static void event_code(Event *event, Codec *codec) {
     codec_require(codec, (event->train == NULL) == (event->type == EVENT_DEADLOCK), "event train");
     codec_f64(codec, "event x", &event->x, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
     codec_f64(codec, "event y", &event->y, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
+    codec_end_record(codec);
 }
 
 void events_code(Events *events, Codec *codec) {

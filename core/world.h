@@ -8,7 +8,7 @@
 #include "core/railway.h"
 
 /* Rises whenever the same commands at the same ticks could give another hash. */
-#define SIMULATION_VERSION 1
+#define SIMULATION_VERSION 2
 
 typedef struct Planner Planner;
 typedef struct Dispatcher Dispatcher;
@@ -145,10 +145,23 @@ WorldCounters world_counters(const World *world);
 
 /* Appends everything that decides the future, and the events that are kept. */
 void world_save(World *world, Buffer *bytes);
-/* Checks every value. NULL, with RAIL_INVALID_PARAMS for damage or RAIL_UNAVAILABLE for a newer
- * format. `*simulation` is the version that wrote it. Nothing is listed in `changes`. */
-World *world_load(const void *bytes, size_t length, uint32_t *simulation, RailError *error);
+
+typedef struct {
+    uint32_t simulation; /* the version that wrote it */
+    /* That was another one, so each train has only its path to its braking point, and asks again.
+     */
+    bool converted;
+    uint32_t mended;      /* things that an earlier version stored in a state that is not valid */
+    char first_mend[160]; /* what was done to the first of them */
+} LoadReport;
+
+/* Checks every value. NULL, with RAIL_INVALID_PARAMS for damage or RAIL_UNAVAILABLE for what only a
+ * later version can read. `report` may be NULL. Nothing is listed in `changes`. */
+World *world_load(const void *bytes, size_t length, LoadReport *report, RailError *error);
 uint64_t world_hash(World *world);
+/* Covers only the counts of things and events, and how far and fast each train has run. That is far
+ * less work, and a world that has left its course soon differs in it. */
+uint64_t world_quick_hash(const World *world);
 
 /* Recomputes, slowly, all that the fast paths maintain. NULL, or the rule that is broken. */
 const char *world_validate(const World *world);

@@ -10,6 +10,10 @@ static const uint8_t *take(Codec *codec, const char *field, size_t length) {
     return codec->input - length;
 }
 
+void codec_skip(Codec *codec, const char *field, size_t length) {
+    take(codec, field, length);
+}
+
 static uint64_t read_integer(Codec *codec, const char *field) {
     uint64_t value = 0;
     for (unsigned shift = 0; codec_require(codec, shift < 64, field); shift += 7) {

@@ -1,7 +1,15 @@
 /* Reads or writes a snapshot, field by field. One function describes a record in both directions,
  * so the two cannot drift apart. Reading checks each value against its range. After a fault every
  * read gives the low end of its range and every count is 0, so callers test `fault` only before
- * they use a value to look something up. */
+ * they use a value to look something up.
+ *
+ * A record has fixed fields, which never change once released, and grows by tagged ones:
+ *
+ *     codec_f64(codec, "length", &car->length, MIN_CAR_LENGTH, MAX_CAR_LENGTH);
+ *     if (codec_tagged(codec, CAR_MASS, car->mass != 0))
+ *         codec_f64(codec, "car mass", &car->mass, 0, MAX_MASS);
+ *     codec_end_record(codec);
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -14,6 +22,8 @@ typedef struct {
     const uint8_t *input;
     size_t remaining;
     const char *fault; /* the first field that was wrong */
+    bool unknown_tag;  /* the fault is a field or section that a later version added */
+    uint32_t format;   /* of the snapshot that is being read; 0 stands for the latest */
 } Codec;
 
 static inline bool codec_reading(const Codec *codec) {
@@ -72,6 +82,34 @@ static inline void codec_f64(Codec *codec, const char *field, double *value, dou
     }
 }
 
+/* Whether the fields under that tag are there: `present` when writing. A tag is from 1 to 255, and
+ * keeps its meaning and its place in its record for good. What is absent is left as it was. */
+static inline bool codec_tagged(Codec *codec, uint8_t tag, bool present) {
+    if (!codec_reading(codec)) {
+        if (present) buffer_append(codec->output, &tag, 1);
+        return present;
+    }
+    if (codec->format == 1 || codec->fault || codec->remaining == 0 || *codec->input != tag)
+        return false;
+    codec->input++;
+    codec->remaining--;
+    return true;
+}
+
+/* A flag that is stored as a tag alone. */
+static inline void codec_tagged_flag(Codec *codec, uint8_t tag, bool *flag) {
+    if (codec_tagged(codec, tag, *flag) && codec_reading(codec)) *flag = true;
+}
+
+/* Ends the tagged fields. One that is left unread is a fault, since dropping it would lose it. */
+static inline void codec_end_record(Codec *codec) {
+    if (codec_tagged(codec, 0, true) || codec->format == 1 || codec->fault) return;
+    codec->unknown_tag = codec->remaining > 0;
+    codec->fault = "end of a record";
+}
+
+/* Passes over that many bytes of input. */
+void codec_skip(Codec *codec, const char *field, size_t length);
 /* An id below `bound`, or NO_ID. */
 void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound);
 /* Four bytes each, from 0 to `max`. For long tables, where LEB128 is slow. */

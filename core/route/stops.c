@@ -197,6 +197,7 @@ static void stop_code(Stop *stop, const Network *network, Codec *codec) {
     codec_bool(codec, "over joins", &stop->over_joins);
     codec_u64(codec, "last departure", &stop->departure_tick, MAX_COUNTER);
     spans_code(&stop->spans, network, codec);
+    codec_end_record(codec);
     if (codec->fault || !codec_reading(codec)) return;
     Way way = WAY(&stop->spans);
     double centre_s =

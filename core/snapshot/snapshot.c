@@ -1,153 +1,164 @@
 /* A whole world as bytes. docs/storage.md describes the format. */
 #include "core/base/hash.h"
-#include "core/base/limits.h"
-#include "core/dispatch/dispatcher.h"
-#include "core/snapshot/train_code.h"
+#include "core/snapshot/format_1.h"
+#include "core/snapshot/sections.h"
 #include "core/snapshot/validate.h"
-#include "core/traffic/bookings.h"
-#include "core/world.h"
+#include "core/snapshot/working_state.h"
 
-#define SNAPSHOT_FORMAT 1
+enum { SNAPSHOT_FORMAT = 2 };
 
-static void clock_code(Railway *railway, Codec *codec) {
-    codec_u32(codec, "tick rate", &railway->tick_rate, MAX_TICK_RATE);
-    if (codec_require(codec, railway->tick_rate > 0, "tick rate"))
-        railway->tick_seconds = 1.0 / railway->tick_rate;
-    codec_u64(codec, "tick", &railway->tick, MAX_COUNTER);
-    codec_u64(codec, "random", &railway->random, UINT64_MAX);
-    codec_u64(codec, "last event", &railway->events.last_seq, MAX_COUNTER);
-    codec_u64(codec, "last booking", &railway->last_booking, MAX_COUNTER);
-    codec_f64(codec, "longest train", &railway->longest_train, 0, MAX_CARS * MAX_CAR_LENGTH);
-}
+/* Saving */
 
-static void settings_code(Settings *settings, Codec *codec) {
-    codec_f64(codec, "reversal penalty", &settings->reversal_penalty, 0, MAX_REVERSAL_PENALTY);
-    codec_f64(codec, "push penalty", &settings->push_penalty, 0, MAX_PUSH_PENALTY);
-    codec_f64(codec, "clearance", &settings->clearance, 0, MAX_CLEARANCE);
-    codec_f64(codec, "headroom", &settings->headroom, 0, MAX_HEADROOM);
-    codec_f64(codec, "lateral acceleration", &settings->lateral_acceleration, 0, MAX_ACCELERATION);
-}
-
-/* Most of the time that saving takes is spent waiting for each train's arrays. */
-PREFETCHER prefetch_arrays(const Train *train) {
-    train_prefetch(train);
-    ARRAY_PREFETCH(&train->stock.consist.cars);
-    ARRAY_PREFETCH(&train->orders.schedule.orders);
-    ARRAY_PREFETCH(&train->route.cues);
-    ARRAY_PREFETCH(&train->traffic.bookings);
-}
-
-static void write_trains(Railway *railway, Codec *codec) {
-    ARRAY_EACH (Train, train, &railway->trains) {
-        if (ARRAY_END(&railway->trains) - train > 4) {
-            memory_prefetch(train + 4, sizeof *train);
-            prefetch_arrays(train + 2);
-            ARRAY_EACH (const Order, order, &train[1].orders.schedule.orders)
-                __builtin_prefetch(order->target);
-        }
-        if (train->thing.id == NULL) continue;
-        registry_code_thing(&railway->train_registry, codec, &train->thing, train->id,
-                            MAX_TRAINS + 1);
-        train_code(train, railway, codec);
-    }
-}
-
-static void read_trains(Railway *railway, Codec *codec, uint32_t count) {
-    for (uint32_t i = 0; i < count && !codec->fault; i++) {
-        Thing thing = {0};
-        TrainId id =
-            registry_code_thing(&railway->train_registry, codec, &thing, 0, MAX_TRAINS + 1);
-        if (id == NO_ID) return;
-        railway_make_slot(railway, id);
-        *railway_train(railway, id) =
-            (Train){.thing = thing, .id = id, .traffic.first_reservation = NO_ID};
-        train_code(railway_train(railway, id), railway, codec);
-    }
-}
-
-static void planner_code(Planner *planner, Codec *codec) {
-    CODEC_ARRAY(codec, "planner queue", &planner->queue, UINT32_MAX);
-    ARRAY_EACH (TrainId, id, &planner->queue) codec_u32(codec, "planner queue", id, MAX_TRAINS);
-    codec_u64(codec, "epoch", &planner->epoch, MAX_COUNTER);
-    codec_u64(codec, "edit epoch", &planner->edit_epoch, planner->epoch);
-    codec_u32(codec, "sweep left", &planner->sweep_left, MAX_TRAINS + 1);
-    codec_u32(codec, "sweep next", &planner->sweep_next, MAX_TRAINS + 1);
-    codec_u64(codec, "planner debt", &planner->debt, MAX_COUNTER);
-}
-
-/* Everything that decides the future. */
-static void world_code(World *world, Codec *codec) {
-    Railway *railway = &world->railway;
-    clock_code(railway, codec);
-    settings_code(&railway->settings, codec);
-    network_code(&railway->network, codec);
-    if (codec->fault) return;
-    stops_code(&railway->stops, &railway->network, codec);
-    uint32_t count = registry_code(&railway->train_registry, codec, MAX_TRAINS + 1);
-    if (codec_reading(codec)) {
-        read_trains(railway, codec, count);
-    } else {
-        write_trains(railway, codec);
-    }
-    planner_code(world->planner, codec);
-    codec_u64(codec, "dispatcher debt", &world->dispatcher->debt, MAX_COUNTER);
-    codec_u64(codec, "rescue debt", &world->dispatcher->rescue_debt, MAX_COUNTER);
-    landmarks_code(&railway->landmarks, &railway->network, codec);
+static void write_section(World *world, const Section *section, Buffer *bytes) {
+    if (section->is_empty && section->is_empty(world)) return;
+    uint64_t length = 0;
+    buffer_append(bytes, &section->tag, 1);
+    buffer_append(bytes, &length, sizeof length);
+    size_t start = bytes->length;
+    section->code(world, &(Codec){.output = bytes});
+    length = bytes->length - start;
+    memcpy(bytes->bytes + start - sizeof length, &length, sizeof length);
 }
 
 void world_save(World *world, Buffer *bytes) {
-    Codec codec = {.output = bytes};
-    uint32_t format = SNAPSHOT_FORMAT, simulation = SIMULATION_VERSION;
-    codec_u32(&codec, "format", &format, UINT32_MAX);
-    codec_u32(&codec, "simulation", &simulation, UINT32_MAX);
-    world_code(world, &codec);
-    events_code(&world->railway.events, &codec);
+    codec_write_u64(bytes, SNAPSHOT_FORMAT);
+    codec_write_u64(bytes, SIMULATION_VERSION);
+    for (uint32_t i = 0; section_at(i); i++) write_section(world, section_at(i), bytes);
 }
 
 uint64_t world_hash(World *world) {
     Buffer bytes = {0};
-    world_code(world, &(Codec){.output = &bytes});
-    uint64_t hash = hash_bytes(bytes.bytes, bytes.length, SIMULATION_VERSION);
+    uint64_t hash = SIMULATION_VERSION;
+    for (uint32_t i = 0; section_at(i); i++) {
+        if (section_at(i)->kind == SECTION_HISTORY) continue;
+        write_section(world, section_at(i), &bytes);
+        if (bytes.length > 0) hash = hash_bytes(bytes.bytes, bytes.length, hash);
+        bytes.length = 0;
+    }
     buffer_free(&bytes);
     return hash;
 }
 
-/* Makes what is derived, for trains that have been checked. Returns a fault or NULL. */
-static const char *revive_trains(Railway *railway) {
+uint64_t world_quick_hash(const World *world) {
+    const Railway *railway = &world->railway;
+    uint64_t counts[] = {railway->tick,
+                         railway->random,
+                         railway->events.last_seq,
+                         railway->network.track_registry.next_serial,
+                         railway->network.junction_registry.next_serial,
+                         railway->stops.registry.next_serial,
+                         railway->train_registry.next_serial};
+    uint64_t hash = hash_bytes(counts, sizeof counts, SIMULATION_VERSION);
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        double motion[] = {train->motion.speed, train->motion.odometer};
+        if (train->thing.id) hash = hash_bytes(motion, sizeof motion, hash);
+    }
+    return hash;
+}
+
+/* Loading */
+
+/* Moves past a section whose tag has been read, and returns a codec for what it holds. */
+static Codec take_section(Codec *codec) {
+    uint64_t length = 0;
+    if (codec_require(codec, codec->remaining >= sizeof length, "length of a section"))
+        memcpy(&length, codec->input, sizeof length);
+    codec_skip(codec, "length of a section", sizeof length);
+    Codec inner = *codec;
+    if (codec_require(codec, length <= codec->remaining, "length of a section"))
+        codec_skip(codec, "length of a section", (size_t)length);
+    inner.remaining = (size_t)length;
+    return inner;
+}
+
+static void read_section(World *world, const Section *section, Codec *codec) {
+    Codec inner = take_section(codec);
+    if (codec->fault) return;
+    section->code(world, &inner);
+    codec_require(&inner, inner.remaining == 0, "length of a section");
+    codec->fault = inner.fault;
+    codec->unknown_tag = inner.unknown_tag;
+}
+
+/* For a section that is not where it belongs, or is no section of this version's. */
+static void fail_at_section(Codec *codec) {
+    codec->unknown_tag = codec->remaining > 0;
+    for (uint32_t i = 0; codec->unknown_tag && section_at(i); i++)
+        codec->unknown_tag = section_at(i)->tag != *codec->input;
+    codec->fault = "section";
+}
+
+static void read_sections(World *world, Codec *codec, bool with_working_state) {
+    for (uint32_t i = 0; section_at(i) && !codec->fault; i++) {
+        const Section *section = section_at(i);
+        if (section->kind == SECTION_WORKING && !with_working_state) break;
+        if (codec_tagged(codec, section->tag, false)) {
+            read_section(world, section, codec);
+        } else if (section->is_empty == NULL) {
+            fail_at_section(codec);
+        }
+    }
+    while (!with_working_state && codec->remaining > 0 && *codec->input >= FIRST_WORKING_TAG &&
+           codec_tagged(codec, *codec->input, false)) {
+        take_section(codec);
+    }
+    if (!codec->fault && codec->remaining > 0) fail_at_section(codec);
+}
+
+/* Checks the trains, and makes what is derived. Returns a fault or NULL. */
+static const char *revive_trains(World *world, bool restart) {
+    Railway *railway = &world->railway;
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
+        if (train->route.path.count == 0) return "a train has no place";
+        if (restart) {
+            train_restart_planning(train);
+            train_restart_traffic(railway, train);
+        }
         const char *fault = train_fault(railway, train);
         if (fault) return fault;
-        railway->parked_count += !train->active;
-        railway_path_changed(railway, train);
-        reservations_renew(railway, train);
-        train_review(railway, train);
+        train_revive(railway, train, restart);
         train->changed.motion = train->changed.status = train->changed.definition =
             railway->revision;
     }
+    if (restart) planner_restart(world);
     return NULL;
 }
 
-World *world_load(const void *bytes, size_t length, uint32_t *simulation, RailError *error) {
+static const char *read_world(World *world, Codec *codec, const LoadReport *report) {
+    if (codec->format == 1) {
+        format_1_read(&world->railway, codec);
+        codec_require(codec, codec->remaining == 0, "length");
+    } else {
+        read_sections(world, codec, !report->converted);
+    }
+    return codec->fault ? codec->fault : revive_trains(world, report->converted);
+}
+
+World *world_load(const void *bytes, size_t length, LoadReport *report, RailError *error) {
+    LoadReport unwanted;
+    if (report == NULL) report = &unwanted;
+    *report = (LoadReport){0};
     Codec codec = {.input = bytes, .remaining = length};
-    uint32_t format = 0;
-    *simulation = 0;
-    codec_u32(&codec, "format", &format, UINT32_MAX);
-    if (format > SNAPSHOT_FORMAT) {
+    codec_u32(&codec, "format", &codec.format, UINT32_MAX);
+    if (codec.format > SNAPSHOT_FORMAT) {
         rail_describe(error, RAIL_UNAVAILABLE, "",
                       "the world is stored in format %u, and this version reads only up to %d",
-                      format, SNAPSHOT_FORMAT);
+                      codec.format, SNAPSHOT_FORMAT);
         return NULL;
     }
-    codec_require(&codec, format > 0, "format");
-    codec_u32(&codec, "simulation", simulation, UINT32_MAX);
+    codec_require(&codec, codec.format > 0, "format");
+    codec_u32(&codec, "simulation", &report->simulation, UINT32_MAX);
+    report->converted = codec.format == 1 || report->simulation != SIMULATION_VERSION;
     World *world = world_create(1, 0);
-    world_code(world, &codec);
-    events_code(&world->railway.events, &codec);
-    codec_require(&codec, codec.remaining == 0, "length");
-    const char *fault = codec.fault ? codec.fault : revive_trains(&world->railway);
+    const char *fault = read_world(world, &codec, report);
     if (fault == NULL) return world;
-    rail_describe(error, RAIL_INVALID_PARAMS, "", "the stored world is damaged (%s)", fault);
+    if (codec.unknown_tag) {
+        rail_describe(error, RAIL_UNAVAILABLE, "",
+                      "the world uses a feature of a later version than this one");
+    } else {
+        rail_describe(error, RAIL_INVALID_PARAMS, "", "the stored world is damaged (%s)", fault);
+    }
     world_destroy(world);
     return NULL;
 }

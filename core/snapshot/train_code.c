@@ -5,9 +5,7 @@
 
 #define MAX_TRAIN_LENGTH (2 * MAX_CARS * MAX_CAR_LENGTH)
 
-static void distance_code(Codec *codec, const char *field, double *s) {
-    codec_f64(codec, field, s, -MAX_S, MAX_S);
-}
+/* Definition */
 
 static void consist_code(Consist *consist, Codec *codec) {
     CODEC_ARRAY(codec, "cars", &consist->cars, MAX_CARS);
@@ -17,6 +15,7 @@ static void consist_code(Consist *consist, Codec *codec) {
         codec_f64(codec, "bogie spacing", &car->bogie_spacing, MIN_BOGIE_SPACING, car->length);
         codec_bool(codec, "engine", &car->engine);
         codec_text(codec, "car meta", &car->meta, MAX_META_BYTES);
+        codec_end_record(codec);
     }
     if (!codec_reading(codec) || codec->fault) return;
     Consist measured = consist_make(consist->cars.items, consist->cars.count);
@@ -48,7 +47,52 @@ static void traction_code(Traction *traction, Codec *codec) {
     }
 }
 
-static void motion_code(Train *train, Codec *codec) {
+void stock_code(Stock *stock, Codec *codec) {
+    consist_code(&stock->consist, codec);
+    performance_code(&stock->performance, codec);
+    traction_code(&stock->traction, codec);
+    codec_end_record(codec);
+}
+
+static void order_code(Order *order, Codec *codec) {
+    CODEC_ENUM(codec, "order kind", &order->kind, ORDER_VIA);
+    codec_text(codec, "order target", &order->target, MAX_ID_BYTES);
+    codec_require(codec, order->target != NULL, "order target");
+    if (order->kind != ORDER_VIA) {
+        codec_f64(codec, "dwell", &order->dwell, 0, MAX_WAIT);
+        codec_bool(codec, "hold", &order->hold);
+        codec_f64(codec, "depart at", &order->depart_at, 0, MAX_WAIT);
+        codec_f64(codec, "depart every", &order->depart_every, 0, MAX_WAIT);
+        codec_f64(codec, "headway", &order->headway, 0, MAX_WAIT);
+    }
+    codec_end_record(codec);
+}
+
+void schedule_code(Schedule *schedule, Codec *codec) {
+    CODEC_ARRAY(codec, "orders", &schedule->orders, MAX_ORDERS);
+    ARRAY_EACH (Order, order, &schedule->orders) order_code(order, codec);
+    codec_bool(codec, "repeat", &schedule->repeat);
+}
+
+void train_definition_code(Train *train, Codec *codec) {
+    stock_code(&train->stock, codec);
+    schedule_code(&train->orders.schedule, codec);
+    codec_end_record(codec);
+}
+
+Train *train_read_label(Railway *railway, Codec *codec) {
+    Thing thing = {0};
+    TrainId id = registry_code_thing(&railway->train_registry, codec, &thing, 0, MAX_TRAINS + 1);
+    if (id == NO_ID) return NULL;
+    railway_make_slot(railway, id);
+    Train *train = railway_train(railway, id);
+    *train = (Train){.thing = thing, .id = id, .traffic.first_reservation = NO_ID};
+    return train;
+}
+
+/* Position */
+
+void motion_code(Train *train, Codec *codec) {
     codec_bool(codec, "reversed", &train->motion.reversed);
     distance_code(codec, "head", &train->motion.head_s);
     codec_f64(codec, "speed", &train->motion.speed, 0, MAX_SPEED);
@@ -68,110 +112,58 @@ static void motion_code(Train *train, Codec *codec) {
     }
 }
 
-static void order_code(Order *order, Codec *codec) {
-    CODEC_ENUM(codec, "order kind", &order->kind, ORDER_VIA);
-    codec_text(codec, "order target", &order->target, MAX_ID_BYTES);
-    codec_require(codec, order->target != NULL, "order target");
-    if (order->kind == ORDER_VIA) return;
-    codec_f64(codec, "dwell", &order->dwell, 0, MAX_WAIT);
-    codec_bool(codec, "hold", &order->hold);
-    codec_f64(codec, "depart at", &order->depart_at, 0, MAX_WAIT);
-    codec_f64(codec, "depart every", &order->depart_every, 0, MAX_WAIT);
-    codec_f64(codec, "headway", &order->headway, 0, MAX_WAIT);
-}
-
-static void orders_code(Train *train, Codec *codec) {
-    CODEC_ARRAY(codec, "orders", &train->orders.schedule.orders, MAX_ORDERS);
-    ARRAY_EACH (Order, order, &train->orders.schedule.orders) order_code(order, codec);
-    codec_bool(codec, "repeat", &train->orders.schedule.repeat);
-    codec_u32(codec, "order", &train->orders.current, MAX_ORDERS);
-    bool finished = !train_is_scheduled(train), driven = train_is_driven(train);
-    codec_bool(codec, "finished", &finished);
-    CODEC_ENUM(codec, "call", &train->orders.call, CALL_SETTLED);
-    codec_u64(codec, "ready tick", &train->orders.ready_tick, 2 * MAX_COUNTER);
-    codec_u32(codec, "served in place", &train->orders.served_in_place, MAX_ORDERS + 1);
-    codec_text(codec, "at stop", &train->orders.at_stop, MAX_ID_BYTES);
-    codec_bool(codec, "driven", &driven);
-    train->orders.control = driven ? CONTROL_DRIVER : finished ? CONTROL_NONE : CONTROL_SCHEDULE;
-    codec_f64(codec, "drive speed", &train->orders.drive.speed, 0, MAX_SPEED);
-    CODEC_ENUM(codec, "drive turn", &train->orders.drive.turn, TURN_RANDOM);
-    codec_bool(codec, "drive back", &train->orders.drive.back);
-}
-
-static void route_code(Train *train, const Railway *railway, Codec *codec) {
-    spans_code(&train->route.path, &railway->network, codec);
-    CODEC_ARRAY(codec, "cues", &train->route.cues, UINT32_MAX);
-    ARRAY_EACH (Cue, cue, &train->route.cues) {
-        distance_code(codec, "cue", &cue->s);
-        CODEC_ENUM(codec, "cue kind", &cue->kind, CUE_REVERSE);
-        if (cue->kind == CUE_REVERSE) {
-            codec_f64(codec, "retrace", &cue->retrace, MIN_BOGIE_SPACING / 2, MAX_TRAIN_LENGTH);
-            cue->stop = NO_ID;
-        } else {
-            codec_u32(codec, "cue order", &cue->order, MAX_ORDERS);
-            codec_u32(codec, "cue stop", &cue->stop, UINT32_MAX);
-        }
+static void cue_code(Cue *cue, Codec *codec) {
+    distance_code(codec, "cue", &cue->s);
+    CODEC_ENUM(codec, "cue kind", &cue->kind, CUE_REVERSE);
+    if (cue->kind == CUE_REVERSE) {
+        codec_f64(codec, "retrace", &cue->retrace, MIN_BOGIE_SPACING / 2, MAX_TRAIN_LENGTH);
+        cue->stop = NO_ID;
+    } else {
+        codec_u32(codec, "cue order", &cue->order, MAX_ORDERS);
+        codec_u32(codec, "cue stop", &cue->stop, UINT32_MAX);
     }
+    codec_end_record(codec);
+}
+
+void path_code(Train *train, const Network *network, Codec *codec) {
+    spans_code(&train->route.path, network, codec);
+    CODEC_ARRAY(codec, "cues", &train->route.cues, UINT32_MAX);
+    ARRAY_EACH (Cue, cue, &train->route.cues) cue_code(cue, codec);
+}
+
+static void progress_code(Orders *orders, Codec *codec) {
+    CODEC_ENUM(codec, "control", &orders->control, CONTROL_DRIVER);
+    codec_u32(codec, "order", &orders->current, MAX_ORDERS);
+    CODEC_ENUM(codec, "call", &orders->call, CALL_SETTLED);
+    codec_u64(codec, "ready tick", &orders->ready_tick, 2 * MAX_COUNTER);
+    codec_u32(codec, "served in place", &orders->served_in_place, MAX_ORDERS + 1);
+    codec_text(codec, "at stop", &orders->at_stop, MAX_ID_BYTES);
+    codec_f64(codec, "drive speed", &orders->drive.speed, 0, MAX_SPEED);
+    CODEC_ENUM(codec, "drive turn", &orders->drive.turn, TURN_RANDOM);
+    codec_bool(codec, "drive back", &orders->drive.back);
+    codec_end_record(codec);
+}
+
+static void place_code(Train *train, const Network *network, Codec *codec) {
+    motion_code(train, codec);
+    path_code(train, network, codec);
+    double braking_s = codec_reading(codec) ? 0 : train_braking_s(train);
+    distance_code(codec, "braking point", &braking_s);
+    if (codec_reading(codec)) train->traffic.claim_s = braking_s;
+}
+
+void train_position_code(Train *train, const Network *network, Codec *codec) {
+    progress_code(&train->orders, codec);
+    bool on_track = train->route.path.count > 0;
+    codec_bool(codec, "on the track", &on_track);
+    if (on_track) {
+        place_code(train, network, codec);
+    } else {
+        codec_bool(codec, "reversed", &train->motion.reversed);
+        codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);
+    }
+    /* Each was reported by an event, which must not come again. */
     codec_bool(codec, "stalled", &train->motion.stalled);
     codec_bool(codec, "unreachable", &train->route.unreachable);
-    codec_bool(codec, "needs plan", &train->route.needs_plan);
-    codec_bool(codec, "route broken", &train->route.broken);
-    codec_bool(codec, "avoids parked", &train->route.avoids_parked);
-    codec_u64(codec, "planned epoch", &train->route.planned_epoch, MAX_COUNTER);
-    codec_u64(codec, "wary until", &train->route.wary_until_tick, 2 * MAX_COUNTER);
-    codec_u64(codec, "circling until", &train->route.circling_until_tick, 2 * MAX_COUNTER);
-    codec_bool(codec, "circling reversed", &train->route.circling_reversed);
-}
-
-static void bookings_code(Train *train, const Railway *railway, Codec *codec) {
-    distance_code(codec, "claim", &train->traffic.claim_s);
-    distance_code(codec, "booked", &train->traffic.booked_s);
-    distance_code(codec, "booked tail", &train->traffic.booked_tail_s);
-    CODEC_ARRAY(codec, "bookings", &train->traffic.bookings, UINT32_MAX);
-    ARRAY_EACH (Booking, booking, &train->traffic.bookings) {
-        codec_u64(codec, "booking number", &booking->number, railway->last_booking);
-        distance_code(codec, "booking gate", &booking->gate_s);
-        distance_code(codec, "booking clear", &booking->clear_s);
-        distance_code(codec, "booking end", &booking->end_s);
-        codec_bool(codec, "negotiated", &booking->negotiated);
-    }
-    codec_u64(codec, "booking changes", &train->traffic.booking_changes, MAX_COUNTER);
-    codec_u64(codec, "held up until", &train->traffic.held_up_until, 2 * MAX_COUNTER);
-    codec_bool(codec, "at refuge", &train->traffic.at_refuge);
-    codec_u32(codec, "times displaced", &train->traffic.times_displaced, UINT32_MAX);
-    codec_u64(codec, "blocked tick", &train->traffic.blocked_tick, railway->tick);
-}
-
-static void trains_list_code(IdList *list, const char *field, Codec *codec) {
-    CODEC_ARRAY(codec, field, list, MAX_WATCHED);
-    ARRAY_EACH (TrainId, id, list) codec_u32(codec, field, id, MAX_TRAINS);
-}
-
-static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
-    Refusal *refusal = &train->traffic.refusal;
-    CODEC_ENUM(codec, "status", &train->status, STATUS_COUNT - 1);
-    codec_bool(codec, "active", &train->active);
-    trains_list_code(&train->traffic.waiting_for, "waiting for", codec);
-    codec_u64(codec, "refused since", &refusal->since_tick, railway->tick);
-    codec_u64(codec, "retry tick", &refusal->retry_tick, 2 * MAX_COUNTER);
-    codec_u64(codec, "rescue tick", &refusal->rescue_tick, 2 * MAX_COUNTER);
-    codec_u64(codec, "asked tick", &refusal->asked_tick, railway->tick);
-    codec_u64(codec, "watched sum", &refusal->watched_sum, UINT64_MAX);
-    trains_list_code(&refusal->watched, "watched", codec);
-    codec_u32(codec, "direct count", &refusal->direct_count, refusal->watched.count);
-    codec_u32(codec, "rescues failed", &refusal->rescues_failed, 16);
-    codec_u32(codec, "reroutes", &refusal->reroutes, 16);
-    codec_bool(codec, "queueing", &refusal->queueing);
-    codec_bool(codec, "reported", &refusal->reported);
-}
-
-void train_code(Train *train, const Railway *railway, Codec *codec) {
-    consist_code(&train->stock.consist, codec);
-    performance_code(&train->stock.performance, codec);
-    traction_code(&train->stock.traction, codec);
-    motion_code(train, codec);
-    orders_code(train, codec);
-    route_code(train, railway, codec);
-    bookings_code(train, railway, codec);
-    waiting_code(train, railway, codec);
+    codec_end_record(codec);
 }

@@ -37,6 +37,7 @@ static void code_junctions(Network *network, Codec *codec) {
         slot = registry_code_thing(registry, codec, &junction->thing, slot, MAX_JUNCTIONS);
         if (slot == NO_ID) return;
         code_pose(codec, &junction->pose);
+        codec_end_record(codec);
         if (!codec_reading(codec)) continue;
         ARRAY_RESERVE(&network->junctions, slot + 1);
         network->junctions.count = slot + 1;
@@ -134,6 +135,7 @@ static void code_tracks(Network *network, Codec *codec) {
         code_pieces(network_track(network, slot), codec);
         code_limits(network_track(network, slot), codec);
         code_marks(network, slot, codec);
+        codec_end_record(codec);
     }
 }
 

@@ -173,6 +173,11 @@ bool database_commit(Database *database, RailError *error) {
     return true;
 }
 
+void database_mark_format(Database *database) {
+    _Static_assert(STORAGE_FORMAT == 2, "a pragma takes no parameters");
+    database_query(database, "PRAGMA user_version = 2", "");
+}
+
 void database_empty_log(Database *database) {
     sqlite3_wal_checkpoint_v2(database->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
 }
@@ -214,8 +219,8 @@ static uint32_t big_endian(const uint8_t *bytes) {
 }
 
 static bool check_format(Database *database, uint64_t format) {
-    if (format == STORAGE_FORMAT || !database_ok(database)) return database_ok(database);
     if (format == 0) return database_damaged(database, DATABASE_FILE " names no format");
+    if (format <= STORAGE_FORMAT || !database_ok(database)) return database_ok(database);
     return folder_fail(database->folder, &database->fault,
                        "has format %" PRIu64 ", which is newer than this server's (%d); run a "
                        "newer server",

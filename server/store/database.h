@@ -9,7 +9,7 @@
 #include "server/store/folder.h"
 
 /* Rises when a server of today could no longer read the folder. */
-enum { STORAGE_FORMAT = 1 };
+enum { STORAGE_FORMAT = 2 };
 
 typedef struct Database Database;
 
@@ -28,6 +28,8 @@ uint64_t database_number(Database *database, const char *sql);
 void database_begin(Database *database);
 /* True once all of it is on the disk. Otherwise none of it is. */
 bool database_commit(Database *database, RailError *error);
+/* In a transaction. Earlier servers refuse the folder from then on. */
+void database_mark_format(Database *database);
 /* Tries to move SQLite's log into the file and give its room back. */
 void database_empty_log(Database *database);
 /* Ends a run of reads. False if any failed. */

@@ -49,9 +49,8 @@ static bool read_frame(const Buffer *image, Codec *codec, StoredClock *clock, Ra
 World *image_load(const Buffer *image, StoredClock *clock, RailError *error) {
     Codec codec;
     if (!read_frame(image, &codec, clock, error)) return NULL;
-    uint32_t simulation;
     RailError cause;
-    World *world = world_load(codec.input, codec.remaining, &simulation, &cause);
+    World *world = world_load(codec.input, codec.remaining, NULL, &cause);
     if (world == NULL) (void)refuse(error, "%s", cause.message);
     return world;
 }

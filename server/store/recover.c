@@ -7,9 +7,9 @@
 
 static bool rebuild(Recovered *recovered, const Buffer *snapshot, const Buffer *journal,
                     const Folder *folder, RailError *error) {
-    uint32_t simulation;
+    LoadReport report;
     RailError cause;
-    World *world = world_load(snapshot->bytes, snapshot->length, &simulation, &cause);
+    World *world = world_load(snapshot->bytes, snapshot->length, &report, &cause);
     if (world == NULL) {
         const char *kind = cause.reason == RAIL_UNAVAILABLE ? "needs a newer server" : "is damaged";
         return folder_fail(folder, error, "%s: world \"%s\": %s", kind, recovered->id,
@@ -18,7 +18,7 @@ static bool rebuild(Recovered *recovered, const Buffer *snapshot, const Buffer *
     recovered->world = world;
     recovered->snapshot_bytes = snapshot->length;
     recovered->replayed = journal->length > 0 || world->railway.tick != recovered->standing.tick;
-    recovered->converted = simulation != SIMULATION_VERSION;
+    recovered->converted = report.converted;
     return journal_apply(world, journal, recovered->standing.tick, &recovered->converted, &cause) ||
            folder_fail(folder, error,
                        "has a journal that this server cannot replay; run the one that wrote it, "

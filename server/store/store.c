@@ -275,6 +275,7 @@ Store *store_open(const char *data, const char *record_path, RailError *error) {
 bool store_start(Store *store, Relay *relay, RailError *error) {
     if (store->writer.database) {
         database_begin(store->writer.database);
+        database_mark_format(store->writer.database);
         if (!database_commit(store->writer.database, error)) return false;
     }
     if (store->record_path) store->recording = recording_open(store->record_path, error);

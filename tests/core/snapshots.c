@@ -63,7 +63,7 @@ static Buffer save_busy_world(void) {
 }
 
 static World *load(const Buffer *bytes, size_t length) {
-    return world_load(bytes->bytes, length, &(uint32_t){0}, &refusal);
+    return world_load(bytes->bytes, length, NULL, &refusal);
 }
 
 Test(snapshots, one_that_is_cut_short_or_from_a_newer_format_is_refused) {
@@ -74,6 +74,71 @@ Test(snapshots, one_that_is_cut_short_or_from_a_newer_format_is_refused) {
     }
     bytes.bytes[0] = 100;
     cr_assert(load(&bytes, bytes.length) == NULL && refusal.reason == RAIL_UNAVAILABLE);
+    buffer_free(&bytes);
+}
+
+/* As a later or an earlier version of the simulation would have stored it. */
+static World *convert(World *original) {
+    Buffer bytes = {0};
+    LoadReport report;
+    world_save(original, &bytes);
+    bytes.bytes[1] = SIMULATION_VERSION + 1;
+    World *converted = world_load(bytes.bytes, bytes.length, &report, &refusal);
+    cr_assert(converted && report.converted, "%s", refusal.message);
+    buffer_free(&bytes);
+    return converted;
+}
+
+Test(snapshots, under_another_simulation_trains_keep_their_places_and_run_on_safely) {
+    for (uint64_t seed = 300; seed < 303; seed++) {
+        scene_replace(region_create((RegionKind)(seed % REGION_KINDS), seed, 2));
+        for (int round = 0; round < 8; round++) {
+            run(45);
+            World *converted = convert(world);
+            ARRAY_EACH (const Train, was, &world->railway.trains) {
+                const Train *is = railway_train(&converted->railway, was->id);
+                cr_assert(same_place(train_head(is), train_head(was)));
+                cr_assert_eq(is->motion.speed, was->motion.speed);
+                cr_assert_eq(train_braking_s(is), train_braking_s(was));
+            }
+            cr_assert_eq(world_quick_hash(converted), world_quick_hash(world));
+            scene_replace(converted);
+        }
+    }
+}
+
+Test(snapshots, under_another_simulation_a_train_alone_loses_no_time) {
+    TrackId line = lay_line(1500);
+    add_stop(world, "west", line, 100, 100, NULL);
+    add_stop(world, "gate", line, 700, 10, NULL);
+    add_stop(world, "east", line, 1400, 100, NULL);
+    TrainId id = add_train(world, "t", 2, forward_at(line, 120));
+    give_orders_like(world, id, "~gate east west", (Order){.dwell = 5}, true);
+    World *converted = convert(world);
+    for (int second = 0; second < 200; second++) {
+        run(1);
+        for (int tick = 0; tick < TICK_RATE; tick++) world_step(converted);
+        World *next = convert(converted);
+        world_destroy(converted);
+        converted = next;
+    }
+    cr_assert_float_eq(railway_train(&converted->railway, id)->motion.odometer,
+                       railway_train(&world->railway, id)->motion.odometer, 0.001);
+    cr_assert_eq(converted->railway.events.last_seq, world->railway.events.last_seq);
+    world_destroy(converted);
+}
+
+Test(snapshots, a_field_or_section_of_a_later_version_is_never_dropped_in_silence) {
+    Buffer bytes = save_busy_world();
+    uint64_t clock_length;
+    memcpy(&clock_length, bytes.bytes + 3, sizeof clock_length);
+    char *end_of_clock = bytes.bytes + 3 + sizeof clock_length + clock_length - 1;
+    for (char *tag = end_of_clock; tag <= end_of_clock + 1; tag++) {
+        char original = *tag;
+        *tag = 99;
+        cr_assert(load(&bytes, bytes.length) == NULL && refusal.reason == RAIL_UNAVAILABLE);
+        *tag = original;
+    }
     buffer_free(&bytes);
 }
 

@@ -174,10 +174,9 @@ static void build_railway(Session *session) {
 /* Whatever commands can make must load from its snapshot, and run on as the original does. */
 static void check_snapshot(World *world) {
     Buffer bytes = {0};
-    uint32_t simulation;
     RailError error;
     world_save(world, &bytes);
-    World *copy = world_load(bytes.bytes, bytes.length, &simulation, &error);
+    World *copy = world_load(bytes.bytes, bytes.length, NULL, &error);
     if (copy == NULL) fprintf(stderr, "broken: %s\n", error.message);
     assert(copy != NULL);
     for (int tick = 0; tick < 20; tick++) world_step(world), world_step(copy);

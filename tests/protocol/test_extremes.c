@@ -163,10 +163,9 @@ static void expect_sound(const Rig *rig, const char *fault, uint64_t seed) {
 static void run_and_check(Rig *rig, uint32_t ticks, uint64_t seed) {
     expect_sound(rig, world_validate(rig->world), seed);
     Buffer bytes = {0};
-    uint32_t simulation;
     RailError error;
     world_save(rig->world, &bytes);
-    World *copy = world_load(bytes.bytes, bytes.length, &simulation, &error);
+    World *copy = world_load(bytes.bytes, bytes.length, NULL, &error);
     expect_sound(rig, copy ? NULL : error.message, seed);
     for (uint32_t tick = 0; tick < ticks; tick++) {
         world_step(rig->world);

@@ -54,7 +54,7 @@ static bool audit(Run *run, const char *after) {
     world_destroy(run->twin);
     Buffer bytes = {0};
     world_save(run->world, &bytes);
-    run->twin = world_load(bytes.bytes, bytes.length, &(uint32_t){0}, &refusal);
+    run->twin = world_load(bytes.bytes, bytes.length, NULL, &refusal);
     buffer_free(&bytes);
     return run->twin || run_fail(run, after, refusal.message);
 }

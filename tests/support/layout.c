@@ -134,9 +134,8 @@ TrainId any_train(const World *world, uint64_t *random) {
 
 World *world_copy(World *world) {
     Buffer bytes = {0};
-    uint32_t simulation;
     world_save(world, &bytes);
-    World *copy = world_load(bytes.bytes, bytes.length, &simulation, &refusal);
+    World *copy = world_load(bytes.bytes, bytes.length, NULL, &refusal);
     buffer_free(&bytes);
     must(copy != NULL);
     return copy;

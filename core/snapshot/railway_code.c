@@ -1,0 +1,22 @@
+#include "core/snapshot/railway_code.h"
+
+#include "core/base/limits.h"
+
+void clock_code(Railway *railway, Codec *codec) {
+    codec_u32(codec, "tick rate", &railway->tick_rate, MAX_TICK_RATE);
+    if (codec_require(codec, railway->tick_rate > 0, "tick rate"))
+        railway->tick_seconds = 1.0 / railway->tick_rate;
+    codec_u64(codec, "tick", &railway->tick, MAX_COUNTER);
+    codec_u64(codec, "random", &railway->random, UINT64_MAX);
+    codec_u64(codec, "last event", &railway->events.last_seq, MAX_COUNTER);
+    codec_end_record(codec);
+}
+
+void settings_code(Settings *settings, Codec *codec) {
+    codec_f64(codec, "reversal penalty", &settings->reversal_penalty, 0, MAX_REVERSAL_PENALTY);
+    codec_f64(codec, "push penalty", &settings->push_penalty, 0, MAX_PUSH_PENALTY);
+    codec_f64(codec, "clearance", &settings->clearance, 0, MAX_CLEARANCE);
+    codec_f64(codec, "headroom", &settings->headroom, 0, MAX_HEADROOM);
+    codec_f64(codec, "lateral acceleration", &settings->lateral_acceleration, 0, MAX_ACCELERATION);
+    codec_end_record(codec);
+}
