@@ -38,6 +38,32 @@ static void append_printable(Buffer *line, const char *text) {
     }
 }
 
+static void append_entry(Buffer *line, LogLevel level, const char *message) {
+    if (log_format == LOG_JSON) {
+        json_raw(line, "{\"time\":\"");
+        append_time(line);
+        json_raw(line, "\"");
+        json_put_string(line, "level", log_level_names[level]);
+        json_put_string(line, "message", message);
+        json_raw(line, "}");
+    } else {
+        append_time(line);
+        buffer_printf(line, " %-5s ", log_level_names[level]);
+        append_printable(line, message);
+    }
+    buffer_append_text(line, "\n");
+}
+
+void log_out_of_memory(size_t bytes) {
+    /* The entry fits in this room, so the buffer never grows. */
+    char message[128], room[1024];
+    Buffer line = {.bytes = room, .capacity = sizeof room};
+    snprintf(message, sizeof message,
+             "out of memory: %zu more bytes could not be had, so the server ends", bytes);
+    append_entry(&line, LOG_ERROR, message);
+    fwrite(line.bytes, 1, line.length, stderr);
+}
+
 void log_write(LogLevel level, const char *format, ...) {
     if (level > log_level) return;
     char message[2048];
@@ -47,19 +73,7 @@ void log_write(LogLevel level, const char *format, ...) {
     va_end(arguments);
 
     Buffer line = {0};
-    if (log_format == LOG_JSON) {
-        json_raw(&line, "{\"time\":\"");
-        append_time(&line);
-        json_raw(&line, "\"");
-        json_put_string(&line, "level", log_level_names[level]);
-        json_put_string(&line, "message", message);
-        json_raw(&line, "}");
-    } else {
-        append_time(&line);
-        buffer_printf(&line, " %-5s ", log_level_names[level]);
-        append_printable(&line, message);
-    }
-    buffer_append_text(&line, "\n");
+    append_entry(&line, level, message);
     fwrite(line.bytes, 1, line.length, stderr);
     buffer_free(&line);
 }

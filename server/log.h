@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stddef.h>
+
 typedef enum { LOG_ERROR, LOG_WARN, LOG_INFO, LOG_DEBUG } LogLevel;
 typedef enum { LOG_TEXT, LOG_JSON } LogFormat;
 
@@ -13,6 +15,8 @@ void log_configure(LogLevel most_detailed, LogFormat format);
 
 /* Escapes whatever could forge an entry or steer a terminal, so arguments may be clients' text. */
 void log_write(LogLevel level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* For memory_on_exhaustion. */
+void log_out_of_memory(size_t bytes);
 
 #define log_error(...) log_write(LOG_ERROR, __VA_ARGS__)
 #define log_warn(...) log_write(LOG_WARN, __VA_ARGS__)

@@ -34,6 +34,7 @@ static int run(const Options *options, bool health) {
 }
 
 int main(int argc, char **argv) {
+    memory_on_exhaustion(log_out_of_memory);
     if (argc > 1 && strcmp(argv[1], "replay") == 0) return replay_main(argv + 2);
     bool health = argc > 1 && strcmp(argv[1], "health") == 0;
     Options options;

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 
 void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size) {
-    if (wanted > UINT32_MAX) abort();
+    if (wanted > UINT32_MAX) memory_exhausted(SIZE_MAX);
     size_t room = (size_t)*capacity + *capacity / 2 + 2;
     if (room < wanted || room > UINT32_MAX) room = wanted;
     char *grown = memory_resize(items, room, size);

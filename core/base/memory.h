@@ -3,6 +3,11 @@
 
 #include <stddef.h>
 
+/* Reports that so many bytes could not be had, and aborts. */
+_Noreturn void memory_exhausted(size_t bytes);
+/* Has `report` called first. It must not allocate. Call before any thread starts. */
+void memory_on_exhaustion(void (*report)(size_t bytes));
+
 /* Zeroed. Release with free(). */
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -1,4 +1,4 @@
-/* cJSON behind the strict scan. Safe on any thread, provided that all parsing goes through here. */
+/* Text to a cJSON tree, through the strict scan. Any number of threads may parse at once. */
 #pragma once
 
 #include <cjson/cJSON.h>

@@ -9,7 +9,7 @@ typedef struct {
 } JsonSlice;
 
 typedef struct {
-    size_t max_depth;  /* cJSON stops at 1,000 */
+    size_t max_depth;  /* building and freeing a tree recurse this deep */
     size_t max_values; /* each costs about 100 bytes once parsed */
     /* Lets through repeated keys, numbers beyond a double (as infinities), and \u0000 and halves of
      * surrogate pairs (as \u0001), for a caller that trusts the text or reports them itself. */

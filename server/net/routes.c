@@ -12,7 +12,7 @@ typedef struct {
     const char *methods;
     void (*serve)(Connection *connection, const HttpHead *head);
     bool is_probe; /* answered even while the server is loading or full */
-} Route;
+} HttpRoute;
 
 /* Tokens and worlds */
 
@@ -187,15 +187,15 @@ static void serve_asset(Connection *connection, const HttpHead *head) {
 
 /* Dispatch */
 
-static const Route *find_route(const char *path) {
-    static const Route routes[] = {
+static const HttpRoute *find_route(const char *path) {
+    static const HttpRoute routes[] = {
         {"/healthz", "GET, HEAD", serve_health, true},
         {"/readyz", "GET, HEAD", serve_readiness, true},
         {"/metrics", "GET, HEAD", serve_metrics, false},
         {"/rpc", "POST", serve_rpc, false},
         {"/ws", "GET", serve_websocket, false},
     };
-    static const Route viewer = {"/", "GET, HEAD", serve_asset, false};
+    static const HttpRoute viewer = {"/", "GET, HEAD", serve_asset, false};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         if (strcmp(routes[i].path, path) == 0) return &routes[i];
     }
@@ -219,7 +219,8 @@ static const char *objection_to(const Connection *connection, const HttpHead *he
     return NULL;
 }
 
-static void serve_other_method(Connection *connection, const HttpHead *head, const Route *route) {
+static void serve_other_method(Connection *connection, const HttpHead *head,
+                               const HttpRoute *route) {
     Buffer headers = {0};
     buffer_printf(&headers, "Allow: %s, OPTIONS\r\n", route->methods);
     if (strcmp(head->method, "OPTIONS") == 0) {
@@ -237,7 +238,7 @@ static void serve_other_method(Connection *connection, const HttpHead *head, con
 void routes_serve(Connection *connection, const HttpHead *head) {
     static const char retry[] = "Retry-After: 1\r\n";
     const char *objection = objection_to(connection, head), *origin = head->headers[HEADER_ORIGIN];
-    const Route *route = find_route(head->path);
+    const HttpRoute *route = find_route(head->path);
     if (objection == NULL && origin != NULL) http_share_with(connection, origin);
 
     if (objection != NULL) {

@@ -4,10 +4,6 @@
 #include <stdio.h>
 #include <sys/random.h>
 
-void format_world_hash(World *world, char *text) {
-    snprintf(text, HASH_TEXT_BYTES, "%016" PRIx64, world_hash(world));
-}
-
 bool custody_require_here(const Custody *custody, RailError *error) {
     static const char *const phrases[] = {[CUSTODY_ARRIVING] = "is being moved here from",
                                           [CUSTODY_LEAVING] = "is being moved to",

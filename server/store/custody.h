@@ -36,8 +36,3 @@ bool custody_admits_copy(const Custody *custody, const World *world, const char 
                          bool replace, RailError *error);
 /* False, with RAIL_UNAVAILABLE, unless the world is here. */
 bool custody_require_here(const Custody *custody, RailError *error);
-
-enum { HASH_TEXT_BYTES = 17 };
-
-/* The world's hash as `get_hash` gives it. */
-void format_world_hash(World *world, char *text);

@@ -197,7 +197,7 @@ static bool create(Database *database) {
     sqlite3_int64 size;
     unsigned char *bytes = sqlite3_serialize(draft, "main", &size, 0);
     sqlite3_close(draft);
-    if (bytes == NULL) abort();
+    if (bytes == NULL) memory_exhausted((size_t)size);
     bytes[WRITE_VERSION_AT] = bytes[READ_VERSION_AT] = WAL_VERSION;
     bool made =
         folder_write(database->folder, DATABASE_FILE, bytes, (size_t)size, &database->fault);

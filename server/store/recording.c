@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "protocol/image.h"
 #include "protocol/json/base64.h"
 #include "protocol/json/write.h"
 #include "server/store/custody.h"
-#include "server/store/image.h"
 
 enum { IMAGE_BYTES_A_LINE = 3 << 18 };
 

@@ -4,12 +4,12 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "protocol/image.h"
 #include "protocol/json/base64.h"
 #include "protocol/json/write.h"
 #include "protocol/service.h"
 #include "server/log.h"
 #include "server/store/custody.h"
-#include "server/store/image.h"
 #include "server/store/journal.h"
 #include "server/store/recording.h"
 
@@ -73,8 +73,8 @@ static bool take_image(Replay *replay, const char *id, const char *text, bool mo
     if (!base64_append_decoded(&replay->image, text))
         return fail(replay, "the image is not base64");
     if (more) return true;
-    StoredClock clock = {0};
-    World *world = image_load(&replay->image, &clock, &replay->error);
+    ImageReport report;
+    World *world = image_load(&replay->image, &report, &replay->error);
     buffer_free(&replay->image);
     if (world) set_world(replay, id, world);
     return world != NULL;

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#define MIN_CLOCK_SPEED 0.01
-#define MAX_CLOCK_SPEED 1000.0
 #define MAX_TICK (UINT64_C(1) << 53)
 
 static void code_chars(Codec *codec, const char *field, char *chars, uint32_t size) {
@@ -11,11 +9,6 @@ static void code_chars(Codec *codec, const char *field, char *chars, uint32_t si
     codec_text(codec, field, &text, size - 1);
     if (codec_reading(codec)) snprintf(chars, size, "%s", text ? text->chars : "");
     text_release(text);
-}
-
-void stored_clock_code(StoredClock *clock, Codec *codec) {
-    codec_bool(codec, "paused", &clock->paused);
-    codec_f64(codec, "speed", &clock->speed, MIN_CLOCK_SPEED, MAX_CLOCK_SPEED);
 }
 
 void standing_code(Standing *standing, Codec *codec) {

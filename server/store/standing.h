@@ -1,8 +1,8 @@
 /* What is stored of a world besides its snapshot and its journal. */
 #pragma once
 
-#include "core/base/codec.h"
 #include "core/base/limits.h"
+#include "protocol/image.h"
 
 enum { MAX_URL_BYTES = 255 };
 
@@ -18,15 +18,9 @@ typedef struct {
 } Custody;
 
 typedef struct {
-    bool paused; /* by a command; --paused is not stored */
-    double speed;
-} StoredClock;
-
-typedef struct {
     uint64_t tick;
     StoredClock clock;
     Custody custody;
 } Standing;
 
-void stored_clock_code(StoredClock *clock, Codec *codec);
 void standing_code(Standing *standing, Codec *codec);

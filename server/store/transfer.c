@@ -1,9 +1,9 @@
 #include "server/store/transfer.h"
 
+#include "protocol/image.h"
 #include "protocol/json/base64.h"
 #include "protocol/json/write.h"
 #include "server/log.h"
-#include "server/store/image.h"
 #include "server/tick/host.h"
 #include "server/tick/methods.h"
 
@@ -95,15 +95,15 @@ static bool take_piece(const HostCall *call, size_t size) {
 
 static bool install_copy(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
-    StoredClock clock = {0};
-    World *world = image_load(&call->peer->transfer.image, &clock, call->error);
+    ImageReport report;
+    World *world = image_load(&call->peer->transfer.image, &report, call->error);
     if (world == NULL) return false;
     if (arg_has(call->params, "ticket")) {
         custody_of(hosted)->received = true;
     } else {
         *custody_of(hosted) = (Custody){0};
     }
-    keeper_replace(call->host, hosted, world, clock);
+    keeper_replace(call->host, hosted, world, report.clock);
     char hash[HASH_TEXT_BYTES];
     format_world_hash(world, hash);
     json_put_integer(call->result, "tick", world->railway.tick);

@@ -21,6 +21,31 @@ static void assert_wrote(Buffer *out, const char *expected) {
     buffer_free(out);
 }
 
+Test(json, numbers_read_as_the_c_library_reads_them) {
+    uint64_t random = 5;
+    for (int i = 0; i < 20000; i++) {
+        char text[128];
+        double value = random_between(&random, -1, 1) * pow(10, random_below(&random, 24) - 8.0);
+        snprintf(text, sizeof text, i % 3 ? "%.*f" : "%.*E", (int)random_below(&random, 20), value);
+        JsonFault fault;
+        cJSON *json = json_parse(text, strlen(text), JSON_STRICT, &fault);
+        if (json->valuedouble != strtod(text, NULL)) cr_assert_fail("%s", text);
+        cJSON_Delete(json);
+    }
+}
+
+Test(json, the_tree_is_the_one_that_cjson_would_make) {
+    const char *text = " {\"a\" : [ 1 , -0.5e1,true,false , null,[ ],{ } ] ,\"\\u00e9\\n\":"
+                       "\"\\\"\\\\\\/\\b\\f\\r\\t\\ud83d\\ude82\",\"\":\"\"} ";
+    JsonFault fault;
+    cJSON *ours = json_parse(text, strlen(text), JSON_STRICT, &fault), *theirs = cJSON_Parse(text);
+    cJSON_AddNullToObject(ours, "added");
+    cJSON_AddNullToObject(theirs, "added");
+    cr_assert(cJSON_Compare(ours, theirs, true));
+    cJSON_Delete(ours);
+    cJSON_Delete(theirs);
+}
+
 Test(json, what_cjson_would_let_through_is_refused) {
     static const char *const texts[] = {"",
                                         " ",

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "core/base/hash.h"
+#include "protocol/image.h"
 #include "server/store/custody.h"
-#include "server/store/image.h"
 #include "tests/store/scene.h"
 
 /* Movers act on what they were told long ago, in any order. They keep only the rule that `arrive`
@@ -80,17 +80,17 @@ Test(image, any_changed_byte_and_any_cut_is_refused) {
     journal_run_to(scene.world, 200);
     Buffer image = {0};
     image_save(scene.world, (StoredClock){true, 2.5}, &image);
-    StoredClock clock = {0};
+    ImageReport report;
     RailError error;
     for (size_t at = 0; at < image.length; at++) {
         image.bytes[at] ^= 0x10;
-        bool loads = image_load(&image, &clock, &error) ||
-                     image_load(&(Buffer){.bytes = image.bytes, .length = at}, &clock, &error);
+        bool loads = image_load(&image, &report, &error) ||
+                     image_load(&(Buffer){.bytes = image.bytes, .length = at}, &report, &error);
         if (loads) cr_assert_fail("byte %zu", at);
         image.bytes[at] ^= 0x10;
     }
-    World *copy = image_load(&image, &clock, &error);
-    cr_assert(copy && clock.paused && clock.speed == 2.5);
+    World *copy = image_load(&image, &report, &error);
+    cr_assert(copy && report.clock.paused && report.clock.speed == 2.5);
     cr_assert_eq(world_hash(copy), world_hash(scene.world));
     world_destroy(copy);
     buffer_free(&image);

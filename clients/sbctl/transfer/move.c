@@ -48,10 +48,7 @@ static bool expect_at_target(Move *move) {
 
 static bool copy_world(const Move *move, Stamp *original) {
     Buffer image = {0};
-    FILE *memory = open_memstream(&image.bytes, &image.length);
-    if (memory == NULL) return report_failure("out of memory");
-    bool copied = download_world(move->source.connection, memory, "the copy", original);
-    fclose(memory);
+    bool copied = download_world(move->source.connection, &image, original);
     Stamp copy;
     copied = copied && upload_world(move->target.connection, &image, false, move->ticket, &copy);
     buffer_free(&image);

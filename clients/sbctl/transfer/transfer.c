@@ -1,6 +1,5 @@
 #include "clients/sbctl/transfer/transfer.h"
 
-#include <errno.h>
 #include <stdarg.h>
 
 #include "clients/sbctl/json.h"
@@ -14,32 +13,25 @@ static void read_stamp(const cJSON *result, Stamp *stamp) {
     snprintf(stamp->hash, sizeof stamp->hash, "%s", member_text(result, "hash"));
 }
 
-static bool fetch_piece(Connection *connection, size_t offset, Buffer *piece, double *size,
-                        Stamp *stamp) {
+static bool fetch_piece(Connection *connection, Buffer *image, double *size, Stamp *stamp) {
+    size_t offset = image->length;
     char params[48];
     snprintf(params, sizeof params, "{\"offset\":%zu}", offset);
     cJSON *result = connection_call(connection, "export_world", params);
     if (result == NULL) return false;
-    piece->length = 0;
-    bool decoded = base64_append_decoded(piece, member_text(result, "data")) && piece->length > 0;
+    bool decoded =
+        base64_append_decoded(image, member_text(result, "data")) && image->length > offset;
     *size = member_number(result, "size");
     read_stamp(result, stamp);
     cJSON_Delete(result);
     return decoded || report_failure("export_world: the server sent a malformed piece");
 }
 
-bool download_world(Connection *connection, FILE *file, const char *label, Stamp *stamp) {
-    Buffer piece = {0};
-    bool going = true;
-    double size = 1;
-    for (size_t offset = 0; going && (double)offset < size; offset += piece.length) {
-        going =
-            fetch_piece(connection, offset, &piece, &size, stamp) &&
-            ((fwrite(piece.bytes, 1, piece.length, file) == piece.length && fflush(file) == 0) ||
-             report_failure("cannot write %s: %s", label, strerror(errno)));
+bool download_world(Connection *connection, Buffer *image, Stamp *stamp) {
+    for (double size = 1; (double)image->length < size;) {
+        if (!fetch_piece(connection, image, &size, stamp)) return false;
     }
-    buffer_free(&piece);
-    return going;
+    return true;
 }
 
 bool upload_world(Connection *connection, const Buffer *image, bool replace, const char *ticket,

@@ -10,8 +10,8 @@ typedef struct {
     char hash[MAX_ID_BYTES + 1];
 } Stamp;
 
-/* Writes the connection's world to `file`, which messages call `label`. */
-bool download_world(Connection *connection, FILE *file, const char *label, Stamp *stamp);
+/* Fills `image`, which must be empty, with the connection's world. */
+bool download_world(Connection *connection, Buffer *image, Stamp *stamp);
 /* `ticket` is a move's, or NULL. */
 bool upload_world(Connection *connection, const Buffer *image, bool replace, const char *ticket,
                   Stamp *stamp);
