@@ -1,9 +1,8 @@
 /* Questions about a world that change nothing in it. */
 #include "core/dispatch/planner.h"
-#include "core/edit/log.h"
 #include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* Limits that change and change back are skipped, up to this many. */
 #define MAX_LIMITS_READ 64
@@ -103,9 +102,8 @@ static Interval part_near(const Piece *piece, Box box) {
                       piece->start_at + part.to + SAME_PLACE};
 }
 
-void world_trains_in(const World *world, Box box, IdList *found) {
+void world_trains_in(const World *world, Box box, PieceRefs *pieces, IdList *found) {
     const Railway *railway = &world->railway;
-    PieceRefs *pieces = &world->edits->pieces;
     network_pieces_in(&railway->network, box, pieces);
     found->count = 0;
     ARRAY_EACH (const PieceRef, ref, pieces) {

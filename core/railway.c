@@ -1,5 +1,14 @@
 #include "core/railway.h"
 
+Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot) {
+    switch (kind) {
+    case KIND_TRACK: return &network_track(&railway->network, slot)->thing;
+    case KIND_JUNCTION: return &network_junction(&railway->network, slot)->thing;
+    case KIND_STOP: return &stops_get(&railway->stops, slot)->thing;
+    default: return &railway_train(railway, slot)->thing;
+    }
+}
+
 void railway_make_slot(Railway *railway, TrainId id) {
     ARRAY_RESERVE(&railway->trains, id + 1);
     ARRAY_RESERVE(&railway->cruising, id + 1);

@@ -2,19 +2,13 @@
 #pragma once
 
 #include "core/events.h"
+#include "core/read.h"
 #include "core/route/landmarks.h"
 #include "core/route/stops.h"
+#include "core/settings.h"
 #include "core/train/path_index.h"
 
-typedef struct {
-    double reversal_penalty, push_penalty;
-    double clearance, headroom;
-    double lateral_acceleration; /* limits speed on curves; 0 for no limit */
-} Settings;
-
 typedef struct Reservations Reservations;
-
-enum { STAMPS_KEPT = 512 };
 
 typedef struct {
     uint32_t tick_rate;
@@ -39,7 +33,7 @@ typedef struct {
     Events events;
     /* A ring of the latest trains to change, so that a reader can follow an edit without looking at
      * every train. A tick's rolling is left out. It is not stored, and decides nothing. */
-    TrainId stamped[STAMPS_KEPT];
+    TrainId stamped[TRAIN_CHANGES_KEPT];
     uint64_t stamp_count;
 } Railway;
 
@@ -50,10 +44,12 @@ static inline Train *railway_train(const Railway *railway, TrainId id) {
 
 /* The value for a member of the train's `changed`. */
 static inline uint64_t railway_stamp(Railway *railway, const Train *train) {
-    railway->stamped[railway->stamp_count++ % STAMPS_KEPT] = train->id;
+    railway->stamped[railway->stamp_count++ % TRAIN_CHANGES_KEPT] = train->id;
     return railway->revision;
 }
 
+/* The slot must be in its table. */
+Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot);
 /* Makes sure that there is a slot for a train of that id. */
 void railway_make_slot(Railway *railway, TrainId id);
 /* Call after any change to a train's path or cues. */

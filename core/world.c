@@ -1,4 +1,4 @@
-#include "core/world.h"
+#include "core/world_state.h"
 
 #include "core/base/memory.h"
 #include "core/edit/log.h"

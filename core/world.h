@@ -1,29 +1,14 @@
-/* One railway and everything that runs it. A world belongs to one thread. Callers may read
- * `railway`, and change it only through these functions.
+/* One railway and everything that runs it. A world belongs to one thread. These functions change
+ * it, and those of core/read.h look at it.
  *
  * Ids passed in must name living things, and single values must lie within core/base/limits.h. The
  * world checks all that depends on its state. A refusal changes nothing. */
 #pragma once
 
-#include "core/railway.h"
+#include "core/read.h"
 
 /* Rises whenever the same commands at the same ticks could give another hash. */
 #define SIMULATION_VERSION 2
-
-typedef struct Planner Planner;
-typedef struct Dispatcher Dispatcher;
-typedef struct EditLog EditLog;
-
-typedef struct {
-    Railway railway;
-    Planner *planner;
-    Dispatcher *dispatcher;
-    EditLog *edits;
-    /* Tracks, junctions, stops and trains that committed edits made, redefined or removed, in
-     * order. It grows until world_clear_changes. What ticks do to trains is in `Train.changed`. */
-    Changes changes;
-    bool still; /* no tick will change anything but the clock before the next edit */
-} World;
 
 World *world_create(uint32_t tick_rate, uint64_t seed);
 void world_destroy(World *world);
@@ -131,8 +116,8 @@ typedef struct {
 
 Outlook world_outlook(const World *world, TrainId id);
 
-/* Sets `found` to the trains that reach into the box, ascending. */
-void world_trains_in(const World *world, Box box, IdList *found);
+/* Sets `found` to the trains that reach into the box, ascending. `pieces` is working memory. */
+void world_trains_in(const World *world, Box box, PieceRefs *pieces, IdList *found);
 
 /* Work done since the world was created or loaded. */
 typedef struct {

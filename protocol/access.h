@@ -14,14 +14,14 @@ typedef struct {
 
 typedef struct {
     Role role;
-    /* Each is NULL, or passes is_valid_id. A player needs one of them. What an actor makes belongs
+    /* Each is NULL, or passes is_valid_id. A player needs one of them. What a caller makes belongs
      * to its team, else to itself; what an admin with neither makes has no owner. */
     const char *player, *team;
     Quota quota;
-} Actor;
+} Caller;
 
-static inline const char *actor_owner(const Actor *actor) {
-    return actor->team ? actor->team : actor->player;
+static inline const char *caller_owner(const Caller *caller) {
+    return caller->team ? caller->team : caller->player;
 }
 
 static inline const char *role_name(Role role) {

@@ -22,25 +22,25 @@ void command_free(Command *command) {
 
 bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot) {
     const char *noun = kind_noun(kind), *name = json_member(object.json, noun)->valuestring;
-    *slot = registry_find(kind_registry(command->railway, kind), name);
+    *slot = world_find(command->world, kind, name);
     return *slot != NO_ID ||
            rail_fail(command->error, RAIL_NOT_FOUND, noun, "no %s named \"%s\"", noun, name);
 }
 
-static bool is_actors(const Command *command, const char *owner) {
-    const char *own = actor_owner(command->actor);
+static bool is_callers(const Command *command, const char *owner) {
+    const char *own = caller_owner(command->caller);
     return owner && own && strcmp(owner, own) == 0;
 }
 
 /* Nobody makes a junction, so it goes with the oldest track that it lies on. */
-static const char *owner_of(const Railway *railway, Kind kind, uint32_t slot) {
-    const Thing *thing = thing_at(railway, kind, slot);
+static const char *owner_of(const World *world, Kind kind, uint32_t slot) {
+    const Thing *thing = world_thing(world, kind, slot);
     if (kind == KIND_JUNCTION) {
-        const Legs *sides = network_junction(&railway->network, slot)->sides;
+        const Legs *sides = network_junction(world_network(world), slot)->sides;
         const Thing *oldest = NULL;
         for (int side = 0; side < 2; side++) {
             if (sides[side].count == 0) continue;
-            const Thing *track = thing_at(railway, KIND_TRACK, sides[side].items[0].track);
+            const Thing *track = world_thing(world, KIND_TRACK, sides[side].items[0].track);
             if (oldest == NULL || track->serial < oldest->serial) oldest = track;
         }
         thing = oldest;
@@ -50,8 +50,8 @@ static const char *owner_of(const Railway *railway, Kind kind, uint32_t slot) {
 
 bool command_find_own(Command *command, Kind kind, uint32_t *slot) {
     if (!command_find(command, command->params, kind, slot)) return false;
-    const char *owner = owner_of(command->railway, kind, *slot), *noun = kind_noun(kind);
-    if (command->actor->role == ROLE_ADMIN || is_actors(command, owner)) return true;
+    const char *owner = owner_of(command->world, kind, *slot), *noun = kind_noun(kind);
+    if (command->caller->role == ROLE_ADMIN || is_callers(command, owner)) return true;
     const char *name = arg_string(command->params, noun);
     if (owner == NULL) {
         return rail_fail(command->error, RAIL_FORBIDDEN, noun,
@@ -84,12 +84,12 @@ void command_note_id(Command *command, const char *id) {
 
 bool command_label(Command *command, Label *label) {
     const char *owner = arg_string(command->params, "owner");
-    if (owner && command->actor->role != ROLE_ADMIN && !is_actors(command, owner)) {
+    if (owner && command->caller->role != ROLE_ADMIN && !is_callers(command, owner)) {
         return rail_fail(command->error, RAIL_FORBIDDEN, "owner",
                          "only an admin may make things for another owner");
     }
     label->id = command_new_id(command);
-    label->owner = owner ? owner : actor_owner(command->actor);
+    label->owner = owner ? owner : caller_owner(command->caller);
     label->meta = command_meta(command, command->params);
     return true;
 }
@@ -99,24 +99,24 @@ bool command_has_room(Command *command, Kind kind, uint32_t count) {
         [KIND_TRACK] = MAX_TRACKS, [KIND_STOP] = MAX_STOPS, [KIND_TRAIN] = MAX_TRAINS};
     const char *table = kind_table(kind);
     if (command->replaying) return true;
-    if (registry_count(kind_registry(command->railway, kind)) + (uint64_t)count > most[kind]) {
+    if (world_count(command->world, kind) + (uint64_t)count > most[kind]) {
         return rail_fail(command->error, RAIL_LIMIT, "", "a world may have at most %u %s",
                          most[kind], table);
     }
-    const Quota *quota = &command->actor->quota;
+    const Quota *quota = &command->caller->quota;
     uint32_t allowed = kind == KIND_TRACK  ? quota->tracks
                        : kind == KIND_STOP ? quota->stops
                                            : quota->trains;
-    if (command->actor->role == ROLE_ADMIN || allowed == 0) return true;
+    if (command->caller->role == ROLE_ADMIN || allowed == 0) return true;
     return command->usage.things[kind] + count <= allowed ||
            rail_fail(command->error, RAIL_LIMIT, "", "your quota of %s is %u", table, allowed);
 }
 
 bool command_charge(Command *command, Kind kind, uint32_t slot) {
     command->usage.things[kind]++;
-    command->usage.track_mm += charged_mm(command->railway, kind, slot);
-    double allowed = command->actor->quota.track_length;
-    if (kind != KIND_TRACK || command->actor->role == ROLE_ADMIN || allowed == 0) return true;
+    command->usage.track_mm += charged_mm(command->world, kind, slot);
+    double allowed = command->caller->quota.track_length;
+    if (kind != KIND_TRACK || command->caller->role == ROLE_ADMIN || allowed == 0) return true;
     double wanted = (double)command->usage.track_mm / 1000;
     return wanted <= allowed ||
            rail_fail(command->error, RAIL_LIMIT, "",
@@ -125,19 +125,19 @@ bool command_charge(Command *command, Kind kind, uint32_t slot) {
 }
 
 void command_refund(Command *command, Kind kind, uint32_t slot) {
-    if (!is_actors(command, owner_of(command->railway, kind, slot))) return;
+    if (!is_callers(command, owner_of(command->world, kind, slot))) return;
     command->usage.things[kind]--;
-    command->usage.track_mm -= charged_mm(command->railway, kind, slot);
+    command->usage.track_mm -= charged_mm(command->world, kind, slot);
 }
 
 bool command_return_thing(Command *command, Kind kind, uint32_t slot) {
-    json_put_string(command->result, "id", thing_name(command->railway, kind, slot));
+    json_put_string(command->result, "id", thing_name(command->world, kind, slot));
     encode_thing(command->result, command->world, kind, slot);
     return true;
 }
 
 bool command_made(Command *command, Kind kind, uint32_t slot) {
-    command_note_id(command, thing_name(command->railway, kind, slot));
+    command_note_id(command, thing_name(command->world, kind, slot));
     return command_charge(command, kind, slot) && command_return_thing(command, kind, slot);
 }
 

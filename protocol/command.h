@@ -9,14 +9,13 @@ typedef struct Publisher Publisher;
 
 struct Command {
     World *world;
-    const Railway *railway;
-    const Actor *actor;
+    const Caller *caller;
     Arg params;
     Buffer *result; /* an open object, for the method's members */
     RailError *error;
     Publisher *publisher;     /* NULL in a replay */
     Subscriber **subscriber;  /* NULL if the transport cannot carry deltas */
-    Usage usage;              /* the actor's, with this request so far; only if it has a quota */
+    Usage usage;              /* the caller's, with this request so far; only if it has a quota */
     Buffer meta;              /* see command_meta */
     Buffer made;              /* the ids that it made up, for its record */
     const cJSON *made_before; /* in a replay that keeps such ids, the next of them */
@@ -33,7 +32,7 @@ void command_free(Command *command);
 
 /* The thing that a field names. The field is called after the kind: "track", "stop" and so on. */
 bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot);
-/* The same among the parameters, if the actor may change it. */
+/* The same among the parameters, if the caller may change it. */
 bool command_find_own(Command *command, Kind kind, uint32_t *slot);
 
 /* The id, owner and meta of a new thing. */
@@ -44,9 +43,9 @@ void command_note_id(Command *command, const char *id);
 /* An object's `meta` as compact text, or NULL. It lasts until the next call. */
 const char *command_meta(Command *command, Arg object);
 
-/* Whether the world and the actor's quota have room for that many more things. */
+/* Whether the world and the caller's quota have room for that many more things. */
 bool command_has_room(Command *command, Kind kind, uint32_t count);
-/* Counts a thing that was just made against the actor's quota. */
+/* Counts a thing that was just made against the caller's quota. */
 bool command_charge(Command *command, Kind kind, uint32_t slot);
 /* Call before removing a thing, so that the rest of a transaction can use its share. */
 void command_refund(Command *command, Kind kind, uint32_t slot);

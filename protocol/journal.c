@@ -6,7 +6,7 @@ void journal_write(Buffer *out, const Request *request, const Command *command) 
     json_key(out, "params");
     const cJSON *params = request->params.json;
     json_compact(out, params ? json_source(request->message->text, params) : (JsonSlice){"{}", 2});
-    const char *owner = actor_owner(command->actor);
+    const char *owner = caller_owner(command->caller);
     if (owner) json_put_string(out, "owner", owner);
     if (command->made.length > 0) {
         json_put_raw(out, "made", "[");
@@ -33,11 +33,10 @@ static bool apply(World *world, Arg record, bool keep_ids, RailError *error) {
     const cJSON *params = arg_field(record, "params").json;
     if (!method_validate(method, params, record.text, error)) return false;
 
-    Actor actor = {.role = ROLE_ADMIN, .player = arg_string(record, "owner")};
+    Caller caller = {.role = ROLE_ADMIN, .player = arg_string(record, "owner")};
     Buffer result = {0};
     Command command = {.world = world,
-                       .railway = &world->railway,
-                       .actor = &actor,
+                       .caller = &caller,
                        .params.text = record.text,
                        .result = &result,
                        .error = error,

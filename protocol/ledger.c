@@ -2,9 +2,9 @@
 
 #include "protocol/state/things.h"
 
-uint32_t charged_mm(const Railway *railway, Kind kind, uint32_t slot) {
+uint32_t charged_mm(const World *world, Kind kind, uint32_t slot) {
     if (kind != KIND_TRACK) return 0;
-    return (uint32_t)llround(network_track(&railway->network, slot)->length * 1000);
+    return (uint32_t)llround(network_track(world_network(world), slot)->length * 1000);
 }
 
 static void post(Ledger *ledger, Kind kind, Charge charge, int sign) {
@@ -23,30 +23,30 @@ static uint32_t account_of(Ledger *ledger, Text *owner) {
 }
 
 /* Replaces a slot's charge with one for whatever is there now. */
-static void recharge(Ledger *ledger, const Railway *railway, Kind kind, uint32_t slot) {
+static void recharge(Ledger *ledger, const World *world, Kind kind, uint32_t slot) {
     ARRAY_RESERVE(&ledger->charges[kind], (size_t)slot + 1);
     Charge *charge = &ledger->charges[kind].items[slot];
     post(ledger, kind, *charge, -1);
     *charge = (Charge){0};
-    const Thing *thing = living_thing(railway, kind, slot);
+    const Thing *thing = world_thing(world, kind, slot);
     if (thing == NULL || thing->owner == NULL) return;
-    *charge = (Charge){account_of(ledger, thing->owner), charged_mm(railway, kind, slot)};
+    *charge = (Charge){account_of(ledger, thing->owner), charged_mm(world, kind, slot)};
     post(ledger, kind, *charge, 1);
 }
 
-Usage ledger_usage(Ledger *ledger, const Railway *railway, const char *owner) {
+Usage ledger_usage(Ledger *ledger, const World *world, const char *owner) {
     for (Kind kind = 0; kind < KIND_COUNT && !ledger->open; kind++) {
-        uint32_t slots = kind_registry(railway, kind)->slot_count;
-        for (uint32_t slot = 0; slot < slots; slot++) recharge(ledger, railway, kind, slot);
+        uint32_t slots = world_registry(world, kind)->slot_count;
+        for (uint32_t slot = 0; slot < slots; slot++) recharge(ledger, world, kind, slot);
     }
     ledger->open = true;
     uint32_t index = names_find(&ledger->owners, owner);
     return index == NO_ID ? (Usage){0} : ledger->accounts.items[index];
 }
 
-void ledger_update(Ledger *ledger, const Railway *railway, const Changes *changes) {
+void ledger_update(Ledger *ledger, const World *world, const Changes *changes) {
     if (!ledger->open) return;
-    ARRAY_EACH (const Change, change, changes) recharge(ledger, railway, change->kind, change->id);
+    ARRAY_EACH (const Change, change, changes) recharge(ledger, world, change->kind, change->id);
 }
 
 void ledger_free(Ledger *ledger) {

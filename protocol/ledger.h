@@ -22,9 +22,9 @@ typedef struct {
 } Ledger;
 
 /* The world must not be in a transaction. */
-Usage ledger_usage(Ledger *ledger, const Railway *railway, const char *owner);
-void ledger_update(Ledger *ledger, const Railway *railway, const Changes *changes);
+Usage ledger_usage(Ledger *ledger, const World *world, const char *owner);
+void ledger_update(Ledger *ledger, const World *world, const Changes *changes);
 void ledger_free(Ledger *ledger);
 
 /* A track's length, or 0 for any other thing. */
-uint32_t charged_mm(const Railway *railway, Kind kind, uint32_t slot);
+uint32_t charged_mm(const World *world, Kind kind, uint32_t slot);

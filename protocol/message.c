@@ -180,24 +180,24 @@ bool request_edits(const Request *request) {
     return request->method->edits && !cJSON_IsTrue(json_member(request->params.json, "dry_run"));
 }
 
-static bool check_role(const Request *request, const Actor *actor, RailError *error) {
+static bool check_role(const Request *request, const Caller *caller, RailError *error) {
     const Method *method = request->method;
-    if (actor->role == ROLE_GUEST && (method == NULL || method->role != ROLE_GUEST)) {
+    if (caller->role == ROLE_GUEST && (method == NULL || method->role != ROLE_GUEST)) {
         return rail_fail(error, RAIL_UNAUTHORIZED, "",
                          "this server needs a token: pass one to hello");
     }
     if (method == NULL) return fail_unknown_method(request, error);
     Role needed = method->role < ROLE_PLAYER && request_edits(request) ? ROLE_PLAYER : method->role;
-    return actor->role >= needed ||
+    return caller->role >= needed ||
            rail_fail(error, RAIL_FORBIDDEN, "", "%s needs the role %s; yours is %s", method->name,
-                     role_name(needed), role_name(actor->role));
+                     role_name(needed), role_name(caller->role));
 }
 
-bool request_admit(const Request *request, const Actor *actor, Failure *failure) {
+bool request_admit(const Request *request, const Caller *caller, Failure *failure) {
     RailError *error = &failure->error;
     failure->index = -1;
     if (request->method == NULL && !check_envelope(request, error)) return false;
-    if (!check_role(request, actor, error)) return false;
+    if (!check_role(request, caller, error)) return false;
     if (request->valid) return true;
     check_params(request, error);
     failure->index = command_index(error);

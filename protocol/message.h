@@ -1,7 +1,7 @@
 /* JSON-RPC 2.0: a message in, replies out. A parsed message is immutable, so one thread may parse
  * it and another run and free it. A host serves each request of a message like this:
  *
- *     if (!request_admit(request, actor, &failure))  reply_failure(out, request, &failure);
+ *     if (!request_admit(request, caller, &failure))  reply_failure(out, request, &failure);
  *     else if (request->method->run == NULL)         the host's own code, chosen by name
  *     else                                           service_run, then reply_outcome
  *
@@ -46,9 +46,9 @@ typedef struct {
     int32_t index; /* of the command at fault in a transaction, else -1 */
 } Failure;
 
-/* Any thread. Whether the request is well formed and the actor's role allows it. A guest is told
+/* Any thread. Whether the request is well formed and the caller's role allows it. A guest is told
  * only that it needs a token, unless it says `hello`. */
-bool request_admit(const Request *request, const Actor *actor, Failure *failure);
+bool request_admit(const Request *request, const Caller *caller, Failure *failure);
 
 /* Whether an admitted request would edit the world if it succeeded. A dry run would not. */
 bool request_edits(const Request *request);

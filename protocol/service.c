@@ -30,7 +30,7 @@ void service_destroy(Service *service) {
 }
 
 void service_set_clock(Service *service, bool paused, double speed) {
-    service->publisher.clock = (Clock){paused, speed};
+    service->publisher.clock = (ShownClock){paused, speed};
 }
 
 void subscriber_move(Subscriber *subscriber, Service *service) {
@@ -42,28 +42,27 @@ static void empty(Buffer *buffer) {
     buffer->length = 0;
 }
 
-static bool has_quota(const Actor *actor) {
-    const Quota *quota = &actor->quota;
-    return actor->role != ROLE_ADMIN && actor_owner(actor) &&
+static bool has_quota(const Caller *caller) {
+    const Quota *quota = &caller->quota;
+    return caller->role != ROLE_ADMIN && caller_owner(caller) &&
            (quota->track_length > 0 || quota->tracks || quota->stops || quota->trains);
 }
 
-void service_run(Service *service, const Request *request, const Actor *actor,
+void service_run(Service *service, const Request *request, const Caller *caller,
                  Subscriber **subscriber, Outcome *outcome) {
     World *world = service->world;
     empty(&outcome->result);
     empty(&outcome->record);
     Command command = {.world = world,
-                       .railway = &world->railway,
-                       .actor = actor,
+                       .caller = caller,
                        .params = request->params,
                        .result = &outcome->result,
                        .error = &outcome->failure.error,
                        .publisher = &service->publisher,
                        .subscriber = subscriber,
                        .changed = request_edits(request)};
-    if (request->method->edits && has_quota(actor)) {
-        command.usage = ledger_usage(&service->ledger, &world->railway, actor_owner(actor));
+    if (request->method->edits && has_quota(caller)) {
+        command.usage = ledger_usage(&service->ledger, world, caller_owner(caller));
     }
     outcome->ok = command_run(&command, request->method, request->params.json);
 
@@ -72,8 +71,8 @@ void service_run(Service *service, const Request *request, const Actor *actor,
     outcome->publish = outcome->ok && (request_edits(request) || command.publish);
     if (outcome->changed) journal_write(&outcome->record, request, &command);
     command_free(&command);
-    ledger_update(&service->ledger, &world->railway, &world->changes);
-    if (outcome->changed) publisher_note_changes(&service->publisher, &world->changes);
+    ledger_update(&service->ledger, world, world_changes(world));
+    if (outcome->changed) publisher_note_changes(&service->publisher, world_changes(world));
     world_clear_changes(world);
 }
 

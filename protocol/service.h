@@ -28,7 +28,7 @@ typedef struct {
 
 /* Runs an admitted request whose method has a `run`. `subscriber` is where the connection keeps its
  * subscription, at first NULL; pass NULL itself for a transport that cannot carry deltas. */
-void service_run(Service *service, const Request *request, const Actor *actor,
+void service_run(Service *service, const Request *request, const Caller *caller,
                  Subscriber **subscriber, Outcome *outcome);
 void reply_outcome(Buffer *out, const Request *request, const Outcome *outcome);
 void outcome_free(Outcome *outcome);

@@ -10,7 +10,6 @@ void edit_log_free(EditLog *log) {
     ARRAY_FREE(&log->edits);
     ARRAY_FREE(&log->open);
     ARRAY_FREE(&log->to_review);
-    ARRAY_FREE(&log->pieces);
 }
 
 void edit_touch(World *world) {
@@ -18,17 +17,9 @@ void edit_touch(World *world) {
     world->still = false;
 }
 
-static Thing *thing_of(const World *world, Kind kind, uint32_t id) {
-    const Railway *railway = &world->railway;
-    if (kind == KIND_TRACK) return &network_track(&railway->network, id)->thing;
-    if (kind == KIND_JUNCTION) return &network_junction(&railway->network, id)->thing;
-    return kind == KIND_STOP ? &stops_get(&railway->stops, id)->thing
-                             : &railway_train(railway, id)->thing;
-}
-
 void edit_note(World *world, Kind kind, uint32_t id) {
     ARRAY_PUSH(&world->changes,
-               (Change){kind, id, text_share(thing_of(world, kind, id)->id), false});
+               (Change){kind, id, text_share(railway_thing(&world->railway, kind, id)->id), false});
     if (kind != KIND_TRAIN) return;
     Train *train = railway_train(&world->railway, id);
     train->changed.definition = train->changed.status = train->changed.motion =
@@ -136,6 +127,6 @@ void world_make_up_group_id(World *world, char *id) {
 
 void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta) {
     edit_touch(world);
-    text_replace(&thing_of(world, kind, id)->meta, text_new(meta));
+    text_replace(&railway_thing(&world->railway, kind, id)->meta, text_new(meta));
     edit_note(world, kind, id);
 }

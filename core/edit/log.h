@@ -2,7 +2,7 @@
  * means for the trains' routes and bookings waits for the commit. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 typedef enum { LAID_TRACK, LIFTED_TRACK, ADDED_STOP, LIFTED_STOP, ADDED_TRAIN } EditKind;
 
@@ -21,7 +21,6 @@ struct EditLog {
     ARRAY(Edit) edits;
     ARRAY(Savepoint) open;
     IdList to_review; /* trains under or ahead of which a junction has changed */
-    PieceRefs pieces; /* working memory for queries */
 };
 
 void edit_log_free(EditLog *log);

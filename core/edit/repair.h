@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dispatch/planner.h"
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* A part of a track that trains may no longer use. */
 typedef struct {

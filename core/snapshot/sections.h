@@ -1,7 +1,7 @@
 /* The parts of a snapshot. Each is stored as its tag, its length and its records. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 typedef enum {
     SECTION_LASTING, /* what players made, and where trains are */

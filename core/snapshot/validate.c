@@ -6,7 +6,7 @@
 #include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* Joins have gaps, so a train measured from its other end can differ by about this much. */
 #define JOIN_SLACK (4 * JOIN_DISTANCE)

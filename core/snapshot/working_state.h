@@ -3,7 +3,7 @@
  * `restart` takes the place of reading. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* planner_code.c */
 

@@ -9,16 +9,7 @@
 #include "core/track/span.h"
 #include "core/train/consist.h"
 #include "core/train/schedule.h"
-
-typedef enum {
-    STATUS_IDLE,
-    STATUS_RUNNING,
-    STATUS_DWELLING,
-    STATUS_WAITING,
-    STATUS_NO_ROUTE,
-    STATUS_STALLED,
-    STATUS_COUNT,
-} TrainStatus;
+#include "core/train/visible.h"
 
 typedef enum { CUE_HALT, CUE_VIA, CUE_REVERSE } CueKind;
 
@@ -38,11 +29,6 @@ typedef struct {
     /* How far it lies past that place, on the same track. Not 0 only in the gap of a join. */
     double overrun;
 } Bogie;
-
-typedef struct {
-    JunctionId junction;
-    TrackId from, to;
-} TurnoutUnder;
 
 /* A turn to run over a stretch of the path, up to `end_s`. Lower numbers go first. */
 typedef struct {
@@ -84,10 +70,10 @@ typedef struct {
 
 /* Where the train is and how it moves. */
 typedef struct {
-    Bogie *bogies;                /* two a car, from the head back */
-    ARRAY(TurnoutUnder) turnouts; /* head first */
-    bool reversed;                /* the last car leads */
-    bool stalled;                 /* on a hill that is too much for it */
+    Bogie *bogies;          /* two a car, from the head back */
+    TurnoutsUnder turnouts; /* head first */
+    bool reversed;          /* the last car leads */
+    bool stalled;           /* on a hill that is too much for it */
     double head_s, speed, odometer;
     double body_length;       /* head to tail along the track, which curves and grades alter */
     double last_acceleration; /* over the latest tick */
@@ -158,13 +144,7 @@ typedef struct {
         double review_tail_s;
         double rigid_s; /* for the bogies, while the whole train is on one piece */
     } ahead;
-    /* The world's `revision` when each part last changed. */
-    struct {
-        uint64_t motion;     /* speed, odometer, head, bogies and turnouts */
-        uint64_t status;     /* status, order, reversed and waiting_for */
-        uint64_t path;       /* the spans or cues ahead */
-        uint64_t definition; /* all else */
-    } changed;
+    TrainRevisions changed;
     Stock stock;
     Orders orders;
     Route route;

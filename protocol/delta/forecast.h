@@ -3,7 +3,7 @@
  * in docs/motion.md. */
 #pragma once
 
-#include "core/railway.h"
+#include "core/read.h"
 
 /* Rounded as it is sent. */
 typedef struct {
@@ -30,16 +30,18 @@ typedef struct {
 } Forecast;
 
 /* Call whenever the train has moved. */
-bool forecast_law_holds(Forecast *forecast, const Railway *railway, const Train *train);
-void forecast_renew_law(Forecast *forecast, const Railway *railway, const Train *train);
+bool forecast_law_holds(Forecast *forecast, const World *world, const TrainMovement *train);
+void forecast_renew_law(Forecast *forecast, const World *world, const TrainMovement *train);
 
 /* `replanned` says that the train's spans or cues may have changed since the last call. */
-bool forecast_path_holds(const Forecast *forecast, const Railway *railway, const Train *train,
-                         bool replanned);
-void forecast_renew_path(Forecast *forecast, const Railway *railway, const Train *train);
+bool forecast_path_holds(const Forecast *forecast, const World *world, TrainId id,
+                         const TrainMovement *train, bool replanned);
+void forecast_renew_path(Forecast *forecast, const World *world, TrainId id,
+                         const TrainMovement *train);
 
 void forecast_free(Forecast *forecast);
 
 /* The members `law` and `path`. */
 void encode_law(Buffer *out, const Law *law);
-void encode_path(Buffer *out, const Forecast *forecast, const Network *network, const Train *train);
+void encode_path(Buffer *out, const Forecast *forecast, const Network *network,
+                 const TrainMovement *train);

@@ -7,7 +7,7 @@
 typedef struct {
     Subscriber *subscriber;
     Publisher *publisher;
-    const Railway *railway;
+    const World *world;
     Parts *parts;
     Kind kind;
     bool due;
@@ -46,7 +46,7 @@ static void append_ids(IdList *list, const IdList *more) {
 static bool is_shown(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
     if (subscriber->listed) return has_id(&subscriber->shown[table->kind], slot);
-    return thing_at(table->railway, table->kind, slot)->serial <= subscriber->serials[table->kind];
+    return world_thing(table->world, table->kind, slot)->serial <= subscriber->serials[table->kind];
 }
 
 static void read_edits(Table *table) {
@@ -56,7 +56,7 @@ static void read_edits(Table *table) {
     dropped->count = 0;
     for (uint64_t i = subscriber->edits_seen - publisher->first_edit; i < publisher->edits.count;
          i++) {
-        const Edit *edit = &publisher->edits.items[i];
+        const PendingChange *edit = &publisher->edits.items[i];
         const Change *change = &edit->change;
         if (change->kind != table->kind) continue;
         if (!change->removed) {
@@ -80,14 +80,14 @@ static void gather_candidates(Table *table) {
     IdList *candidates = table->candidates;
     bool mirrors_all = !subscriber->listed && !subscriber->starting;
     if (subscriber->moved && (!interest->bounded || mirrors_all)) {
-        uint32_t slots = kind_registry(table->railway, table->kind)->slot_count;
+        uint32_t slots = world_registry(table->world, table->kind)->slot_count;
         for (uint32_t slot = 0; slot < slots; slot++) ARRAY_PUSH(candidates, slot);
         return;
     }
     append_ids(candidates, table->edited);
     if (interest->bounded && table->kind == KIND_TRAIN) {
         ARRAY_EACH (const uint32_t, id, table->edited) {
-            if (living_thing(table->railway, KIND_TRAIN, *id)) region_note_train(subscriber, *id);
+            if (world_thing(table->world, KIND_TRAIN, *id)) region_note_train(subscriber, *id);
         }
         if (table->due) region_gather_trains(subscriber, candidates);
     } else if (subscriber->moved) {
@@ -104,11 +104,11 @@ static void sort_candidates(Table *table) {
     IdList *shown = &subscriber->shown[table->kind], *left = &table->publisher->scratch.left;
     left->count = 0;
     ARRAY_EACH (const uint32_t, slot, table->candidates) {
-        const Thing *thing = living_thing(table->railway, table->kind, *slot);
+        const Thing *thing = world_thing(table->world, table->kind, *slot);
         if (thing == NULL) continue;
         bool was = is_shown(table, *slot);
-        bool is = !interest->bounded ||
-                  region_holds(table->railway, interest->region, table->kind, *slot);
+        bool is =
+            !interest->bounded || region_holds(table->world, interest->region, table->kind, *slot);
         if (is && !was) ARRAY_PUSH(table->entered, *slot);
         if (was && !is) {
             ARRAY_PUSH(table->gone, thing->id);
@@ -126,7 +126,7 @@ static void sort_candidates(Table *table) {
 /* Whether the mirror held the slot's thing before this delta, and still will after it. */
 static bool stays(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
-    if (living_thing(table->railway, table->kind, slot) == NULL) return false;
+    if (world_thing(table->world, table->kind, slot) == NULL) return false;
     if (subscriber->interest.bounded && !has_id(&subscriber->shown[table->kind], slot))
         return false;
     return !has_id(table->entered, slot);
@@ -140,7 +140,7 @@ static Buffer *begin_member(const Table *table, const Text *name) {
 }
 
 static Buffer *begin_thing(const Table *table, uint32_t slot) {
-    Buffer *out = begin_member(table, thing_at(table->railway, table->kind, slot)->id);
+    Buffer *out = begin_member(table, world_thing(table->world, table->kind, slot)->id);
     json_raw(out, "{");
     return out;
 }
@@ -157,7 +157,7 @@ static int compare_names(const void *left, const void *right) {
 /* A merge patch cannot replace an object, only merge into it. So a thing that was made again, or
  * whose meta was replaced, is cleared in one part of the delta and written in the next. */
 static void write_removals(const Table *table) {
-    const Registry *registry = kind_registry(table->railway, table->kind);
+    const Registry *registry = world_registry(table->world, table->kind);
     bool rewritten = false;
     ARRAY_SORT(table->gone, compare_names);
     ARRAY_EACH (Text *, name, table->gone) {
@@ -167,7 +167,7 @@ static void write_removals(const Table *table) {
         rewritten |= has_id(table->entered, registry_find(registry, (*name)->chars));
     }
     ARRAY_EACH (const uint32_t, slot, table->stale_meta) {
-        if (!stays(table, *slot) || thing_at(table->railway, table->kind, *slot)->meta == NULL)
+        if (!stays(table, *slot) || world_thing(table->world, table->kind, *slot)->meta == NULL)
             continue;
         Buffer *out = begin_thing(table, *slot);
         json_put_raw(out, "meta", "null");
@@ -201,7 +201,7 @@ static void write_whole(const Table *table, uint32_t slot, bool over_old) {
     } else {
         publisher_write_thing(table->publisher, out, table->kind, slot);
     }
-    if (over_old) encode_absent(out, table->railway, table->kind, slot);
+    if (over_old) encode_absent(out, table->world, table->kind, slot);
     end_thing(table, out);
 }
 
@@ -228,9 +228,9 @@ static void update_train(const Table *table, TrainId id) {
 
     Buffer *out = begin_thing(table, id);
     write_facets(table, out, id, facets);
-    if (facets & FACET_BIT(FACET_DEFINITION)) encode_absent(out, table->railway, KIND_TRAIN, id);
+    if (facets & FACET_BIT(FACET_DEFINITION)) encode_absent(out, table->world, KIND_TRAIN, id);
     if (facets & FACET_BIT(FACET_STATUS) &&
-        railway_train(table->railway, id)->status != STATUS_WAITING) {
+        world_train_activity(table->world, id).waiting_for == NULL) {
         json_put_raw(out, "waiting_for", "null");
     }
     end_thing(table, out);
@@ -251,7 +251,7 @@ static void update_recent_trains(const Table *table) {
         const RecencyLink *links = publisher->trains.items[id].links;
         if (links[moving].edition <= subscriber->movement_edition) break;
         if (moving == BY_MOVEMENT && links[moving].older != NO_ID)
-            train_prefetch(railway_train(table->railway, links[moving].older));
+            world_train_prefetch(table->world, links[moving].older);
         if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
         id = links[moving].older;
     }
@@ -285,7 +285,7 @@ void patch_table(Subscriber *subscriber, Parts *parts, Kind kind, bool due) {
     if (kind != KIND_TRAIN && !edited && !subscriber->moved) return;
     Table table = {.subscriber = subscriber,
                    .publisher = publisher,
-                   .railway = &publisher->world->railway,
+                   .world = publisher->world,
                    .parts = parts,
                    .kind = kind,
                    .due = due,
@@ -307,6 +307,6 @@ void patch_table(Subscriber *subscriber, Parts *parts, Kind kind, bool due) {
     } else {
         write_updates(&table);
     }
-    subscriber->serials[kind] = kind_registry(table.railway, kind)->next_serial;
+    subscriber->serials[kind] = world_registry(table.world, kind)->next_serial;
     if (!subscriber->interest.bounded) subscriber->shown[kind].count = 0;
 }

@@ -108,9 +108,9 @@ static void add_span(Chain *chain, const Track *track, Span span) {
 }
 
 void encode_path(Buffer *out, const Forecast *forecast, const Network *network,
-                 const Train *train) {
-    Way way = WAY(&train->route.path);
-    double start_s = greater(train_tail_s(train), way.items[0].start_s);
+                 const TrainMovement *train) {
+    Way way = train->path;
+    double start_s = greater(train->tail_s, way.items[0].start_s);
     Chain chain = {.out = out, .open = {.from_s = start_s, .to_s = start_s}, .written_s = start_s};
     json_put_raw(out, "path", "{");
     json_put_number(out, "start", start_s - forecast->odometer_lag);

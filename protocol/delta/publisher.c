@@ -18,7 +18,7 @@ void publisher_init(Publisher *publisher, const World *world) {
 
 static void drop_edits(Publisher *publisher, uint32_t count) {
     if (count == 0) return;
-    Edit *edits = publisher->edits.items;
+    PendingChange *edits = publisher->edits.items;
     for (uint32_t i = 0; i < count; i++) text_release(edits[i].change.name);
     publisher->edits.count -= count;
     publisher->first_edit += count;
@@ -49,7 +49,7 @@ void publisher_free(Publisher *publisher) {
     buffer_free(&publisher->fragments);
     for (Kind kind = 0; kind < KIND_TRAIN; kind++) ARRAY_FREE(&publisher->fixed_fragments[kind]);
     free_scratch(publisher);
-    Clock clock = publisher->clock;
+    ShownClock clock = publisher->clock;
     publisher_init(publisher, publisher->world);
     publisher->clock = clock;
 }
@@ -72,7 +72,7 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
     publisher->stale = true;
     trim_edits(publisher);
     ARRAY_EACH (const Change, change, changes) {
-        Edit edit = {.change = *change};
+        PendingChange edit = {.change = *change};
         edit.change.name = change->removed ? text_share(change->name) : NULL;
         ARRAY_PUSH(&publisher->edits, edit);
     }
@@ -80,7 +80,8 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
 
 void publisher_note_stale_meta(Publisher *publisher, Kind kind, uint32_t slot) {
     if (publisher->subscribers.count == 0) return;
-    ARRAY_PUSH(&publisher->edits, (Edit){.change = {.kind = kind, .id = slot}, .stale_meta = true});
+    ARRAY_PUSH(&publisher->edits,
+               (PendingChange){.change = {.kind = kind, .id = slot}, .stale_meta = true});
 }
 
 static void make_newest(Publisher *publisher, Recency list, TrainId id) {
@@ -115,61 +116,61 @@ static bool outlook_changed(const World *world, TrainId id, Outlook *seen) {
            now.authority != before.authority;
 }
 
-static void review_forecast(Publisher *publisher, const Train *train, bool anew, bool replanned) {
-    const Railway *railway = &publisher->world->railway;
-    Forecast *forecast = &publisher->trains.items[train->id].forecast;
-    if (anew || !forecast_law_holds(forecast, railway, train)) {
-        forecast_renew_law(forecast, railway, train);
-        mark(publisher, train->id, FACET_LAW);
+static void review_forecast(Publisher *publisher, TrainId id, bool fresh, bool redefined,
+                            bool replanned) {
+    const World *world = publisher->world;
+    Forecast *forecast = &publisher->trains.items[id].forecast;
+    TrainMovement train = world_train_movement(world, id);
+    bool anew = fresh || (redefined && train.speed == 0);
+    if (anew || !forecast_law_holds(forecast, world, &train)) {
+        forecast_renew_law(forecast, world, &train);
+        mark(publisher, id, FACET_LAW);
     }
-    if (anew || !forecast_path_holds(forecast, railway, train, replanned)) {
-        forecast_renew_path(forecast, railway, train);
-        mark(publisher, train->id, FACET_PATH);
+    if (anew || !forecast_path_holds(forecast, world, id, &train, replanned)) {
+        forecast_renew_path(forecast, world, id, &train);
+        mark(publisher, id, FACET_PATH);
     }
 }
 
 /* Returns how far the train has rolled since it was last looked at. */
-static double review_train(Publisher *publisher, const Train *train, TrainView *view) {
-    bool fresh = view->serial != train->thing.serial;
+static double review_train(Publisher *publisher, TrainId id, const TrainDigest *train) {
+    TrainView *view = &publisher->trains.items[id];
+    bool fresh = view->serial != train->serial;
     bool redefined = fresh || view->seen.definition != train->changed.definition;
     bool moved = redefined || view->seen.motion != train->changed.motion;
     bool replanned = view->seen.path != train->changed.path;
-    if (redefined) mark(publisher, train->id, FACET_DEFINITION);
-    if (redefined || view->seen.status != train->changed.status)
-        mark(publisher, train->id, FACET_STATUS);
+    if (redefined) mark(publisher, id, FACET_DEFINITION);
+    if (redefined || view->seen.status != train->changed.status) mark(publisher, id, FACET_STATUS);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
-        bool new_view = train_is_driven(train) &&
-                        (outlook_changed(publisher->world, train->id, &view->outlook) || replanned);
-        if (moved || new_view) mark(publisher, train->id, FACET_MOVEMENT);
+        bool new_view =
+            train->driven && (outlook_changed(publisher->world, id, &view->outlook) || replanned);
+        if (moved || new_view) mark(publisher, id, FACET_MOVEMENT);
     }
-    bool anew = fresh || publisher->forecasts_stale || (redefined && train->motion.speed == 0);
+    bool anew = fresh || publisher->forecasts_stale;
     if (publisher->watching[DETAIL_MOTION] > 0 && (anew || moved || replanned)) {
-        review_forecast(publisher, train, anew, replanned);
+        review_forecast(publisher, id, anew, redefined, replanned);
     }
 
-    double rolled = fresh ? 0 : train->motion.odometer - view->odometer;
-    view->odometer = train->motion.odometer;
-    view->serial = train->thing.serial;
-    view->seen.motion = train->changed.motion;
-    view->seen.status = train->changed.status;
-    view->seen.path = train->changed.path;
-    view->seen.definition = train->changed.definition;
+    double rolled = fresh ? 0 : train->odometer - view->odometer;
+    view->odometer = train->odometer;
+    view->serial = train->serial;
+    view->seen = train->changed;
     return rolled;
 }
 
 /* Not after a tick, nor while drivers' outlooks are sent, which any edit may alter. */
 static bool only_stamped_trains_changed(const Publisher *publisher) {
-    const Railway *railway = &publisher->world->railway;
-    return publisher->trains.count > 0 && publisher->reviewed_tick == railway->tick &&
-           railway->stamp_count - publisher->stamps_seen <= STAMPS_KEPT &&
+    const World *world = publisher->world;
+    return publisher->trains.count > 0 && publisher->reviewed_tick == world_tick(world) &&
+           world_train_change_count(world) - publisher->stamps_seen <= TRAIN_CHANGES_KEPT &&
            !publisher->forecasts_stale && publisher->watching[DETAIL_BOGIES] == 0;
 }
 
 static void review_trains(Publisher *publisher) {
-    const Railway *railway = &publisher->world->railway;
-    uint32_t slots = railway->train_registry.slot_count;
+    const World *world = publisher->world;
+    uint32_t slots = world_registry(world, KIND_TRAIN)->slot_count;
     bool few = only_stamped_trains_changed(publisher);
-    uint64_t count = few ? railway->stamp_count - publisher->stamps_seen : slots;
+    uint64_t count = few ? world_train_change_count(world) - publisher->stamps_seen : slots;
     if (slots > publisher->trains.count) {
         ARRAY_RESERVE(&publisher->trains, slots);
         ARRAY_RESERVE(&publisher->motion_editions, slots);
@@ -177,19 +178,19 @@ static void review_trains(Publisher *publisher) {
     }
     double furthest = 0;
     for (uint32_t i = 0; i < count; i++) {
-        TrainId id = few ? railway->stamped[(publisher->stamps_seen + i) % STAMPS_KEPT] : i;
-        if (id >= slots || railway_train(railway, id)->thing.id == NULL) continue;
-        const Train *train = railway_train(railway, id);
-        furthest = greater(furthest, review_train(publisher, train, &publisher->trains.items[id]));
+        TrainId id = few ? world_changed_train(world, publisher->stamps_seen + i) : i;
+        if (id >= slots) continue;
+        TrainDigest train = world_train_digest(world, id);
+        if (train.serial != 0) furthest = greater(furthest, review_train(publisher, id, &train));
     }
     publisher->travel += furthest;
     publisher->forecasts_stale = false;
-    publisher->reviewed_tick = railway->tick;
-    publisher->stamps_seen = railway->stamp_count;
+    publisher->reviewed_tick = world_tick(world);
+    publisher->stamps_seen = world_train_change_count(world);
 }
 
 void publisher_refresh(Publisher *publisher) {
-    uint64_t revision = publisher->world->railway.revision;
+    uint64_t revision = world_revision(publisher->world);
     if (!publisher->stale && (publisher->still || revision == publisher->revision)) return;
     Buffer *fragments = &publisher->fragments;
     if (fragments->capacity > ROOMY_FRAGMENTS + 64 * publisher->trains.count * sizeof(Point) &&
@@ -199,7 +200,7 @@ void publisher_refresh(Publisher *publisher) {
     fragments->length = 0;
     publisher->edition++;
     publisher->revision = revision;
-    publisher->still = publisher->world->still;
+    publisher->still = world_is_still(publisher->world);
     publisher->stale = false;
     review_trains(publisher);
 }
@@ -232,14 +233,17 @@ void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_
 void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet) {
     TrainView *view = &publisher->trains.items[id];
     if (recall(publisher, &view->fragments[facet], out)) return;
-    const Railway *railway = &publisher->world->railway;
-    const Train *train = railway_train(railway, id);
+    const World *world = publisher->world;
     size_t start = out->length;
     switch (facet) {
-    case FACET_DEFINITION: encode_train_definition(out, train); break;
-    case FACET_STATUS: encode_train_status(out, railway, train); break;
-    case FACET_MOVEMENT: encode_train_movement(out, publisher->world, train); break;
-    case FACET_PATH: encode_path(out, &view->forecast, &railway->network, train); break;
+    case FACET_DEFINITION: encode_train_definition(out, world, id); break;
+    case FACET_STATUS: encode_train_status(out, world, id); break;
+    case FACET_MOVEMENT: encode_train_movement(out, world, id); break;
+    case FACET_PATH: {
+        TrainMovement train = world_train_movement(world, id);
+        encode_path(out, &view->forecast, world_network(world), &train);
+        break;
+    }
     default: encode_law(out, &view->forecast.law); break;
     }
     keep(publisher, &view->fragments[facet], out, start);

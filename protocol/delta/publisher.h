@@ -40,9 +40,7 @@ typedef struct {
     double odometer;
     uint64_t changed_in[FACET_COUNT]; /* editions */
     uint64_t serial;                  /* 0 until the slot's train has been seen */
-    struct {
-        uint64_t motion, status, path, definition;
-    } seen; /* the train's own stamps */
+    TrainRevisions seen;
     RecencyLink links[RECENCY_COUNT];
     Fragment fragments[FACET_COUNT];
     Outlook outlook; /* of a driven train, which other trains can change */
@@ -52,18 +50,18 @@ typedef struct {
 typedef struct {
     Change change;   /* it keeps its name only if it is a removal */
     bool stale_meta; /* the thing's meta was replaced, and a merge would keep the old keys */
-} Edit;
+} PendingChange;
 
 typedef struct {
     bool paused;
     double speed;
-} Clock;
+} ShownClock;
 
 typedef ARRAY(Text *) NameList;
 
 typedef struct Publisher {
     const World *world;
-    Clock clock;
+    ShownClock clock;
     ARRAY(struct Subscriber *) subscribers;
     uint32_t watching[DETAIL_COUNT];
 
@@ -75,7 +73,7 @@ typedef struct Publisher {
     uint64_t reviewed_tick, stamps_seen; /* when its trains were last looked at */
 
     /* Edits that some subscriber has yet to see. They are numbered from the first ever. */
-    ARRAY(Edit) edits;
+    ARRAY(PendingChange) edits;
     uint64_t first_edit;
     uint32_t trim_at;
 

@@ -5,8 +5,8 @@
 #include "protocol/json/write.h"
 #include "protocol/state/encode.h"
 
-static const Railway *railway_of(const Subscriber *subscriber) {
-    return &subscriber->publisher->world->railway;
+static const World *world_of(const Subscriber *subscriber) {
+    return subscriber->publisher->world;
 }
 
 static void start_watching(Publisher *publisher, Detail detail) {
@@ -30,7 +30,7 @@ void subscriber_attach(Subscriber *subscriber, Publisher *publisher) {
     subscriber->index = publisher->subscribers.count;
     ARRAY_PUSH(&publisher->subscribers, subscriber);
     start_watching(publisher, subscriber->interest.detail);
-    subscriber->event_seq = railway_of(subscriber)->events.last_seq;
+    subscriber->event_seq = world_events(world_of(subscriber))->last_seq;
     subscriber_restart(subscriber);
 }
 
@@ -72,7 +72,7 @@ void subscriber_set_interest(Subscriber *subscriber, Interest interest) {
 }
 
 bool subscriber_rewind(Subscriber *subscriber, uint64_t seq) {
-    const Events *events = &railway_of(subscriber)->events;
+    const Events *events = world_events(world_of(subscriber));
     uint64_t earliest = events_first_seq(events) - 1;
     subscriber->event_seq = seq < earliest           ? earliest
                             : seq > events->last_seq ? events->last_seq
@@ -81,7 +81,7 @@ bool subscriber_rewind(Subscriber *subscriber, uint64_t seq) {
 }
 
 bool subscriber_is_lost(const Subscriber *subscriber) {
-    return subscriber->event_seq + 1 < events_first_seq(&railway_of(subscriber)->events);
+    return subscriber->event_seq + 1 < events_first_seq(world_events(world_of(subscriber)));
 }
 
 static bool same_settings(const Settings *a, const Settings *b) {
@@ -91,12 +91,12 @@ static bool same_settings(const Settings *a, const Settings *b) {
 }
 
 static bool clock_changed(const Subscriber *subscriber) {
-    Clock clock = subscriber->publisher->clock;
+    ShownClock clock = subscriber->publisher->clock;
     return clock.paused != subscriber->clock.paused || clock.speed != subscriber->clock.speed;
 }
 
 static void write_header(Subscriber *subscriber, Parts *parts) {
-    const Railway *railway = railway_of(subscriber);
+    const World *world = world_of(subscriber);
     if (subscriber->starting && (parts->has_patch || subscriber->has_mirror)) {
         json_put_bool(parts_header(parts), "reset", true);
     }
@@ -106,13 +106,13 @@ static void write_header(Subscriber *subscriber, Parts *parts) {
         json_put_raw(out, "clock", "{");
         json_put_bool(out, "paused", subscriber->clock.paused);
         json_put_fixed(out, "speed", subscriber->clock.speed, JSON_MAX_DECIMALS);
-        json_put_integer(out, "tick_rate", railway->tick_rate);
+        json_put_integer(out, "tick_rate", world_tick_rate(world));
         json_raw(out, "}");
     }
-    if (subscriber->starting || !same_settings(&subscriber->settings, &railway->settings)) {
+    if (subscriber->starting || !same_settings(&subscriber->settings, world_settings(world))) {
         Buffer *out = parts_header(parts);
-        subscriber->settings = railway->settings;
-        json_put_raw(out, "settings", "{"), encode_settings(out, &railway->settings),
+        subscriber->settings = *world_settings(world);
+        json_put_raw(out, "settings", "{"), encode_settings(out, world_settings(world)),
             json_raw(out, "}");
     }
 }
@@ -127,12 +127,12 @@ static bool was_just_nulled(const Subscriber *subscriber, const Event *event) {
 }
 
 static void write_events(Subscriber *subscriber, Parts *parts) {
-    const Events *events = &railway_of(subscriber)->events;
+    const Events *events = world_events(world_of(subscriber));
     const Interest *interest = &subscriber->interest;
     while (subscriber->event_seq < events->last_seq) {
         const Event *event = events_get(events, ++subscriber->event_seq);
         if (interest->bounded &&
-            !region_holds_event(railway_of(subscriber), interest->region, event) &&
+            !region_holds_event(world_of(subscriber), interest->region, event) &&
             !was_just_nulled(subscriber, event)) {
             continue;
         }
@@ -145,11 +145,11 @@ static void write_events(Subscriber *subscriber, Parts *parts) {
 /* Besides every Nth tick, movement goes out whenever no later tick may come to carry it. */
 static bool is_movement_due(const Subscriber *subscriber) {
     const Publisher *publisher = subscriber->publisher;
-    uint64_t tick = railway_of(subscriber)->tick;
+    uint64_t tick = world_tick(world_of(subscriber));
     uint32_t every = subscriber->interest.every;
     bool edited = subscriber->edits_seen < publisher_edit_count(publisher);
     return every == 1 || tick / every != subscriber->movement_tick / every ||
-           publisher->world->still || clock_changed(subscriber) ||
+           world_is_still(publisher->world) || clock_changed(subscriber) ||
            (edited && publisher->clock.paused);
 }
 
@@ -171,7 +171,7 @@ bool subscriber_publish(Subscriber *subscriber, PublishMode mode, DeltaSink sink
                    .spare = &publisher->scratch.spare,
                    .sink = sink,
                    .max_bytes = interest->max_message,
-                   .tick = railway_of(subscriber)->tick,
+                   .tick = world_tick(world_of(subscriber)),
                    .has_patch = interest->detail != DETAIL_EVENTS};
     bool due = mode == PUBLISH_ALL || subscriber->moved || is_movement_due(subscriber);
     if (parts.has_patch) publisher_refresh(publisher);

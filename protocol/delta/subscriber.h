@@ -31,7 +31,7 @@ struct Subscriber {
     /* What it has been sent. */
     uint64_t edits_seen, event_seq;
     uint64_t status_edition, movement_edition, movement_tick;
-    Clock clock;
+    ShownClock clock;
     Settings settings;
 
     /* What its mirror holds: the slots in `shown` if `listed`, else all up to `serials`. */

@@ -129,7 +129,7 @@ static bool read_end(Command *command, const char *name, double default_z, Pose 
         *pose = (Pose){read_point(end, default_z), trig_wrap(radians(arg_number(end, "heading")))};
         return true;
     }
-    const Network *network = &command->railway->network;
+    const Network *network = world_network(command->world);
     Place place = {.direction = read_direction(end)};
     if (!command_find(command, end, KIND_TRACK, &place.track) ||
         !read_at(end, "at", network_track(network, place.track), RAIL_INVALID_PARAMS, &place.at,
@@ -204,25 +204,25 @@ static bool is_second_leg(const Junction *junction, const Leg *leg) {
     return false;
 }
 
-static void write_joins_at(Buffer *out, const Railway *railway, TrackId id, const Mark *mark) {
-    const Junction *junction = network_junction(&railway->network, mark->junction);
+static void write_joins_at(Buffer *out, const World *world, TrackId id, const Mark *mark) {
+    const Junction *junction = network_junction(world_network(world), mark->junction);
     for (int side = 0; side < 2; side++) {
         ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
             if ((leg->track == id && leg->at == mark->at) || is_second_leg(junction, leg)) continue;
             json_item(out), json_raw(out, "{");
-            json_put_string(out, "track", thing_name(railway, KIND_TRACK, id));
+            json_put_string(out, "track", thing_name(world, KIND_TRACK, id));
             json_put_number(out, "at", mark->at);
             json_put_string(out, "junction", junction->thing.id->chars);
-            json_put_string(out, "other", thing_name(railway, KIND_TRACK, leg->track));
+            json_put_string(out, "other", thing_name(world, KIND_TRACK, leg->track));
             json_put_number(out, "other_at", leg->at);
             json_raw(out, "}");
         }
     }
 }
 
-void write_joins(Buffer *out, const Railway *railway, TrackId id) {
-    ARRAY_EACH (const Mark, mark, &network_track(&railway->network, id)->marks) {
-        write_joins_at(out, railway, id, mark);
+void write_joins(Buffer *out, const World *world, TrackId id) {
+    ARRAY_EACH (const Mark, mark, &network_track(world_network(world), id)->marks) {
+        write_joins_at(out, world, id, mark);
     }
 }
 
@@ -240,7 +240,7 @@ static bool run_lay_track(Command *command) {
     ARRAY_FREE(&pieces);
     if (ok && command->in_transaction) {
         json_put_raw(command->result, "joins", "[");
-        write_joins(command->result, command->railway, laid);
+        write_joins(command->result, command->world, laid);
         json_raw(command->result, "]");
     }
     return ok;

@@ -14,6 +14,6 @@ extern const Method lay_methods[], tile_methods[], track_methods[], train_method
 #define THE_TRACK REQUIRED("track", &id_schema, "The track.")
 
 /* Writes what a new track joins, as items of an open array. */
-void write_joins(Buffer *out, const Railway *railway, TrackId id);
+void write_joins(Buffer *out, const World *world, TrackId id);
 /* The stop, station or via that an object names, which must exist. */
 bool command_find_target(Command *command, Arg object, OrderKind *kind, const char **name);

@@ -25,7 +25,7 @@ bool command_find_target(Command *command, Arg object, OrderKind *kind, const ch
             : arg_has(object, "via") ? ORDER_VIA
                                      : ORDER_STATION;
     *name = arg_string(object, order_words[*kind]);
-    const Stops *stops = &command->railway->stops;
+    const Stops *stops = world_stops(command->world);
     bool is_station = *kind == ORDER_STATION;
     bool found = is_station ? stops_of_station(stops, *name)->count > 0
                             : registry_find(&stops->registry, *name) != NO_ID;

@@ -10,9 +10,9 @@ static void write_route(Command *command, RouteReport *route) {
     Buffer *out = command->result;
     json_put_number(out, "length", route->length);
     json_put_integer(out, "reversals", route->reversals);
-    encode_legs(out, command->railway, &route->spans);
+    encode_legs(out, command->world, &route->spans);
     if (route->stop != NO_ID) {
-        json_put_string(out, "stop", thing_name(command->railway, KIND_STOP, route->stop));
+        json_put_string(out, "stop", thing_name(command->world, KIND_STOP, route->stop));
     }
     ARRAY_FREE(&route->spans);
 }
@@ -48,7 +48,7 @@ static bool run_get_route(Command *command) {
 
 static bool run_nearest(Command *command) {
     Arg params = command->params;
-    const Network *network = &command->railway->network;
+    const Network *network = world_network(command->world);
     double within = arg_number(params, "within"), distance;
     Place place;
     if (!network_nearest(network, arg_number(params, "x"), arg_number(params, "y"), within, &place,
@@ -56,7 +56,7 @@ static bool run_nearest(Command *command) {
         return rail_fail(command->error, RAIL_NOT_FOUND, "", "no track within %.10g m", within);
     }
     Buffer *out = command->result;
-    json_put_string(out, "track", thing_name(command->railway, KIND_TRACK, place.track));
+    json_put_string(out, "track", thing_name(command->world, KIND_TRACK, place.track));
     json_put_number(out, "at", place.at);
     json_put_number(out, "distance", distance);
     encode_pose(out, track_pose(network_track(network, place.track), place.at));
@@ -65,9 +65,9 @@ static bool run_nearest(Command *command) {
 
 static bool run_get_state(Command *command) {
     Buffer *out = command->result;
-    json_put_integer(out, "tick", command->railway->tick);
+    json_put_integer(out, "tick", world_tick(command->world));
     json_put_raw(out, "settings", "{");
-    encode_settings(out, &command->railway->settings);
+    encode_settings(out, world_settings(command->world));
     json_raw(out, "},\"state\":{");
     encode_state(out, command->world);
     json_raw(out, "}");
@@ -75,7 +75,7 @@ static bool run_get_state(Command *command) {
 }
 
 static bool run_get_hash(Command *command) {
-    json_put_integer(command->result, "tick", command->railway->tick);
+    json_put_integer(command->result, "tick", world_tick(command->world));
     json_key(command->result, "hash");
     buffer_printf(command->result, "\"%016" PRIx64 "\"", world_hash(command->world));
     return true;

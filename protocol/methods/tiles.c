@@ -208,16 +208,16 @@ static void write_open_ports(Buffer *out, const Network *network, const TilePlan
 
 static void write_result(Command *command, const TilePlan *plan, const IdList *laid) {
     Buffer *out = command->result;
-    const Railway *railway = command->railway;
+    const World *world = command->world;
     json_put_raw(out, "tracks", "[");
     ARRAY_EACH (const uint32_t, id, laid) {
-        json_item(out), json_string(out, thing_name(railway, KIND_TRACK, *id));
+        json_item(out), json_string(out, thing_name(world, KIND_TRACK, *id));
     }
     json_raw(out, "]");
-    write_open_ports(out, &railway->network, plan);
+    write_open_ports(out, world_network(world), plan);
     if (!command->in_transaction) return;
     json_put_raw(out, "joins", "[");
-    ARRAY_EACH (const uint32_t, id, laid) write_joins(out, railway, *id);
+    ARRAY_EACH (const uint32_t, id, laid) write_joins(out, world, *id);
     json_raw(out, "]");
 }
 

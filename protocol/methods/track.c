@@ -4,7 +4,7 @@
 
 /* `from` and `to`, which default to the track's ends. */
 static bool read_part(Command *command, TrackId id, Interval *part) {
-    const Track *track = network_track(&command->railway->network, id);
+    const Track *track = network_track(world_network(command->world), id);
     Arg params = command->params;
     RailError *error = command->error;
     *part = (Interval){0, track->length};
@@ -62,28 +62,28 @@ static bool run_remove_track(Command *command) {
     TrackId id;
     if (!command_find_own(command, KIND_TRACK, &id)) return false;
     command_refund(command, KIND_TRACK, id);
-    ARRAY_EACH (const uint32_t, stop, stops_on_track(&command->railway->stops, id)) {
+    ARRAY_EACH (const uint32_t, stop, stops_on_track(world_stops(command->world), id)) {
         command_refund(command, KIND_STOP, *stop);
     }
     return world_remove_track(command->world, id, command->error);
 }
 
 static bool run_lift_track(Command *command) {
-    const Railway *railway = command->railway;
+    const World *world = command->world;
     TrackId id;
     Interval gap;
     if (!command_find_own(command, KIND_TRACK, &id) || !read_part(command, id, &gap)) return false;
-    bool splits = gap.from > 0 && gap.to < network_track(&railway->network, id)->length;
+    bool splits = gap.from > 0 && gap.to < network_track(world_network(world), id)->length;
     if (splits && !command_has_room(command, KIND_TRACK, 1)) return false;
     Cut cut;
     if (!world_lift_track(command->world, id, gap, command_new_id(command), &cut, command->error)) {
         return false;
     }
     if (cut.before != NO_ID) {
-        json_put_string(command->result, "before", thing_name(railway, KIND_TRACK, cut.before));
+        json_put_string(command->result, "before", thing_name(world, KIND_TRACK, cut.before));
     }
     if (cut.after != NO_ID) {
-        const char *name = thing_name(railway, KIND_TRACK, cut.after);
+        const char *name = thing_name(world, KIND_TRACK, cut.after);
         json_put_string(command->result, "after", name);
         if (cut.before != NO_ID) command_note_id(command, name);
     }
@@ -98,7 +98,7 @@ static bool run_add_stop(Command *command) {
     StopId added;
     return command_label(command, &def.label) && command_has_room(command, KIND_STOP, 1) &&
            command_find(command, params, KIND_TRACK, &def.track) &&
-           read_at(params, "at", network_track(&command->railway->network, def.track),
+           read_at(params, "at", network_track(world_network(command->world), def.track),
                    RAIL_DOES_NOT_FIT, &def.at, command->error) &&
            world_add_stop(command->world, &def, &added, command->error) &&
            command_made(command, KIND_STOP, added);

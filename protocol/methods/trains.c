@@ -124,7 +124,7 @@ static bool read_position(Command *command, TrainDef *def) {
     def->nose.direction = read_direction(params);
     if (arg_has(params, "stop")) return command_find(command, params, KIND_STOP, &def->stop);
     return command_find(command, params, KIND_TRACK, &def->nose.track) &&
-           read_at(params, "at", network_track(&command->railway->network, def->nose.track),
+           read_at(params, "at", network_track(world_network(command->world), def->nose.track),
                    RAIL_DOES_NOT_FIT, &def->nose.at, command->error);
 }
 
@@ -158,7 +158,7 @@ static bool run_set_train(Command *command) {
     if (!command_find_own(command, KIND_TRAIN, &id)) return false;
     StockArgs stock = read_stock(command);
     TrainChange change = {.performance = changed_performance(
-                              params, railway_train(command->railway, id)->stock.performance),
+                              params, world_train_definition(command->world, id).performance),
                           .traction = arg_has(params, "traction") ? &stock.traction : NULL,
                           .cars = stock.cars.items,
                           .car_count = stock.cars.count};

@@ -47,8 +47,8 @@ static bool run_subscribe(Command *command) {
     if (*command->subscriber == NULL) *command->subscriber = subscriber_create(command->publisher);
     Subscriber *subscriber = *command->subscriber;
     subscriber_set_interest(subscriber, interest);
-    json_put_integer(command->result, "tick", command->railway->tick);
-    json_put_integer(command->result, "seq", command->railway->events.last_seq);
+    json_put_integer(command->result, "tick", world_tick(command->world));
+    json_put_integer(command->result, "seq", world_events(command->world)->last_seq);
     if (arg_has(params, "since")) {
         bool all_kept = subscriber_rewind(subscriber, (uint64_t)arg_number(params, "since"));
         json_put_bool(command->result, "missed", !all_kept);

@@ -9,7 +9,7 @@ static void update(Arg params, const char *name, double *setting) {
 
 static bool run_set_world(Command *command) {
     Arg params = command->params;
-    Settings settings = command->railway->settings;
+    Settings settings = *world_settings(command->world);
     update(params, "reversal_penalty", &settings.reversal_penalty);
     update(params, "push_penalty", &settings.push_penalty);
     update(params, "clearance", &settings.clearance);
@@ -29,7 +29,7 @@ static bool check_set_meta(Arg params, RailError *error) {
 
 static bool set_car_meta(Command *command, TrainId id, const char *meta) {
     uint32_t car = (uint32_t)arg_number(command->params, "car");
-    uint32_t count = railway_train(command->railway, id)->stock.consist.cars.count;
+    uint32_t count = world_train_definition(command->world, id).consist->cars.count;
     if (car >= count) {
         return rail_fail(command->error, RAIL_INVALID_PARAMS, "car",
                          "car must be from 0 to %u for this train", count - 1);
@@ -45,7 +45,7 @@ static bool run_set_meta(Command *command) {
     if (!command_find_own(command, kind, &slot)) return false;
     const char *meta = command_meta(command, command->params);
     if (arg_has(command->params, "car")) return set_car_meta(command, slot, meta);
-    if (command->publisher && thing_at(command->railway, kind, slot)->meta) {
+    if (command->publisher && world_thing(command->world, kind, slot)->meta) {
         publisher_note_stale_meta(command->publisher, kind, slot);
     }
     world_set_meta(command->world, kind, slot, meta);

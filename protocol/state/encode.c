@@ -19,23 +19,23 @@ void encode_pose(Buffer *out, Pose pose) {
     put_precise(out, "heading", heading_degrees(pose.heading));
 }
 
-void encode_place(Buffer *out, const Railway *railway, Place place) {
-    json_put_string(out, "track", thing_name(railway, KIND_TRACK, place.track));
+void encode_place(Buffer *out, const World *world, Place place) {
+    json_put_string(out, "track", thing_name(world, KIND_TRACK, place.track));
     json_put_number(out, "at", place.at);
     json_put_raw(out, "direction", place.direction == FORWARD ? "\"forward\"" : "\"backward\"");
 }
 
-void encode_leg(Buffer *out, const Railway *railway, const Span *leg) {
+void encode_leg(Buffer *out, const World *world, const Span *leg) {
     json_item(out), json_raw(out, "{");
-    json_put_string(out, "track", thing_name(railway, KIND_TRACK, leg->track));
+    json_put_string(out, "track", thing_name(world, KIND_TRACK, leg->track));
     json_put_number(out, "from", leg->from);
     json_put_number(out, "to", leg->to);
     json_raw(out, "}");
 }
 
-void encode_legs(Buffer *out, const Railway *railway, const Spans *legs) {
+void encode_legs(Buffer *out, const World *world, const Spans *legs) {
     json_put_raw(out, "legs", "[");
-    ARRAY_EACH (const Span, leg, legs) encode_leg(out, railway, leg);
+    ARRAY_EACH (const Span, leg, legs) encode_leg(out, world, leg);
     json_raw(out, "]");
 }
 
@@ -84,14 +84,14 @@ static void encode_track(Buffer *out, const Track *track) {
     encode_label(out, &track->thing);
 }
 
-static void encode_junction(Buffer *out, const Railway *railway, const Junction *junction) {
+static void encode_junction(Buffer *out, const World *world, const Junction *junction) {
     encode_pose(out, junction->pose);
     json_put_raw(out, "sides", "[");
     for (int side = 0; side < 2; side++) {
         json_item(out), json_raw(out, "[");
         ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
             json_item(out), json_raw(out, "{");
-            encode_place(out, railway, (Place){leg->track, leg->direction, leg->at});
+            encode_place(out, world, (Place){leg->track, leg->direction, leg->at});
             json_raw(out, "}");
         }
         json_raw(out, "]");
@@ -100,31 +100,29 @@ static void encode_junction(Buffer *out, const Railway *railway, const Junction 
     encode_label(out, &junction->thing);
 }
 
-static void encode_stop(Buffer *out, const Railway *railway, const Stop *stop) {
-    json_put_string(out, "track", thing_name(railway, KIND_TRACK, stop->track));
+static void encode_stop(Buffer *out, const World *world, const Stop *stop) {
+    json_put_string(out, "track", thing_name(world, KIND_TRACK, stop->track));
     json_put_number(out, "at", stop->at);
     json_put_number(out, "length", stop->length);
     if (stop->station) json_put_string(out, "station", stop->station->chars);
     if (stop->over_joins) {
         json_put_bool(out, "over_joins", true);
-        encode_legs(out, railway, &stop->spans);
+        encode_legs(out, world, &stop->spans);
     }
     encode_label(out, &stop->thing);
 }
 
 void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
-    const Railway *railway = &world->railway;
     if (kind == KIND_TRACK) {
-        encode_track(out, network_track(&railway->network, slot));
+        encode_track(out, network_track(world_network(world), slot));
     } else if (kind == KIND_JUNCTION) {
-        encode_junction(out, railway, network_junction(&railway->network, slot));
+        encode_junction(out, world, network_junction(world_network(world), slot));
     } else if (kind == KIND_STOP) {
-        encode_stop(out, railway, stops_get(&railway->stops, slot));
+        encode_stop(out, world, stops_get(world_stops(world), slot));
     } else {
-        const Train *train = railway_train(railway, slot);
-        encode_train_definition(out, train);
-        encode_train_status(out, railway, train);
-        encode_train_movement(out, world, train);
+        encode_train_definition(out, world, slot);
+        encode_train_status(out, world, slot);
+        encode_train_movement(out, world, slot);
     }
 }
 
@@ -132,27 +130,26 @@ static void put_null_unless(Buffer *out, const char *key, bool present) {
     if (!present) json_put_raw(out, key, "null");
 }
 
-void encode_absent(Buffer *out, const Railway *railway, Kind kind, uint32_t slot) {
-    put_null_unless(out, "meta", thing_at(railway, kind, slot)->meta != NULL);
+void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
+    put_null_unless(out, "meta", world_thing(world, kind, slot)->meta != NULL);
     if (kind == KIND_TRACK) {
-        const Track *track = network_track(&railway->network, slot);
+        const Track *track = network_track(world_network(world), slot);
         put_null_unless(out, "speed_limit", track->speed_limit > 0);
         put_null_unless(out, "speed_limits", track->speed_ranges.count > 0);
     } else if (kind == KIND_TRAIN) {
-        const Train *train = railway_train(railway, slot);
-        put_null_unless(out, "traction", train->stock.traction.mass > 0);
-        put_null_unless(out, "drive", train_is_driven(train));
-        put_null_unless(out, "outlook", train_is_driven(train));
+        TrainDefinition train = world_train_definition(world, slot);
+        put_null_unless(out, "traction", train.traction != NULL);
+        put_null_unless(out, "drive", train.drive != NULL);
+        put_null_unless(out, "outlook", train.drive != NULL);
     }
 }
 
 void encode_state(Buffer *out, const World *world) {
-    const Railway *railway = &world->railway;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         json_put_raw(out, kind_table(kind), "{");
-        for (uint32_t slot = 0; slot < kind_registry(railway, kind)->slot_count; slot++) {
-            if (living_thing(railway, kind, slot) == NULL) continue;
-            json_name(out, thing_name(railway, kind, slot));
+        for (uint32_t slot = 0; slot < world_registry(world, kind)->slot_count; slot++) {
+            if (world_thing(world, kind, slot) == NULL) continue;
+            json_name(out, thing_name(world, kind, slot));
             json_raw(out, "{"), encode_thing(out, world, kind, slot), json_raw(out, "}");
         }
         json_raw(out, "}");

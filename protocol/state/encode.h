@@ -9,19 +9,19 @@
 void encode_state(Buffer *out, const World *world);
 void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot);
 /* Nulls for the fields that a thing's definition may have had, and now has not. */
-void encode_absent(Buffer *out, const Railway *railway, Kind kind, uint32_t slot);
+void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot);
 void encode_label(Buffer *out, const Thing *thing);
 
 /* A train is these three, which change at different rates. */
-void encode_train_definition(Buffer *out, const Train *train);
-void encode_train_status(Buffer *out, const Railway *railway, const Train *train);
-void encode_train_movement(Buffer *out, const World *world, const Train *train);
+void encode_train_definition(Buffer *out, const World *world, TrainId id);
+void encode_train_status(Buffer *out, const World *world, TrainId id);
+void encode_train_movement(Buffer *out, const World *world, TrainId id);
 
 void encode_outlook(Buffer *out, const World *world, TrainId id);
 /* One item of an array, and the whole member `legs`. */
-void encode_leg(Buffer *out, const Railway *railway, const Span *leg);
-void encode_legs(Buffer *out, const Railway *railway, const Spans *legs);
-void encode_place(Buffer *out, const Railway *railway, Place place);
+void encode_leg(Buffer *out, const World *world, const Span *leg);
+void encode_legs(Buffer *out, const World *world, const Spans *legs);
+void encode_place(Buffer *out, const World *world, Place place);
 void encode_pose(Buffer *out, Pose pose);
 void encode_settings(Buffer *out, const Settings *settings);
 void encode_event(Buffer *out, const Events *events, uint64_t seq);

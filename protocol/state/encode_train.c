@@ -55,42 +55,43 @@ static void encode_schedule(Buffer *out, const Schedule *schedule) {
     json_raw(out, "}");
 }
 
-void encode_train_definition(Buffer *out, const Train *train) {
-    encode_cars(out, &train->stock.consist.cars);
-    json_put_number(out, "length", train->stock.consist.length);
-    json_put_number(out, "max_speed", train->stock.performance.max_speed);
-    json_put_number(out, "acceleration", train->stock.performance.acceleration);
-    json_put_number(out, "braking", train->stock.performance.braking);
-    json_put_bool(out, "can_reverse", train->stock.performance.can_reverse);
-    if (train->stock.traction.mass > 0) encode_traction(out, &train->stock.traction);
-    encode_schedule(out, &train->orders.schedule);
-    if (train_is_driven(train)) {
+void encode_train_definition(Buffer *out, const World *world, TrainId id) {
+    TrainDefinition train = world_train_definition(world, id);
+    encode_cars(out, &train.consist->cars);
+    json_put_number(out, "length", train.consist->length);
+    json_put_number(out, "max_speed", train.performance.max_speed);
+    json_put_number(out, "acceleration", train.performance.acceleration);
+    json_put_number(out, "braking", train.performance.braking);
+    json_put_bool(out, "can_reverse", train.performance.can_reverse);
+    if (train.traction) encode_traction(out, train.traction);
+    encode_schedule(out, train.schedule);
+    if (train.drive) {
         json_put_raw(out, "drive", "{");
-        json_put_number(out, "speed", train->orders.drive.speed);
-        json_put_string(out, "turn", turn_words[train->orders.drive.turn]);
+        json_put_number(out, "speed", train.drive->speed);
+        json_put_string(out, "turn", turn_words[train.drive->turn]);
         json_raw(out, "}");
     }
-    encode_label(out, &train->thing);
+    encode_label(out, train.thing);
 }
 
-void encode_train_status(Buffer *out, const Railway *railway, const Train *train) {
-    json_put_integer(out, "order", train->orders.current == NO_ORDER ? 0 : train->orders.current);
-    json_put_string(out, "status", status_words[train->status]);
-    json_put_bool(out, "reversed", train->motion.reversed);
-    if (train->status != STATUS_WAITING) return;
+void encode_train_status(Buffer *out, const World *world, TrainId id) {
+    TrainActivity train = world_train_activity(world, id);
+    json_put_integer(out, "order", train.order);
+    json_put_string(out, "status", status_words[train.status]);
+    json_put_bool(out, "reversed", train.reversed);
+    if (train.waiting_for == NULL) return;
     json_put_raw(out, "waiting_for", "[");
-    ARRAY_EACH (const uint32_t, id, &train->traffic.waiting_for) {
-        const Thing *other = living_thing(railway, KIND_TRAIN, *id);
+    ARRAY_EACH (const TrainId, slot, train.waiting_for) {
+        const Thing *other = world_thing(world, KIND_TRAIN, *slot);
         if (other) json_item(out), json_string(out, other->id->chars);
     }
     json_raw(out, "]");
 }
 
 /* Most of what a watched world sends, so it asks for room once. */
-static void encode_bogies(Buffer *out, const Network *network, const Train *train) {
+static void encode_bogies(Buffer *out, const World *world, TrainId id) {
     Point points[2 * MAX_CARS];
-    train_bogie_points(train, network, points);
-    size_t count = 2 * (size_t)train->stock.consist.cars.count;
+    size_t count = world_train_bogies(world, id, points);
     json_put_raw(out, "bogies", "[");
     char *cursor = buffer_room(out, count * 3 * (JSON_NUMBER_BYTES + 2));
     for (size_t i = 0; i < count; i++) {
@@ -106,13 +107,13 @@ static void encode_bogies(Buffer *out, const Network *network, const Train *trai
     out->length = (size_t)(cursor - out->bytes);
 }
 
-static void encode_turnouts(Buffer *out, const Railway *railway, const Train *train) {
+static void encode_turnouts(Buffer *out, const World *world, const TurnoutsUnder *turnouts) {
     json_put_raw(out, "turnouts", "[");
-    ARRAY_EACH (const TurnoutUnder, turnout, &train->motion.turnouts) {
+    ARRAY_EACH (const TurnoutUnder, turnout, turnouts) {
         json_item(out), json_raw(out, "{");
-        json_put_string(out, "junction", thing_name(railway, KIND_JUNCTION, turnout->junction));
-        json_put_string(out, "from", thing_name(railway, KIND_TRACK, turnout->from));
-        json_put_string(out, "to", thing_name(railway, KIND_TRACK, turnout->to));
+        json_put_string(out, "junction", thing_name(world, KIND_JUNCTION, turnout->junction));
+        json_put_string(out, "from", thing_name(world, KIND_TRACK, turnout->from));
+        json_put_string(out, "to", thing_name(world, KIND_TRACK, turnout->to));
         json_raw(out, "}");
     }
     json_raw(out, "]");
@@ -127,27 +128,28 @@ void encode_outlook(Buffer *out, const World *world, TrainId id) {
     json_put_number(out, "authority", outlook.authority);
 }
 
-static void encode_drivers_view(Buffer *out, const World *world, const Train *train) {
+static void encode_drivers_view(Buffer *out, const World *world, TrainId id,
+                                const TrainMovement *train) {
     /* The way ahead is read straight from the path, which costs no allocation. */
     json_put_raw(out, "outlook", "{");
-    encode_outlook(out, world, train->id);
+    encode_outlook(out, world, id);
     json_put_raw(out, "legs", "[");
-    Way way = WAY(&train->route.path);
-    for (uint32_t i = way_index(way, train->motion.head_s); i < way.count; i++) {
-        if (span_end_s(&way.items[i]) - train->motion.head_s < SAME_PLACE) continue;
-        Span leg = span_clip(&way.items[i], train->motion.head_s, way_end_s(way));
-        encode_leg(out, &world->railway, &leg);
+    Way way = train->path;
+    for (uint32_t i = way_index(way, train->head_s); i < way.count; i++) {
+        if (span_end_s(&way.items[i]) - train->head_s < SAME_PLACE) continue;
+        Span leg = span_clip(&way.items[i], train->head_s, way_end_s(way));
+        encode_leg(out, world, &leg);
     }
     json_raw(out, "]}");
 }
 
-void encode_train_movement(Buffer *out, const World *world, const Train *train) {
-    const Railway *railway = &world->railway;
-    json_put_number(out, "speed", train->motion.speed);
-    json_put_number(out, "odometer", train->motion.odometer);
-    json_put_raw(out, "head", "{"), encode_place(out, railway, train_head(train)),
+void encode_train_movement(Buffer *out, const World *world, TrainId id) {
+    TrainMovement train = world_train_movement(world, id);
+    json_put_number(out, "speed", train.speed);
+    json_put_number(out, "odometer", train.odometer);
+    json_put_raw(out, "head", "{"), encode_place(out, world, world_train_head(world, id)),
         json_raw(out, "}");
-    encode_bogies(out, &railway->network, train);
-    encode_turnouts(out, railway, train);
-    if (train_is_driven(train)) encode_drivers_view(out, world, train);
+    encode_bogies(out, world, id);
+    encode_turnouts(out, world, train.turnouts);
+    if (world_train_digest(world, id).driven) encode_drivers_view(out, world, id, &train);
 }

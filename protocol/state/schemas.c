@@ -1,7 +1,7 @@
 #include "protocol/state/schemas.h"
 
 #include "core/base/limits.h"
-#include "core/railway.h"
+#include "core/read.h"
 
 #define ANY_LIST(of) LIST(of, 0, UNBOUNDED)
 #define OWNER OPTIONAL("owner", &id_schema, "The team or player that may change it.")

@@ -42,7 +42,7 @@ static void begin(Custody *custody, CustodyState state, const char *ticket,
 }
 
 static bool is_empty(const World *world) {
-    return registry_count(&world->railway.network.track_registry) == 0;
+    return world_count(world, KIND_TRACK) == 0;
 }
 
 static bool expect(Custody *custody, const World *world, const MoveOrder *order, RailError *error) {

@@ -11,20 +11,20 @@ void journal_append(Buffer *journal, uint64_t tick, const char *record, size_t l
 }
 
 void journal_run_to(World *world, uint64_t tick) {
-    while (world->railway.tick < tick && !world->still) world_step(world);
-    if (world->railway.tick < tick) world_skip(world, tick - world->railway.tick);
+    while (world_tick(world) < tick && !world_is_still(world)) world_step(world);
+    if (world_tick(world) < tick) world_skip(world, tick - world_tick(world));
     world_clear_changes(world);
 }
 
 bool journal_apply(World *world, const Buffer *journal, uint64_t last_tick, bool *strayed,
                    RailError *error) {
     Codec codec = {.input = (const uint8_t *)journal->bytes, .remaining = journal->length};
-    codec_require(&codec, world->railway.tick <= last_tick, "tick");
+    codec_require(&codec, world_tick(world) <= last_tick, "tick");
     while (codec.remaining > 0) {
         uint64_t tick = 0;
         codec_u64(&codec, "tick", &tick, last_tick);
         uint32_t length = codec_count(&codec, "length", 0, UINT32_MAX);
-        if (!codec_require(&codec, tick >= world->railway.tick, "tick")) break;
+        if (!codec_require(&codec, tick >= world_tick(world), "tick")) break;
         JsonSlice record = {(const char *)codec.input, length};
         codec.input += length;
         codec.remaining -= length;

@@ -100,7 +100,7 @@ void keeper_note_clock(Host *host, HostedWorld *hosted, bool pause_chosen) {
 }
 
 void keeper_note_reply(Host *host, HostedWorld *hosted) {
-    bool unstored = hosted->world->railway.tick != hosted->logbook.standing.tick;
+    bool unstored = world_tick(hosted->world) != hosted->logbook.standing.tick;
     if (unstored && hosted->clock.paused) keeper_note_standing(host, hosted);
 }
 
@@ -303,7 +303,7 @@ void keeper_stop(Host *host) {
             recording_add_hash(&parcel_of(host)->recording, hosted->id->chars, hosted->world);
         }
         if (logbook->replay_time > 0) logbook->replay_time = SNAPSHOT_NOW;
-        if (logbook->replay_time > 0 || logbook->standing.tick != hosted->world->railway.tick) {
+        if (logbook->replay_time > 0 || logbook->standing.tick != world_tick(hosted->world)) {
             keeper_note_standing(host, hosted);
         }
     }

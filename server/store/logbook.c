@@ -15,14 +15,14 @@ enum { WORK_PER_SNAPSHOT_TIME = 10 };
 enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48 };
 
 void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took) {
-    journal_append(&logbook->journal, world->railway.tick, record->bytes, record->length);
+    journal_append(&logbook->journal, world_tick(world), record->bytes, record->length);
     logbook->journal_bytes += record->length;
     logbook->replay_time += took + (Nanos)record->length * PARSE_TIME_A_BYTE;
 }
 
 /* Every world falls due at the same moments, so that they share one commit. */
 bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now) {
-    return world->railway.tick != logbook->standing.tick &&
+    return world_tick(world) != logbook->standing.tick &&
            now / TICK_STORING_INTERVAL != logbook->written_at / TICK_STORING_INTERVAL;
 }
 
@@ -45,7 +45,7 @@ Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
 }
 
 WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now) {
-    logbook->standing.tick = world->railway.tick;
+    logbook->standing.tick = world_tick(world);
     WorldWrite write = {
         .standing = logbook->standing, .journal = logbook->journal, .snapshot = snapshot};
     if (snapshot.length > 0) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/world_state.h"
 #include "protocol/service.h"
 
 /* Room is tried at this spacing, and at no more than this many places on a track. */

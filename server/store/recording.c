@@ -15,7 +15,7 @@ enum { IMAGE_BYTES_A_LINE = 3 << 18 };
 static void begin_line(Buffer *lines, const char *id, const World *world) {
     json_raw(lines, "{");
     json_put_string(lines, "world", id);
-    json_put_integer(lines, "tick", world->railway.tick);
+    json_put_integer(lines, "tick", world_tick(world));
 }
 
 void recording_add_image(Buffer *lines, const char *id, World *world, StoredClock clock) {

@@ -17,7 +17,7 @@ static bool rebuild(Recovered *recovered, const Buffer *snapshot, const Buffer *
     }
     recovered->world = world;
     recovered->snapshot_bytes = snapshot->length;
-    recovered->replayed = journal->length > 0 || world->railway.tick != recovered->standing.tick;
+    recovered->replayed = journal->length > 0 || world_tick(world) != recovered->standing.tick;
     recovered->converted = report.converted;
     return journal_apply(world, journal, recovered->standing.tick, &recovered->converted, &cause) ||
            folder_fail(folder, error,

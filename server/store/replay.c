@@ -66,7 +66,7 @@ static void set_world(Replay *replay, const char *id, World *world) {
     Rerun *rerun = &replay->reruns.items[index];
     if (rerun->world) world_destroy(rerun->world);
     rerun->world = world;
-    rerun->agreed_at = world ? world->railway.tick : 0;
+    rerun->agreed_at = world ? world_tick(world) : 0;
 }
 
 static bool take_image(Replay *replay, const char *id, const char *text, bool more) {
@@ -81,7 +81,7 @@ static bool take_image(Replay *replay, const char *id, const char *text, bool mo
 }
 
 static bool differ(Replay *replay, const Rerun *rerun, const char *how) {
-    uint64_t tick = rerun->world->railway.tick;
+    uint64_t tick = world_tick(rerun->world);
     char doubt[80] = "";
     if (tick > rerun->agreed_at + 1) {
         snprintf(doubt, sizeof doubt, " (the check before was at tick %" PRIu64 ")",
@@ -98,7 +98,7 @@ static bool check_hash(Replay *replay, Rerun *rerun, const char *recorded) {
         snprintf(how, sizeof how, "its hash is %s, but %.16s was recorded", hash, recorded);
         return differ(replay, rerun, how);
     }
-    rerun->agreed_at = rerun->world->railway.tick;
+    rerun->agreed_at = world_tick(rerun->world);
     replay->hashes++;
     return true;
 }
@@ -114,10 +114,10 @@ static bool apply_command(Replay *replay, const Rerun *rerun, const cJSON *comma
 }
 
 static bool run_to(Replay *replay, World *world, double tick) {
-    double ticks = tick - (double)world->railway.tick;
+    double ticks = tick - (double)world_tick(world);
     if (!(ticks >= 0 && tick <= 0x1p53) || ticks != floor(ticks) ||
-        (ticks > MAX_TICKS_UNCHECKED && !world->still)) {
-        return fail(replay, "tick %.15g cannot follow tick %" PRIu64, tick, world->railway.tick);
+        (ticks > MAX_TICKS_UNCHECKED && !world_is_still(world))) {
+        return fail(replay, "tick %.15g cannot follow tick %" PRIu64, tick, world_tick(world));
     }
     journal_run_to(world, (uint64_t)tick);
     replay->ticks += (uint64_t)ticks;
@@ -186,7 +186,7 @@ static void print_summary(const Replay *replay) {
         json_string(&id, rerun->id->chars);
         format_world_hash(rerun->world, hash);
         printf("world %.*s ends at tick %" PRIu64 " with hash %s\n", (int)id.length, id.bytes,
-               rerun->world->railway.tick, hash);
+               world_tick(rerun->world), hash);
         buffer_free(&id);
     }
 }

@@ -45,7 +45,7 @@ static void take_copy(HostedWorld *hosted, Transfer *transfer) {
     bool paused = logbook->held ? logbook->paused_before_hold : hosted->clock.paused;
     transfer->image.length = 0;
     transfer->outgoing = true;
-    transfer->tick = hosted->world->railway.tick;
+    transfer->tick = world_tick(hosted->world);
     format_world_hash(hosted->world, transfer->hash);
     image_save(hosted->world, (StoredClock){paused, hosted->clock.speed}, &transfer->image);
 }
@@ -106,7 +106,7 @@ static bool install_copy(const HostCall *call) {
     keeper_replace(call->host, hosted, world, report.clock);
     char hash[HASH_TEXT_BYTES];
     format_world_hash(world, hash);
-    json_put_integer(call->result, "tick", world->railway.tick);
+    json_put_integer(call->result, "tick", world_tick(world));
     json_put_string(call->result, "hash", hash);
     log_info("world \"%s\" was replaced by a copy with hash %s", hosted->id->chars, hash);
     return true;

@@ -9,14 +9,14 @@
 /* Sessions */
 
 static void write_greeting(Buffer *out, const Peer *peer) {
-    const Railway *railway = &peer->hosted->world->railway;
+    const World *world = peer->hosted->world;
     json_raw(out, "{");
     json_put_integer(out, "protocol", PROTOCOL_VERSION);
     json_put_string(out, "server", "switchback " SWITCHBACK_VERSION);
     json_put_integer(out, "simulation", SIMULATION_VERSION);
     json_put_string(out, "world", peer->world_id);
-    json_put_integer(out, "tick", railway->tick);
-    json_put_integer(out, "tick_rate", railway->tick_rate);
+    json_put_integer(out, "tick", world_tick(world));
+    json_put_integer(out, "tick_rate", world_tick_rate(world));
     json_put_string(out, "role", role_name(peer->actor.role));
     if (peer->actor.player != NULL) json_put_string(out, "player", peer->actor.player);
     if (peer->actor.team != NULL) json_put_string(out, "team", peer->actor.team);
@@ -80,7 +80,7 @@ static bool run_step(const HostCall *call) {
 }
 
 static void put_clock(Buffer *out, const HostedWorld *hosted) {
-    json_put_integer(out, "tick", hosted->world->railway.tick);
+    json_put_integer(out, "tick", world_tick(hosted->world));
     json_put_bool(out, "paused", hosted->clock.paused);
     json_put_fixed(out, "speed", hosted->clock.speed, JSON_MAX_DECIMALS);
 }
@@ -102,13 +102,13 @@ static bool run_set_clock(const HostCall *call) {
 /* Worlds */
 
 static void write_world(Buffer *out, const HostedWorld *hosted) {
-    const Railway *railway = &hosted->world->railway;
+    const World *world = hosted->world;
     json_raw(out, "{");
     json_put_string(out, "id", hosted->id->chars);
-    json_put_integer(out, "tick_rate", railway->tick_rate);
+    json_put_integer(out, "tick_rate", world_tick_rate(world));
     put_clock(out, hosted);
     json_put_integer(out, "tracks", hosted_track_count(hosted));
-    json_put_integer(out, "trains", registry_count(&railway->train_registry));
+    json_put_integer(out, "trains", world_count(world, KIND_TRAIN));
     json_raw(out, "}");
 }
 

@@ -78,8 +78,10 @@ static void write_worlds(const Host *host, Buffer *out) {
     uint64_t trains[STATUS_COUNT] = {0}, tracks = 0;
     WorldCounters counters = host->metrics.of_removed_worlds;
     ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) {
-        ARRAY_EACH (const Train, train, &(*hosted)->world->railway.trains) {
-            if (train->thing.id != NULL) trains[train->status]++;
+        const World *world = (*hosted)->world;
+        for (TrainId id = 0; id < world_registry(world, KIND_TRAIN)->slot_count; id++) {
+            if (world_thing(world, KIND_TRAIN, id))
+                trains[world_train_activity(world, id).status]++;
         }
         tracks += hosted_track_count(*hosted);
         add_counters(&counters, (*hosted)->world);

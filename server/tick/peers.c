@@ -70,7 +70,7 @@ bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *erro
     if (peer->player != NULL) peer->player->connections--;
     peer->player = player;
     peer->claims = *claims;
-    peer->actor = (Actor){
+    peer->actor = (Caller){
         .role = claims->role,
         .player = peer->claims.player,
         .team = claims->team[0] != '\0' ? peer->claims.team : NULL,

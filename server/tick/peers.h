@@ -16,7 +16,7 @@ struct Peer {
     bool dismissed; /* its connection is being closed, and nothing more of it is run */
 
     Claims claims;
-    Actor actor;    /* its texts point into `claims` */
+    Caller actor;   /* its texts point into `claims` */
     Player *player; /* NULL for an admin or a guest */
     uint32_t guest_requests;
 

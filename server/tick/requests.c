@@ -82,7 +82,7 @@ static bool continue_step(Host *host, Peer *peer) {
                keeper_allows_change(host, peer->hosted, &outcome->failure.error)) {
         if (!hosted_step(host, peer->hosted, &peer->ticks_left)) return false;
         json_raw(&outcome->result, "{");
-        json_put_integer(&outcome->result, "tick", peer->hosted->world->railway.tick);
+        json_put_integer(&outcome->result, "tick", world_tick(peer->hosted->world));
         json_raw(&outcome->result, "}");
         outcome->ok = outcome->publish = true;
     }

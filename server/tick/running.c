@@ -44,9 +44,9 @@ static bool publish(Host *host, HostedWorld *hosted, const uint32_t *owed) {
 
 /* Runs one tick, or all `most` of them if nothing moves. Returns how many. */
 static uint64_t advance(Host *host, HostedWorld *hosted, uint64_t most) {
-    uint64_t ticks = hosted->world->still ? most : 1;
+    uint64_t ticks = world_is_still(hosted->world) ? most : 1;
     Nanos took = 0;
-    if (hosted->world->still) {
+    if (world_is_still(hosted->world)) {
         world_skip(hosted->world, ticks);
     } else {
         Nanos started = host_look_at_clock(host);
@@ -76,7 +76,7 @@ static uint64_t ticks_owed(Host *host, HostedWorld *hosted) {
 
 void hosted_catch_up(Host *host, HostedWorld *hosted) {
     if (host->relay->stage == STAGE_LOADING) return; /* time has not begun */
-    uint64_t owed = hosted->world->still ? ticks_owed(host, hosted) : 0;
+    uint64_t owed = world_is_still(hosted->world) ? ticks_owed(host, hosted) : 0;
     if (owed > 0) hosted->clock.paid += advance(host, hosted, owed);
 }
 
@@ -86,7 +86,7 @@ static void run_clock(Host *host, HostedWorld *hosted) {
         bool overdue = host->now - due > PATIENCE_WITH_PUBLISHING;
         if (!overdue && !publish(host, hosted, &hosted->owed_tick)) return;
 
-        bool moving = !hosted->world->still;
+        bool moving = !world_is_still(hosted->world);
         hosted->clock.paid += advance(host, hosted, owed);
         Nanos allowed = later((Nanos)hosted->clock.period, 2 * SHORTEST_REST);
         if (moving && host->now - due > allowed) host->metrics.overruns++;
@@ -97,8 +97,9 @@ static void run_clock(Host *host, HostedWorld *hosted) {
 static Nanos next_wake(const Host *host, const HostedWorld *hosted) {
     if (hosted->owed_news > 0) return host->now + (host_is_congested(host) ? CONGESTION_RETRY : 0);
     Nanos due = clock_next_tick(&hosted->clock);
-    Nanos rest = hosted->world->still ? STILL_WORLD_REST : SHORTEST_REST;
-    if (due > host->now && (hosted->world->still || hosted->clock.period < SHORTEST_REST)) {
+    Nanos rest = world_is_still(hosted->world) ? STILL_WORLD_REST : SHORTEST_REST;
+    if (due > host->now &&
+        (world_is_still(hosted->world) || hosted->clock.period < SHORTEST_REST)) {
         due = later(due, host->now - host->now % rest + rest);
     }
     return sooner(due, hosted->retry_at);

@@ -117,7 +117,7 @@ void hosted_leave(Peer *peer) {
 }
 
 void hosted_set_clock(Host *host, HostedWorld *hosted, bool paused, double speed) {
-    clock_set(&hosted->clock, paused, speed, hosted->world->railway.tick_rate, host->now);
+    clock_set(&hosted->clock, paused, speed, world_tick_rate(hosted->world), host->now);
     service_set_clock(hosted->service, paused, speed);
     hosted_touch(host, hosted);
 }

@@ -32,7 +32,7 @@ typedef struct {
 } Worlds;
 
 static inline uint32_t hosted_track_count(const HostedWorld *hosted) {
-    return registry_count(&hosted->world->railway.network.track_registry);
+    return world_count(hosted->world, KIND_TRACK);
 }
 
 /* worlds.c */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/route/search.h"
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* Working memory. A zeroed one is ready. */
 typedef struct {

@@ -128,7 +128,7 @@ static void trace(const char *line, size_t length) {
 }
 
 static void run_line(Session *session, const char *line, size_t length) {
-    const Actor admin = {.role = ROLE_ADMIN};
+    const Caller admin = {.role = ROLE_ADMIN};
     Outcome *outcome = &session->outcome;
     Message *message = message_parse(line, length);
     const Request *request = &message->requests[0];

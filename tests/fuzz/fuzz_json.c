@@ -30,7 +30,7 @@ static void check_refusals(JsonSlice text, Buffer *out) {
     for (uint32_t i = 0; i < message->count; i++) {
         const Request *request = &message->requests[i];
         Failure failure;
-        if (request_admit(request, &(Actor){.role = ROLE_ADMIN}, &failure)) continue;
+        if (request_admit(request, &(Caller){.role = ROLE_ADMIN}, &failure)) continue;
         reply_failure(out, request, &failure);
         if (request->answered) assert_is_json(out);
     }

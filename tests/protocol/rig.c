@@ -36,16 +36,18 @@ void rig_destroy(Rig *rig) {
     free(rig);
 }
 
-Client *rig_join(Rig *rig, Actor actor) {
+Client *rig_join(Rig *rig, Caller caller) {
     cr_assert_lt(rig->client_count, MAX_CLIENTS);
     Client *client = &rig->clients[rig->client_count++];
-    *client = (Client){
-        .rig = rig, .actor = actor, .mirror = cJSON_CreateObject(), .events = cJSON_CreateArray()};
+    *client = (Client){.rig = rig,
+                       .caller = caller,
+                       .mirror = cJSON_CreateObject(),
+                       .events = cJSON_CreateArray()};
     return client;
 }
 
 Client *rig_admin(Rig *rig) {
-    return rig_join(rig, (Actor){.role = ROLE_ADMIN});
+    return rig_join(rig, (Caller){.role = ROLE_ADMIN});
 }
 
 /* Strictly, so that a repeated key in the server's output fails the test. */
@@ -122,7 +124,7 @@ void rig_step(Rig *rig, uint32_t ticks) {
 static void serve(Client *client, const Request *request, Buffer *out) {
     Rig *rig = client->rig;
     Outcome *outcome = &rig->outcome;
-    if (!request_admit(request, &client->actor, &outcome->failure)) {
+    if (!request_admit(request, &client->caller, &outcome->failure)) {
         reply_failure(out, request, &outcome->failure);
         return;
     }
@@ -130,7 +132,7 @@ static void serve(Client *client, const Request *request, Buffer *out) {
         reply_result(out, request, "{}", 2);
         return;
     }
-    service_run(rig->service, request, &client->actor, &client->subscriber, outcome);
+    service_run(rig->service, request, &client->caller, &client->subscriber, outcome);
     if (outcome->publish) client_catch_up(client);
     if (outcome->changed) {
         buffer_printf(&rig->journal, "%" PRIu64 " %.*s\n", rig->world->railway.tick,

@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 
+#include "core/world_state.h"
 #include "protocol/service.h"
 
 enum { MAX_CLIENTS = 12 };
@@ -12,7 +13,7 @@ typedef struct Rig Rig;
 
 typedef struct {
     Rig *rig;
-    Actor actor;
+    Caller caller;
     Subscriber *subscriber;
     bool behind; /* rig_step sends it nothing */
     Buffer reply_text;
@@ -34,7 +35,7 @@ struct Rig {
 Rig *rig_create(void);
 Rig *rig_create_at(uint32_t tick_rate);
 void rig_destroy(Rig *rig);
-Client *rig_join(Rig *rig, Actor actor);
+Client *rig_join(Rig *rig, Caller caller);
 Client *rig_admin(Rig *rig);
 /* Publishes what is due after each tick. */
 void rig_step(Rig *rig, uint32_t ticks);

@@ -4,7 +4,7 @@
 
 Test(access, a_guest_learns_nothing) {
     Rig *rig = rig_create();
-    Client *guest = rig_join(rig, (Actor){0});
+    Client *guest = rig_join(rig, (Caller){0});
     const Method *method;
     for (uint32_t i = 0; (method = method_at(i)); i++) {
         if (strcmp(method->name, "hello") != 0)
@@ -17,7 +17,7 @@ Test(access, a_guest_learns_nothing) {
 
 Test(access, a_viewer_may_only_try_an_edit) {
     Rig *rig = rig_create();
-    Client *viewer = rig_join(rig, (Actor){.role = ROLE_VIEWER, .player = "v"});
+    Client *viewer = rig_join(rig, (Caller){.role = ROLE_VIEWER, .player = "v"});
     const Method *method;
     for (uint32_t i = 0; (method = method_at(i)); i++) {
         if (method->edits) REFUSED("forbidden", "", viewer, method->name, " ");
@@ -44,9 +44,9 @@ Test(access, only_a_team_changes_what_it_made) {
         {"remove_stop", "stop", "'stop':'west'"},
         {"remove_track", "track", "'track':'main'"}};
     Rig *rig = rig_create();
-    build_line(rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "a", .team = "red"}));
-    Client *mate = rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "b", .team = "red"});
-    Client *rival = rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "c"});
+    build_line(rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "a", .team = "red"}));
+    Client *mate = rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "b", .team = "red"});
+    Client *rival = rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "c"});
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         REFUSED("forbidden", edits[i][1], rival, edits[i][0], "%s", edits[i][2]);
         CALL(mate, edits[i][0], "%s", edits[i][2]);
@@ -57,7 +57,7 @@ Test(access, only_a_team_changes_what_it_made) {
 Test(access, only_an_admin_names_an_owner_or_changes_what_has_none) {
     Rig *rig = rig_create();
     Client *admin = rig_admin(rig),
-           *player = rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "p"});
+           *player = rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "p"});
     build_line(admin);
     REFUSED("forbidden", "stop", player, "remove_stop", "'stop':'east'");
     REFUSED("forbidden", "", player, "set_world", " ");
@@ -69,9 +69,9 @@ Test(access, only_an_admin_names_an_owner_or_changes_what_has_none) {
 
 Test(access, a_quota_counts_what_an_owner_has_now) {
     Rig *rig = rig_create();
-    Client *player = rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "p"});
+    Client *player = rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "p"});
     build_line(player);
-    player->actor.quota = (Quota){.track_length = 2100, .tracks = 2, .stops = 2, .trains = 1};
+    player->caller.quota = (Quota){.track_length = 2100, .tracks = 2, .stops = 2, .trains = 1};
     REFUSED("limit", "", player, "add_train", "'stop':'east','cars':[{'length':9}]");
     REFUSED("limit", "", player, "add_stop", "'track':'main','at':9");
     REFUSED("limit", "", player, "lay_track", LAY, "a", 50, 101);

@@ -27,16 +27,16 @@ static void start_shuttle(void) {
 
 /* Asks of every thing, where the publisher asks only of a few. */
 static void assert_mirror_is_region(Client *client, Box region) {
-    const Railway *railway = &rig->world->railway;
+    const World *world = rig->world;
     client_catch_up(client);
     CALL(client, "get_state", " ");
     cJSON *state = cJSON_Duplicate(json_at(client->reply, "result/state"), true);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        for (uint32_t slot = 0; slot < kind_registry(railway, kind)->slot_count; slot++) {
-            if (!living_thing(railway, kind, slot) || region_holds(railway, region, kind, slot))
+        for (uint32_t slot = 0; slot < world_registry(world, kind)->slot_count; slot++) {
+            if (!world_thing(world, kind, slot) || region_holds(world, region, kind, slot))
                 continue;
             cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItem(state, kind_table(kind)),
-                                                    thing_name(railway, kind, slot));
+                                                    thing_name(world, kind, slot));
         }
     }
     assert_same_json(client->mirror, state);

@@ -18,7 +18,7 @@ Test(journal, only_a_recorded_request_changes_the_world_and_the_records_replay) 
         uint64_t random = seed;
         Rig *rig = rig_create();
         Client *player =
-            rig_join(rig, (Actor){.role = ROLE_PLAYER, .player = "p", .quota.trains = 4});
+            rig_join(rig, (Caller){.role = ROLE_PLAYER, .player = "p", .quota.trains = 4});
         CALL(player, "subscribe", "'detail':'motion'");
         build_playground(player);
         for (int turn = 0; turn < 300; turn++) {

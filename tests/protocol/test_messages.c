@@ -89,7 +89,7 @@ Test(messages, a_flood_of_tiny_values_is_refused_before_it_is_built) {
     buffer_append_text(&flood, "0]]");
     Message *message = message_parse(flood.bytes, flood.length);
     Failure failure;
-    cr_assert(!request_admit(&message->requests[0], &client->actor, &failure));
+    cr_assert(!request_admit(&message->requests[0], &client->caller, &failure));
     cr_assert(failure.error.reason == RAIL_LIMIT && message->cost < 1000);
     message_free(message);
     buffer_free(&flood);

@@ -19,7 +19,7 @@ static void add_record(Scene *scene, bool apply, const char *format, va_list val
     char record[1024];
     size_t length = (size_t)vsnprintf(record, sizeof record, format, values);
     for (char *quote; (quote = strchr(record, '\''));) *quote = '"';
-    journal_append(&scene->journal, scene->world->railway.tick, record, length);
+    journal_append(&scene->journal, world_tick(scene->world), record, length);
     RailError error;
     if (apply && !journal_replay(scene->world, record, length, &error)) {
         cr_assert_fail("%s: %s", record, error.message);

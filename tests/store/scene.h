@@ -1,6 +1,7 @@
 /* A world built by journal records, with the journal that would rebuild it. */
 #pragma once
 
+#include "core/world_state.h"
 #include "server/store/journal.h"
 
 typedef struct {

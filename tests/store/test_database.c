@@ -103,7 +103,7 @@ static void store_scene(Scene *scene, uint8_t simulation) {
     world_destroy(empty);
     first.snapshot.bytes[1] = (char)simulation;
     commit(first);
-    commit((WorldWrite){.journal = scene->journal, .standing.tick = scene->world->railway.tick});
+    commit((WorldWrite){.journal = scene->journal, .standing.tick = world_tick(scene->world)});
     scene->journal = (Buffer){0};
 }
 
@@ -121,7 +121,7 @@ Test(database, a_journal_of_another_simulation_version_yields_every_thing) {
     cr_assert(recover_worlds(writer.database, &folder, &worlds, &error), "%s", error.message);
     cr_assert(worlds.count == 1 && worlds.items[0].converted);
     cr_assert_eq(registry_count(&worlds.items[0].world->railway.train_registry), 3);
-    cr_assert_eq(worlds.items[0].world->railway.tick, 100);
+    cr_assert_eq(world_tick(worlds.items[0].world), 100);
     recovered_worlds_free(&worlds);
     scene_free(&scene);
 }

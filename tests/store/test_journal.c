@@ -8,7 +8,7 @@ static World *rebuild(const Scene *scene, bool expect_straying) {
     World *world = world_create(20, 0);
     bool strayed = false;
     RailError error;
-    cr_assert(journal_apply(world, &scene->journal, scene->world->railway.tick, &strayed, &error),
+    cr_assert(journal_apply(world, &scene->journal, world_tick(scene->world), &strayed, &error),
               "%s", error.message);
     cr_assert_eq(strayed, expect_straying);
     cr_assert_null(world_validate(world));
@@ -30,7 +30,7 @@ Test(journal, gives_the_same_world_again) {
     Scene scene = scene_new();
     for (int n = 0; n < 4; n++) {
         scene_add_shuttle(&scene, n);
-        journal_run_to(scene.world, scene.world->railway.tick + 777);
+        journal_run_to(scene.world, world_tick(scene.world) + 777);
     }
     World *world = rebuild(&scene, false);
     cr_assert_eq(world_hash(world), world_hash(scene.world));
@@ -71,7 +71,7 @@ Test(journal, a_train_on_lifted_track_goes_to_the_nearest_with_room) {
                         "{'method':'remove_track','params':{'track':'line2'}}]}}");
     journal_run_to(scene.world, 600);
     World *world = rebuild(&scene, true);
-    cr_assert_eq(registry_count(&world->railway.network.track_registry), 2);
+    cr_assert_eq(world_count(world, KIND_TRACK), 2);
     cr_assert_str_eq(track_under(world, "train2"), "line1");
     cr_assert_eq(train_named(world, "train2")->orders.schedule.orders.count, 2);
     world_destroy(world);

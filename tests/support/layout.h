@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/limits.h"
-#include "core/world.h"
+#include "core/world_state.h"
 
 /* A list of pieces, as the two arguments that the functions below take. */
 #define PIECES(...) (PieceShape[]){__VA_ARGS__}, COUNT_OF(((PieceShape[]){__VA_ARGS__}))

@@ -1,7 +1,7 @@
 /* Random edits, such as players make, most of them near to a train. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 typedef struct {
     const char *name;

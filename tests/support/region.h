@@ -2,7 +2,7 @@
  * 500 m loops and two-platform stations, with trains on a third of the platform and loop tracks. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 typedef enum {
     REGION_TWO_WAY, /* no flat crossings; odd seeds have cycles */

@@ -2,7 +2,7 @@
  * claims or bookings, so it can tell when those are wrong. */
 #pragma once
 
-#include "core/world.h"
+#include "core/world_state.h"
 
 typedef struct {
     uint64_t serial; /* 0 for a train that has not been seen */

@@ -1,0 +1,130 @@
+#include "core/read.h"
+
+#include "core/world_state.h"
+
+uint64_t world_tick(const World *world) {
+    return world->railway.tick;
+}
+
+uint32_t world_tick_rate(const World *world) {
+    return world->railway.tick_rate;
+}
+
+bool world_is_still(const World *world) {
+    return world->still;
+}
+
+const Settings *world_settings(const World *world) {
+    return &world->railway.settings;
+}
+
+const Network *world_network(const World *world) {
+    return &world->railway.network;
+}
+
+const Stops *world_stops(const World *world) {
+    return &world->railway.stops;
+}
+
+const Events *world_events(const World *world) {
+    return &world->railway.events;
+}
+
+const Registry *world_registry(const World *world, Kind kind) {
+    const Railway *railway = &world->railway;
+    switch (kind) {
+    case KIND_TRACK: return &railway->network.track_registry;
+    case KIND_JUNCTION: return &railway->network.junction_registry;
+    case KIND_STOP: return &railway->stops.registry;
+    default: return &railway->train_registry;
+    }
+}
+
+const Thing *world_thing(const World *world, Kind kind, uint32_t slot) {
+    if (slot >= world_registry(world, kind)->slot_count) return NULL;
+    const Thing *thing = railway_thing(&world->railway, kind, slot);
+    return thing->id ? thing : NULL;
+}
+
+TrainDefinition world_train_definition(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    const Stock *stock = &train->stock;
+    return (TrainDefinition){.thing = &train->thing,
+                             .consist = &stock->consist,
+                             .performance = stock->performance,
+                             .traction = stock->traction.mass > 0 ? &stock->traction : NULL,
+                             .schedule = &train->orders.schedule,
+                             .drive = train_is_driven(train) ? &train->orders.drive : NULL};
+}
+
+TrainActivity world_train_activity(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    bool waiting = train->status == STATUS_WAITING;
+    return (TrainActivity){.status = train->status,
+                           .order = train->orders.current == NO_ORDER ? 0 : train->orders.current,
+                           .reversed = train->motion.reversed,
+                           .waiting_for = waiting ? &train->traffic.waiting_for : NULL};
+}
+
+TrainMovement world_train_movement(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    double top_speed = lesser(train->ahead.ceiling, train->stock.performance.max_speed);
+    if (train_is_driven(train)) top_speed = lesser(top_speed, train->orders.drive.speed);
+    return (TrainMovement){.speed = train->motion.speed,
+                           .odometer = train->motion.odometer,
+                           .acceleration = train->motion.last_acceleration,
+                           .top_speed = top_speed,
+                           .reversed = train->motion.reversed,
+                           .path = WAY(&train->route.path),
+                           .tail_s = train_tail_s(train),
+                           .head_s = train->motion.head_s,
+                           .turnouts = &train->motion.turnouts};
+}
+
+Place world_train_head(const World *world, TrainId id) {
+    return train_head(railway_train(&world->railway, id));
+}
+
+double world_train_run_end_s(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind == CUE_REVERSE && cue->s >= train->motion.head_s - SAME_PLACE) return cue->s;
+    }
+    return way_end_s(WAY(&train->route.path));
+}
+
+uint32_t world_train_bogies(const World *world, TrainId id, Point *points) {
+    const Train *train = railway_train(&world->railway, id);
+    train_bogie_points(train, &world->railway.network, points);
+    return 2 * train->stock.consist.cars.count;
+}
+
+bool world_train_reaches(const World *world, TrainId id, Box box) {
+    return train_reaches(railway_train(&world->railway, id), &world->railway.network, box);
+}
+
+void world_train_prefetch(const World *world, TrainId id) {
+    train_prefetch(railway_train(&world->railway, id));
+}
+
+uint64_t world_revision(const World *world) {
+    return world->railway.revision;
+}
+
+const Changes *world_changes(const World *world) {
+    return &world->changes;
+}
+
+TrainDigest world_train_digest(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    return (TrainDigest){train->thing.serial, train->changed, train->motion.odometer,
+                         train_is_driven(train)};
+}
+
+uint64_t world_train_change_count(const World *world) {
+    return world->railway.stamp_count;
+}
+
+TrainId world_changed_train(const World *world, uint64_t number) {
+    return world->railway.stamped[number % TRAIN_CHANGES_KEPT];
+}

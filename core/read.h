@@ -1,0 +1,104 @@
+/* All that code outside the core may see of a world. Nothing here changes it, or writes to memory
+ * that it owns. Pointers last until the next edit or tick.
+ *
+ * Track, stops and events are plain data, read through their own headers. A train is read only
+ * through the functions here, so that routing and traffic control can change freely. */
+#pragma once
+
+#include "core/events.h"
+#include "core/route/stops.h"
+#include "core/settings.h"
+#include "core/train/consist.h"
+#include "core/train/schedule.h"
+#include "core/train/visible.h"
+
+typedef struct World World;
+
+uint64_t world_tick(const World *world);
+uint32_t world_tick_rate(const World *world);
+/* No tick will change anything but the clock before the next edit. */
+bool world_is_still(const World *world);
+const Settings *world_settings(const World *world);
+const Network *world_network(const World *world);
+const Stops *world_stops(const World *world);
+const Events *world_events(const World *world);
+
+/* Things, by kind and slot */
+
+const Registry *world_registry(const World *world, Kind kind);
+/* NULL if the slot is empty, or past the end of its table. */
+const Thing *world_thing(const World *world, Kind kind, uint32_t slot);
+
+static inline uint32_t world_count(const World *world, Kind kind) {
+    return registry_count(world_registry(world, kind));
+}
+
+/* The slot of the thing with that name, or NO_ID. */
+static inline uint32_t world_find(const World *world, Kind kind, const char *name) {
+    return registry_find(world_registry(world, kind), name);
+}
+
+/* Trains, in three parts that change at different rates */
+
+typedef struct {
+    const Thing *thing;
+    const Consist *consist;
+    Performance performance;
+    const Traction *traction; /* NULL if it has none */
+    const Schedule *schedule;
+    const Drive *drive; /* NULL unless it is driven */
+} TrainDefinition;
+
+typedef struct {
+    TrainStatus status;
+    uint32_t order; /* an index in its schedule */
+    bool reversed;
+    const IdList *waiting_for; /* NULL unless it is waiting */
+} TrainActivity;
+
+typedef struct {
+    double speed, odometer;
+    double acceleration; /* over the latest tick */
+    double top_speed;    /* that its limits and its driver allow where it is */
+    bool reversed;
+    Way path; /* from under its tail to as far as it has planned */
+    double tail_s, head_s;
+    const TurnoutsUnder *turnouts;
+} TrainMovement;
+
+TrainDefinition world_train_definition(const World *world, TrainId id);
+TrainActivity world_train_activity(const World *world, TrainId id);
+TrainMovement world_train_movement(const World *world, TrainId id);
+
+Place world_train_head(const World *world, TrainId id);
+/* Where on its path the train next reverses, or else the path's end. */
+double world_train_run_end_s(const World *world, TrainId id);
+/* Writes two points a car, in the order in which the train was built. Returns how many. */
+uint32_t world_train_bogies(const World *world, TrainId id, Point *points);
+/* Whether any part between head and tail reaches into the box. */
+bool world_train_reaches(const World *world, TrainId id, Box box);
+/* For a loop that will read this train's bogies next. */
+void world_train_prefetch(const World *world, TrainId id);
+
+/* Following changes */
+
+/* Rises with every tick and edit. */
+uint64_t world_revision(const World *world);
+/* What committed edits have made, redefined or removed since world_clear_changes, in order. */
+const Changes *world_changes(const World *world);
+
+/* Enough to tell whether a train needs a closer look. `serial` is 0 for an empty slot. */
+typedef struct {
+    uint64_t serial;
+    TrainRevisions changed;
+    double odometer;
+    bool driven;
+} TrainDigest;
+
+TrainDigest world_train_digest(const World *world, TrainId id);
+
+/* Changes to trains, other than rolling, are numbered from 0, and the latest are kept. */
+enum { TRAIN_CHANGES_KEPT = 512 };
+
+uint64_t world_train_change_count(const World *world);
+TrainId world_changed_train(const World *world, uint64_t number);

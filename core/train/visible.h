@@ -1,0 +1,30 @@
+/* The types in a train that are also shown outside the core. */
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/ids.h"
+
+typedef enum {
+    STATUS_IDLE,
+    STATUS_RUNNING,
+    STATUS_DWELLING,
+    STATUS_WAITING,
+    STATUS_NO_ROUTE,
+    STATUS_STALLED,
+    STATUS_COUNT,
+} TrainStatus;
+
+typedef struct {
+    JunctionId junction;
+    TrackId from, to;
+} TurnoutUnder;
+
+typedef ARRAY(TurnoutUnder) TurnoutsUnder;
+
+/* The world's revision when each part of a train last changed. */
+typedef struct {
+    uint64_t motion;     /* speed, odometer, head, bogies and turnouts */
+    uint64_t status;     /* status, order, reversed and waiting_for */
+    uint64_t path;       /* the spans or cues ahead */
+    uint64_t definition; /* all else */
+} TrainRevisions;

@@ -1,0 +1,20 @@
+/* The inside of a world, for the core and its tests. */
+#pragma once
+
+#include "core/railway.h"
+#include "core/world.h"
+
+typedef struct Planner Planner;
+typedef struct Dispatcher Dispatcher;
+typedef struct EditLog EditLog;
+
+struct World {
+    Railway railway;
+    Planner *planner;
+    Dispatcher *dispatcher;
+    EditLog *edits;
+    /* Tracks, junctions, stops and trains that committed edits made, redefined or removed, in
+     * order. It grows until world_clear_changes. What ticks do to trains is in `Train.changed`. */
+    Changes changes;
+    bool still; /* no tick will change anything but the clock before the next edit */
+};
