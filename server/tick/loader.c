@@ -106,7 +106,7 @@ static bool has_run_before(const Worlds *worlds, const char *name, const Buffer 
 static bool play(Host *host, const char *name, Buffer *text, RailError *error) {
     RailError cause;
     uint32_t line_number = 0, count = 0;
-    bool good = decode_text(text, &line_number, &cause);
+    bool good = script_prepare(text, &line_number, &cause);
     if (good && has_run_before(&host->worlds, name, text)) return true;
     if (good) {
         Peer *peer = peer_create(host, NULL, DEFAULT_WORLD);

@@ -58,3 +58,47 @@ Test(steps, a_malformed_line_is_named_with_its_cause) {
         buffer_free(&text);
     }
 }
+
+static void must_read(const char *script, const char *expected) {
+    Buffer text = {0}, found = {0};
+    buffer_append_text(&text, script);
+    Steps steps = {0};
+    uint32_t line;
+    RailError error;
+    if (steps_parse(&text, &steps, &line, &error)) {
+        ARRAY_EACH (const Step, step, &steps) {
+            buffer_printf(&found, "%u%.*s ", step->line, (int)step->method.length,
+                          step->method.bytes);
+            cr_assert(step->params.length == 0 ||
+                      !memchr(step->params.bytes, '\n', step->params.length));
+        }
+        cr_assert_str_eq(json_text(&found), expected);
+    } else {
+        buffer_printf(&found, "%u: %s", line, error.message);
+        cr_assert(*expected != '\0' && strstr(found.bytes, expected) == found.bytes, "%s",
+                  found.bytes);
+    }
+    steps_free(&steps);
+    buffer_free(&text);
+    buffer_free(&found);
+}
+
+Test(steps, a_script_may_be_an_array_or_indented_or_have_comments) {
+    must_read("[{\"method\":\"a\"},{\"method\":\"b\"}]", "1\"a\" 1\"b\" ");
+    must_read(
+        "// two\r\n[\r\n {\r\n \"method\": \"a\"\r\n }, {\r\n \"method\": \"b\"\r\n },\r\n]\r\n",
+        "3\"a\" 5\"b\" ");
+    must_read(
+        "{\n\"method\":\"a\", // why\n\"params\":\n{\"x\":[\n{},\n{}]}\n}\n{\"method\":\"b\"}",
+        "1\"a\" 8\"b\" ");
+    must_read("/* a\n{ */ {\"method\":\"//\\\"/*\"} // \"\n  # {\n{\"method\":\"#\"}",
+              "2\"//\\\"/*\" 4\"#\" ");
+    must_read("[]", "");
+}
+
+Test(steps, a_broken_command_does_not_swallow_the_next) {
+    must_read("{\"method\":\"a\"}\n{\"method\":\"b\"\n{\"method\":\"c\"}", "2: not one whole");
+    must_read("\n{\"method\":\"b}\n{\"method\":\"c\"}", "2: not one whole");
+    must_read("[{\"method\":\"a\"},\n{\"method\":\"b\"}", "2: the array of commands has no ]");
+    must_read("{\"method\":\"a\"}\n/* and\nso on", "2: this comment has no */");
+}

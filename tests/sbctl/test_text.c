@@ -4,7 +4,7 @@
 #include "clients/sbctl/report.h"
 #include "core/base/array.h"
 #include "core/base/hash.h"
-#include "protocol/script/script.h"
+#include "protocol/script/decode.h"
 
 static Buffer encoded(const char *utf8, const char *encoding) {
     Buffer text = {0};
@@ -64,18 +64,6 @@ Test(text, random_bytes_are_refused_or_become_text_that_decodes_to_itself) {
         buffer_free(&again);
     }
     cr_assert_gt(accepted, 1000);
-}
-
-Test(text, a_script_keeps_its_line_numbers_past_comments_and_blanks) {
-    char source[] = "# one\n\n  {\"a\":1} \n\t# four\n \n{}";
-    ScriptReader reader = script_reader(&(Buffer){.bytes = source, .length = strlen(source)});
-    const char *line;
-    size_t length;
-    cr_assert(script_next(&reader, &line, &length));
-    cr_assert(reader.line == 3 && length == 7 && line[0] == '{');
-    cr_assert(script_next(&reader, &line, &length));
-    cr_assert(reader.line == 6 && length == 2);
-    cr_assert_not(script_next(&reader, &line, &length));
 }
 
 Test(text, nothing_printed_can_drive_a_terminal) {

@@ -6,7 +6,7 @@
 #define MAX_SCRIPT_BYTES ((size_t)1 << 30)
 
 static bool read_steps(const char *path, Buffer *text, Steps *steps) {
-    if (!file_read_text(path, MAX_SCRIPT_BYTES, text)) return false;
+    if (!file_read(path, MAX_SCRIPT_BYTES, text)) return false;
     uint32_t line;
     RailError error;
     if (steps_parse(text, steps, &line, &error)) return true;

@@ -97,7 +97,8 @@ static bool parse_step(Step *step, JsonSlice text, RailError *error) {
     return filled;
 }
 
-bool steps_parse(const Buffer *text, Steps *steps, uint32_t *line, RailError *error) {
+bool steps_parse(Buffer *text, Steps *steps, uint32_t *line, RailError *error) {
+    if (!script_prepare(text, line, error)) return false;
     ScriptReader reader = script_reader(text);
     for (JsonSlice source; script_next(&reader, &source.bytes, &source.length);) {
         *line = reader.line;

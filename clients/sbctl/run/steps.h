@@ -19,6 +19,6 @@ typedef struct {
 
 typedef ARRAY(Step) Steps;
 
-/* `text` has been through decode_text, and outlives the steps. Free them either way. */
-bool steps_parse(const Buffer *text, Steps *steps, uint32_t *line, RailError *error);
+/* `text` is a file's bytes. It is rewritten, and outlives the steps. Free them either way. */
+bool steps_parse(Buffer *text, Steps *steps, uint32_t *line, RailError *error);
 void steps_free(Steps *steps);
