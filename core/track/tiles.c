@@ -14,6 +14,7 @@ typedef struct {
     Gate gates[2];    /* the lower first */
     uint32_t next[2]; /* the end that the run goes on into, or NO_ID */
     uint32_t tile;
+    bool closed[2]; /* one-way track has no way in at one end */
     bool merges, laid;
     bool overlaps; /* it is a switch's curve with a straight, which may hide a whole other track */
 } Link;
@@ -55,6 +56,7 @@ static int compare_links(const void *left, const void *right) {
     int order = compare_courses(a, b);
     if (order == 0) order = compare(a->merges, b->merges);
     if (order == 0) order = compare(a->overlaps, b->overlaps);
+    for (int end = 0; end < 2 && order == 0; end++) order = compare(a->closed[end], b->closed[end]);
     return order != 0 ? order : compare(a->tile, b->tile);
 }
 
@@ -64,10 +66,12 @@ static int compare_ends(const void *left, const void *right) {
     return order != 0 ? order : compare(a->id, b->id);
 }
 
-static Link link_of(TilePath path, const Tile *tile) {
+static Link link_of(TilePath path, const Tile *tile, bool one_way) {
     Gate from = gate_of(path.from, tile), to = gate_of(path.to, tile);
     bool rising = compare_gates(from, to) < 0;
-    return (Link){.gates = {rising ? from : to, rising ? to : from}, .next = {NO_ID, NO_ID}};
+    return (Link){.gates = {rising ? from : to, rising ? to : from},
+                  .next = {NO_ID, NO_ID},
+                  .closed = {one_way && !rising, one_way && rising}};
 }
 
 static bool within_limits(const TileCurve *curve) {
@@ -82,7 +86,7 @@ static bool check_path(const TileKind *kind, uint32_t index, double tile_size, R
     char path[sizeof error->path];
     snprintf(path, sizeof path, "tileset.%s.paths[%u]", kind->name, index);
     const Tile unmoved = {0};
-    Link link = link_of(kind->paths[index], &unmoved);
+    Link link = link_of(kind->paths[index], &unmoved, false);
     TileCurve curve;
     if (!tile_curve(link.gates[0], link.gates[1], tile_size, &curve)) {
         return rail_fail(error, RAIL_DOES_NOT_FIT, path,
@@ -97,7 +101,7 @@ static bool check_path(const TileKind *kind, uint32_t index, double tile_size, R
                          index, kind->name, MIN_RADIUS, MAX_RADIUS);
     }
     for (uint32_t i = 0; i < index; i++) {
-        Link earlier = link_of(kind->paths[i], &unmoved);
+        Link earlier = link_of(kind->paths[i], &unmoved, false);
         if (compare_courses(&earlier, &link) != 0) continue;
         return rail_fail(error, RAIL_INVALID_PARAMS, path,
                          "paths %u and %u of tile \"%s\" are the same", i, index, kind->name);
@@ -146,7 +150,7 @@ static bool place_tile(Tiling *tiling, uint32_t index) {
                          MAX_TRACKS);
     }
     for (uint32_t i = 0; i < kind->path_count; i++) {
-        Link link = link_of(kind->paths[i], tile);
+        Link link = link_of(kind->paths[i], tile, kind->one_way);
         if (!on_the_map(link.gates[0], map->tile_size) ||
             !on_the_map(link.gates[1], map->tile_size)) {
             char path[32];
@@ -192,6 +196,9 @@ static void meet(Tiling *tiling, const End *ends, uint32_t count) {
     }
     Link *a = &tiling->links.items[ends[0].id / 2], *b = &tiling->links.items[ends[1].id / 2];
     if (count > 2 || !a->merges || !b->merges) return;
+    for (int far = 0; far < 2; far++) {
+        if (a->closed[(ends[0].id + far) % 2] != b->closed[(ends[1].id + far + 1) % 2]) return;
+    }
     a->next[ends[0].id % 2] = ends[1].id;
     b->next[ends[1].id % 2] = ends[0].id;
 }
@@ -235,7 +242,8 @@ static void lay_run(Tiling *tiling, uint32_t end) {
         if (tiling->draft.count > 0 && !has_room(tiling, &curve)) finish_track(tiling);
         if (tiling->draft.count == 0) {
             Pose start = gate_pose(in, side_opposite(in.side), tile_size);
-            ARRAY_PUSH(&plan->tracks, (TileTrack){start, plan->pieces.count, 0, link->tile});
+            ARRAY_PUSH(&plan->tracks, (TileTrack){start, plan->pieces.count, 0, link->tile,
+                                                  link->closed[1 - end % 2]});
         }
         for (uint32_t i = 0; i < curve.count; i++) draft_piece(&tiling->draft, curve.pieces[i]);
         tiling->draft_length += curve.length;
@@ -248,12 +256,14 @@ static void lay_run(Tiling *tiling, uint32_t end) {
 static void lay_runs(Tiling *tiling) {
     for (uint32_t end = 0; end < 2 * tiling->links.count; end++) {
         const Link *link = &tiling->links.items[end / 2];
-        if (!link->laid && !link->overlaps && link->next[end % 2] == NO_ID) lay_run(tiling, end);
+        bool starts_run = link->next[end % 2] == NO_ID && !link->closed[end % 2];
+        if (!link->laid && !link->overlaps && starts_run) lay_run(tiling, end);
     }
     /* What is left is rings, which have no loose end, and the links that overlap. Those come last
      * because track may be laid over shorter track, but not wholly on longer. */
     for (uint32_t i = 0; i < tiling->links.count; i++) {
-        if (!tiling->links.items[i].laid) lay_run(tiling, 2 * i);
+        const Link *link = &tiling->links.items[i];
+        if (!link->laid) lay_run(tiling, 2 * i + link->closed[0]);
     }
 }
 

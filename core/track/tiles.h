@@ -24,6 +24,7 @@ typedef struct {
     const char *name; /* for errors */
     const TilePath *paths;
     uint32_t path_count;
+    bool one_way; /* each path, from its first port to its second */
 } TileKind;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     Pose start;
     uint32_t first_piece, piece_count; /* in the plan's `pieces` */
     uint32_t tile;                     /* the index of its first tile, for errors */
+    bool one_way;
 } TileTrack;
 
 typedef struct {

@@ -87,7 +87,7 @@ static void read_tileset(Arg tileset, TileInput *input) {
         Text *name = text_new(kind.json->string);
         names_put(&input->kind_names, name, input->kinds.count);
         text_release(name);
-        ARRAY_PUSH(&input->kinds, (TileKind){kind.json->string, NULL, arg_count(paths)});
+        ARRAY_PUSH(&input->kinds, (TileKind){kind.json->string, NULL, arg_count(paths), false});
     }
     const TilePath *next = input->paths.items;
     ARRAY_EACH (TileKind, kind, &input->kinds) {

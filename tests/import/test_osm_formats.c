@@ -71,7 +71,7 @@ static void put_block(Buffer *file, const char *type, Buffer *block) {
     buffer_free(&blob), buffer_free(&header), buffer_free(block);
 }
 
-static Buffer pbf(const char *feature) {
+static Buffer pbf_with(const char *feature, bool packed) {
     Buffer file = {0}, block = {0}, group = {0}, part = {0};
     put_bytes(&block, 4, feature, strlen(feature));
     put_block(&file, "OSMHeader", &block);
@@ -81,11 +81,21 @@ static Buffer pbf(const char *feature) {
     put_rises(&part, 1, 5000000001, 1, 1), put_rises(&part, 8, 500000000, 0, 10000);
     put_rises(&part, 9, 70000000, 100000, 100000), put_bytes(&part, 10, "\0\1\3\0\0", 5);
     put_message(&group, 2, &part), put_message(&block, 2, &group);
-    put_number(&part, 1, 7), put_bytes(&part, 2, "\1", 1), put_bytes(&part, 3, "\2", 1);
-    put_rises(&part, 8, 5000000001, 1, 1);
+    put_number(&part, 1, 7);
+    if (packed) {
+        put_bytes(&part, 2, "\1", 1), put_bytes(&part, 3, "\2", 1);
+        put_rises(&part, 8, 5000000001, 1, 1);
+    } else {
+        put_number(&part, 8, 2 * 5000000001), put_number(&part, 2, 1), put_number(&part, 8, 2);
+        put_number(&part, 3, 2), put_bytes(&part, 8, "\2", 1);
+    }
     put_message(&group, 3, &part), put_message(&block, 2, &group);
     put_block(&file, "OSMData", &block);
     return file;
+}
+
+static Buffer pbf(const char *feature) {
+    return pbf_with(feature, true);
 }
 
 static void must_match(Buffer file, uint64_t hash) {
@@ -100,6 +110,7 @@ Test(osm_formats, every_format_and_encoding_gives_the_same_script) {
     cr_assert(layout.track_count == 1 && layout.stop_count == 1);
     uint64_t hash = script_hash();
     must_match(pbf("DenseNodes"), hash);
+    must_match(pbf_with("DenseNodes", false), hash);
     const char *texts[] = {XML, OVERPASS, GEOJSON};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Buffer marked = {0};

@@ -4,6 +4,8 @@
 #include "tests/import/imported.h"
 
 #define RAIL "<tag k='railway' v='rail'/>"
+#define TRAM "<tag k='railway' v='tram'/>"
+#define SINGLE_SLIP TAG("railway", "switch") TAG("railway:switch", "single_slip")
 #define TAG(key, value) "<tag k='" key "' v='" value "'/>"
 #define WAY(tags, ...) add_way(tags, (int[]){__VA_ARGS__, 0})
 
@@ -76,10 +78,102 @@ Test(osm_track, a_shallow_crossing_is_a_slip) {
     cr_assert_eq(layout.warnings.count, 0);
 }
 
-Test(osm_track, a_single_slip_is_laid_as_double_and_reported) {
-    cross(11, TAG("railway", "switch") TAG("railway:switch", "single_slip"));
+Test(osm_track, a_single_slip_of_unknown_side_is_laid_as_double_and_reported) {
+    cross(11, SINGLE_SLIP);
     cr_assert_eq(junctions_with(4), 1);
     cr_assert(noted("single slips"));
+}
+
+static void must_be_single_slip(double north) {
+    cr_assert(junctions_with(3) == 2 && junctions_with(4) == 0 && !noted("single slips"));
+    ARRAY_EACH (const Junction, junction, &layout.network.junctions) {
+        if (junction_is_turnout(junction)) cr_assert_gt(junction->pose.point.y * north, 1);
+    }
+}
+
+Test(osm_track, a_single_slip_curves_to_its_tagged_side) {
+    cross(24, SINGLE_SLIP TAG("railway:turnout_side", "left"));
+    cr_assert(junctions_with(3) == 2 && has_junction_at((Point){-10.5, 0, 0}, 0.1));
+    cr_assert(has_junction_at((Point){10.2, 2.45, 0}, 0.1));
+    body.length = 0;
+    cross(24, SINGLE_SLIP TAG("railway:turnout_side", "right"));
+    cr_assert(junctions_with(3) == 2 && has_junction_at((Point){10.5, 0, 0}, 0.1));
+}
+
+Test(osm_track, a_single_slip_curves_where_a_way_runs_through_it) {
+    node(1, -100, 11, ""), node(2, 0, 0, SINGLE_SLIP), node(3, 100, -11, "");
+    node(4, -100, -11, ""), node(5, 100, 11, "");
+    WAY(RAIL, 1, 2), WAY(RAIL, 2, 5), WAY(RAIL, 4, 2, 3);
+    import_map();
+    must_be_single_slip(-1);
+}
+
+Test(osm_track, a_single_slip_whose_curve_is_drawn_gains_no_other) {
+    node(1, -100, 11, ""), node(2, 0, 0, ""), node(3, 100, -11, "");
+    node(4, -100, -11, ""), node(5, 100, 11, ""), node(6, -20, 2.2, ""), node(7, 20, 2.2, "");
+    WAY(RAIL, 1, 6, 2, 3), WAY(RAIL, 4, 2, 7, 5), WAY(RAIL, 6, 7);
+    import_map();
+    must_be_single_slip(1);
+}
+
+static double tightest_curve(void) {
+    double radius = INFINITY;
+    ARRAY_EACH (const Track, track, &layout.network.tracks)
+        radius = lesser(radius, track->tightest_radius);
+    return radius;
+}
+
+Test(osm_track, a_roughly_drawn_junction_is_widened_and_still_joins) {
+    options.kinds = "tram";
+    for (int degrees_off = 20; degrees_off <= 50; degrees_off += 10) {
+        double c = cos(radians(degrees_off)), s = sin(radians(degrees_off));
+        body.length = 0;
+        node(1, -150, 0, ""), node(2, -7, 0, ""), node(3, 0, 0, ""), node(4, 150, 0, "");
+        node(5, -150, 3.2, ""), node(6, 3.2 * c / s, 3.2, TAG("railway", "railway_crossing"));
+        node(7, 150, 3.2, ""), node(8, 15 * c, 15 * s, ""), node(9, 120 * c, 120 * s, "");
+        WAY(TRAM, 1, 2, 3, 4), WAY(TRAM, 5, 6, 7), WAY(TRAM, 3, 6, 8, 9);
+        import_map();
+        cr_assert_geq(tightest_curve(), 14.85, "%g at %d degrees", tightest_curve(), degrees_off);
+        cr_assert(junctions_with(3) == 1 && junctions_with(1) == 5 && !noted("a curve"));
+        cr_assert_float_eq(nearest(-60, 0).y, 0, 0.2);
+    }
+}
+
+Test(osm_track, a_curve_that_stays_too_tight_is_listed) {
+    node(1, 0, 0, ""), node(2, 20, 0, ""), node(3, 20, 20, ""), node(4, 0, 20, "");
+    WAY(RAIL, 1, 2, 3, 4, 1);
+    import_map();
+    cr_assert(noted("under the 50 m of its kind, on way 1"));
+}
+
+#define TRAM_STOP(name) TAG("railway", "tram_stop") TAG("name", name)
+
+Test(osm_track, stations_and_stops_are_matched_by_name_and_distance) {
+    options.kinds = "tram";
+    node(1, 0, 0, ""), node(2, 200, 0, TAG("public_transport", "stop_position") TAG("name", "Oak"));
+    node(3, 700, 0, TAG("public_transport", "stop_position")), node(4, 1000, 0, "");
+    node(5, 310, 5, TRAM_STOP("Elm")), node(6, 130, 5, TRAM_STOP("Oak"));
+    node(7, 720, 5, TRAM_STOP("Ash")), node(8, 500, 90, TRAM_STOP("Far"));
+    node(9, 400, 9, TAG("railway", "station"));
+    WAY(TRAM, 1, 2, 3, 4);
+    import_map();
+    cr_assert_eq(layout.stop_count, 3);
+    cr_assert(script_has("\"at\":200,\"length\":40,\"station\":\"Oak\""));
+    cr_assert(script_has("\"at\":310,\"length\":40,\"station\":\"Elm\""));
+    cr_assert(script_has("\"at\":700,\"length\":40,\"station\":\"Ash\""));
+    cr_assert(noted("no track in 50 m") && noted("stations of other kinds"));
+}
+
+Test(osm_track, a_station_keeps_to_its_own_kind_of_railway) {
+    options.kinds = "rail,tram";
+    node(1, 0, 0, ""), node(2, 1000, 0, ""), node(3, 0, 20, ""), node(5, 1000, 20, "");
+    node(4, 500, 20, TRAM_STOP("Cross"));
+    node(6, 500, 15, TAG("railway", "station") TAG("name", "Cross"));
+    WAY(RAIL, 1, 2), WAY(TRAM, 3, 4, 5);
+    import_map();
+    cr_assert(layout.stop_count == 2 && layout.stations.count == 1);
+    cr_assert(script_has("\"w1\",\"at\":500,\"length\":200") &&
+              script_has("\"w2\",\"at\":500,\"length\":40"));
 }
 
 Test(osm_track, an_origin_far_from_the_railway_is_reported) {
@@ -197,7 +291,7 @@ Test(osm_track, stops_take_their_stations_name_and_fit_before_the_buffers) {
     node(6, 5000, 20, TAG("railway", "halt") TAG("name", "Quay &quot;A&quot;"));
     WAY(RAIL, 1, 2), WAY(RAIL, 3, 4);
     import_map();
-    cr_assert(layout.stop_count == 4 && layout.station_count == 2);
+    cr_assert(layout.stop_count == 4 && layout.stations.count == 2);
     cr_assert(script_has("\"at\":102,\"length\":200,\"station\":\"Quay \\\"A\\\"\""));
     cr_assert(script_has("\"station\":\"Quay \\\"A\\\" (2)\""));
 }

@@ -152,3 +152,92 @@ Test(tiled, faults_name_their_line_and_cause) {
                 2, "paths property of tile 3");
     must_refuse("{\"layers\":[\n{\"type\":", 2, "truncated");
 }
+
+/* A map whose only tile has these paths, on a grid of 64 by 32 pixels. */
+static void import_tile(const char *map, const char *tileset, const char *paths,
+                        const char *layers) {
+    text.length = 0;
+    buffer_printf(
+        &text,
+        "<map tilewidth='64' tileheight='32' %s><tileset firstgid='1' %s<tile id='0'>"
+        "<properties><property name='paths' value='%s'/></properties></tile></tileset>%s</map>",
+        map, tileset, paths, layers);
+    must_import(text.bytes);
+}
+
+#define ISOMETRIC "orientation='isometric' width='1' height='1'"
+#define ONE_CELL "tilewidth='64' tileheight='32'>"
+#define LAYER(cells) "<layer><data encoding='csv'>" cells "</data></layer>"
+
+/* The place that Tiled draws at that pixel of the first cell's picture. */
+static Point drawn_at(double x, double y) {
+    return (Point){10 * (y / 32 + (x - 32) / 64), -10 * (y / 32 - (x - 32) / 64), 0};
+}
+
+Test(tiled, an_isometric_map_flips_the_picture_and_not_the_grid) {
+    /* The picture spans x 0 to 128 and y -32 to 32, and its track runs from 16,8 to 80,-8. */
+    for (uint32_t flips = 0; flips < 8; flips += 2) {
+        char layer[96];
+        snprintf(layer, sizeof layer, LAYER("%u"), flips << 29 | 1);
+        import_tile(ISOMETRIC, "tilewidth='128' tileheight='64'>", "[[[0,0,\"W\"],[0,1,\"N\"]]]",
+                    layer);
+        double y = flips & 2 ? -8 : 8;
+        cr_assert(has_junction_at(drawn_at(flips & 4 ? 112 : 16, y), 1e-4), "flips %u", flips);
+        cr_assert(has_junction_at(drawn_at(flips & 4 ? 48 : 80, -y), 1e-4), "flips %u", flips);
+        cr_assert_not(noted("off the grid"));
+    }
+    import_tile(ISOMETRIC, ONE_CELL, STRAIGHT, LAYER("536870913"));
+    cr_assert(noted("off the grid"));
+}
+
+Test(tiled, a_tileoffset_moves_track_by_whole_cells) {
+    import_tile("width='1' height='1'", ONE_CELL "<tileoffset x='-64' y='64'/>", STRAIGHT,
+                LAYER("1"));
+    cr_assert(has_junction_at((Point){-10, -25, 0}, 1e-9) && !noted("off the grid"));
+    import_tile("width='1' height='1'", ONE_CELL "<tileoffset x='0' y='4'/>", STRAIGHT, LAYER("1"));
+    cr_assert(has_junction_at((Point){0, -5, 0}, 1e-9) && noted("off the grid"));
+    import_tile(ISOMETRIC, ONE_CELL "<tileoffset x='32' y='16'/>", STRAIGHT, LAYER("1"));
+    cr_assert(has_junction_at(drawn_at(48, 24), 1e-9) && has_junction_at(drawn_at(80, 40), 1e-9));
+    /* A thick block, whose offset puts its top face on the cell. */
+    import_tile(ISOMETRIC, "tilewidth='64' tileheight='48'><tileoffset y='16'/>", STRAIGHT,
+                LAYER("1"));
+    cr_assert(has_junction_at(drawn_at(16, 8), 1e-9) && !noted("off the grid"));
+}
+
+Test(tiled, a_path_to_the_centre_ends_at_a_buffer_stop) {
+    import_with_tileset("{\"4\":{\"paths\":[[[0,0,\"E\"],[0,0,\"C\"]]]}}", LAYER("5,1,2147483653"));
+    cr_assert(junctions_with(1) == 2 && junctions_with(2) == 2);
+    cr_assert(has_junction_at((Point){3.5, -3.5, 0}, 1e-9) &&
+              has_junction_at((Point){17.5, -3.5, 0}, 1e-9));
+}
+
+Test(tiled, one_way_tiles_merge_only_with_those_that_run_the_same_way) {
+    static const char given[] = "{\"4\":{\"one_way\":true,\"paths\":" STRAIGHT "}}";
+    import_with_tileset(given, LAYER("1,2147483653,2147483653"));
+    cr_assert(layout.track_count == 2);
+    cr_assert(script_has(
+        "\"x\":21,\"y\":-3.5,\"heading\":180},\"pieces\":[{\"length\":14}],\"one_way\":true"));
+    import_with_tileset(given, LAYER("5,5,2147483653"));
+    cr_assert(layout.track_count == 2);
+    cr_assert(script_has(
+        "\"x\":0,\"y\":-3.5,\"heading\":0},\"pieces\":[{\"length\":14}],\"one_way\":true"));
+    cr_assert(script_has("\"heading\":180},\"pieces\":[{\"length\":7}],\"one_way\":true"));
+}
+
+Test(tiled, objects_mark_stops_and_stations) {
+    must_import(tmx("",
+                    "<layer height='2'><data encoding='csv'>1,1,1,1,1,1</data></layer><objectgroup>"
+                    "<object type='Station' name='Quay' x='4' y='0' width='16' height='16'/>"
+                    "<object class='stop' name='Quay-2' x='12' y='5'><properties>"
+                    "<property name='station' value='Mill'/><property name='length' value='4'/>"
+                    "</properties><point/></object>"
+                    "<object type='stop' name='beside' x='8' y='17' width='8' height='2'/>"
+                    "<object type='stop' x='90' y='90'/><object name='tree'/></objectgroup>"));
+    cr_assert(layout.stop_count == 4 && layout.stations.count == 2);
+    cr_assert(script_has("\"tiles.1\",\"at\":15,\"length\":20,\"station\":\"Quay\""));
+    cr_assert(script_has("\"tiles.2\",\"at\":15,\"length\":20,\"station\":\"Quay\""));
+    cr_assert(script_has(
+        "\"Quay-2-2\",\"track\":\"tiles.2\",\"at\":15,\"length\":4,\"station\":\"Mill\""));
+    cr_assert(script_has("\"beside\",\"track\":\"tiles.1\",\"at\":15,\"length\":10}"));
+    cr_assert(noted("no track within a cell") && noted("neither stop nor station"));
+}

@@ -8,11 +8,11 @@ static const TilePath PATHS[] = {{{0, 0, SIDE_WEST}, {0, 0, SIDE_EAST}},
                                  {{0, 0, SIDE_WEST}, {2, 2, SIDE_NORTH}},
                                  {{0, 0, SIDE_WEST}, {3, 1, SIDE_EAST}},
                                  {{0, 0, SIDE_WEST}, {4, 1, SIDE_NORTH}}};
-static const TileKind KINDS[] = {{"straight", &PATHS[0], 1},
-                                 {"curve", &PATHS[1], 1},
-                                 {"switch", &PATHS[0], 2},
-                                 {"shift", &PATHS[2], 1},
-                                 {"long", &PATHS[3], 1}};
+static const TileKind KINDS[] = {{"straight", &PATHS[0], 1, false},
+                                 {"curve", &PATHS[1], 1, false},
+                                 {"switch", &PATHS[0], 2, false},
+                                 {"shift", &PATHS[2], 1, false},
+                                 {"long", &PATHS[3], 1, false}};
 
 static TilePlan plan;
 static RailError error;
@@ -86,7 +86,7 @@ Test(tiles, a_straight_comes_before_the_curve_of_its_switch_that_covers_it) {
     const TilePath paths[] = {PATHS[0], PATHS[3]};
     for (uint8_t turns = 0; turns < 4; turns++) {
         const Tile tile = {.quarter_turns = turns};
-        must_plan((TileMap){20, &(TileKind){"late", paths, 2}, 1, &tile, 1, .merge = true});
+        must_plan((TileMap){20, &(TileKind){"late", paths, 2, false}, 1, &tile, 1, .merge = true});
         cr_assert(plan.tracks.count == 2 && plan.tracks.items[0].piece_count == 1);
     }
 }
@@ -151,7 +151,7 @@ Test(tiles, bad_paths_and_far_cells_are_named) {
     TileMap map = map_of(&(Tile){.kind = STRAIGHT, .i = INT32_MAX}, 1);
     cr_assert_not(tiles_plan(&map, &plan, &error));
     cr_assert_str_eq(error.path, "tiles[0].cell");
-    map.kinds = &(TileKind){"back", &(TilePath){{0, 0, SIDE_WEST}, {0, 1, SIDE_WEST}}, 1};
+    map.kinds = &(TileKind){"back", &(TilePath){{0, 0, SIDE_WEST}, {0, 1, SIDE_WEST}}, 1, false};
     map.kind_count = 1;
     cr_assert_not(tiles_plan(&map, &plan, &error));
     cr_assert_str_eq(error.path, "tileset.back.paths[0]");

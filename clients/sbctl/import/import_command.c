@@ -93,7 +93,7 @@ static void report_summary(const Layout *layout) {
     if (layout->remark.length > 0) report("%s", layout->remark.bytes);
     report("made %.3f km; tracks: %u, turnouts: %u, dead ends: %u, stops: %u, stations: %u",
            layout->length / 1000, layout->track_count, turnouts, ends, layout->stop_count,
-           layout->station_count);
+           layout->stations.count);
 }
 
 static void report_tally(const char *heading, const Tally *tally) {

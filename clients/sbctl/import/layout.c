@@ -5,6 +5,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/trig.h"
+#include "core/base/utf8.h"
 #include "protocol/json/write.h"
 
 /* Enough that rounding moves the far end of a long track by well under the joining tolerance. */
@@ -21,6 +22,7 @@ void layout_free(Layout *layout) {
     buffer_free(&layout->remark);
     names_free(&layout->track_ids);
     names_free(&layout->stop_ids);
+    names_free(&layout->stations);
     ARRAY_FREE(&layout->left_out);
     ARRAY_FREE(&layout->warnings);
 }
@@ -31,15 +33,37 @@ static void remember(Names *names, const char *name, uint32_t uses) {
     text_release(text);
 }
 
+void legal_name(const char *name, char *legal, size_t size) {
+    size_t length = 0, available = strlen(name);
+    for (size_t bytes; length < available; length += bytes) {
+        bytes = utf8_sequence_length(name + length, available - length);
+        if (bytes == 0 || length + bytes >= size) break;
+        memcpy(legal + length, name + length, bytes);
+        if (utf8_control_code(name + length) >= 0) memset(legal + length, ' ', bytes);
+    }
+    legal[length] = '\0';
+    if (strcmp(legal, "__proto__") == 0) legal[length - 1] = '\0';
+}
+
+static void make_legal(Layout *layout, const char *name, char *legal, size_t size) {
+    legal_name(name, legal, size);
+    tally_add(&layout->warnings, "names that were cut short or changed to be legal",
+              strcmp(name, legal) != 0);
+}
+
 /* `taken` holds how often each id has been asked for. */
-static void choose_id(const Layout *layout, Names *taken, const char *wanted,
-                      char id[MAX_ID_BYTES + 1]) {
-    char stem[MAX_ID_BYTES - 11];
-    snprintf(stem, sizeof stem, "%s%s", layout->prefix, wanted);
+static void choose_id(Layout *layout, Names *taken, const char *wanted, char id[MAX_ID_BYTES + 1]) {
+    char whole[4 * MAX_ID_BYTES], stem[MAX_ID_BYTES - 11];
+    snprintf(whole, sizeof whole, "%s%s", layout->prefix, wanted);
+    make_legal(layout, whole, stem, sizeof stem);
     uint32_t uses = names_find(taken, stem);
-    uses = uses == NO_ID ? 1 : uses + 1;
+    if (uses == NO_ID) uses = 0;
+    do {
+        uses++;
+        snprintf(id, MAX_ID_BYTES + 1, uses == 1 ? "%s" : "%s-%u", stem, uses);
+    } while (names_find(taken, id) != NO_ID);
+    remember(taken, id, 1);
     remember(taken, stem, uses);
-    snprintf(id, MAX_ID_BYTES + 1, uses == 1 ? "%s" : "%s-%u", stem, uses);
 }
 
 static double rounded(double value, int decimals) {
@@ -106,7 +130,7 @@ static void leave_out(Layout *layout, const RailError *error) {
               1);
 }
 
-void layout_lay(Layout *layout, const char *id, TrackDef def) {
+bool layout_lay(Layout *layout, const char *id, TrackDef def) {
     char unique_id[MAX_ID_BYTES + 1];
     choose_id(layout, &layout->track_ids, id, unique_id);
     PieceShapes pieces = round_pieces(&def);
@@ -121,7 +145,8 @@ void layout_lay(Layout *layout, const char *id, TrackDef def) {
 
     TrackId track;
     RailError error;
-    if (network_lay(&layout->network, &def, &track, &error)) {
+    bool laid = network_lay(&layout->network, &def, &track, &error);
+    if (laid) {
         commit(&layout->network);
         write_track(&layout->script, &def, heading_deg);
         layout->track_count++;
@@ -130,6 +155,7 @@ void layout_lay(Layout *layout, const char *id, TrackDef def) {
         leave_out(layout, &error);
     }
     ARRAY_FREE(&pieces);
+    return laid;
 }
 
 void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval platform,
@@ -142,7 +168,12 @@ void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval pla
     json_put_string(out, "track", layout->network.tracks.items[track].thing.id->chars);
     json_put_number(out, "at", (platform.from + platform.to) / 2);
     json_put_number(out, "length", platform.to - platform.from);
-    if (station != NULL) json_put_string(out, "station", station);
+    char legal[MAX_ID_BYTES + 1];
+    make_legal(layout, station, legal, sizeof legal);
+    if (legal[0] != '\0') {
+        json_put_string(out, "station", legal);
+        remember(&layout->stations, legal, 0);
+    }
     json_raw(out, "}}\n");
     layout->stop_count++;
 }

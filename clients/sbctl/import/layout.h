@@ -14,8 +14,8 @@ typedef struct {
     Network network;
     Buffer script; /* one command a line */
     Buffer remark; /* one line about the source, such as its origin and credit; may be empty */
-    Names track_ids, stop_ids;
-    uint32_t track_count, stop_count, station_count;
+    Names track_ids, stop_ids, stations;
+    uint32_t track_count, stop_count;
     double length;
     Tally left_out, warnings;
 } Layout;
@@ -23,8 +23,12 @@ typedef struct {
 void layout_init(Layout *layout, const char *prefix);
 void layout_free(Layout *layout);
 
+/* Copies as much of `name` as fits in `size` bytes, as text that may be an id. */
+void legal_name(const char *name, char *legal, size_t size);
+
 /* An id that is taken gains a number. A track that cannot be laid is counted in `left_out`. */
-void layout_lay(Layout *layout, const char *id, TrackDef def);
-/* `station` may be NULL. The platform must stop short of the track's ends, since it is rounded. */
+bool layout_lay(Layout *layout, const char *id, TrackDef def);
+/* `station` may be empty. Names are made legal. The platform must stop short of the track's ends,
+ * since it is rounded. */
 void layout_add_stop(Layout *layout, const char *id, TrackId track, Interval platform,
                      const char *station);

@@ -1,10 +1,11 @@
+#include <inttypes.h>
 #include <math.h>
 
 #include "clients/sbctl/import/osm/lines.h"
 #include "core/base/trig.h"
 #include "core/track/biarc.h"
 
-enum { MOST_STEPS_A_PIECE = 64 };
+enum { MOST_STEPS_A_PIECE = 64, MOST_CURVES_LISTED = 20 };
 
 #define STEP_LENGTH 25.0
 /* A chord bulges by about a quarter of its length times the angle at its ends. This much of that
@@ -42,12 +43,21 @@ static void set_loose_headings(const Line *line, Knot *knots) {
     double last_chord = bearing_of(last[-1].pose.point, last->pose.point);
     if (line->knot_count == 2) {
         for (int end = 0; end < 2; end++) {
-            if (!line->joined[end]) knots[end].pose.heading = first_chord;
+            if (!line_is_joined(line, end)) knots[end].pose.heading = first_chord;
         }
         return;
     }
-    if (!line->joined[0]) knots[0].pose.heading = 2 * first_chord - knots[1].pose.heading;
-    if (!line->joined[1]) last->pose.heading = 2 * last_chord - last[-1].pose.heading;
+    if (!line_is_joined(line, 0)) knots[0].pose.heading = 2 * first_chord - knots[1].pose.heading;
+    if (!line_is_joined(line, 1)) last->pose.heading = 2 * last_chord - last[-1].pose.heading;
+}
+
+void lines_smooth(Lines *lines) {
+    ARRAY_EACH (Line, line, &lines->lines) {
+        Knot *knots = &lines->knots.items[line->first_knot];
+        set_inner_headings(knots, line->knot_count);
+        set_loose_headings(line, knots);
+        line->knot_count = ease_knots(knots, line->knot_count);
+    }
 }
 
 static void add_steps(Lines *lines, uint32_t line, const Knot *knot, const Piece *whole) {
@@ -55,13 +65,11 @@ static void add_steps(Lines *lines, uint32_t line, const Knot *knot, const Piece
     PieceShape shape = whole->shape;
     shape.length /= count;
     shape.angle_deg /= count;
-    Rules rules = {knot->way->speed_limit,
-                   knot->reversed ? -knot->way->one_way : knot->way->one_way};
     for (int i = 0; i < count; i++) {
         Step step = {piece_place(shape, piece_pose(whole, i * shape.length), 0),
                      piece_point(whole, (i + 1) * shape.length),
                      knot->way,
-                     rules,
+                     knot_rules(knot),
                      line,
                      {lines->heights.count - 1, lines->heights.count}};
         ARRAY_PUSH(&lines->steps, step);
@@ -70,16 +78,18 @@ static void add_steps(Lines *lines, uint32_t line, const Knot *knot, const Piece
 }
 
 /* If the chord is long and leaves a junction at an angle, adds a pose that ends the swing early. */
-static uint32_t settle(const Pose *junction, const Pose *other, double chord_heading, Pose *pose) {
+static uint32_t settle(const Pose *junction, const Pose *other, double chord_heading,
+                       const RailKind *kind, Pose *pose) {
     double chord = point_plan_distance(junction->point, other->point);
     double off = remainder(junction->heading - chord_heading, 2 * PI);
     double other_off = remainder(other->heading - chord_heading, 2 * PI);
     bool one_arc = fabs(off + other_off) < 0.5 * fabs(off);
-    if (chord < 2.5 * SETTLING_LENGTH || fabs(off) * chord < 3 * HARMLESS_SWING || one_arc ||
+    double length = greater(SETTLING_LENGTH, 4.5 * fabs(off) * kind->least_radius);
+    if (chord < 2.5 * length || fabs(off) * chord < 3 * HARMLESS_SWING || one_arc ||
         degrees(fabs(off)) > 20) {
         return 0;
     }
-    double share = SETTLING_LENGTH / chord;
+    double share = length / chord;
     *pose = (Pose){{junction->point.x + share * (other->point.x - junction->point.x),
                     junction->point.y + share * (other->point.y - junction->point.y), 0},
                    chord_heading};
@@ -93,9 +103,11 @@ static bool curve_span(Lines *lines, uint32_t index, uint32_t span, PieceShapes 
     double chord_heading = bearing_of(from->point, to->point);
     Pose poses[4] = {*from};
     uint32_t count = 1;
-    if (span == 0 && line->joined[0]) count += settle(from, to, chord_heading, &poses[count]);
-    if (span + 2 == line->knot_count && line->joined[1]) {
-        count += settle(to, from, chord_heading, &poses[count]);
+    if (span == 0 && line_is_joined(line, 0)) {
+        count += settle(from, to, chord_heading, knot->way->kind, &poses[count]);
+    }
+    if (span + 2 == line->knot_count && line_is_joined(line, 1)) {
+        count += settle(to, from, chord_heading, knot->way->kind, &poses[count]);
     }
     poses[count++] = *to;
     pieces->count = 0;
@@ -124,10 +136,6 @@ static void extend_rules(Step *end, int inwards, uint32_t count) {
 
 static void curve_line(Lines *lines, uint32_t index, PieceShapes *scratch) {
     Line *line = &lines->lines.items[index];
-    Knot *knots = &lines->knots.items[line->first_knot];
-    set_inner_headings(knots, line->knot_count);
-    set_loose_headings(line, knots);
-    line->knot_count = ease_knots(knots, line->knot_count);
     line->first_step = lines->steps.count;
     for (uint32_t span = 0; span + 1 < line->knot_count; span++) {
         if (curve_span(lines, index, span, scratch)) continue;
@@ -139,8 +147,41 @@ static void curve_line(Lines *lines, uint32_t index, PieceShapes *scratch) {
     Step *first = &lines->steps.items[line->first_step], *last = &ARRAY_LAST(&lines->steps);
     first->heights[0] = line->nodes[0];
     last->heights[1] = line->nodes[1];
-    if (line->joined[0]) extend_rules(first, 1, line->step_count);
-    if (line->joined[1]) extend_rules(last, -1, line->step_count);
+    if (line_is_joined(line, 0)) extend_rules(first, 1, line->step_count);
+    if (line_is_joined(line, 1)) extend_rules(last, -1, line->step_count);
+}
+
+static int compare_radii(const void *left, const void *right) {
+    const Step *a = left, *b = right;
+    double one = a->piece.shape.radius, other = b->piece.shape.radius;
+    if (one != other) return one < other ? -1 : 1;
+    return (a->heights[0] > b->heights[0]) - (a->heights[0] < b->heights[0]);
+}
+
+/* Names the tightest place of each way that is still too tight, the worst first. */
+static void list_tight_curves(const Lines *lines) {
+    ARRAY(Step) tight = {0};
+    ARRAY_EACH (const Step, step, &lines->steps) {
+        double radius = step->piece.shape.radius;
+        if (radius == 0 || radius >= 0.99 * step->way->kind->least_radius) continue;
+        if (tight.count == 0 || ARRAY_LAST(&tight).way != step->way) ARRAY_PUSH(&tight, *step);
+        if (radius < ARRAY_LAST(&tight).piece.shape.radius) ARRAY_LAST(&tight) = *step;
+    }
+    ARRAY_SORT(&tight, compare_radii);
+    ARRAY_EACH (const Step, step, &tight) {
+        char note[120];
+        snprintf(note, sizeof note,
+                 "a curve of radius %.1f m, under the %g m of its kind, on way %" PRId64
+                 " at x %.0f, y %.0f",
+                 step->piece.shape.radius, step->way->kind->least_radius, step->way->id,
+                 step->end.x, step->end.y);
+        bool listed = step - tight.items < MOST_CURVES_LISTED;
+        tally_add(&lines->layout->warnings,
+                  listed ? note
+                         : "more curves that are too tight for their kind, but wider than those",
+                  1);
+    }
+    ARRAY_FREE(&tight);
 }
 
 void lines_curve(Lines *lines) {
@@ -148,4 +189,5 @@ void lines_curve(Lines *lines) {
     PieceShapes scratch = {0};
     for (uint32_t i = 0; i < lines->lines.count; i++) curve_line(lines, i, &scratch);
     ARRAY_FREE(&scratch);
+    list_tight_curves(lines);
 }

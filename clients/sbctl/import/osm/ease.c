@@ -12,8 +12,7 @@ enum { MOST_DROPPED_TOGETHER = 4 };
 #define MOST_SHIFT 0.35
 #define LONGEST_EASED 90.0
 
-/* Leaves the curve in `pieces`. 0 if there is none. */
-static double tightest_radius(Pose from, Pose to, PieceShapes *pieces) {
+double tightest_radius(Pose from, Pose to, PieceShapes *pieces) {
     pieces->count = 0;
     if (!biarc_append(from, to, pieces)) return 0;
     double tightest = INFINITY;
@@ -45,8 +44,7 @@ static bool follows_chords(const Knot *from, const Knot *to, const PieceShapes *
 }
 
 static bool same_terms(const Knot *a, const Knot *b) {
-    return a->way->level == b->way->level && a->way->speed_limit == b->way->speed_limit &&
-           a->way->one_way * (a->reversed ? -1 : 1) == b->way->one_way * (b->reversed ? -1 : 1);
+    return a->way->level == b->way->level && rules_equal(knot_rules(a), knot_rules(b));
 }
 
 /* The knot that `from` does best to curve on to. */

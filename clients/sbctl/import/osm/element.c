@@ -1,6 +1,7 @@
 #include "clients/sbctl/import/osm/element.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #include "core/base/limits.h"
 #include "core/base/trig.h"
@@ -15,15 +16,23 @@ static bool is_set(const char *value) {
     return !equal(value, "no") && !equal(value, "false") && !equal(value, "0") && *value != '\0';
 }
 
+/* In m/s, from what follows a speed's number. 0 if it is no unit. */
+static double speed_unit(const char *text) {
+    static const char blanks[] = " \xc2\xa0"; /* with the no-break space */
+    text += strspn(text, blanks);
+    if (strncasecmp(text, "mph", 3) == 0) return 0.44704;
+    if (strncasecmp(text, "knots", 5) == 0) return 1852.0 / 3600;
+    bool metric = *text == '\0' || *text == ';' || strncasecmp(text, "km", 2) == 0 ||
+                  strncasecmp(text, "kph", 3) == 0;
+    return metric ? 1 / 3.6 : 0;
+}
+
 /* Of "80", "50 mph" or "80;100", the lowest in m/s. 0 if it is no speed. */
 static double parse_speed(const char *text) {
     double lowest = 0;
     for (char *end; text != NULL; text = (end = strchr(end, ';')) ? end + 1 : NULL) {
         double number = strtod(text, &end);
-        end += strspn(end, " ");
-        double unit = 1 / 3.6;
-        if (strncmp(end, "mph", 3) == 0) unit = 0.44704;
-        if (strncmp(end, "knots", 5) == 0) unit = 1852.0 / 3600;
+        double unit = speed_unit(end);
         double speed = number * unit;
         if (speed >= MIN_SPEED && speed <= MAX_SPEED && (lowest == 0 || speed < lowest)) {
             lowest = speed;
@@ -58,6 +67,12 @@ void osm_tags_set(OsmTags *tags, const char *key, const char *value) {
     if (equal(key, "maxspeed")) set_speed(tags, &tags->speed, value);
     if (equal(key, "maxspeed:forward") || equal(key, "maxspeed:backward")) {
         set_speed(tags, &tags->directional_speed, value);
+    }
+    if (equal(key, "railway:turnout_side")) {
+        tags->turnout_side = equal(value, "left") - equal(value, "right");
+    }
+    if (equal(key, "railway:preferred_direction")) {
+        tags->preferred = equal(value, "forward") - equal(value, "backward");
     }
     if (equal(key, "oneway")) {
         bool along = equal(value, "yes") || equal(value, "true") || equal(value, "1");

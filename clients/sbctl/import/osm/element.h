@@ -9,7 +9,8 @@ typedef struct {
     char railway[32], station[32], name[128];
     bool stop_position, single_slip, bridge, tunnel, area, has_layer, bad_speed;
     int layer;
-    int one_way;                     /* 1 along the way, -1 against it */
+    int one_way, preferred;          /* 1 along the way, -1 against it */
+    int turnout_side;                /* 1 left, -1 right */
     double speed, directional_speed; /* m/s, or 0 */
 } OsmTags;
 

@@ -1,4 +1,4 @@
-/* A track runs on through junctions, and ends where its speed limit or its direction changes. */
+/* A track runs on through junctions, and ends where its rules change. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -47,6 +47,11 @@ static PieceShape shape_of(const Layer *layer, Stride stride) {
     return shape;
 }
 
+void lines_lay_track(Lines *lines, const char *id, TrackDef def, const RailKind *kind) {
+    /* Nothing is ever lifted, so tracks take their slots in order. */
+    if (layout_lay(lines->layout, id, def)) ARRAY_PUSH(&lines->track_kinds, kind);
+}
+
 static void finish_track(Layer *layer) {
     uint32_t count = layer->strides.count;
     if (count == 0) return;
@@ -65,7 +70,7 @@ static void finish_track(Layer *layer) {
     }
     def.pieces = pieces.items;
     def.piece_count = pieces.count;
-    layout_lay(layer->lines->layout, id, def);
+    lines_lay_track(layer->lines, id, def, layer->strides.items[0].step->way->kind);
     ARRAY_FREE(&pieces);
     layer->strides.count = 0;
     layer->length = 0;
@@ -74,13 +79,9 @@ static void finish_track(Layer *layer) {
 }
 
 static void add_stride(Layer *layer, Stride stride, bool may_cut) {
-    Rules rules = stride.step->rules;
-    rules.one_way *= stride.backwards ? -1 : 1;
+    Rules rules = rules_turned(stride.step->rules, stride.backwards);
     bool full = layer->length > LONGEST_TRACK || layer->strides.count > MAX_PIECES / 2;
-    if (rules.speed_limit != layer->rules.speed_limit || rules.one_way != layer->rules.one_way ||
-        (full && may_cut)) {
-        finish_track(layer);
-    }
+    if (!rules_equal(rules, layer->rules) || (full && may_cut)) finish_track(layer);
     layer->rules = rules;
     layer->length += stride.step->piece.shape.length;
     ARRAY_PUSH(&layer->strides, stride);

@@ -4,6 +4,8 @@
 
 enum { MAX_HEADER_BYTES = 64 << 10, MAX_BLOCK_BYTES = 32 << 20, MAX_STRINGS = 1 << 20 };
 
+enum { LAST_LIST = 10 }; /* the highest number of a field that holds a list */
+
 #define CONVERT "convert it with: osmium cat FILE -o map.osm.gz"
 
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uint64_t number, value;
-    Bytes bytes; /* empty unless it is a string, a message or a packed list */
+    Bytes bytes; /* a string, a message or a packed list; or the bytes of `value` */
 } Field;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     const OsmVisitor *visitor;
     OsmElement element;
     Buffer packed, unpacked;
+    Buffer lists[LAST_LIST + 1];                /* by field number */
     Buffer string_text;                         /* the block's strings, each with a NUL */
     IdList strings;                             /* offsets into it */
     double granularity, lat_offset, lon_offset; /* nanodegrees */
@@ -62,7 +65,11 @@ static bool next_field(Reader *reader, Bytes *message, Field *field) {
     uint64_t key = read_varint(reader, message), size = 0;
     *field = (Field){.number = key >> 3};
     switch (key & 7) {
-    case VARINT: field->value = read_varint(reader, message); break;
+    case VARINT:
+        field->bytes.at = message->at;
+        field->value = read_varint(reader, message);
+        field->bytes.end = message->at;
+        return !reader->source->fault->failed;
     case FIXED_64: size = 8; break;
     case FIXED_32: size = 4; break;
     case SIZED: size = read_varint(reader, message); break;
@@ -83,6 +90,29 @@ static Message read_message(Reader *reader, Bytes bytes) {
     Message message = {0};
     for (Field field; next_field(reader, &bytes, &field);) {
         if (field.number < COUNT_OF(message.fields)) message.fields[field.number] = field;
+    }
+    return message;
+}
+
+/* A list may come packed, item by item, or in several parts. Its field then holds all of it, as if
+ * packed, until the next call. */
+static Message read_message_with_lists(Reader *reader, Bytes bytes) {
+    Message message = {0};
+    uint32_t parts[LAST_LIST + 1] = {0};
+    for (Field field; next_field(reader, &bytes, &field);) {
+        if (field.number > LAST_LIST) continue;
+        Buffer *list = &reader->lists[field.number];
+        Field *whole = &message.fields[field.number];
+        uint32_t part = ++parts[field.number];
+        if (part == 2) {
+            list->length = 0;
+            buffer_append(list, whole->bytes.at, size_of(whole->bytes));
+        }
+        *whole = field;
+        if (part == 1) continue;
+        buffer_append(list, field.bytes.at, size_of(field.bytes));
+        const uint8_t *end = (const uint8_t *)buffer_room(list, 1);
+        whole->bytes = (Bytes){end - list->length, end};
     }
     return message;
 }
@@ -110,7 +140,7 @@ static void emit(Reader *reader) {
 
 static void read_dense_nodes(Reader *reader, Bytes bytes) {
     enum { IDS = 1, LATS = 8, LONS = 9, TAGS = 10 };
-    Message dense = read_message(reader, bytes);
+    Message dense = read_message_with_lists(reader, bytes);
     Bytes *tags = &dense.fields[TAGS].bytes;
     for (uint64_t id = 0, lat = 0, lon = 0; has_more(reader, &dense.fields[IDS].bytes);) {
         id += unzigzag(read_varint(reader, &dense.fields[IDS].bytes));
@@ -143,7 +173,7 @@ static void read_way_nodes(Reader *reader, Message *way) {
 
 static void read_element(Reader *reader, Bytes bytes, bool is_way) {
     enum { ID = 1, KEYS = 2, VALUES = 3, LAT = 8, LON = 9 };
-    Message message = read_message(reader, bytes);
+    Message message = read_message_with_lists(reader, bytes);
     Field *fields = message.fields;
     osm_element_start(&reader->element, is_way, 0);
     while (has_more(reader, &fields[KEYS].bytes)) {
@@ -257,6 +287,7 @@ bool osm_read_pbf(Source *source, const OsmVisitor *visitor) {
     while (read_block(&reader)) continue;
     ARRAY_FREE(&reader.element.points);
     ARRAY_FREE(&reader.strings);
+    for (int i = 0; i <= LAST_LIST; i++) buffer_free(&reader.lists[i]);
     buffer_free(&reader.packed);
     buffer_free(&reader.unpacked);
     buffer_free(&reader.string_text);

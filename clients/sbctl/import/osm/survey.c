@@ -81,8 +81,10 @@ static void visit_way(void *context, const OsmElement *element) {
     Way way = {.id = element->point.id,
                .first_node = surveyor->mentions.count,
                .node_count = element->points.count,
+               .kind = rail_kind(tags->railway),
                .level = osm_tags_level(tags),
                .one_way = tags->one_way,
+               .preferred = tags->one_way == 0 ? tags->preferred : 0,
                .speed_limit = tags->speed != 0 ? tags->speed : tags->directional_speed};
     ARRAY_PUSH(&surveyor->survey->ways, way);
     tally_add(&surveyor->import->layout->left_out, "maxspeed values that are no speed",
@@ -90,23 +92,34 @@ static void visit_way(void *context, const OsmElement *element) {
     ARRAY_EACH (const OsmPoint, point, &element->points) {
         Node node;
         if (!node_of(surveyor, *point, element->line, &node)) return;
+        node.kind = way.kind;
         ARRAY_PUSH(&surveyor->mentions, node);
     }
 }
 
-static void add_halt(Halts *halts, const OsmElement *element, Point point, double reach) {
-    if (halts->count == MAX_HALTS) return;
-    ARRAY_PUSH(halts, (Halt){.id = element->point.id, .point = point, .reach = reach});
-    memcpy(ARRAY_LAST(halts).name, element->tags.name, sizeof element->tags.name);
+static void add_halt(Surveyor *surveyor, Halts *halts, const OsmElement *element, Halt halt) {
+    if (halts->count == MAX_HALTS) {
+        tally_add(&surveyor->import->layout->left_out, "stops and stations after the first 500,000",
+                  1);
+        return;
+    }
+    halt.id = element->point.id;
+    memcpy(halt.name, element->tags.name, sizeof halt.name);
+    ARRAY_PUSH(halts, halt);
 }
 
-static bool is_wanted_station(const Surveyor *surveyor, const OsmTags *tags) {
-    if (strcmp(tags->railway, "tram_stop") == 0) return is_listed(surveyor->kinds, "tram");
-    if (!is_listed("station halt", tags->railway)) return false;
+static const RailKind *if_wanted(const Surveyor *surveyor, const char *kind, const char *or_else) {
+    if (is_listed(surveyor->kinds, kind)) return rail_kind(kind);
+    return is_listed(surveyor->kinds, or_else) ? rail_kind(or_else) : NULL;
+}
+
+/* NULL if the station is on a kind of railway that is not being imported. */
+static const RailKind *station_kind(const Surveyor *surveyor, const OsmTags *tags) {
+    if (strcmp(tags->railway, "tram_stop") == 0) return if_wanted(surveyor, "tram", "light_rail");
     if (is_listed("subway light_rail tram monorail funicular miniature", tags->station)) {
-        return is_listed(surveyor->kinds, tags->station);
+        return if_wanted(surveyor, tags->station, "");
     }
-    return is_listed(surveyor->kinds, "rail") || is_listed(surveyor->kinds, "narrow_gauge");
+    return if_wanted(surveyor, "rail", "narrow_gauge");
 }
 
 static void visit_node(void *context, const OsmElement *element) {
@@ -127,15 +140,26 @@ static void visit_node(void *context, const OsmElement *element) {
         node->tagged_crossing |= is_listed("railway_crossing", tags->railway);
         node->tagged_switch |= is_listed("switch", tags->railway);
         node->tagged_single_slip |= tags->single_slip;
+        if (tags->turnout_side != 0) node->turnout_side = tags->turnout_side;
     }
     bool is_stop = tags->stop_position || is_listed("stop", tags->railway);
     if (node != NULL && (is_stop || is_listed("halt station tram_stop", tags->railway))) {
-        add_halt(&survey->stops, element, seen.point, 20);
+        add_halt(surveyor, &survey->stops, element,
+                 (Halt){.point = seen.point, .reach = 20, .kind = node->kind});
     } else if (is_listed("stop", tags->railway)) {
         /* GeoJSON has no nodes to share, so there a stop may lie between two of a line's points. */
-        add_halt(&survey->stops, element, seen.point, element->point.has_id ? 0 : 1);
+        add_halt(surveyor, &survey->stops, element,
+                 (Halt){.point = seen.point, .reach = element->point.has_id ? 0 : 1});
     }
-    if (is_wanted_station(surveyor, tags)) add_halt(&survey->stations, element, seen.point, 50);
+    if (!is_listed("station halt tram_stop", tags->railway)) return;
+    const RailKind *kind = node != NULL ? node->kind : station_kind(surveyor, tags);
+    if (kind != NULL) {
+        add_halt(surveyor, &survey->stations, element,
+                 (Halt){.point = seen.point, .reach = 50, .kind = kind});
+    } else if (survey->ways.count > 0) {
+        tally_add(&surveyor->import->layout->left_out,
+                  "stations of other kinds of railway (see --kinds)", 1);
+    }
 }
 
 static bool read_files(Surveyor *surveyor, bool wants_ways) {
@@ -168,6 +192,7 @@ static void index_nodes(Surveyor *surveyor) {
     ARRAY_EACH (const Node, mention, &surveyor->mentions) {
         Node *node = find_node(survey, mention);
         if (mention->located) *node = *mention;
+        node->kind = mention->kind;
         ARRAY_PUSH(&survey->way_nodes, (uint32_t)(node - survey->nodes.items));
     }
     ARRAY_FREE(&surveyor->mentions);

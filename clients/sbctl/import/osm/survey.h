@@ -3,20 +3,25 @@
 #pragma once
 
 #include "clients/sbctl/import/import.h"
+#include "clients/sbctl/import/osm/kind.h"
 
 typedef struct {
     int64_t id;
     uint32_t first_node, node_count; /* in the survey's `way_nodes` */
-    int level, one_way;
+    const RailKind *kind;
+    int level;
+    int one_way, preferred; /* 1 along the way, -1 against it */
     double speed_limit;
 } Way;
 
 typedef struct {
     uint32_t space; /* ids are unique only within one of these */
     int64_t id;
-    Point point; /* longitude and latitude until the survey is projected */
+    Point point;          /* longitude and latitude until the survey is projected */
+    const RailKind *kind; /* of a way that it is on */
     bool located;
     bool tagged_crossing, tagged_switch, tagged_single_slip;
+    int turnout_side; /* 1 left, -1 right */
 } Node;
 
 /* A place where trains halt, or a station. */
@@ -24,7 +29,8 @@ typedef struct {
     int64_t id;
     Point point;
     char name[128];
-    double reach; /* how far from it the track may be */
+    double reach;         /* how far from it the track may be */
+    const RailKind *kind; /* NULL for a stop that is on no way */
 } Halt;
 
 typedef ARRAY(Halt) Halts;

@@ -55,6 +55,7 @@ static void merge_close_nodes(Survey *survey) {
             nodes[a].tagged_crossing |= nodes[b].tagged_crossing;
             nodes[a].tagged_switch |= nodes[b].tagged_switch;
             nodes[a].tagged_single_slip |= nodes[b].tagged_single_slip;
+            if (nodes[a].turnout_side == 0) nodes[a].turnout_side = nodes[b].turnout_side;
         }
     }
     ARRAY_EACH (uint32_t, node, &survey->way_nodes) *node = root_of(merged, *node);
@@ -192,7 +193,10 @@ static void thin_knots(Lines *lines, Line *line) {
 
 static void trace_line(Tracer *tracer, uint32_t end) {
     Lines *lines = tracer->lines;
-    Line line = {{*node_at(tracer, end)}, lines->knots.count, .next = {NO_ID, NO_ID}};
+    Line line = {{*node_at(tracer, end)},
+                 lines->knots.count,
+                 .joints = {NO_ID, NO_ID},
+                 .next = {NO_ID, NO_ID}};
     Knot knot;
     do {
         Segment *segment = &tracer->segments.items[end / 2];

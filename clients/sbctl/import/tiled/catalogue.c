@@ -11,11 +11,12 @@ enum {
     MAX_TILESETS = 1000,
     MAX_TRACK_TILES = 100000,
     MAX_EXTERNAL_BYTES = 256 << 20,
-    MAX_PIXELS = 1 << 20,
     MAX_PORT_OFFSET = 1000000,
 };
 
-#define PATHS_FORM "a list of paths such as [[[0,0,\"W\"],[0,0,\"E\"]]]"
+#define PATHS_FORM                                                                              \
+    "a list of paths such as [[[0,0,\"W\"],[0,0,\"E\"]]], with \"C\" only joined to a side of " \
+    "its own cell"
 
 typedef struct {
     const Import *import;
@@ -23,7 +24,7 @@ typedef struct {
     const char *path;
     Document given; /* --tileset; its root is NULL if there is none */
     Catalogue *catalogue;
-    int32_t grid_width, grid_height;
+    const Grid *grid;
     uint64_t external_bytes;
 } Cataloguer;
 
@@ -32,6 +33,7 @@ typedef struct {
     const cJSON *root;
     int32_t first_gid, id_limit;
     int32_t tile_width, tile_height;
+    int32_t offset_x, offset_y;
     bool fits_grid; /* its tiles take one cell, whatever their size in pixels */
 } Tileset;
 
@@ -41,8 +43,11 @@ static bool parse_offset(const cJSON *value, int32_t *offset) {
     return *offset == value->valuedouble;
 }
 
+/* Not a side at all, but where a buffer stop stands. */
+#define CENTRE ((CellSide)4)
+
 static bool parse_port(const cJSON *value, TilePort *port) {
-    static const char sides[] = "ENWS";
+    static const char sides[] = "ENWSC";
     if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3) return false;
     const char *side = cJSON_GetStringValue(value->child->next->next);
     if (side == NULL || strlen(side) != 1 || strchr(sides, *side) == NULL) return false;
@@ -52,6 +57,7 @@ static bool parse_port(const cJSON *value, TilePort *port) {
 
 /* From the list, or an object that has it as "paths". */
 static bool parse_paths(const cJSON *value, TrackTile *tile) {
+    tile->one_way |= cJSON_IsTrue(json_member(value, "one_way"));
     if (cJSON_IsObject(value)) value = json_member(value, "paths");
     if (!cJSON_IsArray(value)) return false;
     for (const cJSON *pair = value->child; pair != NULL; pair = pair->next) {
@@ -60,14 +66,16 @@ static bool parse_paths(const cJSON *value, TrackTile *tile) {
             !parse_port(pair->child, &path.from) || !parse_port(pair->child->next, &path.to)) {
             return false;
         }
-        ARRAY_PUSH(&tile->paths, path);
+        if (path.from.side != CENTRE && path.to.side != CENTRE) {
+            ARRAY_PUSH(&tile->paths, path);
+        } else if (path.from.side == path.to.side || path.from.i != path.to.i ||
+                   path.from.j != path.to.j || tile->buffers.count == MAX_TILE_PATHS) {
+            return false;
+        } else {
+            ARRAY_PUSH(&tile->buffers, path.from.side == CENTRE ? path.to : path.from);
+        }
     }
     return true;
-}
-
-static int32_t cells_covered(int32_t pixels, int32_t grid) {
-    int32_t cells = (pixels + grid / 2) / grid;
-    return cells > 1 ? cells : 1;
 }
 
 /* `entry` is the tileset's record of that tile, or NULL. NULL after a fault. */
@@ -88,9 +96,15 @@ static TrackTile *add_tile(Cataloguer *cataloguer, const Tileset *set, int32_t i
     }
     TrackTile tile = {.gid = (uint32_t)(set->first_gid + id),
                       .order = catalogue->count,
-                      .width = set->fits_grid ? 1 : cells_covered(width, cataloguer->grid_width),
-                      .height =
-                          set->fits_grid ? 1 : cells_covered(height, cataloguer->grid_height)};
+                      .size = {width, height},
+                      .offset = {set->offset_x, set->offset_y}};
+    Pixels cell = {cataloguer->grid->width, cataloguer->grid->height};
+    if (width == 0 || height == 0) {
+        tile.size = cell;
+    } else if (set->fits_grid) {
+        tile.size = cell;
+        tile.offset = (Pixels){tile.offset.x * cell.x / width, tile.offset.y * cell.y / height};
+    }
     snprintf(tile.name, sizeof tile.name, "%.40s:%d", member_text(set->root, "name"), id);
     ARRAY_PUSH(catalogue, tile);
     return &ARRAY_LAST(catalogue);
@@ -105,6 +119,9 @@ static bool read_property(Cataloguer *cataloguer, const Tileset *set, const cJSO
     if (id >= set->id_limit) return true;
     TrackTile *tile = add_tile(cataloguer, set, id, entry);
     if (tile == NULL) return false;
+    const cJSON *one_way = document_property(entry, "one_way");
+    tile->one_way = cJSON_IsTrue(json_member(one_way, "value")) ||
+                    strcmp(member_text(one_way, "value"), "true") == 0;
     JsonFault fault;
     cJSON *paths = json_parse(text, strlen(text), JSON_STRICT, &fault);
     bool parsed = parse_paths(paths, tile);
@@ -160,9 +177,11 @@ static bool read_all_given(Cataloguer *cataloguer, const Tileset *set, bool name
 }
 
 static bool read_tiles(Cataloguer *cataloguer, Tileset *set) {
-    set->fits_grid = strcmp(member_text(set->root, "tilerendersize"), "grid") == 0 ||
-                     strcmp(member_text(cataloguer->map->root, "orientation"), "isometric") == 0;
-    if (!document_integer(set->document, set->root, "tilewidth", 0, MAX_PIXELS, &set->tile_width) ||
+    set->fits_grid = strcmp(member_text(set->root, "tilerendersize"), "grid") == 0;
+    const cJSON *offset = json_member(set->root, "tileoffset");
+    if (!document_integer(set->document, offset, "x", -MAX_PIXELS, MAX_PIXELS, &set->offset_x) ||
+        !document_integer(set->document, offset, "y", -MAX_PIXELS, MAX_PIXELS, &set->offset_y) ||
+        !document_integer(set->document, set->root, "tilewidth", 0, MAX_PIXELS, &set->tile_width) ||
         !document_integer(set->document, set->root, "tileheight", 0, MAX_PIXELS,
                           &set->tile_height)) {
         return false;
@@ -236,11 +255,7 @@ static bool read_tilesets(Cataloguer *cataloguer) {
     const Document *map = cataloguer->map;
     Tileset sets[MAX_TILESETS];
     uint32_t count = 0;
-    if (!document_integer(map, map->root, "tilewidth", 1, MAX_PIXELS, &cataloguer->grid_width) ||
-        !document_integer(map, map->root, "tileheight", 1, MAX_PIXELS, &cataloguer->grid_height) ||
-        !list_tilesets(map, sets, &count)) {
-        return false;
-    }
+    if (!list_tilesets(map, sets, &count)) return false;
     for (Tileset *set = sets; set < sets + count; set++) {
         const char *source = member_text(set->root, "source");
         if (!(source[0] ? read_external(cataloguer, set, source) : read_tiles(cataloguer, set))) {
@@ -260,12 +275,17 @@ static int compare_tiles(const void *left, const void *right) {
     return a->gid != b->gid ? compare_gids(a, b) : (a->order < b->order) - (a->order > b->order);
 }
 
+static void free_tile(TrackTile *tile) {
+    ARRAY_FREE(&tile->paths);
+    ARRAY_FREE(&tile->buffers);
+}
+
 static void drop_overridden(Catalogue *catalogue) {
     ARRAY_SORT(catalogue, compare_tiles);
     uint32_t kept = 0;
     ARRAY_EACH (TrackTile, tile, catalogue) {
         if (kept > 0 && catalogue->items[kept - 1].gid == tile->gid) {
-            ARRAY_FREE(&tile->paths);
+            free_tile(tile);
         } else {
             catalogue->items[kept++] = *tile;
         }
@@ -283,14 +303,9 @@ static bool load_given(const Import *import, Document *given) {
                "--tileset takes JSON keyed by tile id; a map finds Tiled's own tilesets by itself");
 }
 
-bool catalogue_read(const Import *import, const Document *map, const char *path,
+bool catalogue_read(const Import *import, const Document *map, const Grid *grid, const char *path,
                     Catalogue *catalogue) {
-    Cataloguer cataloguer = {import,
-                             map,
-                             path,
-                             .catalogue = catalogue,
-                             .grid_width = MAX_PIXELS,
-                             .grid_height = MAX_PIXELS};
+    Cataloguer cataloguer = {import, map, path, .catalogue = catalogue, .grid = grid};
     bool read = load_given(import, &cataloguer.given) && read_tilesets(&cataloguer);
     document_free(&cataloguer.given);
     drop_overridden(catalogue);
@@ -305,6 +320,6 @@ const TrackTile *catalogue_find(const Catalogue *catalogue, uint32_t gid) {
 }
 
 void catalogue_free(Catalogue *catalogue) {
-    ARRAY_EACH (TrackTile, tile, catalogue) ARRAY_FREE(&tile->paths);
+    ARRAY_EACH (TrackTile, tile, catalogue) free_tile(tile);
     ARRAY_FREE(catalogue);
 }

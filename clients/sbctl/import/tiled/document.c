@@ -72,6 +72,13 @@ static cJSON *convert(Converter *converter, cJSON *parent, const XmlTag *tag) {
         collect_text(converter, "data", tag->depth);
         return parent;
     }
+    if (strcmp(name, "tileoffset") == 0) {
+        cJSON *offset = cJSON_AddObjectToObject(parent, name);
+        offset->valueint = (int)tag->line;
+        converter->values++;
+        copy_attributes(converter, offset, tag);
+        return NULL;
+    }
     if (strcmp(name, "image") == 0) {
         const char *width = xml_attribute(tag, "width"), *height = xml_attribute(tag, "height");
         if (width != NULL) set_text(converter, parent, "imagewidth", width);

@@ -1,11 +1,11 @@
-/* The origin is the map's top left corner, so the cell in column c and row r is [c, -1 - r]. */
 #include <math.h>
 
 #include "clients/sbctl/import/progress.h"
-#include "clients/sbctl/import/tiled/catalogue.h"
 #include "clients/sbctl/import/tiled/cells.h"
+#include "clients/sbctl/import/tiled/stops.h"
 #include "clients/sbctl/json.h"
 #include "core/base/limits.h"
+#include "core/track/tiles_path.h"
 
 enum { MAX_LAYER_CELLS = 1 << 25, MAX_MAP_CELLS = 1 << 28, FURTHEST_CELL = 100000000 };
 
@@ -14,42 +14,15 @@ enum { MAX_LAYER_CELLS = 1 << 25, MAX_MAP_CELLS = 1 << 28, FURTHEST_CELL = 10000
 typedef struct {
     const Import *import;
     Document map;
+    Grid grid;
     Catalogue catalogue;
     ARRAY(Tile) tiles;
+    StopMarks marks;
     IdList gids;
     uint64_t cells_read;
 } Reader;
 
-typedef struct {
-    double columns, rows;
-} Shift;
-
-/* Tiled flips a tile diagonally, then horizontally, then vertically. By those three bits of a gid,
- * this is the same as a mirror and a turn. */
-static const struct {
-    bool mirror;
-    uint8_t quarter_turns;
-} FLIPS[8] = {{false, 0}, {true, 3},  {true, 0},  {false, 1},
-              {true, 2},  {false, 3}, {false, 2}, {true, 1}};
-
-/* A large picture hangs from its bottom left cell however it is flipped, so the cell that its
- * ports are measured from moves to another corner. */
-static Tile place_tile(const Catalogue *catalogue, const TrackTile *kind, uint32_t gid, int32_t i,
-                       int32_t j) {
-    Tile tile = {(uint32_t)(kind - catalogue->items), i, j, FLIPS[gid >> 29].mirror,
-                 FLIPS[gid >> 29].quarter_turns};
-    int32_t far_i = kind->width - 1, far_j = tile.mirror ? 1 - kind->height : kind->height - 1;
-    for (int turn = 0; turn < tile.quarter_turns; turn++) {
-        int32_t was_i = far_i;
-        far_i = -far_j;
-        far_j = was_i;
-    }
-    if (far_i < 0) tile.i -= far_i;
-    if (far_j < 0) tile.j -= far_j;
-    return tile;
-}
-
-static bool read_chunk(Reader *reader, const cJSON *layer, const cJSON *chunk, Shift shift) {
+static bool read_chunk(Reader *reader, const cJSON *layer, const cJSON *chunk, Cells shift) {
     const Document *map = &reader->map;
     int32_t x = 0, y = 0, width = 0, height = 0;
     if (!document_integer(map, chunk, "x", -FURTHEST_CELL, FURTHEST_CELL, &x) ||
@@ -67,21 +40,26 @@ static bool read_chunk(Reader *reader, const cJSON *layer, const cJSON *chunk, S
                              MAX_LAYER_CELLS, MAX_MAP_CELLS);
     }
     if (!cells_decode(map, layer, chunk, (uint32_t)count, &reader->gids)) return false;
-    x += (int32_t)lround(shift.columns);
-    y += (int32_t)lround(shift.rows);
-    uint32_t scenery = 0;
-    for (int32_t cell = 0; cell < (int32_t)count; cell++) {
-        uint32_t gid = reader->gids.items[cell];
+    uint32_t scenery = 0, off_grid = 0;
+    for (int32_t index = 0; index < (int32_t)count; index++) {
+        uint32_t gid = reader->gids.items[index];
         const TrackTile *kind = gid != 0 ? catalogue_find(&reader->catalogue, gid) : NULL;
         scenery += gid != 0 && kind == NULL;
         if (kind == NULL) continue;
         if (reader->tiles.count == MAX_TRACKS) {
             return document_fail(map, chunk, "too large: over %d tiles of track", MAX_TRACKS);
         }
-        ARRAY_PUSH(&reader->tiles, place_tile(&reader->catalogue, kind, gid, x + cell % width,
-                                              -1 - (y + cell / width)));
+        int32_t column = x + index % width, row = y + index / width;
+        Tile tile = {.kind = (uint32_t)(kind - reader->catalogue.items)};
+        off_grid += !place_tile(&reader->grid, kind, gid,
+                                (Cells){column + shift.columns, row + shift.rows}, &tile);
+        ARRAY_PUSH(&reader->tiles, tile);
     }
-    tally_add(&reader->import->layout->left_out, "tiles that have no paths", scenery);
+    Layout *layout = reader->import->layout;
+    tally_add(&layout->left_out, "tiles that have no paths", scenery);
+    tally_add(&layout->warnings,
+              "tiles that an offset or a flip draws off the grid, laid in the nearest cell",
+              off_grid);
     return true;
 }
 
@@ -90,61 +68,68 @@ static bool is_infinite(const Document *map) {
     return cJSON_IsTrue(infinite) || strcmp(member_text(map->root, "infinite"), "1") == 0;
 }
 
-static bool read_tile_layer(Reader *reader, const cJSON *layer, Shift shift) {
-    uint32_t before = reader->tiles.count;
+static void read_tile_layer(Reader *reader, const cJSON *layer, Cells shift) {
     const cJSON *chunk = document_list(layer, "chunks");
     if (chunk == NULL && !is_infinite(&reader->map)) read_chunk(reader, layer, layer, shift);
     while (chunk != NULL && read_chunk(reader, layer, chunk, shift)) chunk = chunk->next;
-    bool off_grid = shift.columns != round(shift.columns) || shift.rows != round(shift.rows);
-    tally_add(&reader->import->layout->warnings, "layers whose offset was rounded to whole cells",
-              off_grid && reader->tiles.count > before);
-    return !reader->map.fault->failed;
 }
 
-static void note_objects(Reader *reader, const cJSON *layer) {
+static void read_objects(Reader *reader, const cJSON *layer, Cells shift) {
+    Tally *left_out = &reader->import->layout->left_out;
     for (const cJSON *object = document_list(layer, "objects"); object; object = object->next) {
         double gid = 0;
         document_number(&reader->map, object, "gid", 0, UINT32_MAX, &gid);
-        tally_add(&reader->import->layout->left_out, "track tiles placed as objects, off the grid",
-                  catalogue_find(&reader->catalogue, (uint32_t)gid) != NULL);
+        if (marks_a_stop(object)) {
+            ARRAY_PUSH(&reader->marks, (StopMark){object, shift});
+        } else if (catalogue_find(&reader->catalogue, (uint32_t)gid) != NULL) {
+            tally_add(left_out, "track tiles placed as objects, off the grid", 1);
+        } else if (json_member(object, "template") != NULL) {
+            tally_add(left_out, "objects made from templates (detach any that are stops)", 1);
+        } else {
+            tally_add(left_out, "objects whose class is neither stop nor station", 1);
+        }
     }
 }
 
-static bool add_offset(const Document *map, const cJSON *layer, const char *offset_name,
-                       const char *grid_name, double *cells) {
-    double pixels = 0, grid = 1;
-    if (!document_number(map, layer, offset_name, -1e6, 1e6, &pixels) ||
-        !document_number(map, map->root, grid_name, 1, INT32_MAX, &grid)) {
+static bool add_offset(const Reader *reader, const cJSON *layer, Cells *shift) {
+    Pixels offset = {0};
+    if (!document_number(&reader->map, layer, "offsetx", -1e6, 1e6, &offset.x) ||
+        !document_number(&reader->map, layer, "offsety", -1e6, 1e6, &offset.y)) {
         return false;
     }
-    /* On an isometric map an offset only makes a layer look higher. */
-    if (strcmp(member_text(map->root, "orientation"), "isometric") != 0) *cells += pixels / grid;
+    if (reader->grid.isometric) {
+        tally_add(&reader->import->layout->warnings,
+                  "offsets of isometric layers, ignored since they only make a layer look higher",
+                  offset.x != 0 || offset.y != 0);
+    } else {
+        shift->columns += offset.x / reader->grid.width;
+        shift->rows += offset.y / reader->grid.height;
+    }
     return true;
 }
 
-static bool read_layers(Reader *reader, const cJSON *group, Shift outer) {
-    const Document *map = &reader->map;
+static bool read_layers(Reader *reader, const cJSON *group, Cells outer) {
     for (const cJSON *layer = document_list(group, "layers"); layer; layer = layer->next) {
-        Shift shift = outer;
-        if (!add_offset(map, layer, "offsetx", "tilewidth", &shift.columns) ||
-            !add_offset(map, layer, "offsety", "tileheight", &shift.rows)) {
-            return false;
-        }
+        Cells shift = outer;
+        if (!add_offset(reader, layer, &shift)) return false;
         if (strcmp(member_text(layer, "type"), "tilelayer") == 0) {
             read_tile_layer(reader, layer, shift);
         }
-        note_objects(reader, layer);
-        if (map->fault->failed || !read_layers(reader, layer, shift)) return false;
+        read_objects(reader, layer, shift);
+        if (reader->map.fault->failed || !read_layers(reader, layer, shift)) return false;
     }
     return true;
 }
 
-static bool check_map(const Document *map) {
+static bool read_grid(const Document *map, Grid *grid) {
     const char *orientation = member_text(map->root, "orientation");
-    return orientation[0] == '\0' || strcmp(orientation, "orthogonal") == 0 ||
-           strcmp(orientation, "isometric") == 0 ||
-           document_fail(map, map->root, "the map is %.20s, and track needs a grid of squares",
-                         orientation);
+    *grid = (Grid){MAX_PIXELS, MAX_PIXELS, strcmp(orientation, "isometric") == 0};
+    if (orientation[0] != '\0' && strcmp(orientation, "orthogonal") != 0 && !grid->isometric) {
+        return document_fail(map, map->root, "the map is %.20s, and track needs a grid of squares",
+                             orientation);
+    }
+    return document_integer(map, map->root, "tilewidth", 1, MAX_PIXELS, &grid->width) &&
+           document_integer(map, map->root, "tileheight", 1, MAX_PIXELS, &grid->height);
 }
 
 static bool choose_tile_size(const Reader *reader, double *tile_size) {
@@ -159,15 +144,34 @@ static bool choose_tile_size(const Reader *reader, double *tile_size) {
     return document_property_number(map, property, MIN_TRACK_LENGTH, MAX_TRACK_LENGTH, tile_size);
 }
 
+static void lay_track(Layout *layout, TrackDef def) {
+    char id[24];
+    snprintf(id, sizeof id, "tiles.%u", layout->track_count + 1);
+    layout_lay(layout, id, def);
+}
+
+static void lay_buffers(const Reader *reader, double tile_size) {
+    const TrackTile *kinds = reader->catalogue.items;
+    if (kinds == NULL) return;
+    PieceShape half = piece_straight(tile_size / 2, 0);
+    ARRAY_EACH (const Tile, tile, &reader->tiles) {
+        const TrackTile *kind = &kinds[tile->kind];
+        ARRAY_EACH (const TilePort, port, &kind->buffers) {
+            Gate gate = gate_of(*port, tile);
+            Pose start = gate_pose(gate, side_opposite(gate.side), tile_size);
+            lay_track(reader->import->layout,
+                      (TrackDef){.start = start, .pieces = &half, .piece_count = 1});
+        }
+    }
+}
+
 static void lay_plan(Layout *layout, const TilePlan *plan) {
     for (uint32_t i = 0; i < plan->tracks.count; i++) {
         const TileTrack *track = &plan->tracks.items[i];
-        char id[24];
-        snprintf(id, sizeof id, "tiles.%u", layout->track_count + 1);
-        layout_lay(layout, id,
-                   (TrackDef){.start = track->start,
-                              .pieces = &plan->pieces.items[track->first_piece],
-                              .piece_count = track->piece_count});
+        lay_track(layout, (TrackDef){.start = track->start,
+                                     .pieces = &plan->pieces.items[track->first_piece],
+                                     .piece_count = track->piece_count,
+                                     .one_way = track->one_way});
         progress("laying", "track", i, plan->tracks.count);
     }
     tally_add(&layout->left_out, "paths that another tile repeats", plan->repeats);
@@ -181,7 +185,8 @@ static bool lay_tiles(Reader *reader) {
     if (!choose_tile_size(reader, &map.tile_size)) return false;
     ARRAY(TileKind) kinds = {0};
     ARRAY_EACH (const TrackTile, tile, &reader->catalogue) {
-        ARRAY_PUSH(&kinds, (TileKind){tile->name, tile->paths.items, tile->paths.count});
+        ARRAY_PUSH(&kinds,
+                   (TileKind){tile->name, tile->paths.items, tile->paths.count, tile->one_way});
     }
     map.kinds = kinds.items;
     map.kind_count = kinds.count;
@@ -192,7 +197,10 @@ static bool lay_tiles(Reader *reader) {
     if (planned) lay_plan(reader->import->layout, &plan);
     tile_plan_free(&plan);
     ARRAY_FREE(&kinds);
-    return planned;
+    if (!planned) return false;
+    lay_buffers(reader, map.tile_size);
+    return lay_marked_stops(&reader->map, &reader->grid, map.tile_size, &reader->marks,
+                            reader->import->layout);
 }
 
 static bool read_map(Reader *reader, uint32_t index, Source *source) {
@@ -200,9 +208,10 @@ static bool read_map(Reader *reader, uint32_t index, Source *source) {
     if (format != FORMAT_TILED_XML && format != FORMAT_TILED_JSON) {
         return source_fail(source, 1, "not a Tiled map");
     }
-    return document_read(&reader->map, source) && check_map(&reader->map) &&
-           catalogue_read(reader->import, &reader->map, source->input->path, &reader->catalogue) &&
-           read_layers(reader, reader->map.root, (Shift){0}) &&
+    return document_read(&reader->map, source) && read_grid(&reader->map, &reader->grid) &&
+           catalogue_read(reader->import, &reader->map, &reader->grid, source->input->path,
+                          &reader->catalogue) &&
+           read_layers(reader, reader->map.root, (Cells){0}) &&
            (reader->tiles.count == 0 || lay_tiles(reader));
 }
 
@@ -218,6 +227,7 @@ bool import_tiled(const Import *import) {
         document_free(&reader.map);
         catalogue_free(&reader.catalogue);
         ARRAY_FREE(&reader.tiles);
+        ARRAY_FREE(&reader.marks);
         ARRAY_FREE(&reader.gids);
     }
     if (found) return !import->fault->failed;
