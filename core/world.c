@@ -14,6 +14,7 @@ World *world_create(uint32_t tick_rate, uint64_t seed) {
     network_init(&railway->network);
     railway->settings = (Settings){.reversal_penalty = 200,
                                    .push_penalty = 0.5,
+                                   .wrong_way_penalty = UNSET,
                                    .clearance = railway->network.clearance,
                                    .headroom = railway->network.headroom};
     stops_init(&railway->stops);

@@ -49,6 +49,8 @@ void world_make_up_group_id(World *world, char *id);
 /* Track */
 
 bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error);
+/* 0 clears it. */
+void world_set_preferred(World *world, TrackId id, Direction preferred);
 /* A limit of 0 clears it. */
 void world_set_speed_limit(World *world, TrackId id, double limit);
 bool world_set_speed_range(World *world, TrackId id, SpeedRange range, RailError *error);

@@ -160,6 +160,11 @@ Direction read_direction(Arg object) {
     return word && strcmp(word, "backward") == 0 ? BACKWARD : FORWARD;
 }
 
+Direction read_preferred(Arg object) {
+    if (arg_string(object, "preferred") == NULL) return 0;
+    return arg_word(object, "preferred") == 0 ? FORWARD : BACKWARD;
+}
+
 bool require_field(Arg object, const char *name, const char *context, RailError *error) {
     return arg_has(object, name) ||
            rail_fail(error, RAIL_INVALID_PARAMS, name, "%s is needed %s", name, context);

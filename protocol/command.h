@@ -62,6 +62,8 @@ bool command_return_thing(Command *command, Kind kind, uint32_t slot);
 bool read_at(Arg object, const char *name, const Track *track, RailReason reason, double *at,
              RailError *error);
 Direction read_direction(Arg object);
+/* 0 if `preferred` is left out or null. */
+Direction read_preferred(Arg object);
 
 /* For a method's `check`. Lists end with NULL. */
 

@@ -36,6 +36,8 @@ enum {
 #define MAX_HEADROOM 1000.0
 #define MAX_REVERSAL_PENALTY 1e9
 #define MAX_PUSH_PENALTY 1e3
+#define MAX_WRONG_WAY_PENALTY 1000.0
+#define MAX_PRIORITY 100
 #define MAX_WAIT 1e9
 #define MAX_MASS 1e12
 #define MAX_FORCE 1e12

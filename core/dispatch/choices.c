@@ -95,9 +95,7 @@ static bool meets_goal(Foray *foray, Branch *branch, Span *span) {
         double offset = 0;
         const Goal *goal = guide_goal_on(board, errand, span, &offset);
         Span lead_in = span_clip(span, -INFINITY, span->start_s + offset);
-        if (goal == NULL ||
-            !span_is_open(foray->rules.network, &lead_in, foray->rules.consist->tightest_radius))
-            break;
+        if (goal == NULL || !rules_allow(&foray->rules, &lead_in)) break;
         bool just_passed = course->cues.count > 0
                                ? ARRAY_LAST(&course->cues).s > course_end_s(course) - SAME_PLACE
                                : course_end_s(course) < branch->walk.start_s + SAME_PLACE;
@@ -180,8 +178,7 @@ static void explore(Foray *foray, Branch branch, Stride stride) {
     Course *course = &foray->board->course;
     CourseMark mark = course_mark(course);
     foray->board->nodes++;
-    if (!meets_goal(foray, &branch, &stride.span) &&
-        span_is_open(foray->rules.network, &stride.span, foray->rules.consist->tightest_radius)) {
+    if (!meets_goal(foray, &branch, &stride.span) && rules_allow(&foray->rules, &stride.span)) {
         spans_append(&course->spans, stride.span);
         if (!reaches_berth(foray, &branch)) explore_beyond(foray, &branch, &stride);
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/limits.h"
+#include "core/dispatch/rules.h"
 #include "core/route/own_tail.h"
 #include "core/track/walk.h"
 #include "core/traffic/bookings.h"
@@ -38,9 +39,10 @@ static const Leg *choose_leg(Railway *railway, const Train *train, const Stride 
     const Legs *exits = stride_exits(network, arrival);
     /* With no choice to make, it runs on as far as the track is open. */
     if (exits->count == 1) return &exits->items[0];
+    Rules rules = train_rules(railway, train, NULL);
     ARRAY_EACH (const Leg, leg, exits) {
         Span span = stride_along(leg).span;
-        if (span_is_open(network, &span, train->stock.consist.tightest_radius)) open[count++] = leg;
+        if (rules_allow(&rules, &span)) open[count++] = leg;
     }
     if (count < 2) return count == 1 ? open[0] : NULL;
     if (train->orders.drive.turn == TURN_RANDOM) return open[random_below(&railway->random, count)];

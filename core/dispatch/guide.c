@@ -35,8 +35,8 @@ static void offer(Board *board, const Errand *errand, Node node, double cost) {
 }
 
 static double span_cost(const Rules *rules, const Span *span) {
-    if (!span_is_open(rules->network, span, rules->consist->tightest_radius)) return INFINITY;
-    return span_length(span) + rules_span_toll(rules, span);
+    if (!rules_allow(rules, span)) return INFINITY;
+    return rules_span_cost(rules, span, false) + rules_span_toll(rules, span);
 }
 
 /* Walks against the traffic to the turnout that it would come from. */
@@ -109,8 +109,8 @@ static void list_goals(Board *board, Errand *errand, const Train *train, const R
 static double goal_cost(const Board *board, const Errand *errand, const Rules *rules,
                         const Goal *goal) {
     Way approach = board_way(board, goal->approach);
-    return way_end_s(approach) + rules_toll(rules, approach, 0, way_end_s(approach)) +
-           errand->cost_after;
+    return rules_way_cost(rules, approach, 0, way_end_s(approach), false) +
+           rules_toll(rules, approach, 0, way_end_s(approach)) + errand->cost_after;
 }
 
 /* Costs here leave out pushing, so that they do not depend on which end of the train leads. */

@@ -8,6 +8,8 @@
 #define WORTH_CHANGING 1.0
 /* Spent on other ways into a station, looking for one that the train can go on from. */
 #define NODES_FOR_ENTRIES 300000
+/* The most that one call from the dispatcher may cost. */
+#define NODES_FOR_DISPATCHER 100000
 
 /* One train's planning. */
 typedef struct {
@@ -17,8 +19,9 @@ typedef struct {
     Rules rules, tolled_rules;
     ParkedToll toll;
     double start_s;
-    uint32_t kept_cues; /* those up to `start_s` */
-    uint32_t order;     /* the first to be served after them */
+    uint32_t kept_cues;  /* those up to `start_s` */
+    uint32_t order;      /* the first to be served after them */
+    uint64_t node_limit; /* on drafts_nodes */
 } Job;
 
 static bool is_stop_cue(const Cue *cue) {
@@ -75,7 +78,6 @@ static void begin_at(Job *job, double start_s) {
         if (cue->s + cue->retrace > start_s + SAME_PLACE) break;
         if (is_stop_cue(cue)) job->order = schedule_next(&train->orders.schedule, cue->order);
     }
-    note_committed_waypoints(job);
     train_course_at(train, &job->railway->network, start_s, &job->drafts->start);
 }
 
@@ -100,6 +102,8 @@ static void begin_search(Job *job, Search *search, const Rules *rules, const Cou
     targets_of_trip(&search->targets, &job->railway->stops, rules, &job->train->orders.schedule,
                     order);
     search_begin(search, rules, start, standing);
+    uint64_t spent = drafts_nodes(job->drafts);
+    search->node_limit = search->nodes + (spent < job->node_limit ? job->node_limit - spent : 0);
     job->drafts->searches++;
 }
 
@@ -201,7 +205,7 @@ static bool same_cue(const Cue *a, const Cue *b) {
 }
 
 /* Replaces the path from where it first differs from `best`. True if the present leg changed. */
-static bool adopt_route(Job *job) {
+static bool adopt_route(Job *job, Found found) {
     Train *train = job->train;
     const Course *best = &job->drafts->best;
     double old_end_s = way_end_s(WAY(&train->route.path));
@@ -215,6 +219,9 @@ static bool adopt_route(Job *job) {
         if (!same_cue(cue, &best->cues.items[same]) || cue->s + cue->retrace > fork_s + SAME_PLACE)
             break;
     }
+    /* The dispatcher may have added trips beyond those that were planned here. */
+    if (found == FOUND_THROUGH_ROUTE && same == best->cues.count && ends_in_halt(best))
+        return false;
     if (kept < train->route.cues.count) fork_s = lesser(fork_s, train->route.cues.items[kept].s);
     if (same < best->cues.count) fork_s = lesser(fork_s, best->cues.items[same].s);
     fork_s = greater(fork_s, job->start_s);
@@ -250,17 +257,19 @@ static void run_out_past_last_waypoint(Job *job) {
 static void plan_schedule(Job *job) {
     Train *train = job->train;
     begin_at(job, free_from_s(train));
+    note_committed_waypoints(job);
     Found found = job->order == NO_ORDER ? FOUND_NOTHING : find_route(job);
     if (found == FOUND_NOTHING && job->order != NO_ORDER && job->start_s > train_braking_s(train) &&
         trip_end_s(&train->route.cues, 0, INFINITY) > job->start_s + SAME_PLACE) {
         begin_at(job, train_braking_s(train));
+        note_committed_waypoints(job);
         found = find_route(job);
     }
     if (found == FOUND_NOTHING) {
         path_cut(job->railway, train, job->start_s, job->kept_cues);
     } else {
         prefer_present_route(job, found);
-        bool changed = adopt_route(job) || train->route.broken;
+        bool changed = adopt_route(job, found) || train->route.broken;
         if (changed && train->orders.at_stop == NULL)
             railway_report(job->railway, EVENT_REROUTED, train, NULL);
         if (changed) train->traffic.refusal.retry_tick = 0;
@@ -279,11 +288,62 @@ static void plan_schedule(Job *job) {
     }
 }
 
+static void begin_job(Job *job, Drafts *drafts, Railway *railway, Train *train, uint64_t nodes) {
+    *job = (Job){.drafts = drafts,
+                 .railway = railway,
+                 .train = train,
+                 .node_limit = drafts_nodes(drafts) + nodes};
+    job->rules = train_rules(railway, train, NULL);
+    job->tolled_rules = train_rules(railway, train, &job->toll);
+}
+
 void replan(Drafts *drafts, Railway *railway, Train *train) {
-    Job job = {.drafts = drafts, .railway = railway, .train = train};
-    job.rules = train_rules(railway, train, NULL);
-    job.tolled_rules = train_rules(railway, train, &job.toll);
+    Job job;
+    begin_job(&job, drafts, railway, train, UINT32_MAX);
     plan_schedule(&job);
+}
+
+/* Replaces the path past the job's start with `best`, as far as that many halts. */
+static void append_trips(Job *job, uint32_t trips) {
+    Route *route = &job->train->route;
+    const Course *best = &job->drafts->best;
+    double end_s = course_end_s(best);
+    spans_truncate(&route->path, job->start_s);
+    route->cues.count = job->kept_cues;
+    ARRAY_EACH (const Cue, cue, &best->cues) {
+        ARRAY_PUSH(&route->cues, *cue);
+        if (cue->kind != CUE_HALT || --trips > 0) continue;
+        end_s = cue->s;
+        break;
+    }
+    spans_append_way(&route->path, WAY(&best->spans), job->start_s, end_s);
+    railway_path_changed(job->railway, job->train);
+    run_out_past_last_waypoint(job);
+}
+
+bool replan_beyond_bookings(Drafts *drafts, Railway *railway, Train *train) {
+    Job job;
+    begin_job(&job, drafts, railway, train, NODES_FOR_DISPATCHER);
+    begin_at(&job, train->traffic.booked_s);
+    if (job.order == NO_ORDER) {
+        run_out_past_last_waypoint(&job);
+        return true;
+    }
+    if (find_route(&job) == FOUND_NOTHING) return false;
+    append_trips(&job, 2);
+    return true;
+}
+
+bool replan_add_trip(Drafts *drafts, Railway *railway, Train *train) {
+    if (!train_is_scheduled(train)) return false;
+    Job job;
+    begin_job(&job, drafts, railway, train, NODES_FOR_DISPATCHER);
+    begin_at(&job, way_end_s(WAY(&train->route.path)));
+    bool avoided_parked = train->route.avoids_parked;
+    bool found = job.order != NO_ORDER && find_route(&job) != FOUND_NOTHING;
+    train->route.avoids_parked |= avoided_parked;
+    if (found) append_trips(&job, 1);
+    return found;
 }
 
 uint64_t drafts_nodes(const Drafts *drafts) {

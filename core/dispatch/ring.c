@@ -1,5 +1,7 @@
 #include "core/dispatch/ring.h"
 
+#include "core/route/rules.h"
+
 #define MAX_STEPS 8192
 /* Then each goes its own way again, in case loops have been laid or orders have changed. */
 #define CIRCLING_SECONDS 1800.0
@@ -7,7 +9,8 @@
 /* Finding the ring */
 
 static void offer(Ring *ring, const Network *network, const Train *train, RingStep step) {
-    if (!span_is_open(network, &step.stride.span, train->stock.consist.tightest_radius)) return;
+    Rules rules = rules_of_stock(network, &train->stock);
+    if (!rules_allow(&rules, &step.stride.span)) return;
     ARRAY_PUSH(&ring->steps, step);
 }
 

@@ -21,14 +21,16 @@ static double toll_parked(void *context, Way way, double from_s, double to_s) {
 }
 
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
-    Rules rules = {.network = &railway->network,
-                   .landmarks = &railway->landmarks,
-                   .consist = &train->stock.consist,
-                   .can_reverse = train->stock.performance.can_reverse,
-                   .reversal_cost = railway->settings.reversal_penalty};
+    const Settings *settings = &railway->settings;
+    Rules rules = rules_of_stock(&railway->network, &train->stock);
+    rules.landmarks = &railway->landmarks;
+    rules.lateral_acceleration = settings->lateral_acceleration;
+    rules.by_time = settings->route_by == ROUTE_BY_TIME;
+    rules.reversal_cost = settings->reversal_penalty;
+    rules.wrong_way_penalty = setting_or(settings->wrong_way_penalty, DEFAULT_WRONG_WAY_PENALTY);
     for (int reversed = 0; reversed < 2; reversed++) {
         bool pulled = consist_car(&train->stock.consist, reversed, 0)->engine;
-        rules.rate[reversed] = 1 + (pulled ? 0 : railway->settings.push_penalty);
+        rules.rate[reversed] = 1 + (pulled ? 0 : settings->push_penalty);
     }
     if (train_is_circling(railway, train))
         rules.rate[!train->route.circling_reversed] = WRONG_WAY_RATE;

@@ -80,10 +80,19 @@ bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error)
     return true;
 }
 
+void world_set_preferred(World *world, TrackId id, Direction preferred) {
+    edit_touch(world);
+    network_track(&world->railway.network, id)->preferred = preferred;
+    edit_note(world, KIND_TRACK, id);
+    planner_reconsider(world->planner, &world->railway, true);
+}
+
 static void limits_changed(World *world, TrackId id) {
     edit_touch(world);
     repair_review_track(world, id, WHOLE_TRACK);
     repair_finish(world, &(IdList){0});
+    if (world->railway.settings.route_by == ROUTE_BY_TIME)
+        planner_reconsider(world->planner, &world->railway, true);
     edit_note(world, KIND_TRACK, id);
 }
 

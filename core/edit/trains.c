@@ -3,7 +3,7 @@
 #include "core/edit/log.h"
 #include "core/edit/placement.h"
 #include "core/edit/repair.h"
-#include "core/track/walk.h"
+#include "core/route/rules.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/train/bogies.h"
@@ -45,25 +45,25 @@ static void stand_on(Railway *railway, Train *train, Spans body) {
 
 /* A head at a join counts as on the track behind it. So a nose that is put at the very start of a
  * track gets a toehold there, and the train is on the track that was named. */
-static Span nose_span(const Network *network, Place nose, const Consist *consist) {
+static Span nose_span(const Network *network, Place nose, const Stock *stock) {
     double length = network_track(network, nose.track)->length, at = clamp(nose.at, 0, length);
     double entry = nose.direction == FORWARD ? 0 : length;
     Span toehold = {nose.track, nose.direction, entry, entry + nose.direction * TOEHOLD, 0};
-    if (fabs(at - entry) < TOEHOLD && span_is_open(network, &toehold, consist->tightest_radius))
-        return toehold;
+    Rules rules = rules_of_stock(network, stock);
+    if (fabs(at - entry) < TOEHOLD && rules_allow(&rules, &toehold)) return toehold;
     return (Span){nose.track, nose.direction, at, at, 0};
 }
 
-static bool front_of(const Railway *railway, const TrainDef *def, const Consist *consist,
-                     Spans *front, RailError *error) {
+static bool front_of(const Railway *railway, const TrainDef *def, const Stock *stock, Spans *front,
+                     RailError *error) {
     if (def->stop != NO_ID) {
-        stop_approach(stops_get(&railway->stops, def->stop), def->nose.direction, consist->length,
-                      front);
+        stop_approach(stops_get(&railway->stops, def->stop), def->nose.direction,
+                      stock->consist.length, front);
         return true;
     }
     const Track *track = network_track(&railway->network, def->nose.track);
     if (!track_check_at(track, def->nose.at, error)) return false;
-    spans_append(front, nose_span(&railway->network, def->nose, consist));
+    spans_append(front, nose_span(&railway->network, def->nose, stock));
     return true;
 }
 
@@ -77,13 +77,13 @@ static bool add_train(World *world, const TrainDef *def, TrainId *added, RailErr
     *train = (Train){.thing = thing,
                      .id = *added,
                      .stock = {def->performance, traction_copy(def->traction),
-                               consist_make(def->cars, def->car_count)},
+                               consist_make(def->cars, def->car_count), 0},
                      .traffic.first_reservation = NO_ID};
     railway->parked_count++;
     ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_TRAIN, *added});
 
     Spans front = {0}, body = {0};
-    bool placed = front_of(railway, def, &train->stock.consist, &front, error) &&
+    bool placed = front_of(railway, def, &train->stock, &front, error) &&
                   find_clear_body(railway, train, WAY(&front), &body, error);
     ARRAY_FREE(&front);
     if (!placed) return false;

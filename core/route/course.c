@@ -100,8 +100,7 @@ static bool room_is_usable(const RoomSearch *room, double from_s) {
     Way way = WAY(&room->course->spans);
     Span added = span_clip(&way.items[way.count - 1], from_s, INFINITY);
     if (span_length(&added) < SAME_PLACE) return true;
-    if (network_track(rules->network, added.track)->one_way) return false;
-    return span_is_wide(rules->network, &added, rules->consist->tightest_radius) &&
+    return rules_allow_both_ways(rules, &added) &&
            !(room->toll_free && rules_span_toll(rules, &added) > 0);
 }
 
@@ -138,15 +137,15 @@ bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t 
     return found;
 }
 
-double route_cost(const Rules *rules, Way way, const Cues *cues, double from_s, double to_s,
-                  bool reversed) {
-    double cost = rules_toll(rules, way, from_s, to_s), s = from_s;
-    ARRAY_EACH (const Cue, cue, cues) {
-        if (cue->kind != CUE_REVERSE || cue->s < from_s - SAME_PLACE) continue;
-        if (cue->s > to_s - SAME_PLACE) break;
-        cost += (cue->s - s) * rules->rate[reversed] + rules->reversal_cost;
-        s = cue->s + cue->retrace;
-        reversed = !reversed;
+bool has_room_to_reverse(Course *scratch, const Rules *rules, JunctionId junction, uint8_t side,
+                         uint64_t *nodes) {
+    RoomSearch room = {.course = scratch, .rules = rules};
+    bool found = false;
+    ARRAY_EACH (const Leg, leg, &network_junction(rules->network, junction)->sides[side]) {
+        course_begin(scratch, (Way){NULL, 0}, -INFINITY, 0, false);
+        spans_append(&scratch->spans, (Span){leg->track, leg->direction, leg->at, leg->at, 0});
+        found = found || find_room(&room, stride_along(leg));
     }
-    return cost + (to_s - s) * rules->rate[reversed];
+    *nodes += room.nodes + rules->consist->cars.count;
+    return found;
 }

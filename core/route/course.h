@@ -1,29 +1,7 @@
 /* A course is a way under construction. It begins with a train's body, and grows at the head. */
 #pragma once
 
-#include "core/route/landmarks.h"
-#include "core/train/train.h"
-
-/* What routing needs to know of a train. */
-typedef struct {
-    const Network *network;
-    const Landmarks *landmarks; /* may be NULL */
-    const Consist *consist;
-    bool can_reverse;
-    double reversal_cost;
-    double rate[2]; /* the cost of a metre, by whether the train is reversed */
-    /* The extra cost of a stretch that is best avoided. May be NULL. */
-    double (*toll)(void *context, Way way, double from_s, double to_s);
-    void *toll_context;
-} Rules;
-
-static inline double rules_toll(const Rules *rules, Way way, double from_s, double to_s) {
-    return rules->toll ? rules->toll(rules->toll_context, way, from_s, to_s) : 0;
-}
-
-static inline double rules_span_toll(const Rules *rules, const Span *span) {
-    return rules_toll(rules, (Way){span, 1}, span->start_s, span_end_s(span));
-}
+#include "core/route/rules.h"
 
 typedef struct {
     Spans spans;
@@ -59,6 +37,9 @@ void course_reverse(Course *course, const Rules *rules);
 /* Runs on until the tail is past the turnout at `turnout_s`, by whichever way has room, reverses,
  * and comes back to the turnout. False, with no change, if there is no room. Adds to `*nodes`. */
 bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes);
+/* Whether course_turn would find room for a train that left the junction by that side. */
+bool has_room_to_reverse(Course *scratch, const Rules *rules, JunctionId junction, uint8_t side,
+                         uint64_t *nodes);
 
 typedef struct {
     SpansMark spans;
@@ -69,7 +50,3 @@ typedef struct {
 
 CourseMark course_mark(const Course *course);
 void course_rewind(Course *course, CourseMark mark);
-
-/* The cost of a stretch that the train enters `reversed` or not. */
-double route_cost(const Rules *rules, Way way, const Cues *cues, double from_s, double to_s,
-                  bool reversed);

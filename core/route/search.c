@@ -25,7 +25,8 @@ struct Step {
     uint32_t stage; /* the next to be served */
     JunctionId junction;
     uint8_t side;
-    bool reversed, tolled;
+    bool reversed;
+    bool priced; /* a turn whose room has been found and paid for */
     double cost, offset;
     Span span;
 };
@@ -177,7 +178,8 @@ static void offer_target(Search *search, uint32_t parent, uint32_t index, Span s
     step.stage++;
     step.span = span;
     step.offset = offset;
-    step.cost += (span_length(&span) + way_end_s(approach) - offset) * rules->rate[step.reversed] +
+    step.cost += rules_span_cost(rules, &span, step.reversed) +
+                 rules_way_cost(rules, approach, offset, way_end_s(approach), step.reversed) +
                  rules_span_toll(rules, &span) +
                  rules_toll(rules, approach, offset, way_end_s(approach));
     push_step(search, step, place_point(search, target->entry));
@@ -199,7 +201,6 @@ static bool repeats_waypoint(const Search *search, uint32_t parent, const Target
 static void offer_stride(Search *search, uint32_t parent, Stride stride) {
     const Rules *rules = search->rules;
     const Targets *targets = &search->targets;
-    double radius = rules->consist->tightest_radius;
     Step step = child_of(search, parent, STEP_RUN);
     for (uint32_t i = targets_find(targets, step.stage, stride.span.track); i < targets->all.count;
          i++) {
@@ -208,15 +209,14 @@ static void offer_stride(Search *search, uint32_t parent, Stride stride) {
         double offset = span_offset_of(&stride.span, target->entry);
         if (offset < 0 || repeats_waypoint(search, parent, target, offset)) continue;
         Span lead_in = span_clip(&stride.span, 0, offset);
-        if (span_is_open(rules->network, &lead_in, radius))
-            offer_target(search, parent, i, lead_in, 0);
+        if (rules_allow(rules, &lead_in)) offer_target(search, parent, i, lead_in, 0);
     }
-    if (!span_is_open(rules->network, &stride.span, radius)) return;
+    if (!rules_allow(rules, &stride.span)) return;
     step.span = stride.span;
     step.junction = stride.junction;
     step.side = stride.side;
     step.cost +=
-        span_length(&step.span) * rules->rate[step.reversed] + rules_span_toll(rules, &step.span);
+        rules_span_cost(rules, &step.span, step.reversed) + rules_span_toll(rules, &step.span);
     __builtin_prefetch(stride_exits(rules->network, &stride)->items);
     push_step(search, step, junction_point(search, step.junction));
 }
@@ -375,6 +375,7 @@ void search_begin(Search *search, const Rules *rules, const Course *start, bool 
     course_copy(&search->start, start);
     search->standing = standing;
     search->careful = false;
+    search->node_limit = UINT64_MAX;
     restart(search);
 }
 
@@ -386,18 +387,21 @@ static bool runs_into_itself(const Search *search, const Course *course, double 
                                rules->consist->length) < INFINITY;
 }
 
-/* A turn costs more than was thought if its only room is tolled. True if it is queued again. */
-static bool requeue_tolled_turn(Search *search, uint32_t index) {
-    Step *step = &search->steps.items[index];
-    if (step->kind != STEP_TURN || step->tolled || search->rules->toll == NULL) return false;
+/* A turn is queued as if its room were plain track. True if it is dearer, and queued again. */
+static bool requeue_dearer_turn(Search *search, uint32_t index) {
+    const Rules *rules = search->rules;
+    Step step = search->steps.items[index];
+    if (step.kind != STEP_TURN || step.priced) return false;
+    Way way = WAY(&search->scratch.spans);
     const Cue *cusp = &ARRAY_LAST(&search->scratch.cues);
-    double toll =
-        rules_toll(search->rules, WAY(&search->scratch.spans), cusp->s - cusp->retrace, cusp->s);
-    if (toll == 0) return false;
-    Step dearer = *step;
-    dearer.cost += toll;
-    dearer.tolled = true;
-    push_step(search, dearer, junction_point(search, dearer.junction));
+    double from_s = 2 * cusp->s - way_end_s(way) + step.offset;
+    double extra = rules_way_cost(rules, way, from_s, cusp->s, !step.reversed) -
+                   (cusp->s - from_s) * rules->rate[!step.reversed] +
+                   rules_toll(rules, way, cusp->s - cusp->retrace, cusp->s);
+    if (extra < LENGTH_ROUNDING) return false;
+    step.cost += extra;
+    step.priced = true;
+    push_step(search, step, junction_point(search, step.junction));
     return true;
 }
 
@@ -415,7 +419,7 @@ static bool admit(Search *search, uint32_t index) {
         bool from_start = trace_origin(search, index, wanted) == 0;
         double from_s = from_start ? course_end_s(&search->start) : 0;
         if (search->careful && runs_into_itself(search, &search->scratch, from_s)) return false;
-        if (requeue_tolled_turn(search, index)) return false;
+        if (requeue_dearer_turn(search, index)) return false;
     }
     bool finished = step->stage == search->targets.stages.count;
     visit->times = finished ? CAREFUL_VISITS : visit->times + 1;
@@ -423,7 +427,8 @@ static bool admit(Search *search, uint32_t index) {
 }
 
 static uint32_t next_finish(Search *search) {
-    while (search->open.count > 0 && search->steps.count < MAX_STEPS) {
+    while (search->open.count > 0 && search->steps.count < MAX_STEPS &&
+           search->nodes < search->node_limit) {
         uint32_t index = heap_pop(&search->open).value;
         if (!admit(search, index)) continue;
         const Step *step = &search->steps.items[index];

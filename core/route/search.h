@@ -10,7 +10,8 @@ typedef struct Visit Visit;
 /* The caller fills `targets`. The rest is working memory, kept from one search to the next. */
 typedef struct {
     Targets targets;
-    uint64_t nodes; /* expanded so far, by every search */
+    uint64_t nodes;      /* expanded so far, by every search */
+    uint64_t node_limit; /* the search gives up when `nodes` gets here; none after search_begin */
 
     const Rules *rules;
     Course start, scratch;

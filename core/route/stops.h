@@ -8,6 +8,7 @@ typedef struct {
     TrackId track;
     double at, length;
     Text *station; /* may be NULL */
+    bool depot;    /* a train that halts here for an order leaves the track */
     bool over_joins;
     bool lifted; /* removed by an edit that is not yet committed */
     Spans spans; /* from 0 to `length`, passing its centre in the track's forward direction */

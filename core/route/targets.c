@@ -2,6 +2,8 @@
 
 #include "core/track/walk.h"
 
+#define SHORT_PLATFORM_PENALTY 10000.0
+
 void targets_clear(Targets *targets) {
     targets->stages.count = targets->all.count = targets->approaches.count = 0;
 }
@@ -20,11 +22,11 @@ static void add_target(Targets *targets, const Stops *stops, const Rules *rules,
     stop_approach(stops_get(stops, id), direction, stage->halts ? rules->consist->length : 0,
                   approach);
     ARRAY_EACH (const Span, span, approach) {
-        if (!span_is_open(rules->network, span, rules->consist->tightest_radius)) return;
+        if (!rules_allow(rules, span)) return;
     }
     Place entry = {approach->items[0].track, approach->items[0].direction, approach->items[0].from};
     ARRAY_PUSH(&targets->all, (Target){targets->stages.count - 1, id, entry,
-                                       targets->approaches.count, approach->count});
+                                       targets->approaches.count, approach->count, 0});
     ARRAY_EACH (const Span, span, approach) ARRAY_PUSH(&targets->approaches, *span);
 
     Place end = span_end(&ARRAY_LAST(approach));
@@ -48,6 +50,21 @@ static double box_gap(Box a, Box b) {
     return sqrt(x * x + y * y);
 }
 
+static bool is_long_enough(const Stops *stops, const Rules *rules, const Target *target) {
+    return stops_get(stops, target->stop)->length > rules->consist->length - LENGTH_ROUNDING;
+}
+
+static void penalise_short_platforms(Targets *targets, const Stops *stops, const Rules *rules,
+                                     uint32_t first) {
+    Target *begin = targets->all.items + first, *end = targets->all.items + targets->all.count;
+    bool fits_somewhere = false;
+    for (const Target *target = begin; target < end; target++)
+        fits_somewhere |= is_long_enough(stops, rules, target);
+    for (Target *target = begin; target < end && fits_somewhere; target++) {
+        if (!is_long_enough(stops, rules, target)) target->penalty = SHORT_PLATFORM_PENALTY;
+    }
+}
+
 bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const Order *order,
                  uint32_t index) {
     StopId single = registry_find(&stops->registry, order->target->chars);
@@ -68,6 +85,7 @@ bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const
         targets->stages.count--;
         return false;
     }
+    penalise_short_platforms(targets, stops, rules, first);
     qsort(targets->all.items + first, targets->all.count - first, sizeof(Target), compare_targets);
     Stage *last = &ARRAY_LAST(&targets->stages);
     double gap = last > targets->stages.items ? box_gap(last[-1].bounds, last->bounds) : 0;

@@ -12,11 +12,18 @@ void clock_code(Railway *railway, Codec *codec) {
     codec_end_record(codec);
 }
 
+enum { SETTINGS_ROUTE_BY = 1, SETTINGS_WRONG_WAY_PENALTY };
+
 void settings_code(Settings *settings, Codec *codec) {
     codec_f64(codec, "reversal penalty", &settings->reversal_penalty, 0, MAX_REVERSAL_PENALTY);
     codec_f64(codec, "push penalty", &settings->push_penalty, 0, MAX_PUSH_PENALTY);
     codec_f64(codec, "clearance", &settings->clearance, 0, MAX_CLEARANCE);
     codec_f64(codec, "headroom", &settings->headroom, 0, MAX_HEADROOM);
     codec_f64(codec, "lateral acceleration", &settings->lateral_acceleration, 0, MAX_ACCELERATION);
+    if (codec_tagged(codec, SETTINGS_ROUTE_BY, settings->route_by != ROUTE_BY_UNSET))
+        CODEC_ENUM(codec, "route by", &settings->route_by, ROUTE_BY_TIME);
+    if (codec_tagged(codec, SETTINGS_WRONG_WAY_PENALTY, settings->wrong_way_penalty != UNSET))
+        codec_f64(codec, "wrong way penalty", &settings->wrong_way_penalty, 0,
+                  MAX_WRONG_WAY_PENALTY);
     codec_end_record(codec);
 }

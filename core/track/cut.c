@@ -33,7 +33,9 @@ static bool build_remnant(const Track *track, Remnant *remnant, RailError *error
         if (length > SLIVER || shape.length == piece->shape.length) ARRAY_PUSH(&shapes, shape);
     }
     Track *built = &remnant->built;
-    *built = (Track){.speed_limit = track->speed_limit, .one_way = track->one_way};
+    *built = (Track){.speed_limit = track->speed_limit,
+                     .one_way = track->one_way,
+                     .preferred = track->preferred};
     bool valid =
         track_build(built, track_pose(track, part.from), shapes.items, shapes.count, error);
     ARRAY_FREE(&shapes);

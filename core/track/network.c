@@ -66,7 +66,8 @@ bool network_lay(Network *network, const TrackDef *def, TrackId *laid, RailError
         return rail_fail(error, RAIL_INVALID_PARAMS, "speed_limit",
                          "a speed limit must be from %g to %g", MIN_SPEED, MAX_SPEED);
     }
-    Track track = {.speed_limit = def->speed_limit, .one_way = def->one_way};
+    Track track = {
+        .speed_limit = def->speed_limit, .one_way = def->one_way, .preferred = def->preferred};
     if (!track_build(&track, def->start, def->pieces, def->piece_count, error)) return false;
     NetworkSavepoint before = network_savepoint(network);
     TrackId id = undo_add_track(network, def->label, &track, error);

@@ -43,6 +43,7 @@ typedef struct {
     uint32_t piece_count;
     double speed_limit; /* 0 for none */
     bool one_way;
+    Direction preferred; /* or 0 */
 } TrackDef;
 
 /* A thing that was made, changed or removed. The list that holds it holds a share of `name`. */

@@ -88,6 +88,16 @@ static void code_limits(Track *track, Codec *codec) {
     }
 }
 
+enum { TRACK_PREFERRED = 1 };
+
+static void code_tagged_rules(Track *track, Codec *codec) {
+    if (codec_tagged(codec, TRACK_PREFERRED, track->preferred != 0)) {
+        bool forward = track->preferred == FORWARD;
+        codec_bool(codec, "preferred", &forward);
+        if (codec_reading(codec)) track->preferred = forward ? FORWARD : BACKWARD;
+    }
+}
+
 static bool mark_can_be_added(const Network *network, const Track *track, const Mark *mark) {
     if (mark->junction >= network->junctions.count) return false;
     const Junction *junction = network_junction(network, mark->junction);
@@ -135,6 +145,7 @@ static void code_tracks(Network *network, Codec *codec) {
         code_pieces(network_track(network, slot), codec);
         code_limits(network_track(network, slot), codec);
         code_marks(network, slot, codec);
+        code_tagged_rules(network_track(network, slot), codec);
         codec_end_record(codec);
     }
 }

@@ -59,7 +59,8 @@ typedef struct {
     /* Places on this track conflict if they are less than this apart along it; zones cover any
      * that are further apart. It is the clearance on a straight, and a little more with curves. */
     double reach;
-    double speed_limit; /* 0 for none */
+    double speed_limit;  /* 0 for none */
+    Direction preferred; /* the way that trains should go, or 0 */
     bool one_way;
     bool lifted; /* removed by an edit that is not yet committed */
     ARRAY(Piece) pieces;

@@ -33,13 +33,6 @@ static inline bool stride_carry_on(const Network *network, Stride *stride) {
 /* Whether the span has no curve below that radius. */
 bool span_is_wide(const Network *network, const Span *span, double radius);
 
-/* Whether a train that needs curves of at least that radius may run over the span. */
-static inline bool span_is_open(const Network *network, const Span *span, double radius) {
-    const Track *track = network_track(network, span->track);
-    return track_allows(track, span->direction) &&
-           (track->tightest_radius >= radius || span_is_wide(network, span, radius));
-}
-
 /* Whether one-way track lets a train move over the stretch, or back over it. */
 bool way_allows(const Network *network, Way way, double from_s, double to_s, bool going_back);
 

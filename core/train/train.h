@@ -66,6 +66,7 @@ typedef struct {
     Performance performance;
     Traction traction;
     Consist consist;
+    int8_t priority; /* the higher goes first */
 } Stock;
 
 /* Where the train is and how it moves. */

@@ -228,7 +228,8 @@ void write_joins(Buffer *out, const World *world, TrackId id) {
 
 static bool run_lay_track(Command *command) {
     TrackDef def = {.speed_limit = arg_number(command->params, "speed_limit"),
-                    .one_way = arg_bool(command->params, "one_way")};
+                    .one_way = arg_bool(command->params, "one_way"),
+                    .preferred = read_preferred(command->params)};
     PieceShapes pieces = {0};
     TrackId laid = NO_ID;
     bool ok = command_label(command, &def.label) && command_has_room(command, KIND_TRACK, 1) &&
@@ -260,7 +261,8 @@ static const Schema lay_track_params = {
         OPTIONAL("pitch", NUMBER(-90, 90), "Degrees by which `pieces` are tipped."),
         OPTIONAL("grade_rule", WORD("ideal", "plywood"), "How `pitch` becomes height."),
         NULLABLE("speed_limit", &speed_schema, "Metres a second."),
-        DEFAULTED("one_way", &boolean_schema, "false", "Trains may only go forward.")),
+        DEFAULTED("one_way", &boolean_schema, "false", "Trains may only go forward."),
+        NULLABLE("preferred", &direction_schema, "Routes that go the other way cost more.")),
 };
 
 const Method lay_methods[] = {

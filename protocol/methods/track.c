@@ -30,7 +30,7 @@ static bool is_over_part(Arg params) {
 static bool check_set_track(Arg params, RailError *error) {
     return !is_over_part(params) ||
            (require_field(params, "speed_limit", "with from or to", error) &&
-            forbid_fields(params, WORDS("one_way"), "for part of a track", error));
+            forbid_fields(params, WORDS("one_way", "preferred"), "for part of a track", error));
 }
 
 static bool set_speed_range(Command *command, TrackId id, double limit) {
@@ -49,6 +49,8 @@ static bool run_set_track(Command *command) {
         !world_set_one_way(command->world, id, arg_bool(params, "one_way"), command->error)) {
         return false;
     }
+    if (arg_has(params, "preferred"))
+        world_set_preferred(command->world, id, read_preferred(params));
     double limit = arg_number(params, "speed_limit");
     if (is_over_part(params)) {
         if (!set_speed_range(command, id, limit)) return false;
@@ -117,6 +119,8 @@ static const Schema set_track_params = {
     .fields = FIELDS(THE_TRACK,
                      NULLABLE("speed_limit", &speed_schema, "Metres a second; null clears it."),
                      OPTIONAL("one_way", &boolean_schema, "Trains may only go forward."),
+                     NULLABLE("preferred", &direction_schema,
+                              "Routes that go the other way cost more; null clears it."),
                      OPTIONAL("from", &at_schema, "Set the speed limit only from here."),
                      OPTIONAL("to", &at_schema, "Set the speed limit only up to here.")),
 };

@@ -7,6 +7,16 @@ static void update(Arg params, const char *name, double *setting) {
     if (arg_has(params, name)) *setting = arg_number(params, name);
 }
 
+static void update_or_unset(Arg params, const char *name, double *setting) {
+    if (arg_has(params, name))
+        *setting = arg_field(params, name).json ? arg_number(params, name) : UNSET;
+}
+
+static RouteBy read_route_by(Arg params) {
+    if (arg_string(params, "route_by") == NULL) return ROUTE_BY_UNSET;
+    return ROUTE_BY_DISTANCE + arg_word(params, "route_by");
+}
+
 static bool run_set_world(Command *command) {
     Arg params = command->params;
     Settings settings = *world_settings(command->world);
@@ -15,6 +25,8 @@ static bool run_set_world(Command *command) {
     update(params, "clearance", &settings.clearance);
     update(params, "headroom", &settings.headroom);
     update(params, "lateral_acceleration", &settings.lateral_acceleration);
+    update_or_unset(params, "wrong_way_penalty", &settings.wrong_way_penalty);
+    if (arg_has(params, "route_by")) settings.route_by = read_route_by(params);
     command->changed = arg_count(params) > 0;
     if (command->changed && !world_set_settings(command->world, settings, command->error))
         return false;
@@ -54,17 +66,21 @@ static bool run_set_meta(Command *command) {
 
 static const Schema set_world_params = {
     .type = TYPE_OBJECT,
-    .fields = FIELDS(OPTIONAL("reversal_penalty", NUMBER(0, MAX_REVERSAL_PENALTY),
-                              "Metres added to a route for a reversal; 200 at first."),
-                     OPTIONAL("push_penalty", NUMBER(0, MAX_PUSH_PENALTY),
-                              "The extra cost of a metre with no engine leading; 0.5 at first."),
-                     OPTIONAL("clearance", NUMBER(0, MAX_CLEARANCE),
-                              "Trains keep this far apart in plan; 3 at first."),
-                     OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
-                              "Unless they are this far apart in height; 5 at first."),
-                     NULLABLE("lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
-                              "Holds speed on a curve to sqrt(this x radius); null, as at "
-                              "first, for no limit.")),
+    .fields = FIELDS(
+        OPTIONAL("reversal_penalty", NUMBER(0, MAX_REVERSAL_PENALTY),
+                 "Metres added to a route for a reversal; 200 at first."),
+        OPTIONAL("push_penalty", NUMBER(0, MAX_PUSH_PENALTY),
+                 "The extra cost of a metre with no engine leading; 0.5 at first."),
+        OPTIONAL("clearance", NUMBER(0, MAX_CLEARANCE),
+                 "Trains keep this far apart in plan; 3 at first."),
+        OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
+                 "Unless they are this far apart in height; 5 at first."),
+        NULLABLE("lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
+                 "Holds speed on a curve to sqrt(this x radius); null, as at "
+                 "first, for no limit."),
+        NULLABLE("route_by", &route_by_schema, "What a route's cost measures; distance at first."),
+        NULLABLE("wrong_way_penalty", NUMBER(0, MAX_WRONG_WAY_PENALTY),
+                 "The extra cost of a metre against a track's preferred direction; 1 at first.")),
 };
 
 static const Schema set_meta_params = {

@@ -78,6 +78,8 @@ static void encode_track(Buffer *out, const Track *track) {
     encode_pose(out, track_pose(track, track->length));
     json_raw(out, "}");
     json_put_bool(out, "one_way", track->one_way);
+    if (track->preferred)
+        json_put_string(out, "preferred", direction_schema.words[track->preferred == BACKWARD]);
     if (track->speed_limit > 0) json_put_number(out, "speed_limit", track->speed_limit);
     if (track->speed_ranges.count > 0) encode_speed_ranges(out, track);
     encode_pieces(out, track);
@@ -164,6 +166,11 @@ void encode_settings(Buffer *out, const Settings *settings) {
     if (settings->lateral_acceleration > 0) {
         json_put_number(out, "lateral_acceleration", settings->lateral_acceleration);
     }
+    if (settings->route_by != ROUTE_BY_UNSET)
+        json_put_string(out, "route_by",
+                        route_by_schema.words[settings->route_by - ROUTE_BY_DISTANCE]);
+    if (settings->wrong_way_penalty != UNSET)
+        json_put_number(out, "wrong_way_penalty", settings->wrong_way_penalty);
 }
 
 void encode_event(Buffer *out, const Events *events, uint64_t seq) {

@@ -148,6 +148,7 @@ const Schema track_schema = {
                REQUIRED("start", &pose_schema, "Its pose at 0."),
                REQUIRED("end", &pose_schema, "Its pose at `length`."),
                REQUIRED("one_way", &boolean_schema, "Trains may only go forward."),
+               OPTIONAL("preferred", &direction_schema, "Routes that go the other way cost more."),
                OPTIONAL("speed_limit", &number_schema, "Over the whole track."),
                OPTIONAL("speed_limits", ANY_LIST(&speed_range_schema),
                         "Over parts of it. The lower limit holds."),
@@ -361,6 +362,9 @@ const Schema state_schema = {
                      REQUIRED("trains", MAP(&train_schema, UNBOUNDED), "By id.")),
 };
 
+const Schema route_by_schema = {
+    .type = TYPE_WORD, .name = "RouteBy", .words = WORDS("distance", "time")};
+
 const Schema settings_schema = {
     .type = TYPE_OBJECT,
     .name = "Settings",
@@ -370,7 +374,10 @@ const Schema settings_schema = {
                  "The extra cost of a metre with no engine leading."),
         REQUIRED("clearance", &number_schema, "Trains keep this far apart in plan."),
         REQUIRED("headroom", &number_schema, "Unless they are this far apart in height."),
-        OPTIONAL("lateral_acceleration", &number_schema, "Limits speed on curves.")),
+        OPTIONAL("lateral_acceleration", &number_schema, "Limits speed on curves."),
+        OPTIONAL("route_by", &route_by_schema, "What a route's cost measures; distance if unset."),
+        OPTIONAL("wrong_way_penalty", &number_schema,
+                 "The extra cost of a metre against a track's preferred direction; 1 if unset.")),
 };
 
 static const Schema clock_schema = {

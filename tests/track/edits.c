@@ -55,7 +55,7 @@ Test(edits, a_roll_back_leaves_the_same_bytes) {
 }
 
 Test(edits, a_commit_lists_a_removal_before_the_reuse_of_its_name) {
-    TrackDef def = {{.id = "a"}, pose_at(0, 0, 0), PIECES(STRAIGHT(50)), 0, false};
+    TrackDef def = {{.id = "a"}, pose_at(0, 0, 0), PIECES(STRAIGHT(50)), 0, false, 0};
     TrackId first, second;
     cr_assert(network_lay(&yard, &def, &first, &refusal));
     commit();

@@ -30,6 +30,8 @@ export interface Methods {
       speed_limit?: number | null;
       /** Trains may only go forward. By default false. */
       one_way?: boolean;
+      /** Routes that go the other way cost more. */
+      preferred?: Direction | null;
     };
     result: TrackResult;
   };
@@ -73,6 +75,8 @@ export interface Methods {
       speed_limit?: number | null;
       /** Trains may only go forward. */
       one_way?: boolean;
+      /** Routes that go the other way cost more; null clears it. */
+      preferred?: Direction | null;
       /** Set the speed limit only from here. */
       from?: At;
       /** Set the speed limit only up to here. */
@@ -368,6 +372,10 @@ export interface Methods {
       headroom?: number;
       /** Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit. */
       lateral_acceleration?: number | null;
+      /** What a route's cost measures; distance at first. */
+      route_by?: RouteBy | null;
+      /** The extra cost of a metre against a track's preferred direction; 1 at first. */
+      wrong_way_penalty?: number | null;
     };
     result: Settings;
   };
@@ -816,6 +824,8 @@ export type Patch = {
     end?: Pose | null;
     /** Trains may only go forward. */
     one_way?: boolean | null;
+    /** Routes that go the other way cost more. */
+    preferred?: Direction | null;
     /** Over the whole track. */
     speed_limit?: number | null;
     /** Over parts of it. The lower limit holds. */
@@ -1051,6 +1061,8 @@ export type Route = {
   stop?: string;
 };
 
+export type RouteBy = "distance" | "time";
+
 export type Schedule = {
   /** Empty if the train has none. */
   orders: Array<Order>;
@@ -1069,6 +1081,10 @@ export type Settings = {
   headroom: number;
   /** Limits speed on curves. */
   lateral_acceleration?: number;
+  /** What a route's cost measures; distance if unset. */
+  route_by?: RouteBy;
+  /** The extra cost of a metre against a track's preferred direction; 1 if unset. */
+  wrong_way_penalty?: number;
 };
 
 export type SpeedRange = {
@@ -1158,6 +1174,8 @@ export type Track = {
   end: Pose;
   /** Trains may only go forward. */
   one_way: boolean;
+  /** Routes that go the other way cost more. */
+  preferred?: Direction;
   /** Over the whole track. */
   speed_limit?: number;
   /** Over parts of it. The lower limit holds. */
@@ -1181,6 +1199,8 @@ export type TrackResult = {
   end: Pose;
   /** Trains may only go forward. */
   one_way: boolean;
+  /** Routes that go the other way cost more. */
+  preferred?: Direction;
   /** Over the whole track. */
   speed_limit?: number;
   /** Over parts of it. The lower limit holds. */

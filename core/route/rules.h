@@ -1,0 +1,48 @@
+/* Which track one train may use, and what that costs it. Costs are in metres, and no span costs
+ * less than its length, so any lower bound on distance is one on cost. */
+#pragma once
+
+#include "core/route/landmarks.h"
+#include "core/train/train.h"
+
+typedef struct {
+    const Network *network;
+    const Landmarks *landmarks; /* may be NULL */
+    const Consist *consist;
+    const Traction *traction;
+    double max_speed, lateral_acceleration;
+    bool can_reverse;
+    bool by_time; /* a slow metre costs more */
+    double reversal_cost, wrong_way_penalty;
+    double rate[2]; /* the cost of a plain metre, by whether the train is reversed */
+    /* The extra cost of a stretch that is best avoided. May be NULL. */
+    double (*toll)(void *context, Way way, double from_s, double to_s);
+    void *toll_context;
+} Rules;
+
+/* The rules that follow from the train alone, by distance and with no penalties. */
+Rules rules_of_stock(const Network *network, const Stock *stock);
+
+/* Whether the train may run over the span. */
+bool rules_allow(const Rules *rules, const Span *span);
+/* Whether it may run out over the span and come back, as it does to reverse at a turnout. */
+bool rules_allow_both_ways(const Rules *rules, const Span *span);
+
+/* The mean speed that the train can hold over the span, for limits, curves and grades. Above 0. */
+double span_speed(const Rules *rules, const Span *span);
+
+/* Without tolls. The cost of a span is the sum of the costs of its parts. */
+double rules_span_cost(const Rules *rules, const Span *span, bool reversed);
+double rules_way_cost(const Rules *rules, Way way, double from_s, double to_s, bool reversed);
+
+static inline double rules_toll(const Rules *rules, Way way, double from_s, double to_s) {
+    return rules->toll ? rules->toll(rules->toll_context, way, from_s, to_s) : 0;
+}
+
+static inline double rules_span_toll(const Rules *rules, const Span *span) {
+    return rules_toll(rules, (Way){span, 1}, span->start_s, span_end_s(span));
+}
+
+/* With tolls and reversals, for a stretch that the train enters `reversed` or not. */
+double route_cost(const Rules *rules, Way way, const Cues *cues, double from_s, double to_s,
+                  bool reversed);
