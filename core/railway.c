@@ -21,14 +21,18 @@ void railway_path_changed(Railway *railway, Train *train) {
     train->changed.path = railway_stamp(railway, train);
 }
 
-void railway_report(Railway *railway, EventType type, const Train *train, Text *stop) {
+Event railway_event(const Railway *railway, EventType type, const Train *train, Text *stop) {
     Point head = network_pose(&railway->network, train_head(train)).point;
-    events_add(&railway->events, (Event){.type = type,
-                                         .tick = railway->tick,
-                                         .train = text_share(train->thing.id),
-                                         .stop = text_share(stop),
-                                         .x = head.x,
-                                         .y = head.y});
+    return (Event){.type = type,
+                   .tick = railway->tick,
+                   .train = text_share(train->thing.id),
+                   .stop = text_share(stop),
+                   .x = head.x,
+                   .y = head.y};
+}
+
+void railway_report(Railway *railway, EventType type, const Train *train, Text *stop) {
+    events_add(&railway->events, railway_event(railway, type, train, stop));
 }
 
 uint64_t railway_ticks(const Railway *railway, double seconds) {

@@ -54,7 +54,9 @@ Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot);
 void railway_make_slot(Railway *railway, TrainId id);
 /* Call after any change to a train's path or cues. */
 void railway_path_changed(Railway *railway, Train *train);
-/* Records an event about a train. `stop` is shared, and may be NULL. */
+/* An event about a train. `stop` is shared, and may be NULL. */
+Event railway_event(const Railway *railway, EventType type, const Train *train, Text *stop);
+/* Records such an event. */
 void railway_report(Railway *railway, EventType type, const Train *train, Text *stop);
 /* Whole ticks that last at least that long. */
 uint64_t railway_ticks(const Railway *railway, double seconds);

@@ -18,13 +18,25 @@ void world_step(World *world);
 void world_skip(World *world, uint64_t ticks);
 void world_clear_changes(World *world);
 
-/* Transactions. They nest, and hold only the five edits that follow them here. Outside one, each
- * edit commits by itself. */
+/* Transactions take every edit, and do not nest. Outside one, each edit commits by itself. Trains
+ * act on an edit, and their statuses follow it, from the commit on. */
 
 void world_begin(World *world);
 void world_commit(World *world);
 /* Leaves no trace, not even in the next made-up id. */
 void world_roll_back(World *world);
+
+/* A thing that an edit has made, redefined or removed. */
+typedef struct {
+    Kind kind;
+    uint32_t id;
+    bool meta_replaced;
+} Touch;
+
+typedef ARRAY(Touch) Touches;
+
+/* Those of the open transaction so far, in order and with repeats. */
+const Touches *world_touches(const World *world);
 
 bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError *error);
 bool world_remove_track(World *world, TrackId id, RailError *error);

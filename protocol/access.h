@@ -10,6 +10,7 @@ typedef enum { ROLE_GUEST, ROLE_VIEWER, ROLE_PLAYER, ROLE_ADMIN } Role;
 typedef struct {
     double track_length;
     uint32_t tracks, stops, trains;
+    uint64_t bytes; /* as protocol/ledger.c counts them */
 } Quota;
 
 typedef struct {

@@ -1,18 +1,38 @@
 #include "protocol/command.h"
 
-#include "core/base/limits.h"
 #include "protocol/state/encode.h"
 
-bool command_run(Command *command, const Method *method, const cJSON *params) {
+static bool start(Command *command, const Method *method, const cJSON *params) {
     command->params.json = params;
     command->params.schema = method->params;
-    bool guarded = method->undoable && !command->in_transaction;
-    if (guarded) world_begin(command->world);
+    command->returned.slot = NO_ID;
     json_raw(command->result, "{");
-    bool ok = method->run(command);
+    return method->run(command) && (!method->edits || command_check_quota(command));
+}
+
+static void finish_result(Command *command) {
+    Kind kind = command->returned.kind;
+    uint32_t slot = command->returned.slot;
+    if (slot != NO_ID) {
+        json_put_string(command->result, "id", thing_name(command->world, kind, slot));
+        encode_thing(command->result, command->world, kind, slot);
+    }
+    command->returned.slot = NO_ID;
     json_raw(command->result, "}");
-    if (guarded) (ok ? world_commit : world_roll_back)(command->world);
+}
+
+bool command_run(Command *command, const Method *method, const cJSON *params) {
+    if (method->edits) world_begin(command->world);
+    bool ok = start(command, method, params);
+    if (method->edits) (ok && !command->dry_run ? world_commit : world_roll_back)(command->world);
+    if (ok) finish_result(command);
     return ok;
+}
+
+bool command_run_within(Command *command, const Method *method, const cJSON *params) {
+    if (!start(command, method, params)) return false;
+    finish_result(command);
+    return true;
 }
 
 void command_free(Command *command) {
@@ -32,25 +52,10 @@ static bool is_callers(const Command *command, const char *owner) {
     return owner && own && strcmp(owner, own) == 0;
 }
 
-/* Nobody makes a junction, so it goes with the oldest track that it lies on. */
-static const char *owner_of(const World *world, Kind kind, uint32_t slot) {
-    const Thing *thing = world_thing(world, kind, slot);
-    if (kind == KIND_JUNCTION) {
-        const Legs *sides = network_junction(world_network(world), slot)->sides;
-        const Thing *oldest = NULL;
-        for (int side = 0; side < 2; side++) {
-            if (sides[side].count == 0) continue;
-            const Thing *track = world_thing(world, KIND_TRACK, sides[side].items[0].track);
-            if (oldest == NULL || track->serial < oldest->serial) oldest = track;
-        }
-        thing = oldest;
-    }
-    return thing && thing->owner ? thing->owner->chars : NULL;
-}
-
 bool command_find_own(Command *command, Kind kind, uint32_t *slot) {
     if (!command_find(command, command->params, kind, slot)) return false;
-    const char *owner = owner_of(command->world, kind, *slot), *noun = kind_noun(kind);
+    const Text *holder = thing_owner(command->world, kind, *slot);
+    const char *owner = holder ? holder->chars : NULL, *noun = kind_noun(kind);
     if (command->caller->role == ROLE_ADMIN || is_callers(command, owner)) return true;
     const char *name = arg_string(command->params, noun);
     if (owner == NULL) {
@@ -94,51 +99,15 @@ bool command_label(Command *command, Label *label) {
     return true;
 }
 
-bool command_has_room(Command *command, Kind kind, uint32_t count) {
-    static const uint32_t most[KIND_COUNT] = {
-        [KIND_TRACK] = MAX_TRACKS, [KIND_STOP] = MAX_STOPS, [KIND_TRAIN] = MAX_TRAINS};
-    const char *table = kind_table(kind);
-    if (command->replaying) return true;
-    if (world_count(command->world, kind) + (uint64_t)count > most[kind]) {
-        return rail_fail(command->error, RAIL_LIMIT, "", "a world may have at most %u %s",
-                         most[kind], table);
-    }
-    const Quota *quota = &command->caller->quota;
-    uint32_t allowed = kind == KIND_TRACK  ? quota->tracks
-                       : kind == KIND_STOP ? quota->stops
-                                           : quota->trains;
-    if (command->caller->role == ROLE_ADMIN || allowed == 0) return true;
-    return command->usage.things[kind] + count <= allowed ||
-           rail_fail(command->error, RAIL_LIMIT, "", "your quota of %s is %u", table, allowed);
-}
-
-bool command_charge(Command *command, Kind kind, uint32_t slot) {
-    command->usage.things[kind]++;
-    command->usage.track_mm += charged_mm(command->world, kind, slot);
-    double allowed = command->caller->quota.track_length;
-    if (kind != KIND_TRACK || command->caller->role == ROLE_ADMIN || allowed == 0) return true;
-    double wanted = (double)command->usage.track_mm / 1000;
-    return wanted <= allowed ||
-           rail_fail(command->error, RAIL_LIMIT, "",
-                     "your quota of track is %.10g m, and this would make %.10g m", allowed,
-                     wanted);
-}
-
-void command_refund(Command *command, Kind kind, uint32_t slot) {
-    if (!is_callers(command, owner_of(command->world, kind, slot))) return;
-    command->usage.things[kind]--;
-    command->usage.track_mm -= charged_mm(command->world, kind, slot);
-}
-
 bool command_return_thing(Command *command, Kind kind, uint32_t slot) {
-    json_put_string(command->result, "id", thing_name(command->world, kind, slot));
-    encode_thing(command->result, command->world, kind, slot);
+    command->returned.kind = kind;
+    command->returned.slot = slot;
     return true;
 }
 
 bool command_made(Command *command, Kind kind, uint32_t slot) {
     command_note_id(command, thing_name(command->world, kind, slot));
-    return command_charge(command, kind, slot) && command_return_thing(command, kind, slot);
+    return command_return_thing(command, kind, slot);
 }
 
 bool read_at(Arg object, const char *name, const Track *track, RailReason reason, double *at,

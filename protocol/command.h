@@ -13,20 +13,28 @@ struct Command {
     Arg params;
     Buffer *result; /* an open object, for the method's members */
     RailError *error;
-    Publisher *publisher;     /* NULL in a replay */
-    Subscriber **subscriber;  /* NULL if the transport cannot carry deltas */
-    Usage usage;              /* the caller's, with this request so far; only if it has a quota */
+    Publisher *publisher;    /* NULL in a replay */
+    Subscriber **subscriber; /* NULL if the transport cannot carry deltas */
+    Ledger *ledger;          /* NULL in a replay */
+    Usage usage;             /* the caller's before the present command, if it has a quota */
+    struct {
+        Kind kind;
+        uint32_t slot; /* or NO_ID */
+    } returned;
     Buffer meta;              /* see command_meta */
     Buffer made;              /* the ids that it made up, for its record */
     const cJSON *made_before; /* in a replay that keeps such ids, the next of them */
     uint32_t tile_paths;      /* placed so far */
-    bool replaying, in_transaction;
+    bool replaying, in_transaction, dry_run;
     bool changed; /* starts true for an edit; a method that did nothing clears it */
     bool publish;
 };
 
-/* Runs a method and writes its whole result. An undoable one may fail after it has edited. */
+/* Runs a method and writes its whole result. An edit runs in a transaction, so it may fail after it
+ * has changed the world. */
 bool command_run(Command *command, const Method *method, const cJSON *params);
+/* The same for an edit that is part of another. */
+bool command_run_within(Command *command, const Method *method, const cJSON *params);
 
 void command_free(Command *command);
 
@@ -45,14 +53,14 @@ const char *command_meta(Command *command, Arg object);
 
 /* Whether the world and the caller's quota have room for that many more things. */
 bool command_has_room(Command *command, Kind kind, uint32_t count);
-/* Counts a thing that was just made against the caller's quota. */
-bool command_charge(Command *command, Kind kind, uint32_t slot);
-/* Call before removing a thing, so that the rest of a transaction can use its share. */
-void command_refund(Command *command, Kind kind, uint32_t slot);
+/* Reads the caller's usage, which command_check_quota compares with. */
+void command_note_usage(Command *command);
+/* Whether what was edited since then leaves the caller within its quota. */
+bool command_check_quota(Command *command);
 
-/* Charges for a new thing, notes its id and returns it. */
+/* Notes a new thing's id, and returns it. */
 bool command_made(Command *command, Kind kind, uint32_t slot);
-/* Writes a thing's `id` and state as the result. True. */
+/* Adds a thing's `id` and state to the result, as they are once the edit is over. True. */
 bool command_return_thing(Command *command, Kind kind, uint32_t slot);
 
 /* Reading parameters that several methods share. */

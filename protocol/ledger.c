@@ -2,9 +2,50 @@
 
 #include "protocol/state/things.h"
 
-uint32_t charged_mm(const World *world, Kind kind, uint32_t slot) {
-    if (kind != KIND_TRACK) return 0;
-    return (uint32_t)llround(network_track(world_network(world), slot)->length * 1000);
+/* What each part of a thing takes, in memory or as state, whichever is more. Text counts each time
+ * that it is repeated, since it is written out each time. */
+enum {
+    THING_BYTES = 256,
+    PIECE_BYTES = 192,
+    ZONE_BYTES = 96,
+    RANGE_BYTES = 64, /* a speed limit, a leg of a stop or a point of force */
+    TRAIN_BYTES = 2048,
+    CAR_BYTES = 128,
+    ORDER_BYTES = 256,
+};
+
+static uint64_t text_bytes(const Text *text) {
+    return text ? text->length : 0;
+}
+
+static uint64_t track_bytes(const Track *track) {
+    return THING_BYTES + (uint64_t)PIECE_BYTES * track->pieces.count +
+           (uint64_t)ZONE_BYTES * track->zones_caused +
+           (uint64_t)RANGE_BYTES * track->speed_ranges.count;
+}
+
+static uint64_t train_bytes(TrainDefinition train) {
+    uint64_t bytes = TRAIN_BYTES + (uint64_t)ORDER_BYTES * train.schedule->orders.count;
+    ARRAY_EACH (const Car, car, &train.consist->cars) bytes += CAR_BYTES + text_bytes(car->meta);
+    return bytes + (train.traction ? (uint64_t)RANGE_BYTES * train.traction->force.count : 0);
+}
+
+/* All but the account. False for a thing that the open transaction has removed. */
+static bool measure(const World *world, Kind kind, uint32_t slot, Charge *charge) {
+    charge->bytes = text_bytes(world_thing(world, kind, slot)->meta);
+    if (kind == KIND_TRACK) {
+        const Track *track = network_track(world_network(world), slot);
+        charge->track_mm = (uint32_t)llround(track->length * 1000);
+        charge->bytes += track_bytes(track);
+        return !track->lifted;
+    }
+    if (kind == KIND_STOP) {
+        const Stop *stop = stops_get(world_stops(world), slot);
+        charge->bytes += THING_BYTES + (uint64_t)RANGE_BYTES * stop->spans.count;
+        return !stop->lifted;
+    }
+    if (kind == KIND_TRAIN) charge->bytes += train_bytes(world_train_definition(world, slot));
+    return true;
 }
 
 static void post(Ledger *ledger, Kind kind, Charge charge, int sign) {
@@ -12,6 +53,7 @@ static void post(Ledger *ledger, Kind kind, Charge charge, int sign) {
     Usage *usage = &ledger->accounts.items[charge.account - 1];
     usage->things[kind] += sign;
     usage->track_mm += sign * (int64_t)charge.track_mm;
+    usage->bytes += sign * (int64_t)charge.bytes;
 }
 
 static uint32_t account_of(Ledger *ledger, Text *owner) {
@@ -28,9 +70,9 @@ static void recharge(Ledger *ledger, const World *world, Kind kind, uint32_t slo
     Charge *charge = &ledger->charges[kind].items[slot];
     post(ledger, kind, *charge, -1);
     *charge = (Charge){0};
-    const Thing *thing = world_thing(world, kind, slot);
-    if (thing == NULL || thing->owner == NULL) return;
-    *charge = (Charge){account_of(ledger, thing->owner), charged_mm(world, kind, slot)};
+    Text *owner = world_thing(world, kind, slot) ? thing_owner(world, kind, slot) : NULL;
+    if (owner == NULL || !measure(world, kind, slot, charge)) return;
+    charge->account = account_of(ledger, owner);
     post(ledger, kind, *charge, 1);
 }
 
@@ -40,13 +82,23 @@ Usage ledger_usage(Ledger *ledger, const World *world, const char *owner) {
         for (uint32_t slot = 0; slot < slots; slot++) recharge(ledger, world, kind, slot);
     }
     ledger->open = true;
+    const Touches *touches = world_touches(world);
+    while (ledger->provisional.count < touches->count) {
+        Touch touch = touches->items[ledger->provisional.count];
+        recharge(ledger, world, touch.kind, touch.id);
+        ARRAY_PUSH(&ledger->provisional, touch);
+    }
     uint32_t index = names_find(&ledger->owners, owner);
     return index == NO_ID ? (Usage){0} : ledger->accounts.items[index];
 }
 
-void ledger_update(Ledger *ledger, const World *world, const Changes *changes) {
+void ledger_settle(Ledger *ledger, const World *world) {
     if (!ledger->open) return;
-    ARRAY_EACH (const Change, change, changes) recharge(ledger, world, change->kind, change->id);
+    ARRAY_EACH (const Touch, touch, &ledger->provisional)
+        recharge(ledger, world, touch->kind, touch->id);
+    ARRAY_FREE(&ledger->provisional);
+    ARRAY_EACH (const Change, change, world_changes(world))
+        recharge(ledger, world, change->kind, change->id);
 }
 
 void ledger_free(Ledger *ledger) {

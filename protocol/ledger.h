@@ -7,11 +7,13 @@
 typedef struct {
     int64_t things[KIND_COUNT];
     int64_t track_mm; /* whole, so that laying and lifting cancel exactly */
+    int64_t bytes;
 } Usage;
 
 typedef struct {
     uint32_t account; /* an index in `accounts` plus 1, or 0 */
     uint32_t track_mm;
+    uint64_t bytes;
 } Charge;
 
 typedef struct {
@@ -19,12 +21,11 @@ typedef struct {
     Names owners; /* to an index in `accounts` */
     ARRAY(Usage) accounts;
     ARRAY(Charge) charges[KIND_COUNT]; /* by slot */
+    Touches provisional;               /* those of the open transaction that have been charged */
 } Ledger;
 
-/* The world must not be in a transaction. */
+/* It counts what the open transaction has done so far. */
 Usage ledger_usage(Ledger *ledger, const World *world, const char *owner);
-void ledger_update(Ledger *ledger, const World *world, const Changes *changes);
+/* Call after every commit or roll-back, before the world's changes are cleared. */
+void ledger_settle(Ledger *ledger, const World *world);
 void ledger_free(Ledger *ledger);
-
-/* A track's length, or 0 for any other thing. */
-uint32_t charged_mm(const World *world, Kind kind, uint32_t slot);

@@ -180,6 +180,17 @@ bool request_edits(const Request *request) {
     return request->method->edits && !cJSON_IsTrue(json_member(request->params.json, "dry_run"));
 }
 
+static bool has_role(Role role, Role needed, const Method *method, RailError *error) {
+    return role >= needed ||
+           rail_fail(error, RAIL_FORBIDDEN, "", "%s needs the role %s; yours is %s", method->name,
+                     role_name(needed), role_name(role));
+}
+
+bool caller_may_edit(const Caller *caller, const Method *method, bool dry_run, RailError *error) {
+    return (dry_run && method->role <= ROLE_PLAYER) ||
+           has_role(caller->role, method->role, method, error);
+}
+
 static bool check_role(const Request *request, const Caller *caller, RailError *error) {
     const Method *method = request->method;
     if (caller->role == ROLE_GUEST && (method == NULL || method->role != ROLE_GUEST)) {
@@ -188,9 +199,7 @@ static bool check_role(const Request *request, const Caller *caller, RailError *
     }
     if (method == NULL) return fail_unknown_method(request, error);
     Role needed = method->role < ROLE_PLAYER && request_edits(request) ? ROLE_PLAYER : method->role;
-    return caller->role >= needed ||
-           rail_fail(error, RAIL_FORBIDDEN, "", "%s needs the role %s; yours is %s", method->name,
-                     role_name(needed), role_name(caller->role));
+    return has_role(caller->role, needed, method, error);
 }
 
 bool request_admit(const Request *request, const Caller *caller, Failure *failure) {

@@ -50,6 +50,9 @@ typedef struct {
  * only that it needs a token, unless it says `hello`. */
 bool request_admit(const Request *request, const Caller *caller, Failure *failure);
 
+/* The same for one command of a transaction. */
+bool caller_may_edit(const Caller *caller, const Method *method, bool dry_run, RailError *error);
+
 /* Whether an admitted request would edit the world if it succeeded. A dry run would not. */
 bool request_edits(const Request *request);
 

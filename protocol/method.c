@@ -19,6 +19,16 @@ const Method *method_at(uint32_t index) {
     return NULL;
 }
 
+const Method *method_edit_at(uint32_t index) {
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        if (groups[i] == transaction_methods) continue;
+        for (const Method *method = groups[i]; method->name; method++) {
+            if (method->edits && method->run && index-- == 0) return method;
+        }
+    }
+    return NULL;
+}
+
 const Method *method_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         for (const Method *method = groups[i]; method->name; method++) {

@@ -15,14 +15,15 @@ typedef struct {
     bool (*check)(Arg params, RailError *error);
     /* NULL for a method of the session or the host, which the server runs itself. */
     bool (*run)(Command *command);
-    bool edits;    /* it changes the world, and is journalled */
-    bool undoable; /* it may be part of a transaction */
+    bool edits; /* it changes the world, is journalled, and may be part of a transaction */
 } Method;
 
 /* NULL if there is none. */
 const Method *method_find(const char *name);
 /* Every method, in the order of the reference; NULL past the last. */
 const Method *method_at(uint32_t index);
+/* Those that a transaction takes, likewise. */
+const Method *method_edit_at(uint32_t index);
 /* The name that a misspelt one was probably meant to be, or NULL. */
 const char *method_nearest(const char *name);
 /* `params` may be NULL. `text` is what they were parsed from. */

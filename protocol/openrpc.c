@@ -93,9 +93,10 @@ static void write_tuple(Document *document, const Schema *tuple) {
     json_put_integer(document->out, "maxItems", count);
 }
 
-static void write_words(Buffer *out, const char *const *words) {
+static void write_words(Buffer *out, const Schema *schema) {
     json_put_raw(out, "enum", "[");
-    for (; *words; words++) json_item(out), json_string(out, *words);
+    for (uint32_t i = 0; schema_word(schema, i); i++)
+        json_item(out), json_string(out, schema_word(schema, i));
     json_raw(out, "]");
 }
 
@@ -129,7 +130,7 @@ static void write_body(Document *document, const Schema *schema) {
     case TYPE_INTEGER: write_bounds(out, schema, "minimum", "maximum"); break;
     case TYPE_STRING: write_bounds(out, schema, NULL, "maxLength"); break;
     case TYPE_ID: write_bounds(out, schema, "minLength", "maxLength"); break;
-    case TYPE_WORD: write_words(out, schema->words); break;
+    case TYPE_WORD: write_words(out, schema); break;
     case TYPE_ARRAY:
         json_key(out, "items"), write_schema(document, schema->item);
         write_bounds(out, schema, "minItems", "maxItems");

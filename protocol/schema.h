@@ -40,10 +40,11 @@ struct Schema {
     const char *summary;
     double min, max; /* of a number, or of the count of bytes, items or members */
     const Schema *item;
-    const Field *fields;          /* ends with a NULL name */
-    const Schema *base;           /* an object whose fields this one also has */
-    const char *const *words;     /* ends with NULL */
-    const Schema *const *options; /* ends with NULL */
+    const Field *fields;                    /* ends with a NULL name */
+    const Schema *base;                     /* an object whose fields this one also has */
+    const char *const *words;               /* ends with NULL */
+    const char *(*word_at)(uint32_t index); /* in place of `words`, for a list kept elsewhere */
+    const Schema *const *options;           /* ends with NULL */
 };
 
 #define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
@@ -79,6 +80,11 @@ bool is_valid_id(const char *text);
 
 /* The position of `word`, or of the NULL that ends the list. */
 uint32_t word_index(const char *const *words, const char *word);
+
+/* The words of a TYPE_WORD; NULL past the last. */
+static inline const char *schema_word(const Schema *schema, uint32_t index) {
+    return schema->word_at ? schema->word_at(index) : schema->words[index];
+}
 
 /* The fields of an object, those of its base first; NULL past the last. */
 const Field *schema_field_at(const Schema *object, uint32_t index);

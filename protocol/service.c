@@ -42,12 +42,6 @@ static void empty(Buffer *buffer) {
     buffer->length = 0;
 }
 
-static bool has_quota(const Caller *caller) {
-    const Quota *quota = &caller->quota;
-    return caller->role != ROLE_ADMIN && caller_owner(caller) &&
-           (quota->track_length > 0 || quota->tracks || quota->stops || quota->trains);
-}
-
 void service_run(Service *service, const Request *request, const Caller *caller,
                  Subscriber **subscriber, Outcome *outcome) {
     World *world = service->world;
@@ -58,12 +52,11 @@ void service_run(Service *service, const Request *request, const Caller *caller,
                        .params = request->params,
                        .result = &outcome->result,
                        .error = &outcome->failure.error,
+                       .ledger = &service->ledger,
                        .publisher = &service->publisher,
                        .subscriber = subscriber,
                        .changed = request_edits(request)};
-    if (request->method->edits && has_quota(caller)) {
-        command.usage = ledger_usage(&service->ledger, world, caller_owner(caller));
-    }
+    if (request->method->edits) command_note_usage(&command);
     outcome->ok = command_run(&command, request->method, request->params.json);
 
     outcome->failure.index = outcome->ok ? -1 : command_index(command.error);
@@ -71,7 +64,7 @@ void service_run(Service *service, const Request *request, const Caller *caller,
     outcome->publish = outcome->ok && (request_edits(request) || command.publish);
     if (outcome->changed) journal_write(&outcome->record, request, &command);
     command_free(&command);
-    ledger_update(&service->ledger, world, world_changes(world));
+    ledger_settle(&service->ledger, world);
     if (outcome->changed) publisher_note_changes(&service->publisher, world_changes(world));
     world_clear_changes(world);
 }

@@ -63,8 +63,8 @@ static void describe(Buffer *text, const Schema *schema) {
                       MAX_ID_BYTES, "\"__proto__\"");
         break;
     case TYPE_WORD:
-        for (const char *const *word = schema->words; *word; word++) {
-            buffer_printf(text, "%s\"%s\"", word == schema->words ? "" : " or ", *word);
+        for (uint32_t i = 0; schema_word(schema, i); i++) {
+            buffer_printf(text, "%s\"%s\"", i == 0 ? "" : " or ", schema_word(schema, i));
         }
         break;
     case TYPE_ARRAY: buffer_append_text(text, "an array"); break;
@@ -100,8 +100,8 @@ static bool fail_mismatch(Arg arg, RailError *error) {
     }
     if (arg.schema->type == TYPE_WORD && cJSON_IsString(arg.json)) {
         Suggestion suggestion = {.wrong = arg.json->valuestring};
-        for (const char *const *word = arg.schema->words; *word; word++) {
-            suggestion_consider(&suggestion, *word);
+        for (uint32_t i = 0; schema_word(arg.schema, i); i++) {
+            suggestion_consider(&suggestion, schema_word(arg.schema, i));
         }
         append_suggestion(&text, &suggestion);
     }
@@ -269,6 +269,14 @@ static bool check_either(Arg arg, RailError *error) {
     return best > 1 ? false : fail_mismatch(arg, error);
 }
 
+static bool has_word(const Schema *schema, const char *text) {
+    const char *word;
+    for (uint32_t i = 0; (word = schema_word(schema, i)); i++) {
+        if (strcmp(word, text) == 0) return true;
+    }
+    return false;
+}
+
 static bool scalar_fits(const cJSON *json, const Schema *schema) {
     double number = json->valuedouble;
     bool in_range = number >= schema->min && number <= schema->max;
@@ -276,7 +284,7 @@ static bool scalar_fits(const cJSON *json, const Schema *schema) {
     case TYPE_NUMBER: return in_range;
     case TYPE_INTEGER: return in_range && number == floor(number);
     case TYPE_ID: return is_valid_id(json->valuestring);
-    case TYPE_WORD: return schema->words[word_index(schema->words, json->valuestring)] != NULL;
+    case TYPE_WORD: return has_word(schema, json->valuestring);
     default: return true;
     }
 }

@@ -61,6 +61,8 @@ static const Flag flags[] = {
      .summary = "stops of one owner in a world"},
     {"player-trains", "N", FIELD(FLAG_NUMBER, player_trains), .fallback = "10000",
      .max = MAX_TRAINS, .summary = "trains of one owner in a world"},
+    {"player-memory", "MIB", FIELD(FLAG_NUMBER, player_memory), .fallback = "96", .max = 1000000,
+     .summary = "memory for the things of one owner in a world"},
     {"handshake-timeout", "SECONDS", FIELD(FLAG_NUMBER, handshake_seconds), .fallback = "10",
      .min = 1, .max = 3600, .summary = "time for TLS, an HTTP head and a token"},
     {"stall-timeout", "SECONDS", FIELD(FLAG_NUMBER, stall_seconds), .fallback = "60", .min = 1,

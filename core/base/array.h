@@ -68,6 +68,13 @@ void array_sort_in_place(void *items, size_t count, size_t size,
 #define ARRAY_FREE(array) \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* Gives a shallow copy of an array items of its own. */
+#define ARRAY_UNSHARE(array)                                                                    \
+    ((array)->capacity = (array)->count,                                                        \
+     (array)->items = (array)->count > 0                                                        \
+                          ? memory_copy((array)->items, (array)->count, sizeof *(array)->items) \
+                          : NULL)
+
 /* Declares `item`, a pointer to each element in turn. The array must not grow meanwhile. */
 #define ARRAY_EACH(Type, item, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
     for (Type *item = (array)->items; item && item < (array)->items + (array)->count; item++)

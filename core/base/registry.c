@@ -11,16 +11,24 @@ void registry_make_up_id(Registry *registry, const char *prefix, char *id, size_
     } while (registry_find(registry, id) != NO_ID);
 }
 
+bool registry_check_name(const Registry *registry, const char *id, RailError *error) {
+    return id == NULL || registry_find(registry, id) == NO_ID ||
+           rail_fail(error, RAIL_ALREADY_EXISTS, "id", "there is already a %s named \"%s\"",
+                     registry->noun, id);
+}
+
+bool registry_check_room(const Registry *registry, uint32_t most, RailError *error) {
+    return registry->slot_count - registry->empty_slots.count < most ||
+           rail_fail(error, RAIL_LIMIT, NULL, "a world has at most %u %ss", most, registry->noun);
+}
+
 uint32_t registry_add(Registry *registry, Label label, Thing *thing, RailError *error) {
+    if (!registry_check_name(registry, label.id, error)) return NO_ID;
     char made_up[MAX_ID_BYTES + 1];
     if (label.id == NULL) {
         registry_make_up_id(registry, registry->prefix, made_up, sizeof made_up);
-    } else if (registry_find(registry, label.id) == NO_ID) {
-        registry->next_serial++;
     } else {
-        rail_describe(error, RAIL_ALREADY_EXISTS, "id", "there is already a %s named \"%s\"",
-                      registry->noun, label.id);
-        return NO_ID;
+        registry->next_serial++;
     }
     *thing = (Thing){.id = text_new(label.id ? label.id : made_up),
                      .owner = text_new(label.owner),
@@ -40,6 +48,11 @@ void registry_relist(Registry *registry, const Thing *thing, uint32_t slot) {
     names_put(&registry->names, thing->id, slot);
 }
 
+Thing thing_copy(const Thing *thing) {
+    return (Thing){text_share(thing->id), text_share(thing->owner), text_share(thing->meta),
+                   thing->serial};
+}
+
 void thing_free(Thing *thing) {
     text_release(thing->id);
     text_release(thing->owner);
@@ -50,6 +63,14 @@ void thing_free(Thing *thing) {
 void registry_release(Registry *registry, Thing *thing, uint32_t slot) {
     thing_free(thing);
     heap_push(&registry->empty_slots, 0, slot);
+}
+
+void registry_take_back(Registry *registry, uint32_t slot) {
+    if (slot + 1 == registry->slot_count) {
+        registry->slot_count--;
+    } else {
+        heap_push(&registry->empty_slots, 0, slot);
+    }
 }
 
 void registry_free(Registry *registry) {

@@ -8,6 +8,11 @@
 
 typedef enum { KIND_TRACK, KIND_JUNCTION, KIND_STOP, KIND_TRAIN, KIND_COUNT } Kind;
 
+/* One number for a thing of any kind, as the key of a table. */
+static inline uint64_t thing_key(Kind kind, uint32_t slot) {
+    return (uint64_t)kind << 32 | slot;
+}
+
 /* What a command says of a new thing. Any member may be NULL; a NULL id is made up. */
 typedef struct {
     const char *id, *owner;
@@ -37,6 +42,12 @@ void registry_unlist(Registry *registry, const Thing *thing);
 void registry_relist(Registry *registry, const Thing *thing, uint32_t slot);
 /* Empties `thing`, which must be unlisted, and frees its slot. */
 void registry_release(Registry *registry, Thing *thing, uint32_t slot);
+/* False, with RAIL_ALREADY_EXISTS, if a living thing has that name. NULL is always free. */
+bool registry_check_name(const Registry *registry, const char *id, RailError *error);
+/* False, with RAIL_LIMIT, if `most` slots are in use. Those kept for an undo count too. */
+bool registry_check_room(const Registry *registry, uint32_t most, RailError *error);
+/* Frees the slot of a thing whose adding is undone. The table shrinks if it was the last. */
+void registry_take_back(Registry *registry, uint32_t slot);
 /* Writes a name that no living thing has and that is never made up again. */
 void registry_make_up_id(Registry *registry, const char *prefix, char *id, size_t size);
 void registry_free(Registry *registry);
@@ -50,6 +61,7 @@ static inline uint32_t registry_count(const Registry *registry) {
     return registry->names.count;
 }
 
+Thing thing_copy(const Thing *thing);
 void thing_free(Thing *thing);
 
 /* A table is stored as this header, which returns the count, then each thing in slot order. */

@@ -7,7 +7,7 @@
 
 Text *text_from_bytes(const char *bytes, size_t length) {
     Text *text = memory_new(1, sizeof(Text) + length + 1);
-    text->holders = 1;
+    text->references = 1;
     text->length = (uint32_t)length;
     memcpy(text->chars, bytes, length);
     return text;
@@ -18,12 +18,12 @@ Text *text_new(const char *chars) {
 }
 
 Text *text_share(Text *text) {
-    if (text) text->holders++;
+    if (text) text->references++;
     return text;
 }
 
 void text_release(Text *text) {
-    if (text && --text->holders == 0) free(text);
+    if (text && --text->references == 0) free(text);
 }
 
 void text_replace(Text **slot, Text *text) {

@@ -6,14 +6,14 @@
 #include <stdint.h>
 
 typedef struct {
-    uint32_t holders, length;
+    uint32_t references, length;
     char chars[];
 } Text;
 
 Text *text_new(const char *chars);
 Text *text_from_bytes(const char *bytes, size_t length);
-/* Returns `text`, with one more holder. */
+/* Returns `text`, with one more reference. */
 Text *text_share(Text *text);
 void text_release(Text *text);
-/* Releases what `slot` held and gives it `text`, whose hold passes to the slot. */
+/* Releases what `slot` held and gives it `text`, whose reference passes to the slot. */
 void text_replace(Text **slot, Text *text);

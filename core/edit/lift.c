@@ -24,7 +24,8 @@ static bool reaches_into(const Stop *stop, TrackId id, Interval gap, Cut cut) {
 }
 
 static void move_stop_past_gap(World *world, StopId stop_id, TrackId id, Interval gap, Cut cut) {
-    Stop *stop = stops_get(&world->railway.stops, stop_id);
+    Stop *stop = edit_stop(world, stop_id);
+    stops_unlist(&world->railway.stops, stop_id);
     move_spans_past_gap(&stop->spans, id, gap, cut);
     stops_relist(&world->railway.stops, stop_id);
     bool centre_moves = stop->track == id && 2 * stop->at >= gap.from + gap.to;
@@ -40,8 +41,10 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
                                  Cut cut) {
     Railway *railway = &world->railway;
     ARRAY_EACH (const TrainId, train, trains)
-        reservations_drop_behind(railway, railway_train(railway, *train), INFINITY);
+        reservations_drop_behind(railway, edit_train(world, *train), INFINITY);
     reservations_forget_track(railway->reservations, id);
+    ARRAY_PUSH(&world->edits->reshaped_tracks, id);
+    if (cut.after != NO_ID) ARRAY_PUSH(&world->edits->reshaped_tracks, cut.after);
     ARRAY_EACH (const TrainId, train_id, trains) {
         Train *train = railway_train(railway, *train_id);
         train->route.path.items[0] =
@@ -68,14 +71,16 @@ static void find_users(const Railway *railway, TrackId id, IdList *trains) {
     ARRAY_FREE(&likely);
 }
 
-static void follow_cut(World *world, TrackId id, Interval gap, Cut cut, uint32_t first_change) {
+static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
     Railway *railway = &world->railway;
-    IdList stops = {0}, keys = {0}, trains = {0}, unsettled = {0};
+    IdList stops = {0}, keys = {0}, trains = {0};
     ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) ARRAY_PUSH(&stops, *stop);
     ARRAY_EACH (const StopId, stop, &stops) {
-        stops_unlist(&railway->stops, *stop);
-        if (!reaches_into(stops_get(&railway->stops, *stop), id, gap, cut))
+        if (reaches_into(stops_get(&railway->stops, *stop), id, gap, cut)) {
+            world_remove_stop(world, *stop);
+        } else {
             move_stop_past_gap(world, *stop, id, gap, cut);
+        }
     }
     find_users(railway, id, &trains);
     ARRAY_PUSH(&keys, id);
@@ -83,13 +88,8 @@ static void follow_cut(World *world, TrackId id, Interval gap, Cut cut, uint32_t
         ARRAY_PUSH(&keys, stops_get(&railway->stops, *stop)->track);
         ARRAY_PUSH(&keys, path_key_of_stop(*stop));
     }
-    repair_paths(world, &keys, &(Closure){id, gap, false}, &unsettled);
+    repair_paths(world, &keys, &(Closure){id, gap, false});
     move_trains_past_gap(world, &trains, id, gap, cut);
-    ARRAY_EACH (const StopId, stop, &stops) {
-        if (stops_get(&railway->stops, *stop)->lifted) repair_drop_stop(world, *stop);
-    }
-    repair_review_changes(world, first_change);
-    repair_finish(world, &unsettled);
     ARRAY_FREE(&keys);
     ARRAY_FREE(&stops);
     ARRAY_FREE(&trains);
@@ -109,15 +109,12 @@ bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_
     if (in_the_way)
         return fail_occupied(error, in_the_way, "track",
                              "is on that part of the track, or cannot stop short of it");
+    edit_begin(world);
     repair_review_junctions(world, id);
-    uint32_t first_change = world->changes.count;
-    if (!network_cut(&railway->network, id, gap, after_id, cut, &world->changes, error)) {
-        world->edits->to_review.count = 0;
-        return false;
-    }
-    edit_touch(world);
-    landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
-    follow_cut(world, id, gap, *cut, first_change);
-    planner_reconsider(world->planner, railway, true);
-    return true;
+    if (!network_cut(&railway->network, id, gap, after_id, cut, error)) return edit_abandon(world);
+    follow_cut(world, id, gap, *cut);
+    edit_note(world, KIND_TRACK, id);
+    if (cut->after != NO_ID) edit_note(world, KIND_TRACK, cut->after);
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }

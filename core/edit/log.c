@@ -2,131 +2,129 @@
 
 #include <stdio.h>
 
-#include "core/base/limits.h"
-#include "core/edit/repair.h"
-#include "core/traffic/bookings.h"
+#include "core/base/assert.h"
 
 void edit_log_free(EditLog *log) {
-    ARRAY_FREE(&log->edits);
-    ARRAY_FREE(&log->open);
+    ARRAY_EACH (SavedTrain, saved, &log->trains) {
+        train_free(&saved->train);
+        thing_free(&saved->train.thing);
+    }
+    ARRAY_EACH (SavedStop, saved, &log->stops) stop_free(&saved->stop);
+    ARRAY_EACH (SavedLabel, saved, &log->labels) thing_free(&saved->thing);
+    ARRAY_EACH (RemovedTrain, removed, &log->removed_trains) text_release(removed->event.train);
+    table_free(&log->saved);
+    ARRAY_FREE(&log->trains);
+    ARRAY_FREE(&log->stops);
+    ARRAY_FREE(&log->labels);
+    ARRAY_FREE(&log->reshaped_tracks);
+    ARRAY_FREE(&log->touches);
+    ARRAY_FREE(&log->removed_trains);
+    ARRAY_FREE(&log->lifted_tracks);
+    ARRAY_FREE(&log->follow_ups);
+    ARRAY_FREE(&log->unsettled);
     ARRAY_FREE(&log->to_review);
+    *log = (EditLog){0};
 }
 
-void edit_touch(World *world) {
-    world->railway.revision++;
-    world->still = false;
+void world_begin(World *world) {
+    EditLog *log = world->edits;
+    Railway *railway = &world->railway;
+    ASSERT(log->depth == 0);
+    log->depth = 1;
+    log->start.network = network_savepoint(&railway->network);
+    log->start.stop_serial = railway->stops.registry.next_serial;
+    log->start.train_serial = railway->train_registry.next_serial;
+    log->start.revision = railway->revision++;
+    log->start.last_event = railway->events.last_seq;
+    log->start.settings = railway->settings;
+}
+
+const Touches *world_touches(const World *world) {
+    return &world->edits->touches;
+}
+
+void edit_begin(World *world) {
+    if (world->edits->depth == 0) {
+        world_begin(world);
+    } else {
+        world->edits->depth++;
+    }
+}
+
+static void end_edit(World *world, void (*end_transaction)(World *)) {
+    if (world->edits->depth == 1) {
+        end_transaction(world);
+    } else {
+        world->edits->depth--;
+    }
+}
+
+bool edit_finish(World *world) {
+    world->edits->changed = true;
+    end_edit(world, world_commit);
+    return true;
+}
+
+bool edit_abandon(World *world) {
+    end_edit(world, world_roll_back);
+    return false;
+}
+
+/* True the first time that it is asked about a thing. The commit, at depth 0, needs no copies. */
+static bool needs_saving(EditLog *log, Kind kind, uint32_t id) {
+    if (log->depth == 0) return false;
+    uint32_t *seen = table_slot(&log->saved, thing_key(kind, id));
+    bool first = *seen == NO_ID;
+    *seen = id;
+    return first;
+}
+
+Train *edit_train(World *world, TrainId id) {
+    Train *train = railway_train(&world->railway, id);
+    ASSERT(train->thing.id != NULL);
+    if (needs_saving(world->edits, KIND_TRAIN, id))
+        ARRAY_PUSH(&world->edits->trains, (SavedTrain){id, train_copy(train)});
+    return train;
+}
+
+Stop *edit_stop(World *world, StopId id) {
+    Stop *stop = stops_get(&world->railway.stops, id);
+    ASSERT(stop->thing.id != NULL && !stop->lifted);
+    if (needs_saving(world->edits, KIND_STOP, id))
+        ARRAY_PUSH(&world->edits->stops, (SavedStop){id, stop_copy(stop)});
+    return stop;
+}
+
+Thing *edit_label(World *world, Kind kind, uint32_t id) {
+    if (kind == KIND_TRAIN) return &edit_train(world, id)->thing;
+    if (kind == KIND_STOP) return &edit_stop(world, id)->thing;
+    Thing *thing = railway_thing(&world->railway, kind, id);
+    if (needs_saving(world->edits, kind, id))
+        ARRAY_PUSH(&world->edits->labels, (SavedLabel){kind, id, thing_copy(thing)});
+    return thing;
+}
+
+void edit_added(World *world, Kind kind, uint32_t id) {
+    bool fresh_slot = needs_saving(world->edits, kind, id);
+    ASSERT(fresh_slot);
+    if (kind == KIND_TRAIN) {
+        ARRAY_PUSH(&world->edits->trains, (SavedTrain){.id = id});
+    } else {
+        ARRAY_PUSH(&world->edits->stops, (SavedStop){.id = id});
+    }
+    edit_note(world, kind, id);
 }
 
 void edit_note(World *world, Kind kind, uint32_t id) {
-    ARRAY_PUSH(&world->changes,
-               (Change){kind, id, text_share(railway_thing(&world->railway, kind, id)->id), false});
-    if (kind != KIND_TRAIN) return;
-    Train *train = railway_train(&world->railway, id);
-    train->changed.definition = train->changed.status = train->changed.motion =
-        railway_stamp(&world->railway, train);
+    ARRAY_PUSH(&world->edits->touches, (Touch){kind, id, false});
+}
+
+void edit_on_commit(World *world, TrainId id, FollowUp *run) {
+    ARRAY_PUSH(&world->edits->follow_ups, (PendingFollowUp){id, run});
 }
 
 bool fail_occupied(RailError *error, const Train *train, const char *path, const char *what) {
     rail_describe(error, RAIL_OCCUPIED, path, "train \"%s\" %s", train->thing.id->chars, what);
     snprintf(error->train, sizeof error->train, "%s", train->thing.id->chars);
     return false;
-}
-
-void world_begin(World *world) {
-    const Railway *railway = &world->railway;
-    ARRAY_PUSH(&world->edits->open,
-               (Savepoint){world->edits->edits.count, network_savepoint(&railway->network),
-                           railway->stops.registry.next_serial,
-                           railway->train_registry.next_serial});
-}
-
-static void undo(Railway *railway, Edit edit) {
-    switch (edit.kind) {
-    case LAID_TRACK: reservations_forget_track(railway->reservations, edit.id); break;
-    case LIFTED_TRACK: break;
-    case ADDED_STOP:
-        stops_unlist(&railway->stops, edit.id);
-        stops_release(&railway->stops, edit.id);
-        break;
-    case LIFTED_STOP: stops_relist(&railway->stops, edit.id); break;
-    case ADDED_TRAIN: railway_discard_train(railway, edit.id); break;
-    }
-}
-
-void world_roll_back(World *world) {
-    EditLog *log = world->edits;
-    Railway *railway = &world->railway;
-    Savepoint savepoint = log->open.items[--log->open.count];
-    while (log->edits.count > savepoint.logged) undo(railway, log->edits.items[--log->edits.count]);
-    network_roll_back(&railway->network, savepoint.network);
-    railway->stops.registry.next_serial = savepoint.stop_serial;
-    railway->train_registry.next_serial = savepoint.train_serial;
-    if (log->open.count == 0) log->to_review.count = 0;
-}
-
-/* Cuts every path that uses lifted track or leads to a lifted stop. */
-static void cut_broken_paths(World *world, IdList *unsettled) {
-    IdList keys = {0};
-    ARRAY_EACH (const Edit, edit, &world->edits->edits) {
-        if (edit->kind == LIFTED_TRACK) ARRAY_PUSH(&keys, edit->id);
-        if (edit->kind != LIFTED_STOP) continue;
-        ARRAY_PUSH(&keys, stops_get(&world->railway.stops, edit->id)->track);
-        ARRAY_PUSH(&keys, path_key_of_stop(edit->id));
-    }
-    if (keys.count > 0) repair_paths(world, &keys, NULL, unsettled);
-    ARRAY_FREE(&keys);
-}
-
-static void commit_edit(World *world, Edit edit, IdList *unsettled) {
-    Railway *railway = &world->railway;
-    switch (edit.kind) {
-    case LAID_TRACK: break;
-    case LIFTED_TRACK: reservations_forget_track(railway->reservations, edit.id); break;
-    case ADDED_STOP:
-        if (!stops_get(&railway->stops, edit.id)->lifted) edit_note(world, KIND_STOP, edit.id);
-        break;
-    case LIFTED_STOP: repair_drop_stop(world, edit.id); break;
-    case ADDED_TRAIN:
-        railway->longest_train =
-            greater(railway->longest_train, railway_train(railway, edit.id)->stock.consist.length);
-        edit_note(world, KIND_TRAIN, edit.id);
-        ARRAY_PUSH(unsettled, edit.id);
-        break;
-    }
-}
-
-void world_commit(World *world) {
-    EditLog *log = world->edits;
-    Railway *railway = &world->railway;
-    if (--log->open.count > 0 || log->edits.count == 0) return;
-    edit_touch(world);
-    IdList unsettled = {0};
-    cut_broken_paths(world, &unsettled);
-    uint32_t first_change = world->changes.count;
-    network_commit(&railway->network, &world->changes);
-    landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
-    bool routes_changed = false;
-    ARRAY_EACH (const Edit, edit, &log->edits) {
-        commit_edit(world, *edit, &unsettled);
-        routes_changed |= edit->kind != ADDED_TRAIN;
-    }
-    log->edits.count = 0;
-    repair_review_changes(world, first_change);
-    repair_finish(world, &unsettled);
-    planner_reconsider(world->planner, railway, routes_changed);
-}
-
-bool edit_finish(World *world, bool succeeded) {
-    (succeeded ? world_commit : world_roll_back)(world);
-    return succeeded;
-}
-
-void world_make_up_group_id(World *world, char *id) {
-    registry_make_up_id(&world->railway.network.track_registry, "tiles", id, MAX_ID_BYTES + 1);
-}
-
-void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta) {
-    edit_touch(world);
-    text_replace(&railway_thing(&world->railway, kind, id)->meta, text_new(meta));
-    edit_note(world, kind, id);
 }

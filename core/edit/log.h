@@ -1,37 +1,98 @@
-/* Transactions. An edit changes the tables at once and is logged, so that it can be undone. What it
- * means for the trains' routes and bookings waits for the commit. */
+/* The undo log, which every edit goes through. An edit looks like this:
+ *
+ *     if (!check(...)) return false;        refuse before anything changes
+ *     edit_begin(world);
+ *     Train *train = edit_train(world, id); keeps a copy, for a roll-back
+ *     ...                                   change that train, and its reservations
+ *     edit_on_commit(world, id, follow_up); tell the planner, the dispatcher and other trains
+ *     return edit_finish(world);
+ *
+ * Before the commit nothing may be changed that the log has no copy of, and no event is reported.
+ * So a roll-back needs to know nothing of the planner or the dispatcher. */
 #pragma once
 
+#include "core/base/table.h"
 #include "core/world_state.h"
 
-typedef enum { LAID_TRACK, LIFTED_TRACK, ADDED_STOP, LIFTED_STOP, ADDED_TRAIN } EditKind;
+typedef void FollowUp(World *world, Train *train);
+
+/* Each is a thing as it was when the transaction began. One that did not exist has no name. */
 
 typedef struct {
-    EditKind kind;
+    TrainId id;
+    Train train;
+} SavedTrain;
+
+typedef struct {
+    StopId id;
+    Stop stop;
+} SavedStop;
+
+/* Of a track or a junction. The network logs the rest of those. */
+typedef struct {
+    Kind kind;
     uint32_t id;
-} Edit;
+    Thing thing;
+} SavedLabel;
+
+/* Its slot is empty, but is not given to another train before the commit. */
+typedef struct {
+    TrainId id;
+    Event event;
+    bool was_parked;
+} RemovedTrain;
 
 typedef struct {
-    uint32_t logged;
-    NetworkSavepoint network;
-    uint64_t stop_serial, train_serial;
-} Savepoint;
+    TrainId train;
+    FollowUp *run;
+} PendingFollowUp;
 
 struct EditLog {
-    ARRAY(Edit) edits;
-    ARRAY(Savepoint) open;
-    IdList to_review; /* trains under or ahead of which a junction has changed */
+    uint32_t depth; /* the transaction and the edits under way, which call each other */
+    struct {
+        NetworkSavepoint network;
+        uint64_t stop_serial, train_serial, revision, last_event;
+        Settings settings;
+    } start;
+    Table saved; /* the things below, so that each is copied only once */
+    ARRAY(SavedTrain) trains;
+    ARRAY(SavedStop) stops;
+    ARRAY(SavedLabel) labels;
+    IdList reshaped_tracks; /* laid or cut */
+
+    /* For the commit. */
+    Touches touches;
+    ARRAY(RemovedTrain) removed_trains;
+    IdList lifted_tracks;
+    ARRAY(PendingFollowUp) follow_ups;
+    IdList unsettled;    /* trains that gave up track which others may have counted on */
+    IdList to_review;    /* trains whose path, or the track along it, has changed */
+    bool routes_changed; /* any train may now have a better route, or none */
+    bool changed;
 };
 
 void edit_log_free(EditLog *log);
 
-/* Commits or rolls back the innermost transaction, and returns `succeeded`. */
-bool edit_finish(World *world, bool succeeded);
+/* An edit outside a transaction is a transaction of its own. */
+void edit_begin(World *world);
+/* True, for `return edit_finish(world)`. */
+bool edit_finish(World *world);
+/* Ends an edit that has changed nothing. False. */
+bool edit_abandon(World *world);
 
-/* For edits that cannot be part of a transaction: call before changing anything. */
-void edit_touch(World *world);
-/* Lists a living thing among the world's changes. */
+/* Each returns a living thing, to be changed. A change that clients can see needs edit_note too. */
+
+Train *edit_train(World *world, TrainId id);
+Stop *edit_stop(World *world, StopId id);
+/* Its owner and meta. */
+Thing *edit_label(World *world, Kind kind, uint32_t id);
+
+/* Logs a stop or train that has just been added. */
+void edit_added(World *world, Kind kind, uint32_t id);
+/* Records that a thing was made, redefined or removed. */
 void edit_note(World *world, Kind kind, uint32_t id);
+/* Has `run` called at the commit, if the train is still there. Follow-ups run in order. */
+void edit_on_commit(World *world, TrainId id, FollowUp *run);
 
 /* Fills the error with RAIL_OCCUPIED, naming the train. `what` follows its name. Returns false. */
 bool fail_occupied(RailError *error, const Train *train, const char *path, const char *what);

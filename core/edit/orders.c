@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/edit/log.h"
+#include "core/edit/repair.h"
 #include "core/run/calls.h"
 #include "core/traffic/bookings.h"
 
@@ -39,15 +40,18 @@ static uint32_t matching_order(const Train *train, const ScheduleDef *def) {
     return NO_ORDER;
 }
 
+static void refresh_status(World *world, Train *train) {
+    train_refresh_status(&world->railway, world->planner, train);
+}
+
 /* Drops all that the train is not committed to, and has it start on its present order. */
 static void start_afresh(World *world, Train *train) {
     train->motion.stalled = train->route.unreachable = train->route.broken = false;
     train->orders.served_in_place = 0;
     train->traffic.refusal.since_tick = train->traffic.waiting_for.count = 0;
     train->traffic.booking_changes++;
-    path_cut(&world->railway, train, train->motion.head_s, 0);
-    if (train_is_scheduled(train)) planner_request(world->planner, train);
-    train_refresh_status(&world->railway, world->planner, train);
+    repair_trim_path(world, train, train->motion.head_s, 0);
+    edit_on_commit(world, train->id, train_is_scheduled(train) ? repair_replan : refresh_status);
     edit_note(world, KIND_TRAIN, train->id);
 }
 
@@ -60,8 +64,8 @@ static void replace_schedule(Train *train, Schedule schedule, uint32_t order) {
 
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error) {
     if (!def->unchecked && !check_orders(&world->railway.stops, def, error)) return false;
-    edit_touch(world);
-    Train *train = railway_train(&world->railway, id);
+    edit_begin(world);
+    Train *train = edit_train(world, id);
     uint32_t match = matching_order(train, def);
     bool gains_hold = match != NO_ORDER && def->orders[match].hold &&
                       !train->orders.schedule.orders.items[train->orders.current].hold;
@@ -77,7 +81,7 @@ bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailEr
         train_release(&world->railway, train);
     }
     start_afresh(world, train);
-    return true;
+    return edit_finish(world);
 }
 
 bool world_skip_order(World *world, TrainId id, RailError *error) {
@@ -86,20 +90,22 @@ bool world_skip_order(World *world, TrainId id, RailError *error) {
         return rail_fail(error, RAIL_NOT_FOUND, "train", "train \"%s\" has no order to skip",
                          train->thing.id->chars);
     }
-    edit_touch(world);
+    edit_begin(world);
+    edit_train(world, id);
     train->orders.call = CALL_NONE;
     train_next_order(&world->railway, train);
     start_afresh(world, train);
-    return true;
+    return edit_finish(world);
 }
 
 bool world_release(World *world, TrainId id) {
     Train *train = railway_train(&world->railway, id);
     if (train->orders.call != CALL_HELD) return false;
-    edit_touch(world);
+    edit_begin(world);
+    edit_train(world, id);
     train_release(&world->railway, train);
-    train_refresh_status(&world->railway, world->planner, train);
-    return true;
+    edit_on_commit(world, id, refresh_status);
+    return edit_finish(world);
 }
 
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
@@ -108,7 +114,8 @@ bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
         return rail_fail(error, RAIL_INVALID_PARAMS, "direction", "train \"%s\" cannot reverse",
                          train->thing.id->chars);
     }
-    edit_touch(world);
+    edit_begin(world);
+    edit_train(world, id);
     /* A mere change of speed keeps the turns that have been chosen. */
     bool same_way = train_is_driven(train) && drive.turn == train->orders.drive.turn &&
                     !drive.back && !train->orders.drive.back && drive.speed > 0 && train->active;
@@ -117,10 +124,10 @@ bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     train->orders.drive = drive;
     train->orders.call = CALL_NONE;
     if (same_way) {
-        train_review(&world->railway, train);
+        ARRAY_PUSH(&world->edits->to_review, id);
         edit_note(world, KIND_TRAIN, id);
     } else {
         start_afresh(world, train);
     }
-    return true;
+    return edit_finish(world);
 }

@@ -38,38 +38,76 @@ static uint32_t first_lost_cue(const Railway *railway, const Train *train) {
     return UINT32_MAX;
 }
 
-static void repair_path(World *world, Train *train, const Closure *closure, IdList *unsettled) {
-    Railway *railway = &world->railway;
-    double s = first_break_s(railway, train, closure);
-    uint32_t lost = first_lost_cue(railway, train);
-    if (lost != UINT32_MAX) s = lesser(s, train->route.cues.items[lost].s - 2 * SAME_PLACE);
-    if (s == INFINITY || way_end_s(WAY(&train->route.path)) <= train->motion.head_s + SAME_PLACE) {
-        if (lost == UINT32_MAX) return;
-    }
-    bool before_halt = s < train->ahead.book_to_s + SAME_PLACE;
-    if (path_trim(railway, train, s, lost)) ARRAY_PUSH(unsettled, train->id);
+void repair_trim_path(World *world, Train *train, double s, uint32_t first_cue) {
+    if (path_trim(&world->railway, train, s, first_cue))
+        ARRAY_PUSH(&world->edits->unsettled, train->id);
     ARRAY_PUSH(&world->edits->to_review, train->id);
+}
+
+void repair_replan(World *world, Train *train) {
+    planner_request(world->planner, train);
+    train_refresh_status(&world->railway, world->planner, train);
+}
+
+void repair_path(World *world, TrainId id, const Closure *closure) {
+    const Train *found = railway_train(&world->railway, id);
+    double s = first_break_s(&world->railway, found, closure);
+    uint32_t lost = first_lost_cue(&world->railway, found);
+    bool ends_at_head = way_end_s(WAY(&found->route.path)) <= found->motion.head_s + SAME_PLACE;
+    if (lost == UINT32_MAX && (s == INFINITY || ends_at_head)) return;
+
+    Train *train = edit_train(world, id);
+    if (lost != UINT32_MAX) s = lesser(s, train->route.cues.items[lost].s - 2 * SAME_PLACE);
+    bool before_halt = s < train->ahead.book_to_s + SAME_PLACE;
+    repair_trim_path(world, train, s, lost);
     train->route.broken |= before_halt && !train_is_driven(train);
     /* Its next route may lead back down the hill. */
     if (train->route.broken) train->motion.stalled = false;
-    planner_request(world->planner, train);
+    edit_on_commit(world, id, repair_replan);
 }
 
-void repair_paths(World *world, const IdList *keys, const Closure *closure, IdList *unsettled) {
-    Railway *railway = &world->railway;
+void repair_paths(World *world, const IdList *keys, const Closure *closure) {
     IdList trains = {0};
-    path_index_find(&railway->paths, keys, &trains);
+    path_index_find(&world->railway.paths, keys, &trains);
     ARRAY_EACH (const TrainId, id, &trains) {
-        if (*id < railway->trains.count && railway_train(railway, *id)->thing.id != NULL)
-            repair_path(world, railway_train(railway, *id), closure, unsettled);
+        if (world_thing(world, KIND_TRAIN, *id)) repair_path(world, *id, closure);
     }
     ARRAY_FREE(&trains);
 }
 
-void repair_finish(World *world, IdList *unsettled) {
+static void forget_removed_trains(World *world, Train *train) {
+    Refusal *refusal = &train->traffic.refusal;
+    for (uint32_t i = refusal->watched.count; i-- > 0;) {
+        if (world_thing(world, KIND_TRAIN, refusal->watched.items[i])) continue;
+        ARRAY_REMOVE(&refusal->watched, i);
+        refusal->direct_count -= i < refusal->direct_count;
+        refusal->retry_tick = refusal->rescue_tick = 0;
+    }
+    for (uint32_t i = train->traffic.waiting_for.count; i-- > 0;) {
+        if (world_thing(world, KIND_TRAIN, train->traffic.waiting_for.items[i])) continue;
+        ARRAY_REMOVE(&train->traffic.waiting_for, i);
+        train->changed.status = railway_stamp(&world->railway, train);
+    }
+}
+
+void repair_forget_removed_trains(World *world) {
     Railway *railway = &world->railway;
-    ARRAY_EACH (const TrainId, id, unsettled) bookings_settle(railway, railway_train(railway, *id));
-    ARRAY_FREE(unsettled);
+    ARRAY_EACH (Train, train, &railway->trains) {
+        if (train->thing.id == NULL) continue;
+        forget_removed_trains(world, train);
+        if (train->status == STATUS_WAITING) train_refresh_status(railway, world->planner, train);
+    }
+    ARRAY_EACH (const RemovedTrain, removed, &world->edits->removed_trains) {
+        if (removed->was_parked) planner_reconsider(world->planner, railway, false);
+    }
+}
+
+void repair_finish(World *world) {
+    Railway *railway = &world->railway;
+    ARRAY_EACH (const TrainId, id, &world->edits->unsettled) {
+        if (world_thing(world, KIND_TRAIN, *id))
+            bookings_settle(railway, railway_train(railway, *id));
+    }
     IdList *to_review = &world->edits->to_review;
     id_list_sort_unique(to_review);
     ARRAY_EACH (const TrainId, id, to_review) {
@@ -79,7 +117,6 @@ void repair_finish(World *world, IdList *unsettled) {
         train_review(railway, train);
         if (had_turnouts) train->changed.motion = railway_stamp(railway, train);
     }
-    to_review->count = 0;
 }
 
 void repair_review_track(World *world, TrackId id, Interval part) {
@@ -106,19 +143,23 @@ void repair_review_changes(World *world, uint32_t first) {
     }
 }
 
-void repair_drop_stop(World *world, StopId id) {
-    Text *name = text_share(stops_get(&world->railway.stops, id)->thing.id);
-    ARRAY_PUSH(&world->changes, (Change){KIND_STOP, id, name, true});
-    stops_release(&world->railway.stops, id);
-}
-
-void railway_discard_train(Railway *railway, TrainId id) {
-    Train *train = railway_train(railway, id);
+void railway_discard_train(Railway *railway, Train *train) {
     reservations_drop_behind(railway, train, INFINITY);
     railway->parked_count -= !train->active;
+    railway->cruising.items[train->id] = false;
     registry_unlist(&railway->train_registry, &train->thing);
     train_free(train);
-    registry_release(&railway->train_registry, &train->thing, id);
+    thing_free(&train->thing);
+}
+
+void railway_restore_train(Railway *railway, const Train *copy) {
+    Train *train = railway_train(railway, copy->id);
+    *train = *copy;
+    train->traffic.first_reservation = NO_ID;
+    registry_relist(&railway->train_registry, &train->thing, train->id);
+    railway->parked_count += !train->active;
+    path_index_put(&railway->paths, train);
+    reservations_renew(railway, train);
 }
 
 const Train *train_committed_to(const World *world, TrackId id, Interval part) {

@@ -18,12 +18,13 @@ static const Train *first_train_too_near(const Railway *railway) {
 static bool respace(World *world, Settings settings, RailError *error) {
     Railway *railway = &world->railway;
     Settings old = railway->settings;
+    NetworkSavepoint before = network_savepoint(&railway->network);
     if (!network_set_spacing(&railway->network, settings.clearance, settings.headroom, error))
         return false;
     bool tighter = settings.clearance > old.clearance || settings.headroom > old.headroom;
     const Train *too_near = tighter ? first_train_too_near(railway) : NULL;
     if (too_near == NULL) return true;
-    network_set_spacing(&railway->network, old.clearance, old.headroom, error);
+    network_roll_back(&railway->network, before);
     return fail_occupied(error, too_near,
                          settings.clearance > old.clearance ? "clearance" : "headroom",
                          "would be too near another, now or before it could stop");
@@ -33,19 +34,16 @@ bool world_set_settings(World *world, Settings settings, RailError *error) {
     Railway *railway = &world->railway;
     bool respaced = settings.clearance != railway->settings.clearance ||
                     settings.headroom != railway->settings.headroom;
-    if (respaced && !respace(world, settings, error)) return false;
-    edit_touch(world);
+    edit_begin(world);
+    if (respaced && !respace(world, settings, error)) return edit_abandon(world);
     railway->settings = settings;
-    IdList unsettled = {0};
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
         ARRAY_PUSH(&world->edits->to_review, train->id);
         if (!respaced) continue;
-        if (path_trim(railway, train, train->motion.head_s, UINT32_MAX))
-            ARRAY_PUSH(&unsettled, train->id);
-        planner_request(world->planner, train);
+        repair_trim_path(world, edit_train(world, train->id), train->motion.head_s, UINT32_MAX);
+        edit_on_commit(world, train->id, repair_replan);
     }
-    repair_finish(world, &unsettled);
-    planner_reconsider(world->planner, railway, true);
-    return true;
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }

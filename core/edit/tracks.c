@@ -7,37 +7,45 @@
 #define ON_THE_TRACK "is on that track, or cannot stop short of it"
 
 bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError *error) {
-    world_begin(world);
-    if (!network_lay(&world->railway.network, def, laid, error)) return edit_finish(world, false);
-    ARRAY_PUSH(&world->edits->edits, (Edit){LAID_TRACK, *laid});
-    return edit_finish(world, true);
+    edit_begin(world);
+    if (!network_lay(&world->railway.network, def, laid, error)) return edit_abandon(world);
+    ARRAY_PUSH(&world->edits->reshaped_tracks, *laid);
+    edit_note(world, KIND_TRACK, *laid);
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }
 
 bool world_remove_track(World *world, TrackId id, RailError *error) {
     const Train *in_the_way = train_committed_to(world, id, WHOLE_TRACK);
     if (in_the_way) return fail_occupied(error, in_the_way, "track", ON_THE_TRACK);
-    world_begin(world);
+    edit_begin(world);
     const Stops *stops = &world->railway.stops;
     while (stops_on_track(stops, id)->count > 0)
         world_remove_stop(world, ARRAY_LAST(stops_on_track(stops, id)));
     repair_review_junctions(world, id);
     network_remove(&world->railway.network, id);
-    ARRAY_PUSH(&world->edits->edits, (Edit){LIFTED_TRACK, id});
-    return edit_finish(world, true);
+    ARRAY_PUSH(&world->edits->lifted_tracks, id);
+    edit_note(world, KIND_TRACK, id);
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }
 
 bool world_add_stop(World *world, const StopDef *def, StopId *added, RailError *error) {
-    world_begin(world);
-    bool fits = stops_add(&world->railway.stops, &world->railway.network, def, added, error);
-    if (fits) ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_STOP, *added});
-    return edit_finish(world, fits);
+    edit_begin(world);
+    if (!stops_add(&world->railway.stops, &world->railway.network, def, added, error))
+        return edit_abandon(world);
+    edit_added(world, KIND_STOP, *added);
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }
 
 void world_remove_stop(World *world, StopId id) {
-    world_begin(world);
+    edit_begin(world);
+    edit_stop(world, id);
     stops_unlist(&world->railway.stops, id);
-    ARRAY_PUSH(&world->edits->edits, (Edit){LIFTED_STOP, id});
-    world_commit(world);
+    edit_note(world, KIND_STOP, id);
+    world->edits->routes_changed = true;
+    edit_finish(world);
 }
 
 static bool runs_backward_on(const Train *train, TrackId id) {
@@ -64,45 +72,40 @@ static bool may_become_one_way(const World *world, TrackId id, RailError *error)
 }
 
 bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error) {
-    Track *track = network_track(&world->railway.network, id);
-    if (track->one_way == one_way) return true;
+    if (network_track(&world->railway.network, id)->one_way == one_way) return true;
     if (one_way && !may_become_one_way(world, id, error)) return false;
-    edit_touch(world);
-    track->one_way = one_way;
-    IdList unsettled = {0};
-    if (one_way)
-        repair_paths(world, &(IdList){&id, 1, 1}, &(Closure){id, WHOLE_TRACK, true}, &unsettled);
-    repair_finish(world, &unsettled);
+    edit_begin(world);
+    network_change_rules(&world->railway.network, id)->one_way = one_way;
+    if (one_way) repair_paths(world, &(IdList){&id, 1, 1}, &(Closure){id, WHOLE_TRACK, true});
     edit_note(world, KIND_TRACK, id);
-    landmarks_follow(&world->railway.landmarks, &world->railway.network, &world->changes,
-                     world->changes.count - 1);
-    planner_reconsider(world->planner, &world->railway, true);
-    return true;
+    world->edits->routes_changed = true;
+    return edit_finish(world);
 }
 
 void world_set_preferred(World *world, TrackId id, Direction preferred) {
-    edit_touch(world);
-    network_track(&world->railway.network, id)->preferred = preferred;
+    edit_begin(world);
+    network_change_rules(&world->railway.network, id)->preferred = preferred;
     edit_note(world, KIND_TRACK, id);
-    planner_reconsider(world->planner, &world->railway, true);
+    world->edits->routes_changed = true;
+    edit_finish(world);
 }
 
-static void limits_changed(World *world, TrackId id) {
-    edit_touch(world);
+static bool finish_change_of_limits(World *world, TrackId id) {
+    world->edits->routes_changed |= world->railway.settings.route_by == ROUTE_BY_TIME;
     repair_review_track(world, id, WHOLE_TRACK);
-    repair_finish(world, &(IdList){0});
-    if (world->railway.settings.route_by == ROUTE_BY_TIME)
-        planner_reconsider(world->planner, &world->railway, true);
     edit_note(world, KIND_TRACK, id);
+    return edit_finish(world);
 }
 
 void world_set_speed_limit(World *world, TrackId id, double limit) {
-    network_track(&world->railway.network, id)->speed_limit = limit;
-    limits_changed(world, id);
+    edit_begin(world);
+    network_change_rules(&world->railway.network, id)->speed_limit = limit;
+    finish_change_of_limits(world, id);
 }
 
 bool world_set_speed_range(World *world, TrackId id, SpeedRange range, RailError *error) {
-    if (!network_set_speed_range(&world->railway.network, id, range, error)) return false;
-    limits_changed(world, id);
-    return true;
+    edit_begin(world);
+    if (!network_set_speed_range(&world->railway.network, id, range, error))
+        return edit_abandon(world);
+    return finish_change_of_limits(world, id);
 }

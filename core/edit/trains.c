@@ -1,4 +1,5 @@
 /* Commands that add, change and remove trains. */
+#include "core/base/limits.h"
 #include "core/base/memory.h"
 #include "core/edit/log.h"
 #include "core/edit/placement.h"
@@ -27,8 +28,16 @@ static bool find_clear_body(const Railway *railway, const Train *train, Way fron
                          "stands too near there, or cannot stop short of it");
 }
 
+/* A follow-up for a train that has been given cars. */
+static void announce_length(World *world, Train *train) {
+    Railway *railway = &world->railway;
+    railway->longest_train = greater(railway->longest_train, train->stock.consist.length);
+    if (!train->active) planner_reconsider(world->planner, railway, false);
+}
+
 /* Takes `body` as the whole path of a standing train. */
-static void stand_on(Railway *railway, Train *train, Spans body) {
+static void stand_on(World *world, Train *train, Spans body) {
+    Railway *railway = &world->railway;
     ARRAY_FREE(&train->route.path);
     train->route.path = body;
     train->route.cues.count = train->traffic.bookings.count = 0;
@@ -41,6 +50,8 @@ static void stand_on(Railway *railway, Train *train, Spans body) {
     train->traffic.booked_tail_s = train_tail_s(train);
     reservations_renew(railway, train);
     train_review(railway, train);
+    ARRAY_PUSH(&world->edits->unsettled, train->id);
+    edit_on_commit(world, train->id, announce_length);
 }
 
 /* A head at a join counts as on the track behind it. So a nose that is put at the very start of a
@@ -67,76 +78,66 @@ static bool front_of(const Railway *railway, const TrainDef *def, const Stock *s
     return true;
 }
 
-static bool add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
-    Railway *railway = &world->railway;
-    Thing thing;
-    *added = registry_add(&railway->train_registry, def->label, &thing, error);
-    if (*added == NO_ID) return false;
-    railway_make_slot(railway, *added);
-    Train *train = railway_train(railway, *added);
-    *train = (Train){.thing = thing,
-                     .id = *added,
-                     .stock = {def->performance, traction_copy(def->traction),
-                               consist_make(def->cars, def->car_count), 0},
-                     .traffic.first_reservation = NO_ID};
-    railway->parked_count++;
-    ARRAY_PUSH(&world->edits->edits, (Edit){ADDED_TRAIN, *added});
-
-    Spans front = {0}, body = {0};
-    bool placed = front_of(railway, def, &train->stock, &front, error) &&
-                  find_clear_body(railway, train, WAY(&front), &body, error);
+static bool place_new_train(const Railway *railway, const TrainDef *def, const Train *train,
+                            Spans *body, RailError *error) {
+    Spans front = {0};
+    bool placed = registry_check_name(&railway->train_registry, def->label.id, error) &&
+                  registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error) &&
+                  front_of(railway, def, &train->stock, &front, error) &&
+                  find_clear_body(railway, train, WAY(&front), body, error);
     ARRAY_FREE(&front);
-    if (!placed) return false;
-    if (def->stop != NO_ID)
-        train->orders.at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
-    stand_on(railway, train, body);
-    return true;
+    return placed;
 }
 
 bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
-    world_begin(world);
-    return edit_finish(world, add_train(world, def, added, error));
-}
-
-static void forget_train(Railway *railway, Train *train, TrainId gone) {
-    Refusal *refusal = &train->traffic.refusal;
-    uint32_t index = id_list_find(&refusal->watched, gone);
-    if (index < refusal->watched.count) {
-        ARRAY_REMOVE(&refusal->watched, index);
-        refusal->direct_count -= index < refusal->direct_count;
-        refusal->retry_tick = refusal->rescue_tick = 0;
+    Railway *railway = &world->railway;
+    Train made = {.id = NO_ID,
+                  .stock = stock_make(def->cars, def->car_count, def->performance, def->traction),
+                  .traffic.first_reservation = NO_ID};
+    Spans body = {0};
+    if (!place_new_train(railway, def, &made, &body, error)) {
+        train_free(&made);
+        return false;
     }
-    index = id_list_find(&train->traffic.waiting_for, gone);
-    if (index < train->traffic.waiting_for.count) {
-        ARRAY_REMOVE(&train->traffic.waiting_for, index);
-        train->changed.status = railway_stamp(railway, train);
-    }
+    edit_begin(world);
+    *added = made.id = registry_add(&railway->train_registry, def->label, &made.thing, error);
+    if (def->stop != NO_ID)
+        made.orders.at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
+    railway_make_slot(railway, made.id);
+    *railway_train(railway, made.id) = made;
+    railway->parked_count++;
+    edit_added(world, KIND_TRAIN, made.id);
+    stand_on(world, railway_train(railway, made.id), body);
+    return edit_finish(world);
 }
 
 void world_remove_train(World *world, TrainId id) {
     Railway *railway = &world->railway;
-    Train *train = railway_train(railway, id);
-    edit_touch(world);
-    railway_report(railway, EVENT_REMOVED, train, NULL);
-    ARRAY_PUSH(&world->changes, (Change){KIND_TRAIN, id, text_share(train->thing.id), true});
-    bool was_parked = !train->active;
-    railway_discard_train(railway, id);
-    ARRAY_EACH (Train, other, &railway->trains) {
-        if (other->thing.id == NULL) continue;
-        forget_train(railway, other, id);
-        if (other->status == STATUS_WAITING) train_refresh_status(railway, world->planner, other);
-    }
-    if (was_parked) planner_reconsider(world->planner, railway, false);
+    edit_begin(world);
+    Train *train = edit_train(world, id);
+    Event event = railway_event(railway, EVENT_REMOVED, train, NULL);
+    ARRAY_PUSH(&world->edits->removed_trains, (RemovedTrain){id, event, !train->active});
+    railway_discard_train(railway, train);
+    edit_note(world, KIND_TRAIN, id);
+    edit_finish(world);
 }
 
 /* With weaker brakes a moving train needs a longer claim at once. */
-static bool can_still_stop(Railway *railway, Train *train, double braking, RailError *error) {
-    double needed_s =
-               train->motion.head_s + train->motion.speed * train->motion.speed / (2 * braking),
-           old_s = train->traffic.claim_s;
-    if (braking >= train->stock.performance.braking || needed_s <= old_s) return true;
-    TrainId blocker = claim_extend(railway, train, needed_s).train;
-    if (train->traffic.claim_s >= needed_s) return true;
+static bool can_still_stop(World *world, Train *train, double braking, RailError *error) {
+    Railway *railway = &world->railway;
+    if (braking >= train->stock.performance.braking || train->motion.speed == 0) return true;
+    /* Earlier in this transaction, its claim may have lost track or gained a train. */
+    repair_path(world, train->id, NULL);
+    double speed = train->motion.speed, old_s = train->traffic.claim_s;
+    double needed_s = train->motion.head_s + speed * speed / (2 * braking);
+    ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id};
+    const Contacts *newcomers = reservations_near(railway, committed, WAY(&train->route.path),
+                                                  train_braking_s(train), lesser(needed_s, old_s));
+    TrainId blocker = newcomers->count > 0 ? newcomers->items[0].train : NO_ID;
+    if (blocker == NO_ID) {
+        if (needed_s > old_s) blocker = claim_extend(railway, train, needed_s).train;
+        if (train->traffic.claim_s >= needed_s) return true;
+    }
     train->traffic.claim_s = old_s;
     if (blocker != NO_ID) {
         return fail_occupied(error, railway_train(railway, blocker), "braking",
@@ -147,7 +148,6 @@ static bool can_still_stop(Railway *railway, Train *train, double braking, RailE
 }
 
 static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
-    Railway *railway = &world->railway;
     if (train->motion.speed > 0)
         return fail_occupied(error, train, "cars",
                              "is moving; its cars can change only while it stands");
@@ -156,45 +156,36 @@ static bool replace_cars(World *world, Train *train, const TrainChange *change, 
                      .stock.consist = consist_make(change->cars, change->car_count)};
     Spans front = {0}, body = {0};
     spans_append_way(&front, WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
-    bool placed = find_clear_body(railway, &changed, WAY(&front), &body, error);
+    bool placed = find_clear_body(&world->railway, &changed, WAY(&front), &body, error);
     ARRAY_FREE(&front);
-    consist_free(placed ? &train->stock.consist : &changed.stock.consist);
+    train_free(&changed);
     if (!placed) return false;
-    train->stock.consist = changed.stock.consist;
-    railway->longest_train = greater(railway->longest_train, train->stock.consist.length);
-    edit_touch(world);
-    stand_on(railway, train, body);
-    bookings_settle(railway, train);
+    stock_replace_cars(&train->stock, change->cars, change->car_count);
+    stand_on(world, train, body);
     return true;
 }
 
 bool world_set_train(World *world, TrainId id, const TrainChange *change, RailError *error) {
-    Railway *railway = &world->railway;
-    Train *train = railway_train(railway, id);
+    edit_begin(world);
+    Train *train = edit_train(world, id);
     if (change->cars ? !replace_cars(world, train, change, error)
-                     : !can_still_stop(railway, train, change->performance.braking, error)) {
-        return false;
+                     : !can_still_stop(world, train, change->performance.braking, error)) {
+        return edit_abandon(world);
     }
-    edit_touch(world);
     bool stops_reversing = train->stock.performance.can_reverse && !change->performance.can_reverse;
-    train->stock.performance = change->performance;
-    if (change->traction) {
-        Traction copy = traction_copy(change->traction);
-        ARRAY_FREE(&train->stock.traction.force);
-        train->stock.traction = copy;
-    }
+    stock_set_performance(&train->stock, change->performance);
+    if (change->traction) stock_set_traction(&train->stock, change->traction);
     train->motion.stalled = false;
     train->orders.drive.back &= !stops_reversing;
-    path_cut(railway, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
-    planner_request(world->planner, train);
-    train_refresh_status(railway, world->planner, train);
+    repair_trim_path(world, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
+    edit_on_commit(world, id, repair_replan);
     edit_note(world, KIND_TRAIN, id);
-    return true;
+    return edit_finish(world);
 }
 
 void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta) {
-    edit_touch(world);
-    text_replace(&railway_train(&world->railway, id)->stock.consist.cars.items[car].meta,
-                 text_new(meta));
+    edit_begin(world);
+    stock_set_car_meta(&edit_train(world, id)->stock, car, meta);
     edit_note(world, KIND_TRAIN, id);
+    edit_finish(world);
 }

@@ -12,17 +12,23 @@ void stops_init(Stops *stops) {
     *stops = (Stops){.registry = {.noun = "stop", .prefix = "stop"}};
 }
 
-static void stop_free(Stop *stop) {
+Stop stop_copy(const Stop *stop) {
+    Stop copy = *stop;
+    copy.thing = thing_copy(&stop->thing);
+    text_share(copy.station);
+    ARRAY_UNSHARE(&copy.spans);
+    return copy;
+}
+
+void stop_free(Stop *stop) {
+    thing_free(&stop->thing);
     text_release(stop->station);
     ARRAY_FREE(&stop->spans);
-    *stop = (Stop){.thing = stop->thing};
+    *stop = (Stop){0};
 }
 
 void stops_free(Stops *stops) {
-    ARRAY_EACH (Stop, stop, &stops->all) {
-        stop_free(stop);
-        thing_free(&stop->thing);
-    }
+    ARRAY_EACH (Stop, stop, &stops->all) stop_free(stop);
     ARRAY_EACH (IdList, list, &stops->by_track) ARRAY_FREE(list);
     ARRAY_EACH (IdList, list, &stops->platforms) ARRAY_FREE(list);
     ARRAY_FREE(&stops->all);
@@ -142,6 +148,7 @@ static bool lay_stop(Stop *stop, const Network *network, double length, RailErro
 bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
                RailError *error) {
     const Track *track = network_track(network, def->track);
+    if (!registry_check_room(&stops->registry, MAX_STOP_SLOTS, error)) return false;
     if (!track_check_at(track, def->at, error)) return false;
     Stop stop = {
         .track = def->track, .at = clamp(def->at, 0, track->length), .over_joins = def->over_joins};

@@ -51,6 +51,11 @@ void stops_unlist(Stops *stops, StopId id);
 void stops_relist(Stops *stops, StopId id);
 void stops_release(Stops *stops, StopId id);
 
+/* Shares nothing with the original but texts. */
+Stop stop_copy(const Stop *stop);
+/* Frees its Thing too. */
+void stop_free(Stop *stop);
+
 /* Sets `spans` to what the head of a train runs over as it comes to a halt at the stop, going
  * `direction` at its centre, which is half way along them. */
 void stop_approach(const Stop *stop, Direction direction, double train_length, Spans *spans);

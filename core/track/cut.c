@@ -33,13 +33,12 @@ static bool build_remnant(const Track *track, Remnant *remnant, RailError *error
         if (length > SLIVER || shape.length == piece->shape.length) ARRAY_PUSH(&shapes, shape);
     }
     Track *built = &remnant->built;
-    *built = (Track){.speed_limit = track->speed_limit,
-                     .one_way = track->one_way,
-                     .preferred = track->preferred};
     bool valid =
         track_build(built, track_pose(track, part.from), shapes.items, shapes.count, error);
     ARRAY_FREE(&shapes);
     if (!valid) return false;
+    track_copy_rules(built, track);
+    built->speed_ranges.count = 0;
     ARRAY_EACH (const SpeedRange, range, &track->speed_ranges) {
         SpeedRange kept = {greater(range->from - part.from, 0),
                            lesser(range->to - part.from, built->length), range->limit};
@@ -122,7 +121,7 @@ static bool check_gap(const Track *track, Interval gap, bool before, bool after,
 }
 
 bool network_cut(Network *network, TrackId id, Interval gap, const char *after_id, Cut *cut,
-                 Changes *changes, RailError *error) {
+                 RailError *error) {
     const Track *track = network_track(network, id);
     bool before = gap.from > SLIVER, after = gap.to < track->length - SLIVER;
     if (!check_gap(track, gap, before, after, error)) return false;
@@ -141,7 +140,6 @@ bool network_cut(Network *network, TrackId id, Interval gap, const char *after_i
         network_roll_back(network, uncut);
         return false;
     }
-    network_commit(network, changes);
     *cut = (Cut){before ? id : NO_ID, after ? remnants[count - 1].id : NO_ID};
     return true;
 }

@@ -98,24 +98,18 @@ bool network_set_spacing(Network *network, double clearance, double headroom, Ra
     headroom = greater(headroom, MIN_SPACING);
     if (clearance == network->clearance && headroom == network->headroom) return true;
 
-    /* The new zones are found on a copy, so that a refusal changes nothing. */
-    NetworkIndex index;
-    Network next = zones_blank_copy(network, &index);
-    next.clearance = clearance;
-    next.headroom = headroom;
     /* Going back to a narrower spacing must not be refused. */
-    bool wider = next.clearance > network->clearance || next.headroom > network->headroom;
-    Effort total = {wider ? 4 * STEPS_PER_TRACK + 200 * (int64_t)index.tree.leaf_count : INT64_MAX};
-    bool found = zones_find_all(&next, (wider ? 2 : 3) * STEPS_PER_TRACK, &total, error);
+    bool wider = clearance > network->clearance || headroom > network->headroom;
+    int64_t pieces = network->index->tree.leaf_count;
+    Effort total = {wider ? 4 * STEPS_PER_TRACK + 200 * pieces : INT64_MAX};
 
-    Network discarded = found ? *network : next;
-    if (found) {
-        *network->index = index;
-        next.index = network->index;
-        *network = next;
-    }
-    zones_free_copy(&discarded);
-    return found;
+    NetworkSavepoint before = network_savepoint(network);
+    Spacing spacing = {.clearance = clearance, .headroom = headroom};
+    spacing_swap(network, &spacing);
+    undo_keep_spacing(network, &spacing);
+    if (zones_find_all(network, (wider ? 2 : 3) * STEPS_PER_TRACK, &total, error)) return true;
+    network_roll_back(network, before);
+    return false;
 }
 
 static void append_range(SpeedRanges *ranges, SpeedRange range) {
@@ -145,6 +139,7 @@ bool network_set_speed_range(Network *network, TrackId id, SpeedRange range, Rai
         return rail_fail(error, RAIL_LIMIT, NULL,
                          "a track has at most %d speed limits of its parts", MAX_SPEED_RANGES);
     }
+    network_change_rules(network, id);
     ARRAY_FREE(&track->speed_ranges);
     track->speed_ranges = ranges;
     return true;

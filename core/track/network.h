@@ -52,6 +52,7 @@ typedef struct {
     uint32_t id; /* for a removed thing, the slot that it had */
     Text *name;
     bool removed;
+    bool meta_replaced; /* it had `meta`, and now has other or none */
 } Change;
 
 typedef ARRAY(Change) Changes;
@@ -88,7 +89,7 @@ static inline Junction *network_junction(const Network *network, JunctionId id) 
     return &network->junctions.items[id];
 }
 
-/* Edits. Laying and removing are logged until network_commit, and can be rolled back to any
+/* Edits. All are logged until network_commit, and can be rolled back to any
  * savepoint, exactly: serials, slots and the order of legs and zones included. A removed track
  * keeps its slot and its pieces, marked `lifted`, until the commit. A refusal changes nothing. */
 
@@ -107,8 +108,6 @@ void network_roll_back(Network *network, NetworkSavepoint savepoint);
  * listed; the junction is. */
 void network_commit(Network *network, Changes *changes);
 
-/* The edits below need an empty log, and are not logged. */
-
 /* Where the two sides of a cut went. Either may be NO_ID, if nothing is left there. */
 typedef struct {
     TrackId before; /* [0, gap.from]: keeps the slot, the name and the distances */
@@ -118,9 +117,11 @@ typedef struct {
 /* Lifts `gap` from a track, which must leave something. Junctions on the rest stay as they are.
  * `after_id` names the far part if both remain, and may be NULL. */
 bool network_cut(Network *network, TrackId id, Interval gap, const char *after_id, Cut *cut,
-                 Changes *changes, RailError *error);
+                 RailError *error);
 /* Finds every zone again. Values below 0.1 act as 0.1, since joins may have gaps. */
 bool network_set_spacing(Network *network, double clearance, double headroom, RailError *error);
+/* Logs the rules of a track (see track_copy_rules), and returns it to have them changed. */
+Track *network_change_rules(Network *network, TrackId id);
 /* Sets the limit over a part of a track, or clears it there if `limit` is 0. */
 bool network_set_speed_range(Network *network, TrackId id, SpeedRange range, RailError *error);
 

@@ -1,5 +1,14 @@
 #include "core/track/track.h"
 
+void track_copy_rules(Track *to, const Track *from) {
+    to->speed_limit = from->speed_limit;
+    to->preferred = from->preferred;
+    to->one_way = from->one_way;
+    ARRAY_FREE(&to->speed_ranges);
+    to->speed_ranges = from->speed_ranges;
+    ARRAY_UNSHARE(&to->speed_ranges);
+}
+
 uint32_t track_piece_index(const Track *track, double at) {
     uint32_t low = 0, high = track->pieces.count;
     while (high - low > 1) {

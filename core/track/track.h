@@ -59,8 +59,9 @@ typedef struct {
     /* Places on this track conflict if they are less than this apart along it; zones cover any
      * that are further apart. It is the clearance on a straight, and a little more with curves. */
     double reach;
-    double speed_limit;  /* 0 for none */
-    Direction preferred; /* the way that trains should go, or 0 */
+    uint32_t zones_caused; /* with itself and older tracks, when they were last found */
+    double speed_limit;    /* 0 for none */
+    Direction preferred;   /* the way that trains should go, or 0 */
     bool one_way;
     bool lifted; /* removed by an edit that is not yet committed */
     ARRAY(Piece) pieces;
@@ -69,6 +70,9 @@ typedef struct {
     SpeedRanges speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
     IdList leaves;            /* of its pieces, in the network's index */
 } Track;
+
+/* Replaces the rules of `to`: all that says which trains may use it, and how. */
+void track_copy_rules(Track *to, const Track *from);
 
 /* The piece that holds `at`: the later one at a boundary, and the nearest beyond an end. */
 uint32_t track_piece_index(const Track *track, double at);

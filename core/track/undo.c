@@ -9,6 +9,8 @@ typedef enum {
     ADDED_TRACK,
     LIFTED_TRACK,
     RESHAPED_TRACK,
+    CHANGED_RULES,
+    RESPACED,
     LINKED_ZONES,
     UNLINKED_ZONES,
     ADDED_JUNCTION,
@@ -22,7 +24,8 @@ typedef struct {
     uint32_t id; /* of a junction if the kind names one, else of a track */
     union {
         Mark mark;
-        Track *former; /* owned; its `thing` is empty */
+        Track *former;    /* owned; its `thing` is empty */
+        Spacing *spacing; /* owned */
     };
 } Step;
 
@@ -43,14 +46,10 @@ static void log_step(Network *network, Step step) {
     ARRAY_PUSH(&network->undo->steps, step);
 }
 
-/* Slots that are kept for an undo count too, so that every id stays below the limit. */
 static uint32_t take_slot(Registry *registry, uint32_t most, Label label, Thing *thing,
                           RailError *error) {
-    if (registry->slot_count - registry->empty_slots.count < most) {
-        return registry_add(registry, label, thing, error);
-    }
-    rail_describe(error, RAIL_LIMIT, NULL, "a world has at most %u %ss", most, registry->noun);
-    return NO_ID;
+    if (!registry_check_room(registry, most, error)) return NO_ID;
+    return registry_add(registry, label, thing, error);
 }
 
 TrackId undo_add_track(Network *network, Label label, Track *built, RailError *error) {
@@ -111,6 +110,22 @@ void undo_reshape_track(Network *network, TrackId id, const Track *built) {
     Track *spare = memory_copy(built, 1, sizeof *built);
     swap_shape(network, id, spare);
     log_step(network, (Step){.kind = RESHAPED_TRACK, .id = id, .former = spare});
+}
+
+Track *network_change_rules(Network *network, TrackId id) {
+    Track *track = network_track(network, id), *former = memory_new(1, sizeof *former);
+    track_copy_rules(former, track);
+    log_step(network, (Step){.kind = CHANGED_RULES, .id = id, .former = former});
+    return track;
+}
+
+static void free_spacing(Spacing *spacing) {
+    spacing_free(spacing);
+    free(spacing);
+}
+
+void undo_keep_spacing(Network *network, const Spacing *former) {
+    log_step(network, (Step){.kind = RESPACED, .spacing = memory_copy(former, 1, sizeof *former)});
 }
 
 bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
@@ -189,6 +204,14 @@ static void take_back(Network *network, const Step *step) {
         swap_shape(network, id, step->former);
         free_former(step->former);
         break;
+    case CHANGED_RULES:
+        track_copy_rules(network_track(network, id), step->former);
+        free_former(step->former);
+        break;
+    case RESPACED:
+        spacing_swap(network, step->spacing);
+        free_spacing(step->spacing);
+        break;
     case LINKED_ZONES:
         zones_unlink(network, id);
         network_track(network, id)->zones.count = 0;
@@ -216,7 +239,7 @@ void network_roll_back(Network *network, NetworkSavepoint savepoint) {
 }
 
 static void report(Changes *changes, Kind kind, uint32_t id, const Thing *thing, bool removed) {
-    if (thing->id) ARRAY_PUSH(changes, (Change){kind, id, text_share(thing->id), removed});
+    if (thing->id) ARRAY_PUSH(changes, (Change){kind, id, text_share(thing->id), removed, false});
 }
 
 void network_commit(Network *network, Changes *changes) {
@@ -224,7 +247,8 @@ void network_commit(Network *network, Changes *changes) {
     ARRAY_EACH (Step, step, &network->undo->steps) {
         uint32_t id = step->id;
         if (step->kind == ADDED_TRACK || step->kind == RESHAPED_TRACK) ARRAY_PUSH(&tracks, id);
-        if (step->kind == RESHAPED_TRACK) free_former(step->former);
+        if (step->kind == RESHAPED_TRACK || step->kind == CHANGED_RULES) free_former(step->former);
+        if (step->kind == RESPACED) free_spacing(step->spacing);
         if (step->kind == ATTACHED_MARK || step->kind == DETACHED_MARK) {
             ARRAY_PUSH(&junctions, step->mark.junction);
         } else if (step->kind == LIFTED_TRACK) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/limits.h"
-#include "core/track/index.h"
+#include "core/track/spacing.h"
 
 enum { MAX_JUNCTIONS = 2 * MAX_TRACKS };
 
@@ -21,6 +21,9 @@ void undo_reshape_track(Network *network, TrackId id, const Track *built);
 bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
                      RailError *error);
 void undo_unlink_zones(Network *network, TrackId id);
+
+/* Takes what spacing_swap gave back. */
+void undo_keep_spacing(Network *network, const Spacing *former);
 
 JunctionId undo_add_junction(Network *network, Pose pose, RailError *error);
 /* Drops the junction if it is spare. It may be dropped already. */

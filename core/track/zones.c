@@ -111,6 +111,7 @@ void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effo
     double least_lead = set_reach(track, network->clearance);
     put_younger_first(network, id, neighbours);
     Scratch scratch = {0};
+    track->zones_caused = 0;
     for (uint32_t first = 0, next = 0; first < neighbours->count; first = next) {
         TrackId other_id = neighbours->items[first].other.track;
         while (next < neighbours->count && neighbours->items[next].other.track == other_id) next++;
@@ -123,6 +124,7 @@ void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effo
                           least_lead,
                           effort};
         cover_pair(&pair, neighbours->items + first, next - first, &scratch);
+        if (!swapped) track->zones_caused += 2 * scratch.merged.count;
         ARRAY_EACH (Cell, cell, &scratch.merged) {
             cell->zone.other = other_id;
             if (!swapped) ARRAY_PUSH(found, cell->zone);

@@ -36,12 +36,30 @@ bool train_reaches(const Train *train, const Network *network, Box box) {
     return false;
 }
 
+Train train_copy(const Train *train) {
+    const Schedule *schedule = &train->orders.schedule;
+    Train copy = *train;
+    copy.thing = thing_copy(&train->thing);
+    copy.stock = stock_copy(&train->stock);
+    copy.orders.schedule =
+        schedule_make(schedule->orders.items, schedule->orders.count, schedule->repeat);
+    text_share(copy.orders.at_stop);
+    copy.motion.bogies =
+        memory_copy(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
+    ARRAY_UNSHARE(&copy.motion.turnouts);
+    ARRAY_UNSHARE(&copy.route.path);
+    ARRAY_UNSHARE(&copy.route.cues);
+    ARRAY_UNSHARE(&copy.traffic.bookings);
+    ARRAY_UNSHARE(&copy.traffic.refusal.watched);
+    ARRAY_UNSHARE(&copy.traffic.waiting_for);
+    return copy;
+}
+
 void train_free(Train *train) {
-    consist_free(&train->stock.consist);
+    stock_free(&train->stock);
     schedule_free(&train->orders.schedule);
     text_release(train->orders.at_stop);
     free(train->motion.bogies);
-    ARRAY_FREE(&train->stock.traction.force);
     ARRAY_FREE(&train->motion.turnouts);
     ARRAY_FREE(&train->route.path);
     ARRAY_FREE(&train->route.cues);

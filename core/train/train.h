@@ -7,8 +7,8 @@
 #pragma once
 
 #include "core/track/span.h"
-#include "core/train/consist.h"
 #include "core/train/schedule.h"
+#include "core/train/stock.h"
 #include "core/train/visible.h"
 
 typedef enum { CUE_HALT, CUE_VIA, CUE_REVERSE } CueKind;
@@ -60,14 +60,6 @@ typedef struct {
     uint32_t rescues_failed, reroutes;
     bool reported; /* in a deadlock event */
 } Refusal;
-
-/* What the train is made of. */
-typedef struct {
-    Performance performance;
-    Traction traction;
-    Consist consist;
-    int8_t priority; /* the higher goes first */
-} Stock;
 
 /* Where the train is and how it moves. */
 typedef struct {
@@ -184,5 +176,7 @@ bool train_reaches(const Train *train, const Network *network, Box box);
 bool train_reversed_at(const Train *train, double s);
 /* Whether the head jumps over `s` on the path, at a reversal. */
 bool train_skips(const Train *train, double s);
+/* Shares nothing with the original but texts. Its Thing is copied too. */
+Train train_copy(const Train *train);
 /* Frees all that it owns but its Thing. */
 void train_free(Train *train);

@@ -56,12 +56,11 @@ static void read_edits(Table *table) {
     dropped->count = 0;
     for (uint64_t i = subscriber->edits_seen - publisher->first_edit; i < publisher->edits.count;
          i++) {
-        const PendingChange *edit = &publisher->edits.items[i];
-        const Change *change = &edit->change;
+        const Change *change = &publisher->edits.items[i];
         if (change->kind != table->kind) continue;
         if (!change->removed) {
             ARRAY_PUSH(table->edited, change->id);
-            if (edit->stale_meta) ARRAY_PUSH(table->stale_meta, change->id);
+            if (change->meta_replaced) ARRAY_PUSH(table->stale_meta, change->id);
         } else if (!subscriber->listed || has_id(shown, change->id)) {
             ARRAY_PUSH(table->gone, change->name);
             ARRAY_PUSH(dropped, change->id);

@@ -18,8 +18,8 @@ void publisher_init(Publisher *publisher, const World *world) {
 
 static void drop_edits(Publisher *publisher, uint32_t count) {
     if (count == 0) return;
-    PendingChange *edits = publisher->edits.items;
-    for (uint32_t i = 0; i < count; i++) text_release(edits[i].change.name);
+    Change *edits = publisher->edits.items;
+    for (uint32_t i = 0; i < count; i++) text_release(edits[i].name);
     publisher->edits.count -= count;
     publisher->first_edit += count;
     memmove(edits, edits + count, publisher->edits.count * sizeof *edits);
@@ -72,16 +72,10 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
     publisher->stale = true;
     trim_edits(publisher);
     ARRAY_EACH (const Change, change, changes) {
-        PendingChange edit = {.change = *change};
-        edit.change.name = change->removed ? text_share(change->name) : NULL;
+        Change edit = *change;
+        edit.name = change->removed ? text_share(change->name) : NULL;
         ARRAY_PUSH(&publisher->edits, edit);
     }
-}
-
-void publisher_note_stale_meta(Publisher *publisher, Kind kind, uint32_t slot) {
-    if (publisher->subscribers.count == 0) return;
-    ARRAY_PUSH(&publisher->edits,
-               (PendingChange){.change = {.kind = kind, .id = slot}, .stale_meta = true});
 }
 
 static void make_newest(Publisher *publisher, Recency list, TrainId id) {

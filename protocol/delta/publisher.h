@@ -48,11 +48,6 @@ typedef struct {
 } TrainView;
 
 typedef struct {
-    Change change;   /* it keeps its name only if it is a removal */
-    bool stale_meta; /* the thing's meta was replaced, and a merge would keep the old keys */
-} PendingChange;
-
-typedef struct {
     bool paused;
     double speed;
 } ShownClock;
@@ -73,7 +68,7 @@ typedef struct Publisher {
     uint64_t reviewed_tick, stamps_seen; /* when its trains were last looked at */
 
     /* Edits that some subscriber has yet to see. They are numbered from the first ever. */
-    ARRAY(PendingChange) edits;
+    Changes edits; /* only a removal keeps its name */
     uint64_t first_edit;
     uint32_t trim_at;
 
@@ -101,7 +96,6 @@ void publisher_init(Publisher *publisher, const World *world);
 void publisher_free(Publisher *publisher);
 
 void publisher_note_changes(Publisher *publisher, const Changes *changes);
-void publisher_note_stale_meta(Publisher *publisher, Kind kind, uint32_t slot);
 
 static inline uint64_t publisher_edit_count(const Publisher *publisher) {
     return publisher->first_edit + publisher->edits.count;

@@ -273,7 +273,6 @@ const Method lay_methods[] = {
      .result = &track_result_schema,
      .check = check_lay_track,
      .run = run_lay_track,
-     .edits = true,
-     .undoable = true},
+     .edits = true},
     {0},
 };

@@ -167,7 +167,7 @@ static bool lay_planned(Command *command, const TilePlan *plan, Label group, IdL
             snprintf(error->path, sizeof error->path, "tiles[%u]", track->tile);
             return false;
         }
-        if (!command_charge(command, KIND_TRACK, slot)) return false;
+        if (!command_check_quota(command)) return false;
         ARRAY_PUSH(laid, slot);
     }
     return true;
@@ -279,7 +279,6 @@ const Method tile_methods[] = {
      .result = &lay_tiles_result,
      .check = check_lay_tiles,
      .run = run_lay_tiles,
-     .edits = true,
-     .undoable = true},
+     .edits = true},
     {0},
 };

@@ -44,7 +44,6 @@ static bool run_set_track(Command *command) {
     Arg params = command->params;
     TrackId id;
     if (!command_find_own(command, KIND_TRACK, &id)) return false;
-    /* Of the two changes to a whole track only this can be refused, so it goes first. */
     if (arg_has(params, "one_way") &&
         !world_set_one_way(command->world, id, arg_bool(params, "one_way"), command->error)) {
         return false;
@@ -63,10 +62,6 @@ static bool run_set_track(Command *command) {
 static bool run_remove_track(Command *command) {
     TrackId id;
     if (!command_find_own(command, KIND_TRACK, &id)) return false;
-    command_refund(command, KIND_TRACK, id);
-    ARRAY_EACH (const uint32_t, stop, stops_on_track(world_stops(command->world), id)) {
-        command_refund(command, KIND_STOP, *stop);
-    }
     return world_remove_track(command->world, id, command->error);
 }
 
@@ -109,7 +104,6 @@ static bool run_add_stop(Command *command) {
 static bool run_remove_stop(Command *command) {
     StopId id;
     if (!command_find_own(command, KIND_STOP, &id)) return false;
-    command_refund(command, KIND_STOP, id);
     world_remove_stop(command->world, id);
     return true;
 }
@@ -167,8 +161,7 @@ const Method track_methods[] = {
      .params = OBJECT(THE_TRACK),
      .result = &empty_schema,
      .run = run_remove_track,
-     .edits = true,
-     .undoable = true},
+     .edits = true},
     {.name = "lift_track",
      .summary = "Lift part of a track. Stops and trains on the rest stay.",
      .role = ROLE_PLAYER,
@@ -182,15 +175,13 @@ const Method track_methods[] = {
      .params = &add_stop_params,
      .result = &stop_result_schema,
      .run = run_add_stop,
-     .edits = true,
-     .undoable = true},
+     .edits = true},
     {.name = "remove_stop",
      .summary = "Remove a stop. Orders that name it wait for it to come back.",
      .role = ROLE_PLAYER,
      .params = OBJECT(REQUIRED("stop", &id_schema, "The stop.")),
      .result = &empty_schema,
      .run = run_remove_stop,
-     .edits = true,
-     .undoable = true},
+     .edits = true},
     {0},
 };

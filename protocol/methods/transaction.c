@@ -5,13 +5,17 @@
  * what it has made, which its results measure. */
 enum { MAX_RESULT_BYTES = 64 << 20 };
 
+static const char *edit_name(uint32_t index) {
+    const Method *method = method_edit_at(index);
+    return method ? method->name : NULL;
+}
+
+static const Schema edit_schema = {.type = TYPE_WORD, .word_at = edit_name};
+
 static const Schema command_schema = {
     .type = TYPE_OBJECT,
     .name = "TransactionCommand",
-    .fields = FIELDS(REQUIRED("method",
-                              WORD("lay_track", "lay_tiles", "add_stop", "add_train",
-                                   "remove_track", "remove_stop"),
-                              "The edit."),
+    .fields = FIELDS(REQUIRED("method", &edit_schema, "The edit."),
                      OPTIONAL("params", &any_object_schema, "As for that method.")),
 };
 
@@ -30,9 +34,11 @@ static bool check_transaction(Arg params, RailError *error) {
 
 static bool run_one(Command *command, Arg item) {
     json_item(command->result);
-    if (!command_run(command, method_of(item), arg_field(item, "params").json)) {
+    const Method *method = method_of(item);
+    if (!caller_may_edit(command->caller, method, command->dry_run, command->error))
+        return fault_in_field(command->error, "method");
+    if (!command_run_within(command, method, arg_field(item, "params").json))
         return fault_in_field(command->error, "params");
-    }
     return command->replaying || command->result->length <= MAX_RESULT_BYTES ||
            rail_fail(command->error, RAIL_LIMIT, "",
                      "the results of a transaction may take at most %d MiB",
@@ -54,11 +60,10 @@ static bool run_all(Command *command, Arg commands) {
 }
 
 static bool run_transaction(Command *command) {
-    bool dry_run = arg_bool(command->params, "dry_run");
+    command->dry_run = arg_bool(command->params, "dry_run");
     command->in_transaction = true;
-    world_begin(command->world);
     bool ok = run_all(command, arg_field(command->params, "commands"));
-    (ok && !dry_run ? world_commit : world_roll_back)(command->world);
+    command->changed = !command->dry_run;
     return ok;
 }
 

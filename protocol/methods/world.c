@@ -1,6 +1,5 @@
 /* The world's settings, and the game's own data on any thing. */
 #include "core/base/limits.h"
-#include "protocol/delta/publisher.h"
 #include "protocol/methods/methods.h"
 
 static void update(Arg params, const char *name, double *setting) {
@@ -57,9 +56,6 @@ static bool run_set_meta(Command *command) {
     if (!command_find_own(command, kind, &slot)) return false;
     const char *meta = command_meta(command, command->params);
     if (arg_has(command->params, "car")) return set_car_meta(command, slot, meta);
-    if (command->publisher && world_thing(command->world, kind, slot)->meta) {
-        publisher_note_stale_meta(command->publisher, kind, slot);
-    }
     world_set_meta(command->world, kind, slot, meta);
     return true;
 }

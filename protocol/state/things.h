@@ -16,3 +16,6 @@ static inline const char *kind_table(Kind kind) {
 static inline const char *thing_name(const World *world, Kind kind, uint32_t slot) {
     return world_thing(world, kind, slot)->id->chars;
 }
+
+/* Or NULL. Nobody makes a junction, so it goes with the oldest track that it lies on. */
+Text *thing_owner(const World *world, Kind kind, uint32_t slot);

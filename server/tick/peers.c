@@ -77,7 +77,8 @@ bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *erro
         .quota = {.track_length = 1000.0 * options->player_track_km,
                   .tracks = options->player_tracks,
                   .stops = options->player_stops,
-                  .trains = options->player_trains},
+                  .trains = options->player_trains,
+                  .bytes = (uint64_t)options->player_memory << 20},
     };
     return true;
 }

@@ -93,7 +93,7 @@ static void write_call(Buffer *out, Choices *choices, const Method *method) {
         json_raw(out, choose(choices, 2) ? "{\"dry_run\":true,\"commands\":[" : "{\"commands\":[");
         for (int i = 0; i < 4; i++) {
             const Method *inner = choose_method(choices);
-            if (inner->undoable) write_call(out, choices, inner);
+            if (inner->edits && inner != method) write_call(out, choices, inner);
         }
         json_raw(out, "]}");
     }

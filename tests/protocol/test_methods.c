@@ -170,11 +170,13 @@ Test(methods, a_failed_transaction_names_its_command_and_undoes_the_rest) {
     cr_assert_eq(world_hash(rig->world), hash);
 }
 
-Test(methods, a_transaction_takes_exactly_the_undoable_methods) {
+Test(methods, a_transaction_takes_exactly_the_edits) {
     const Method *method;
     for (uint32_t i = 0; (method = method_at(i)); i++) {
         client_try(admin, "transaction", "'commands':[{'method':'%s'}]", method->name);
         bool taken = strcmp(text_at(admin->reply, "error/data/path"), "commands[0].method") != 0;
-        cr_assert_eq(taken, method->undoable, "%s", method->name);
+        cr_assert_eq(taken,
+                     method->edits && method->run && strcmp(method->name, "transaction") != 0, "%s",
+                     method->name);
     }
 }

@@ -4,7 +4,8 @@ YARD_SUITE(edits);
 
 static bool try_cut(TrackId id, double from, double to, const char *after_id, Cut *cut) {
     Changes changes = {0};
-    bool done = network_cut(&yard, id, (Interval){from, to}, after_id, cut, &changes, &refusal);
+    bool done = network_cut(&yard, id, (Interval){from, to}, after_id, cut, &refusal);
+    if (done) network_commit(&yard, &changes);
     ARRAY_EACH (Change, change, &changes) text_release(change->name);
     ARRAY_FREE(&changes);
     return done;

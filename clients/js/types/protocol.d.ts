@@ -1323,7 +1323,7 @@ export type TrainResult = {
 
 export type TransactionCommand = {
   /** The edit. */
-  method: "lay_track" | "lay_tiles" | "add_stop" | "add_train" | "remove_track" | "remove_stop";
+  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world";
   /** As for that method. */
   params?: Record<string, unknown>;
 };

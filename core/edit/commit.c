@@ -1,0 +1,98 @@
+/* Makes a transaction final, and tells the planner, the dispatcher and readers of it. */
+#include "core/base/assert.h"
+#include "core/edit/log.h"
+#include "core/edit/repair.h"
+#include "core/traffic/reservations.h"
+
+static void release_removed_trains(World *world) {
+    Railway *railway = &world->railway;
+    EditLog *log = world->edits;
+    ARRAY_EACH (const RemovedTrain, removed, &log->removed_trains) {
+        Text *name = text_share(removed->event.train);
+        ARRAY_PUSH(&world->changes, (Change){KIND_TRAIN, removed->id, name, .removed = true});
+        events_add(&railway->events, removed->event);
+        registry_release(&railway->train_registry, &railway_train(railway, removed->id)->thing,
+                         removed->id);
+    }
+    if (log->removed_trains.count > 0) repair_forget_removed_trains(world);
+    log->removed_trains.count = 0;
+}
+
+/* Cuts every path that uses lifted track or leads to a lifted stop. */
+static void cut_broken_paths(World *world) {
+    IdList keys = world->edits->lifted_tracks;
+    ARRAY_UNSHARE(&keys);
+    ARRAY_EACH (const SavedStop, saved, &world->edits->stops) {
+        const Stop *stop = stops_get(&world->railway.stops, saved->id);
+        if (!stop->lifted) continue;
+        ARRAY_PUSH(&keys, stop->track);
+        ARRAY_PUSH(&keys, path_key_of_stop(saved->id));
+    }
+    if (keys.count > 0) repair_paths(world, &keys, NULL);
+    ARRAY_FREE(&keys);
+}
+
+static void release_lifted_stops(World *world) {
+    Stops *stops = &world->railway.stops;
+    ARRAY_EACH (const SavedStop, saved, &world->edits->stops) {
+        if (!stops_get(stops, saved->id)->lifted) continue;
+        Text *name = text_share(stops_get(stops, saved->id)->thing.id);
+        ARRAY_PUSH(&world->changes, (Change){KIND_STOP, saved->id, name, .removed = true});
+        stops_release(stops, saved->id);
+    }
+}
+
+/* Adds each living thing that was touched to the changes from `first` on, unless it is there. */
+static void list_touches(World *world, uint32_t first) {
+    Changes *changes = &world->changes;
+    Table listed = {0};
+    for (uint32_t i = first; i < changes->count; i++)
+        *table_slot(&listed, thing_key(changes->items[i].kind, changes->items[i].id)) = i;
+    ARRAY_EACH (const Touch, touch, &world->edits->touches) {
+        const Thing *thing = world_thing(world, touch->kind, touch->id);
+        if (thing == NULL) continue;
+        uint32_t *index = table_slot(&listed, thing_key(touch->kind, touch->id));
+        if (*index == NO_ID) {
+            *index = changes->count;
+            ARRAY_PUSH(changes, (Change){touch->kind, touch->id, .name = text_share(thing->id)});
+        }
+        changes->items[*index].meta_replaced |= touch->meta_replaced;
+        if (touch->kind != KIND_TRAIN) continue;
+        Train *train = railway_train(&world->railway, touch->id);
+        train->changed.definition = train->changed.status = train->changed.motion =
+            railway_stamp(&world->railway, train);
+    }
+    table_free(&listed);
+}
+
+static void run_follow_ups(World *world) {
+    for (uint32_t i = 0; i < world->edits->follow_ups.count; i++) {
+        PendingFollowUp follow_up = world->edits->follow_ups.items[i];
+        Train *train = railway_train(&world->railway, follow_up.train);
+        if (train->thing.id) follow_up.run(world, train);
+    }
+}
+
+void world_commit(World *world) {
+    EditLog *log = world->edits;
+    Railway *railway = &world->railway;
+    ASSERT(log->depth == 1);
+    log->depth = 0;
+    if (log->changed) world->still = false;
+
+    cut_broken_paths(world);
+    uint32_t first_change = world->changes.count;
+    network_commit(&railway->network, &world->changes);
+    ARRAY_EACH (const TrackId, id, &log->lifted_tracks)
+        reservations_forget_track(railway->reservations, *id);
+    release_lifted_stops(world);
+    release_removed_trains(world);
+    list_touches(world, first_change);
+    if (log->routes_changed)
+        landmarks_follow(&railway->landmarks, &railway->network, &world->changes, first_change);
+    repair_review_changes(world, first_change);
+    repair_finish(world);
+    run_follow_ups(world);
+    if (log->routes_changed) planner_reconsider(world->planner, railway, true);
+    edit_log_free(log);
+}
