@@ -273,6 +273,21 @@ Test(osm_track, speed_limits_and_directions_end_a_track) {
     cr_assert(junctions_with(2) == 2 && noted("maxspeed"));
 }
 
+#define PREFERRED(value) TAG("railway:preferred_direction", value)
+
+Test(osm_track, a_preferred_direction_holds_however_the_ways_are_drawn) {
+    node(1, 0, 0, ""), node(2, 300, 0, ""), node(3, 600, 0, ""), node(4, 900, 0, ""),
+        node(5, 1200, 0, "");
+    WAY(RAIL PREFERRED("forward"), 1, 2), WAY(RAIL PREFERRED("backward"), 3, 2);
+    WAY(RAIL PREFERRED("both"), 3, 4), WAY(RAIL PREFERRED("forward"), 5, 4);
+    import_map();
+    cr_assert_eq(layout.track_count, 3);
+    const Track *tracks = layout.network.tracks.items;
+    cr_assert(tracks[0].preferred == FORWARD && tracks[1].preferred == 0 &&
+              tracks[2].preferred == BACKWARD);
+    cr_assert(script_has("\"preferred\":\"forward\"") && script_has("\"preferred\":\"backward\""));
+}
+
 Test(osm_track, missing_nodes_repeats_and_other_kinds_are_accounted_for) {
     node(1, 0, 0, ""), node(2, 100, 0, ""), node(3, 0, 50, ""), node(4, 100, 50, "");
     WAY(RAIL, 1, 2, 99), WAY(RAIL, 2, 1), WAY(TAG("railway", "tram"), 3, 4);

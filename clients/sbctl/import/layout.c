@@ -112,6 +112,9 @@ static void write_track(Buffer *out, const TrackDef *def, double heading_deg) {
     json_raw(out, "]");
     if (def->speed_limit != 0) json_put_number(out, "speed_limit", def->speed_limit);
     if (def->one_way) json_put_bool(out, "one_way", true);
+    if (def->preferred != 0) {
+        json_put_string(out, "preferred", def->preferred == FORWARD ? "forward" : "backward");
+    }
     json_raw(out, "}}\n");
 }
 

@@ -57,7 +57,9 @@ static void finish_track(Layer *layer) {
     if (count == 0) return;
     bool turned = layer->rules.one_way < 0;
     PieceShapes pieces = {0};
-    TrackDef def = {.speed_limit = layer->rules.speed_limit, .one_way = layer->rules.one_way != 0};
+    TrackDef def = {.speed_limit = layer->rules.speed_limit,
+                    .one_way = layer->rules.one_way != 0,
+                    .preferred = layer->rules.preferred};
     char id[24];
     for (uint32_t i = 0; i < count; i++) {
         Stride stride = layer->strides.items[turned ? count - 1 - i : i];
