@@ -1,6 +1,7 @@
 #include "protocol/token/token.h"
 
 #include <assert.h>
+#include <math.h>
 #include <mbedtls/base64.h>
 #include <mbedtls/constant_time.h>
 #include <mbedtls/md.h>
@@ -8,7 +9,7 @@
 #include "protocol/json/write.h"
 #include "protocol/schema.h"
 
-enum { DIGEST_BYTES = 32 };
+enum { DIGEST_BYTES = 32, MAX_CLAIM_DEPTH = 200 };
 
 #define refuse(error, ...) rail_fail(error, RAIL_UNAUTHORIZED, "token", __VA_ARGS__)
 
@@ -89,6 +90,19 @@ static bool is_signed(const Secret *secret, const char *token, const char *last_
     return same;
 }
 
+/* A lenient parse turns what a C string cannot hold into this, which no claim that matters has. */
+#define STAND_IN '\x01'
+
+/* Two readers could take different values of a repeated claim. Keys that the parse has changed are
+ * dropped first, since they may only seem to be the same. */
+static bool is_unambiguous(cJSON *part) {
+    for (cJSON *claim = part->child, *next; claim != NULL; claim = next) {
+        next = claim->next;
+        if (strchr(claim->string, STAND_IN)) cJSON_Delete(cJSON_DetachItemViaPointer(part, claim));
+    }
+    return json_repeated_member(part) == NULL;
+}
+
 /* NULL unless the text from `start` to `end` encodes a JSON object. */
 static cJSON *decode_part(const char *start, const char *end) {
     unsigned char padded[MAX_TOKEN_BYTES + 4], json[MAX_TOKEN_BYTES];
@@ -101,8 +115,10 @@ static cJSON *decode_part(const char *start, const char *end) {
         return NULL;
     }
     JsonFault fault;
-    cJSON *part = json_parse((const char *)json, json_length, JSON_STRICT, &fault);
-    if (cJSON_IsObject(part)) return part;
+    /* Claims that mean nothing here may hold any JSON at all. */
+    JsonRules rules = {MAX_CLAIM_DEPTH, JSON_MAX_VALUES, .lenient = true};
+    cJSON *part = json_parse((const char *)json, json_length, rules, &fault);
+    if (cJSON_IsObject(part) && is_unambiguous(part)) return part;
     cJSON_Delete(part);
     return NULL;
 }
@@ -139,7 +155,7 @@ static bool read_name(const cJSON *payload, const char *claim, char *name, RailE
 
 static bool read_lifetime(const cJSON *payload, double now, Claims *claims, RailError *error) {
     const cJSON *expires = member(payload, "exp"), *not_before = member(payload, "nbf");
-    if (!cJSON_IsNumber(expires)) {
+    if (!cJSON_IsNumber(expires) || isinf(expires->valuedouble)) {
         return refuse(error, "the token needs \"exp\", a number of seconds since 1970");
     }
     claims->expires = expires->valuedouble;
@@ -177,9 +193,11 @@ bool token_verify(const Secret *secret, const char *token, double now, Claims *c
     }
     cJSON *header = decode_part(token, first_dot), *payload = decode_part(first_dot + 1, last_dot);
     Claims read = {0};
-    bool valid = header != NULL && payload != NULL
-                     ? check_header(header, error) && read_claims(payload, now, &read, error)
-                     : refuse(error, "the token's header and claims must be JSON objects");
+    bool valid =
+        header != NULL && payload != NULL
+            ? check_header(header, error) && read_claims(payload, now, &read, error)
+            : refuse(error,
+                     "the token's header and claims must be JSON objects with no repeated key");
     cJSON_Delete(header);
     cJSON_Delete(payload);
     if (valid) *claims = read;

@@ -68,6 +68,15 @@ Test(token, fails_if_any_bit_changes_or_it_is_cut_short) {
     buffer_free(&token);
 }
 
+Test(token, may_hold_anything_in_claims_that_mean_nothing_here) {
+    cr_assert(
+        accepts("{\"alg\":\"HS256\",\"kid\":\"\\u0000\"}",
+                ADA ",\"name\":\"a\\u0000\\ud83d\",\"\\ud800\":1e999,\"\\ud801\":{\"a\":1,\"a\":2},"
+                    "\"role\\u0000\":\"admin\"}"),
+        "%s", error.message);
+    cr_assert_eq(claims.role, ROLE_PLAYER);
+}
+
 Test(token, is_refused_even_when_signed_if_it_is_unclear) {
     cr_assert(accepts(HS256, ADA ",\"team\":null,\"nbf\":100,\"iss\":[]}"), "%s", error.message);
     const char *headers[] = {"{\"alg\":\"none\"}", "{\"alg\":\"HS512\"}", "{}", "[]",
@@ -79,6 +88,8 @@ Test(token, is_refused_even_when_signed_if_it_is_unclear) {
         ADA ",\"world\":1}",
         ADA ",\"team\":\"a\\u0000b\"}",
         ADA ",\"team\":\"a\\nb\"}",
+        ADA ",\"team\":\"a\\ud83d\"}",
+        "{\"sub\":\"ada\",\"role\":\"player\",\"exp\":1e999}",
         ADA "} junk",
         "{\"sub\":\"ada\",\"role\":\"player\"}",
         "{\"sub\":\"ada\",\"role\":\"player\",\"exp\":\"200\"}",
