@@ -28,6 +28,14 @@ typedef struct {
     Agones agones;
 } Server;
 
+/* For the calling thread, and for those that it goes on to start. */
+static void mask_signals(int how) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) sigaddset(&signals, handled_signals[i]);
+    pthread_sigmask(how, &signals, NULL);
+}
+
 /* Ready */
 
 /* A warning, since without this token nobody can get in. */
@@ -68,10 +76,7 @@ static void close_handles(Server *server) {
     uv_close((uv_handle_t *)&server->wake, NULL);
     uv_close((uv_handle_t *)&server->drain, NULL);
     /* Closing a signal's handle restores its default action, and a late one must not kill. */
-    sigset_t late;
-    sigemptyset(&late);
-    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) sigaddset(&late, handled_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &late, NULL);
+    mask_signals(SIG_BLOCK);
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     }
@@ -172,7 +177,11 @@ int server_run(const Options *options) {
     open_handles(server);
 
     RailError error;
-    if (!start(server, &error)) {
+    /* No other thread may take a signal, or one that outlives the handles would die of it. */
+    mask_signals(SIG_BLOCK);
+    if (start(server, &error)) {
+        mask_signals(SIG_UNBLOCK);
+    } else {
         log_error("%s", error.message);
         close_handles(server);
     }

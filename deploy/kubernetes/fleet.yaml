@@ -1,5 +1,6 @@
 # Matches: an Agones Fleet of servers that store nothing. The server finds Agones's sidecar through
 # AGONES_SDK_HTTP_PORT. Set the image, and make the secret as for statefulset.yaml, first.
+# Agones gives each pod a hostPort, so the namespace's Pod Security level must be `privileged`.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

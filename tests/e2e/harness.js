@@ -63,6 +63,14 @@ export function scratchFile(t, name, content) {
   return file;
 }
 
+export async function freePort() {
+  const holder = net.createServer().listen(0, "127.0.0.1");
+  await once(holder, "listening");
+  const { port } = holder.address();
+  await once(holder.close(), "close");
+  return port;
+}
+
 // Programs
 
 /** A running program, with all that it has printed. `exited` gives its status or signal. */
@@ -83,6 +91,13 @@ export async function run(program, args, options) {
   const status = await running.exited;
   assert.doesNotMatch(running.stderr, SANITIZER_REPORT);
   return { status, stdout: running.stdout, stderr: running.stderr };
+}
+
+/** Runs a program until the test ends. */
+export function runBeside(t, program, args) {
+  const running = launch(program, args);
+  defer(t, () => running.child.kill() && running.exited);
+  return running;
 }
 
 export class Server {
@@ -314,10 +329,10 @@ export function token(claims = {}, secret = SECRET, header = { alg: "HS256", typ
 }
 
 /** A self-signed certificate for localhost: its two files, the flags that serve it, and `ca`. */
-export async function makeCertificate(t, keyOptions = ["ec", "-pkeyopt", "ec_paramgen_curve:P-256"]) {
+export async function makeCertificate(t, keyOptions = ["ec", "-pkeyopt", "ec_paramgen_curve:P-256"], names = "DNS:localhost") {
   const folder = scratchFolder(t);
   const [cert, key] = [path.join(folder, "cert.pem"), path.join(folder, "key.pem")];
-  const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"];
+  const subject = ["-subj", "/CN=localhost", "-addext", `subjectAltName=${names}`];
   const made = await run("openssl", ["req", "-x509", "-nodes", "-newkey", ...keyOptions, "-keyout", key, "-out", cert, ...subject]);
   assert.equal(made.status, 0, made.stderr);
   return { cert, key, flags: ["--tls-cert", cert, "--tls-key", key], ca: fs.readFileSync(cert) };

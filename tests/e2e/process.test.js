@@ -3,21 +3,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
-import net from "node:net";
 import path from "node:path";
 import test from "node:test";
-import { launchServer, run, scratchFile, scratchFolder, shuttles, startServer, straight, SWITCHBACK, until } from "./harness.js";
+import { freePort, launchServer, run, scratchFile, scratchFolder, shuttles, sleep, startServer, straight, SWITCHBACK, until } from "./harness.js";
 
 const asScript = (commands) => commands.map(([method, params]) => `${JSON.stringify({ method, params })}\n`).join("");
 const serve = (...flags) => run(SWITCHBACK, ["--memory", "--listen", "127.0.0.1:0", ...flags]);
-
-async function freePort() {
-  const holder = net.createServer().listen(0, "127.0.0.1");
-  await once(holder, "listening");
-  const { port } = holder.address();
-  await once(holder.close(), "close");
-  return port;
-}
 
 test("help and version exit 0, and a wrong flag is named", async () => {
   const help = await run(SWITCHBACK, ["--help"]);
@@ -178,4 +169,21 @@ test("it reports to an Agones sidecar that starts late", async (t) => {
   assert.deepEqual([count("/ready"), count("/shutdown")], [1, 0]);
   await server.stop();
   assert.deepEqual([count("/ready"), count("/shutdown")], [1, 1]);
+});
+
+test("a second SIGTERM does not cut short the report of a shutdown", async (t) => {
+  let reported = false;
+  const sidecar = http.createServer(async (request, response) => {
+    if (request.url === "/shutdown") {
+      server.signal("SIGTERM");
+      await sleep(100);
+      reported = true;
+    }
+    response.end("{}");
+  });
+  await once(sidecar.listen(0, "127.0.0.1"), "listening");
+  t.after(() => sidecar.close());
+  const server = await startServer(t, ["--memory"], { env: { AGONES_SDK_HTTP_PORT: String(sidecar.address().port) } });
+  await server.stop();
+  assert.ok(reported);
 });
