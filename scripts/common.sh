@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # Programs that are unpacked instead of installed.
 TOOLS=$PWD/build-tools
-PATH=$TOOLS/usr/bin:$PATH
+PATH=$TOOLS/usr/bin:$PATH:/usr/sbin
 
 announce() {
     printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2
@@ -123,6 +123,21 @@ need_promtool() {
     (cd "$TOOLS" && { apt-get -qq download promtool 2>/dev/null || apt-get -qq download prometheus; })
     dpkg-deb --fsys-tarfile "$TOOLS"/prom*.deb | tar -x -C "$TOOLS" ./usr/bin/promtool
     rm "$TOOLS"/prom*.deb
+}
+
+# Installing nginx would start it too.
+need_nginx() {
+    has nginx && return
+    can_install || die "install nginx first"
+    announce "Unpacking nginx"
+    refresh_package_lists
+    mkdir -p "$TOOLS/usr/bin"
+    # Ubuntu 22.04 has the program in nginx-core.
+    (cd "$TOOLS" && apt-get -qq download nginx nginx-core)
+    local package
+    for package in "$TOOLS"/nginx*.deb; do dpkg-deb --extract "$package" "$TOOLS/nginx"; done
+    mv "$TOOLS/nginx/usr/sbin/nginx" "$TOOLS/usr/bin"
+    rm -r "$TOOLS"/nginx*
 }
 
 need_node_modules() {

@@ -17,7 +17,8 @@ typedef struct {
     Relay *relay;
     TlsIdentity *identity; /* NULL without TLS */
     Address address;       /* with the port that was picked */
-    bool draining;         /* /readyz is false */
+    bool has_refused_a_page;
+    bool draining; /* /readyz is false */
 
     uv_tcp_t listener;
     uv_prepare_t before_poll;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "server/assets.h"
+#include "server/log.h"
 #include "server/net/http.h"
 #include "server/net/origin.h"
 
@@ -136,8 +137,10 @@ static void serve_websocket(Connection *connection, const HttpHead *head) {
     Greeting greeting = {.world = DEFAULT_WORLD, .streams = true};
     if (!head->wants_upgrade || !http_lists(head->headers[HEADER_UPGRADE], "websocket") ||
         !http_lists(head->headers[HEADER_WEBSOCKET_VERSION], "13")) {
-        http_respond_text(connection, 426, "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
-                          "/ws is for WebSocket, version 13");
+        http_respond_text(
+            connection, 426,
+            "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n",
+            "/ws is for WebSocket, version 13");
     } else if (!is_websocket_key(key) || head->chunked || head->content_length > 0) {
         http_respond_text(connection, 400, NULL,
                           "a WebSocket needs a Sec-WebSocket-Key of 16 bytes, and no body");
@@ -208,10 +211,12 @@ static const char *objection_to(const Connection *connection, const HttpHead *he
     const char *host = head->headers[HEADER_HOST], *origin = head->headers[HEADER_ORIGIN];
     /* Any web page can point a name of its own at 127.0.0.1, and is then the server's own. */
     if (!net->gate->needs_token && host != NULL && !host_is_loopback(host)) {
-        return "a server with no secret answers only to localhost; see --secret-file";
+        return "a server with no secret answers only to localhost; behind a proxy, start it with "
+               "--secret-file, and name the public address with --allow-origin";
     }
     if (origin != NULL && !origin_is_welcome(origin, host, &net->options->allowed_origins)) {
-        return "this Origin is not allowed; see --allow-origin";
+        return "this page's Origin is not the Host that the server sees; start the server with "
+               "--allow-origin and the page's address, such as --allow-origin https://game.example";
     }
     if (net->identity != NULL && connection->tls == NULL && strcmp(head->path, "/healthz") != 0) {
         return "this server needs TLS: use https:// or wss://";
@@ -235,6 +240,13 @@ static void serve_other_method(Connection *connection, const HttpHead *head,
     buffer_free(&headers);
 }
 
+/* A browser shows nobody the body of a refused script or WebSocket. */
+static void log_first_refused_page(Net *net, const char *origin, const char *objection) {
+    if (origin == NULL || net->has_refused_a_page) return;
+    net->has_refused_a_page = true;
+    log_warn("refused a page at %.200s (later ones are not logged): %s", origin, objection);
+}
+
 void routes_serve(Connection *connection, const HttpHead *head) {
     static const char retry[] = "Retry-After: 1\r\n";
     const char *objection = objection_to(connection, head), *origin = head->headers[HEADER_ORIGIN];
@@ -242,6 +254,7 @@ void routes_serve(Connection *connection, const HttpHead *head) {
     if (objection == NULL && origin != NULL) http_share_with(connection, origin);
 
     if (objection != NULL) {
+        log_first_refused_page(connection->net, origin, objection);
         http_respond_text(connection, 403, NULL, objection);
     } else if (route == NULL) {
         http_respond_text(connection, 404, NULL, "not found");

@@ -1,9 +1,11 @@
 #include "server/net/tls.h"
 
 #include <errno.h>
+#include <mbedtls/base64.h>
 #include <mbedtls/error.h>
 #include <mbedtls/ssl.h>
 #include <mbedtls/version.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <uv.h>
@@ -62,6 +64,11 @@ static void set_versions(mbedtls_ssl_config *config) {
     mbedtls_ssl_conf_min_tls_version(config, MBEDTLS_SSL_VERSION_TLS1_2);
 }
 
+static const char *library_limit(int code, bool established) {
+    bool unexpected = established && code == MBEDTLS_ERR_SSL_UNEXPECTED_MESSAGE;
+    return unexpected ? " (mbedtls cannot follow a TLS 1.3 KeyUpdate)" : "";
+}
+
 #else
 
 #define WITH_RANDOM(...) __VA_ARGS__
@@ -79,6 +86,11 @@ static void set_versions(mbedtls_ssl_config *config) {
     mbedtls_ssl_conf_min_version(config, MBEDTLS_SSL_MAJOR_VERSION_3, MBEDTLS_SSL_MINOR_VERSION_3);
 }
 
+static const char *library_limit(int code, bool established) {
+    bool unmatched = !established && code == MBEDTLS_ERR_SSL_NO_CIPHER_CHOSEN;
+    return unmatched ? " (mbedtls 2.28 cannot serve a client that speaks only TLS 1.3)" : "";
+}
+
 #endif
 
 static bool fail(RailError *error, int code, const char *problem, const char *path) {
@@ -94,11 +106,59 @@ static bool check_readable(const char *path, RailError *error) {
            rail_fail(error, RAIL_UNAVAILABLE, "", "cannot read %s: %s", path, strerror(errno));
 }
 
+/* The chain is only passed on, so extensions that mbedtls does not know, such as name constraints,
+ * are for the client to judge. */
+static int pass_extension(void *context, const mbedtls_x509_crt *certificate,
+                          const mbedtls_x509_buf *oid, int critical, const unsigned char *start,
+                          const unsigned char *end) {
+    (void)context, (void)certificate, (void)oid, (void)critical, (void)start, (void)end;
+    return 0;
+}
+
+static int add_der(mbedtls_x509_crt *chain, const void *der, size_t length) {
+    return mbedtls_x509_crt_parse_der_with_ext_cb(chain, der, length, 1, pass_extension, NULL);
+}
+
+static int add_base64(mbedtls_x509_crt *chain, const char *start, const char *end) {
+    size_t length = (size_t)(end - start);
+    unsigned char *der = memory_new(length + 1, 1);
+    int code = mbedtls_base64_decode(der, length, &length, (const unsigned char *)start, length);
+    if (code == 0) code = add_der(chain, der, length);
+    free(der);
+    return code;
+}
+
+/* mbedtls reads PEM only without pass_extension. `file` ends with a NUL. */
+static int parse_chain(mbedtls_x509_crt *chain, const Buffer *file) {
+    static const char begin[] = "-----BEGIN CERTIFICATE-----";
+    const char *start = strstr(file->bytes, begin);
+    if (start == NULL) return add_der(chain, file->bytes, file->length);
+    int code = 0;
+    for (const char *end; start != NULL && code == 0; start = strstr(end, begin)) {
+        end = strstr(start, "-----END CERTIFICATE-----");
+        if (end == NULL) return MBEDTLS_ERR_X509_INVALID_FORMAT;
+        code = add_base64(chain, start + strlen(begin), end);
+    }
+    return code;
+}
+
+static int read_chain(mbedtls_x509_crt *chain, const char *path) {
+    enum { MAX_CHAIN_BYTES = 1 << 20 };
+    FILE *stream = fopen(path, "rb");
+    if (stream == NULL) return MBEDTLS_ERR_X509_FILE_IO_ERROR;
+    Buffer file = {0};
+    file.length = fread(buffer_room(&file, MAX_CHAIN_BYTES + 1), 1, MAX_CHAIN_BYTES, stream);
+    file.bytes[file.length] = '\0';
+    int code = feof(stream) ? parse_chain(chain, &file) : MBEDTLS_ERR_X509_FILE_IO_ERROR;
+    fclose(stream);
+    buffer_free(&file);
+    return code;
+}
+
 static bool read_files(TlsIdentity *identity, const char *cert_path, const char *key_path,
                        RailError *error) {
     if (!check_readable(cert_path, error) || !check_readable(key_path, error)) return false;
-    int code = mbedtls_x509_crt_parse_file(&identity->chain, cert_path);
-    if (code > 0) code = MBEDTLS_ERR_X509_INVALID_FORMAT; /* part of the chain is damaged */
+    int code = read_chain(&identity->chain, cert_path);
     if (code != 0) return fail(error, code, "no PEM or DER certificate chain in ", cert_path);
     code = mbedtls_pk_parse_keyfile(WITH_RANDOM(&identity->key, key_path, NULL));
     if (code != 0) return fail(error, code, "no unencrypted RSA or ECDSA key in ", key_path);
@@ -213,7 +273,7 @@ TlsStatus tls_open(Tls *tls, Buffer *plain, RailError *error) {
     tls->ended = code == MBEDTLS_ERR_SSL_PEER_CLOSE_NOTIFY;
     if (tls->ended) return TLS_ENDED;
     tls->failed = true;
-    fail(error, code, "TLS failed", "");
+    fail(error, code, "TLS failed", library_limit(code, tls->established));
     return TLS_FAILED;
 }
 

@@ -4,14 +4,36 @@
 #include "core/base/memory.h"
 #include "server/net/connection.h"
 
-enum { SHORTEST_CLIENT_FRAME = 6 };
-
 typedef struct {
     wslay_event_context_ptr context;
-    uint64_t frame_left;  /* payload bytes still to come */
+    uint64_t frame_left;  /* bytes that wslay has yet to be given */
     size_t message_bytes; /* that wslay holds */
     bool message_ended;
 } WebSocket;
+
+/* The size of the frame that starts `unread`, header and all, or 0 if more must come first. wslay
+ * 1.1.1 skips two bytes of every piece of a close frame when it checks the reason's UTF-8, so that
+ * frame must come whole. */
+static uint64_t next_frame_size(JsonSlice unread) {
+    enum { OPCODE_BITS = 0x0f, MASK_BIT = 0x80, MASK_BYTES = 4, LONGEST_SHORT = 125 };
+    const uint8_t *bytes = (const uint8_t *)unread.bytes;
+    if (unread.length < 2) return 0;
+    uint64_t payload = bytes[1] & ~MASK_BIT;
+    size_t header = payload <= LONGEST_SHORT ? 2 : payload == LONGEST_SHORT + 1 ? 4 : 10;
+    if (unread.length < header) return 0;
+    if (header > 2) payload = 0;
+    for (size_t i = 2; i < header; i++) payload = payload << 8 | bytes[i];
+    uint64_t size = header + (bytes[1] & MASK_BIT ? MASK_BYTES : 0) + (payload & INT64_MAX);
+    bool is_close = (bytes[0] & OPCODE_BITS) == WSLAY_CONNECTION_CLOSE && header == 2;
+    return is_close && unread.length < size ? 0 : size;
+}
+
+static size_t bytes_ready(Connection *connection) {
+    WebSocket *socket = connection->state;
+    JsonSlice unread = connection_unread(connection);
+    if (socket->frame_left == 0) socket->frame_left = next_frame_size(unread);
+    return socket->frame_left < unread.length ? (size_t)socket->frame_left : unread.length;
+}
 
 /* wslay reads ahead and cannot be paused. So it gets no more than the frame that it is in, and
  * nothing after a message until take has looked at the limits again. */
@@ -20,15 +42,14 @@ static ssize_t give_input(wslay_event_context_ptr context, uint8_t *bytes, size_
     (void)flags;
     Connection *connection = data;
     WebSocket *socket = connection->state;
-    JsonSlice unread = connection_unread(connection);
-    uint64_t wanted = socket->frame_left > 0 ? socket->frame_left : SHORTEST_CLIENT_FRAME;
-    size_t length = unread.length < room ? unread.length : room;
-    if (wanted < length) length = (size_t)wanted;
-    if (length == 0 || socket->message_ended) {
+    size_t length = socket->message_ended ? 0 : bytes_ready(connection);
+    if (length > room) length = room;
+    if (length == 0) {
         wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
         return -1;
     }
-    memcpy(bytes, unread.bytes, length);
+    socket->frame_left -= length;
+    memcpy(bytes, connection_unread(connection).bytes, length);
     connection_consume(connection, length);
     return (ssize_t)length;
 }
@@ -45,7 +66,6 @@ static void on_frame(wslay_event_context_ptr context,
     (void)context;
     Connection *connection = data;
     WebSocket *socket = connection->state;
-    socket->frame_left = frame->payload_length;
     /* wslay keeps each fragment in a block of its own. */
     if (!wslay_is_ctrl_frame(frame->opcode)) socket->message_bytes += 64;
 }
@@ -54,7 +74,6 @@ static void on_chunk(wslay_event_context_ptr context,
                      const struct wslay_event_on_frame_recv_chunk_arg *chunk, void *data) {
     (void)context;
     WebSocket *socket = ((Connection *)data)->state;
-    socket->frame_left -= chunk->data_length;
     socket->message_bytes += chunk->data_length;
 }
 
@@ -87,7 +106,7 @@ static void flush(Connection *connection) {
 
 static TakeResult take(Connection *connection) {
     WebSocket *socket = connection->state;
-    if (connection_unread(connection).length == 0) return TAKE_NEEDS_INPUT;
+    if (bytes_ready(connection) == 0) return TAKE_NEEDS_INPUT;
     if (conversation_must_wait(connection)) return TAKE_MUST_WAIT;
     socket->message_ended = false;
     wslay_event_config_set_max_recv_msg_length(socket->context,

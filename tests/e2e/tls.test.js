@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
+import path from "node:path";
 import test from "node:test";
-import { makeCertificate, run, startServer, straight, SWITCHBACK, until } from "./harness.js";
+import tls from "node:tls";
+import { makeCertificate, run, SBCTL, scratchFolder, startServer, straight, SWITCHBACK, until } from "./harness.js";
 
 async function startWithTls(t, keyOptions) {
   const certificate = await makeCertificate(t, keyOptions);
@@ -77,4 +79,61 @@ test("a wrong certificate or key is named at the start", async (t) => {
     assert.equal(status, 1);
     assert.match(stderr, cause);
   }
+});
+
+/** A root, an intermediate that may sign only for localhost, and a leaf. */
+async function makeConstrainedChain(t) {
+  const folder = scratchFolder(t);
+  const make = async (name, ...flags) => {
+    const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-keyout", `${name}.key`];
+    const made = await run("openssl", ["req", "-x509", "-nodes", ...key, "-out", name, "-subj", `/CN=${name}`, ...flags], { cwd: folder });
+    assert.equal(made.status, 0, made.stderr);
+    return fs.readFileSync(path.join(folder, name), "utf8");
+  };
+  const ca = await make("root");
+  const middle = await make("middle", "-CA", "root", "-CAkey", "root.key", "-addext", "nameConstraints=critical,permitted;DNS:localhost");
+  const leaf = await make("localhost", "-CA", "middle", "-CAkey", "middle.key", "-addext", "subjectAltName=DNS:localhost");
+  fs.writeFileSync(path.join(folder, "chain"), `a remark\n${leaf}\n${middle}`.replaceAll("\n", "\r\n"));
+  return { ca, file: (name) => path.join(folder, name) };
+}
+
+const helloFrom = (url, caFile) => run(SBCTL, ["call", "--connect", url, "--ca-file", caFile, "hello"]);
+
+test("a chain with name constraints is served, and sbctl says why it cannot verify it", async (t) => {
+  const { ca, file } = await makeConstrainedChain(t);
+  const server = await startServer(t, ["--memory", "--tls-cert", file("chain"), "--tls-key", file("localhost.key")]);
+  await (await server.connect({ ca })).call("hello");
+  assert.match((await helloFrom(`tls://localhost:${server.port}`, file("root"))).stderr, /chain .* name constraints/);
+  assert.match((await helloFrom(`tls://localhost:${server.port}`, file("middle"))).stderr, /middle .* name constraints/);
+});
+
+/** A TLS server that notes the name which each client asks for, and hangs up. */
+async function startPeer(t, { cert, key }, options) {
+  const names = [];
+  const peer = tls.createServer({ cert: fs.readFileSync(cert), key: fs.readFileSync(key), ...options }, (socket) => {
+    names.push(socket.servername);
+    socket.on("error", () => {}).resume().end();
+  });
+  await once(peer.listen(0, "127.0.0.1"), "listening");
+  t.after(() => peer.close());
+  return { names, port: peer.address().port };
+}
+
+test("sbctl sends no address as a server name, and still checks it", async (t) => {
+  const listed = await makeCertificate(t, undefined, "DNS:localhost,IP:127.0.0.1");
+  const peer = await startPeer(t, listed);
+  for (const host of ["127.0.0.1", "localhost"]) await helloFrom(`tls://${host}:${peer.port}`, listed.cert);
+  assert.deepEqual(peer.names, [false, "localhost"]);
+  const unlisted = await makeCertificate(t, undefined, "DNS:localhost,IP:127.0.0.2");
+  const { port } = await startPeer(t, unlisted);
+  assert.match((await helloFrom(`tls://127.0.0.1:${port}`, unlisted.cert)).stderr, /certificate is refused/);
+});
+
+test("sbctl reaches a peer that speaks only TLS 1.3, or says that it cannot", async (t) => {
+  const certificate = await makeCertificate(t);
+  const peer = await startPeer(t, certificate, { minVersion: "TLSv1.3" });
+  const { stderr } = await helloFrom(`tls://localhost:${peer.port}`, certificate.cert);
+  if (peer.names.length === 0) assert.match(stderr, /cannot speak TLS 1\.3/);
+  assert.doesNotMatch(stderr, /use TLS\?/);
+  assert.match((await helloFrom(`tls://localhost:${(await startServer(t)).port}`, certificate.cert)).stderr, /use TLS\?/);
 });

@@ -207,3 +207,24 @@ test("the metrics pass promtool, and count what happened", async (t) => {
     assert.equal(await server.metric(`switchback_${series}`), value, series);
   }
 });
+
+test("a close frame's reason may be any text, however it arrives", async (t) => {
+  const server = await startServer(t);
+  const upgrade = "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n" +
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+  const answerTo = async (reason, size) => {
+    const socket = await server.socket();
+    socket.write(upgrade);
+    const frames = Buffer.from([0x8a, 0x81, 0, 0, 0, 0, 1, 0x88, 0x82 + reason.length, 0, 0, 0, 0, 0x03, 0xe8, ...reason]);
+    for (let at = 0; at < frames.length; at += size, await sleep(1)) socket.write(frames.subarray(at, at + size));
+    const [, code] = await until(() => /\r\n\r\n\x88.(..)/s.exec(socket.received));
+    return Buffer.from(code, "latin1").readUint16BE();
+  };
+  for (const size of [1, 3, 1000]) {
+    assert.equal(await answerTo(Buffer.from("до свидания"), size), 1000);
+    assert.equal(await answerTo(Buffer.from("d\xe9j\xe0 vu", "latin1"), size), 1007);
+  }
+  const { status, headers } = await server.request("/ws");
+  assert.deepEqual([status, headers.upgrade], [426, "websocket"]);
+  assert.match(headers.connection, /Upgrade/);
+});

@@ -11,6 +11,9 @@ Test(address, a_url_gives_its_transport_host_port_and_path) {
         {"TLS://[::1]:65535/", "secure lines ::1 65535"},
         {"ws://game.test", "plain /ws game.test 80"},
         {"wss://game.test/rail/ws?x=1", "secure /rail/ws?x=1 game.test 443"},
+        {"wss://game.test/rail/", "secure /rail/ws game.test 443"},
+        {"ws://game.test/rail/?world=a#top", "plain /rail/ws?world=a game.test 80"},
+        {"ws://game.test:1?world=a", "plain /ws?world=a game.test 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Address address;

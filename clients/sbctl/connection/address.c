@@ -39,6 +39,14 @@ static const char *parse_authority(Address *address, const char *default_port) {
     return valid ? NULL : "its port must be a number from 1 to 65535";
 }
 
+/* A path that ends in a slash is where the server is, behind a proxy, and its socket is below. */
+static bool copy_path(Address *address, const char *rest) {
+    int path = (int)strcspn(rest, "?#"), query = (int)strcspn(rest + path, "#");
+    const char *ending = path == 0 ? "/ws" : rest[path - 1] == '/' ? "ws" : "";
+    return (size_t)snprintf(address->path, sizeof address->path, "%.*s%s%.*s", path, rest, ending,
+                            query, rest + path) < sizeof address->path;
+}
+
 const char *address_parse(const char *url, Address *address) {
     for (const char *c = url; *c; c++) {
         if (*c <= ' ' || *c > '~') return "it must be ASCII, with no spaces";
@@ -52,12 +60,13 @@ const char *address_parse(const char *url, Address *address) {
     }
     if (scheme == NULL) return "it must start with tcp://, tls://, ws:// or wss://";
     *address = (Address){.secure = scheme->secure, .websocket = scheme->websocket};
-    size_t length = strcspn(url, "/");
-    const char *path = url[length] && url[length + 1] ? url + length : NULL;
-    if (path && !scheme->websocket) return "only ws:// and wss:// take a path";
-    if (path == NULL) path = "/ws";
+    size_t length = strcspn(url, "/?#");
+    const char *rest = url + length;
+    if (!scheme->websocket && *rest != '\0' && strcmp(rest, "/") != 0) {
+        return "only ws:// and wss:// take a path";
+    }
     if (!copy_part(address->authority, sizeof address->authority, url, length) ||
-        !copy_part(address->path, sizeof address->path, path, strlen(path))) {
+        !copy_path(address, rest)) {
         return "it is too long";
     }
     return parse_authority(address, scheme->port);
