@@ -7,7 +7,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends \
 WORKDIR /source
 COPY . .
 RUN cmake -S . -B build && cmake --build build --parallel "$(nproc)" \
-    && cmake --install build --strip --prefix /image/usr
+    && cmake --install build --component programs --strip --prefix /image/usr
 # The libraries that the programs load, with their licences, and the roots that sbctl trusts.
 RUN for library in $(ldd /image/usr/bin/* | awk '/^\t/' | grep -o '/[^ ]*' | sort -u); do \
         package=$(dpkg --search "$(realpath "$library")" | cut -d: -f1) \

@@ -1,13 +1,20 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-
 # Reading and writing JSON, which the clients share.
 file(GLOB json_sources CONFIGURE_DEPENDS json/*.c)
-find_library(MBEDCRYPTO_LIBRARY mbedcrypto REQUIRED)
 add_library(switchback_json STATIC ${json_sources})
-target_link_libraries(switchback_json PUBLIC switchback_core PkgConfig::CJSON Threads::Threads
-                                             ${MBEDCRYPTO_LIBRARY})
+target_link_libraries(switchback_json PUBLIC switchback_core)
+
+if(SWITCHBACK_CJSON_SOURCE)
+    configure_file(${SWITCHBACK_CJSON_SOURCE}/cJSON.h cjson/cJSON.h COPYONLY)
+    add_library(cjson_objects STATIC ${SWITCHBACK_CJSON_SOURCE}/cJSON.c)
+    target_include_directories(cjson_objects SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+    target_compile_definitions(cjson_objects PUBLIC CJSON_HIDE_SYMBOLS)
+    target_compile_options(cjson_objects PRIVATE -w)
+    target_link_libraries(switchback_json PUBLIC cjson_objects)
+else()
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+    target_link_libraries(switchback_json PUBLIC PkgConfig::CJSON)
+endif()
 
 file(GLOB protocol_sources CONFIGURE_DEPENDS *.c delta/*.c methods/*.c state/*.c)
 add_library(switchback_protocol STATIC ${protocol_sources})

@@ -68,7 +68,9 @@ missing_criterion() {
 
 missing_test() {
     has gcc || echo gcc
+    has g++ || echo g++
     has curl || echo curl
+    [[ -d /usr/share/i18n/charmaps ]] || echo locales
     has openssl || echo openssl
     has python3 || echo python3
     has file || echo file

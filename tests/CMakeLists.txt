@@ -1,3 +1,10 @@
+# A build for another platform has only the programs that print hashes.
+if(NOT SWITCHBACK_PROGRAMS)
+    add_subdirectory(support)
+    add_subdirectory(golden)
+    return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 

@@ -1,5 +1,6 @@
-# What `cmake --install` and `cpack` deliver. The core's headers are not a public interface.
+# What `cmake --install` and `cpack` deliver, besides the library.
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 install(TARGETS switchback sbctl)
 install(FILES switchback.1 sbctl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES switchback.service DESTINATION lib/systemd/system)

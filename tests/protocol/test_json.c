@@ -4,6 +4,7 @@
 
 #include "core/base/array.h"
 #include "core/base/hash.h"
+#include "protocol/json/base64.h"
 #include "protocol/json/parse.h"
 #include "protocol/json/write.h"
 
@@ -164,4 +165,25 @@ Test(json, any_bytes_become_a_valid_string_with_no_control_characters) {
     json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b \xc3\xbc \xe2\x82");
     assert_wrote(&out,
                  "\"a\\\"\\\\\\u000a\\u001b\\u007f\\u009b \xc3\xbc \xef\xbf\xbd\xef\xbf\xbd\"");
+}
+
+Test(json, base64_carries_any_bytes_and_refuses_all_else) {
+    const char *pairs[][2] = {
+        {"", ""}, {"f", "Zg=="}, {"fo", "Zm8="}, {"\xfb\xff\xfe", "+//+"}, {"foob", "Zm9vYg=="}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        Buffer text = {0}, bytes = {0};
+        base64_append_quoted(&text, pairs[i][0], strlen(pairs[i][0]));
+        cr_assert(text.length == strlen(pairs[i][1]) + 2 &&
+                  !memcmp(text.bytes + 1, pairs[i][1], text.length - 2));
+        cr_assert(base64_append_decoded(&bytes, pairs[i][1]));
+        cr_assert(bytes.length == strlen(pairs[i][0]) &&
+                  !memcmp(bytes.bytes, pairs[i][0], bytes.length));
+        buffer_free(&text), buffer_free(&bytes);
+    }
+    const char *bad[] = {"Zg=", "Z===", "Zg=a", "Zg==Zg==", "Z g=", "Zm9\n", "\xff\xff\xff\xff"};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        Buffer bytes = {0};
+        cr_assert(!base64_append_decoded(&bytes, bad[i]) && bytes.length == 0, "%s", bad[i]);
+        buffer_free(&bytes);
+    }
 }
