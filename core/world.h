@@ -106,6 +106,21 @@ bool world_skip_order(World *world, TrainId id, RailError *error);
 bool world_release(World *world, TrainId id);
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error);
 
+/* Forcing an edit that was accepted once, in a world whose trains have since gone other ways. */
+
+typedef enum { FORCE_FAIL, FORCE_MOVE_SUBJECT, FORCE_PASS_OVER } ForceResort;
+
+typedef struct {
+    bool (*apply)(World *world, void *context, RailError *error);
+    void *context;
+    TrainId subject;         /* the train that it is about, or NO_ID */
+    ForceResort last_resort; /* if it is refused with no other train in its way */
+} ForcedEdit;
+
+/* Trains in its way start from rest on the nearest track with room, and keep all else. If it fails,
+ * destroy the world. */
+bool world_force(World *world, const ForcedEdit *edit, RailError *error);
+
 /* Queries. They change nothing that is hashed. */
 
 typedef struct {

@@ -171,6 +171,12 @@ Message *message_parse(const char *bytes, size_t length) {
     return message;
 }
 
+size_t message_most_cost(size_t length) {
+    size_t values = length / 2 < JSON_MAX_VALUES ? length / 2 + 1 : JSON_MAX_VALUES;
+    size_t requests = values < MAX_COMMANDS ? values : MAX_COMMANDS;
+    return sizeof(Message) + requests * sizeof(Request) + 2 * length + values * BYTES_PER_VALUE;
+}
+
 void message_free(Message *message) {
     if (message) cJSON_Delete(message->json);
     free(message);

@@ -39,6 +39,8 @@ struct Message {
 
 /* Any thread. Copies the bytes, and checks every request against the method table. Never NULL. */
 Message *message_parse(const char *bytes, size_t length);
+/* No message of that many bytes has a greater `cost`. */
+size_t message_most_cost(size_t length);
 void message_free(Message *message);
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct {
     Failure failure; /* unless ok */
     Buffer result;   /* if ok */
     bool changed;    /* the world was edited */
-    /* If changed: one line of JSON, {"method", "params", "owner"?, "made"?}, for journal_replay. */
+    /* If changed: one line of JSON, for journal_replay. */
     Buffer record;
     bool publish; /* publish to the caller with PUBLISH_ALL before the reply */
 } Outcome;
@@ -35,11 +35,11 @@ void outcome_free(Outcome *outcome);
 
 /* Applies a record to a world that has no service, on any thread, free of permissions, quotas and
  * limits on counts. It checks the record as it would a request, and clears `changes`. */
-bool journal_replay(World *world, const char *record, size_t length, RailError *error);
+bool journal_replay(World *world, const char *text, size_t length, RailError *error);
 
-/* The same, but gives new things the ids that were made up at first, which the record lists in
- * `made`. For a world that has strayed from the one that wrote it. */
-bool journal_replay_named(World *world, const char *record, size_t length, RailError *error);
+/* The same for a world whose trains are not where they were when the record was written. New things
+ * get the ids that were made up at first, and trains in the way are moved: see world_force. */
+bool journal_force(World *world, const char *text, size_t length, RailError *error);
 
 typedef enum {
     /* After every tick, and after edits and changes of the clock: what `every` lets through. It
@@ -56,6 +56,9 @@ typedef struct {
     void *context;
 } DeltaSink;
 
+/* Does the part of publishing that all of a world's subscribers share, so that it can be timed
+ * apart. subscriber_publish does it too if need be. */
+void subscriber_prepare(Subscriber *subscriber);
 /* False, with nothing sent, if the subscriber is lost. */
 bool subscriber_publish(Subscriber *subscriber, PublishMode mode, DeltaSink sink);
 /* Events that it has yet to be sent are no longer kept, so its connection must be closed. */

@@ -28,7 +28,7 @@ static void keep_reporting(void *argument) {
             ready_at = now + RETRY_PERIOD;
             if (told_ready) log_info("told Agones that the server is ready");
         }
-        if (now >= health_at) {
+        if (now >= health_at && !relay_is_stuck(agones->relay, now)) {
             health_at = now + (report(agones, "/health", &failing) ? HEALTH_PERIOD : RETRY_PERIOD);
         }
     }

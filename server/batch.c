@@ -18,7 +18,7 @@ static void clear_buffer(Buffer *buffer) {
 }
 
 void batch_clear(Batch *batch) {
-    parcel_free(&batch->parcel);
+    write_set_free(&batch->write_set);
     clear_buffer(&batch->output);
     batch->deliveries.count = 0;
     batch->addressed = batch->weight = 0;
@@ -26,7 +26,7 @@ void batch_clear(Batch *batch) {
 }
 
 void batch_destroy(Batch *batch) {
-    parcel_free(&batch->parcel);
+    write_set_free(&batch->write_set);
     buffer_free(&batch->output);
     ARRAY_FREE(&batch->deliveries);
     free(batch);

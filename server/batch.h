@@ -1,11 +1,11 @@
-/* What the tick thread did in one go: journal records, and the output that they caused. A batch
+/* What a tick thread did in one go: journal records, and the output that they caused. A batch
  * goes to the store and only then to the I/O thread, and batches stay in order. That alone gives
  * replies in order, deltas before replies, and nothing shown before it is stored. */
 #pragma once
 
 #include "core/base/array.h"
 #include "server/link.h"
-#include "server/store/parcel.h"
+#include "server/store/write_set.h"
 
 /* One client's share of a batch. */
 typedef struct {
@@ -15,13 +15,13 @@ typedef struct {
     size_t answered_cost; /* the sum of their Message.cost */
     double expires;       /* when its new token expires, or 0 */
     Farewell farewell;    /* close it after this output */
-    bool released;        /* the tick thread has forgotten the link */
-    bool in_doubt; /* part of its next reply may be stored already, so it cannot be retracted */
+    bool released;        /* the tick threads have forgotten the link */
+    bool in_doubt; /* no error could say what became of this, so if it is lost, close the client */
 } Delivery;
 
 typedef struct Batch {
-    Parcel parcel; /* for the store */
-    Buffer output; /* whole messages, each ended by a newline */
+    WriteSet write_set; /* for the store */
+    Buffer output;      /* whole messages, each ended by a newline */
     ARRAY(Delivery) deliveries;
     size_t addressed;   /* how much of the output belongs to a delivery */
     size_t weight;      /* what it adds to the bytes in transit */
@@ -32,11 +32,11 @@ typedef struct Batch {
 Delivery *batch_address(Batch *batch, Link *link);
 
 static inline bool batch_is_empty(const Batch *batch) {
-    return batch->deliveries.count == 0 && parcel_is_empty(&batch->parcel);
+    return batch->deliveries.count == 0 && write_set_is_empty(&batch->write_set);
 }
 
 static inline size_t batch_bytes(const Batch *batch) {
-    return batch->parcel.bytes + batch->parcel.recording.length + batch->output.length;
+    return batch->write_set.bytes + batch->write_set.recording.length + batch->output.length;
 }
 
 /* Keeps its memory for reuse, unless that is a great deal. */

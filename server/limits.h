@@ -6,6 +6,8 @@
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 
+enum { MAX_TICK_THREADS = 256 };
+
 #define MESSAGE_BYTES_LIMIT (16 * MIB)
 #define HTTP_HEAD_BYTES_LIMIT (16 * KIB)
 
@@ -18,6 +20,12 @@
 #define IN_FLIGHT_LIMIT 1024
 #define IN_FLIGHT_BYTES_LIMIT (4 * MIB)
 
+/* Parsed messages of all clients. Past it, each may still have one small message in flight. */
+#define PARSED_BYTES_LIMIT (320 * MIB)
+#define SMALL_MESSAGE_BYTES (1 * KIB)
+/* A longer one is parsed on another thread. */
+#define LARGE_MESSAGE_BYTES (64 * KIB)
+
 /* As a client's unsent output grows, its deltas are thinned, its requests wait, and it is closed.
  */
 #define UNSENT_BYTES_TO_THIN (1 * MIB)
@@ -27,5 +35,5 @@
 /* Input and output held for all clients. Past it, the client that holds the most is closed. */
 #define BUFFERED_BYTES_LIMIT (1024 * MIB)
 
-/* Output and journal records between the tick thread and the I/O thread. */
+/* Output and journal records between the tick threads and the I/O thread. */
 #define IN_TRANSIT_BYTES_LIMIT (16 * MIB)

@@ -1,4 +1,4 @@
-/* What the I/O thread and the tick thread both know of one client. */
+/* What the I/O thread and the tick threads both know of one client. */
 #pragma once
 
 #include <stdatomic.h>
@@ -18,11 +18,11 @@ typedef struct {
     bool streams; /* it can be sent notifications, as POST /rpc cannot */
 } Greeting;
 
-/* The I/O thread makes one, and frees it when the tick thread has released it. */
+/* The I/O thread makes one, and frees it when a tick thread has released it. */
 typedef struct {
     Greeting greeting;      /* never changes */
     Connection *connection; /* the I/O thread's; NULL once closed */
-    Peer *peer;             /* the tick thread's */
+    Peer *peer;             /* under the host's lock */
     atomic_size_t unsent;   /* bytes that the socket has not taken, as the I/O thread last saw */
 } Link;
 

@@ -26,7 +26,7 @@ static void append_time(Buffer *line) {
     buffer_printf(line, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
 }
 
-static void append_printable(Buffer *line, const char *text) {
+void log_append_printable(Buffer *line, const char *text) {
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
         length = utf8_sequence_length(text, left);
         if (length == 0 || utf8_control_code(text) >= 0) {
@@ -49,7 +49,7 @@ static void append_entry(Buffer *line, LogLevel level, const char *message) {
     } else {
         append_time(line);
         buffer_printf(line, " %-5s ", log_level_names[level]);
-        append_printable(line, message);
+        log_append_printable(line, message);
     }
     buffer_append_text(line, "\n");
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include <stddef.h>
+#include "core/base/buffer.h"
 
 typedef enum { LOG_ERROR, LOG_WARN, LOG_INFO, LOG_DEBUG } LogLevel;
 typedef enum { LOG_TEXT, LOG_JSON } LogFormat;
@@ -15,6 +15,8 @@ void log_configure(LogLevel most_detailed, LogFormat format);
 
 /* Escapes whatever could forge an entry or steer a terminal, so arguments may be clients' text. */
 void log_write(LogLevel level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The same escaping, for other output. */
+void log_append_printable(Buffer *line, const char *text);
 /* For memory_on_exhaustion. */
 void log_out_of_memory(size_t bytes);
 

@@ -6,6 +6,7 @@
 
 #include "core/base/limits.h"
 #include "protocol/suggest.h"
+#include "server/limits.h"
 #include "server/log.h"
 #include "server/net/origin.h"
 
@@ -33,6 +34,8 @@ static const Flag flags[] = {
     {"paused", FIELD(FLAG_SWITCH, paused), .summary = "worlds start paused; only step moves time"},
     {"tick-rate", "N", FIELD(FLAG_NUMBER, tick_rate), .fallback = "20", .min = 1,
      .max = MAX_TICK_RATE, .summary = "ticks per simulated second in new worlds"},
+    {"threads", "N", FIELD(FLAG_NUMBER, threads), .min = 1, .max = MAX_TICK_THREADS,
+     .summary = "threads that tick worlds (one for each core)"},
     {"load", "FILE", FIELD(FLAG_TEXT, load), .rival = "demo",
      .summary = "run a script if the default world is empty"},
     {"demo", FIELD(FLAG_SWITCH, demo), .rival = "load",
@@ -259,6 +262,7 @@ void options_print_help(FILE *out) {
           "Usage:\n"
           "  switchback [FLAGS]           serve\n"
           "  switchback health [FLAGS]    exit 0 if the server at --listen answers /healthz\n"
+          "  switchback check [FLAGS]     say which worlds in --data are sound, changing nothing\n"
           "  switchback replay FILE       rerun a --record file, and check its hashes\n\n"
           "Flags, with their defaults:\n",
           out);

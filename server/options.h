@@ -14,6 +14,7 @@ typedef struct {
     const char *data; /* NULL with --memory */
     bool memory, paused, demo;
     uint32_t tick_rate;
+    uint32_t threads; /* 0 for one to each core */
     const char *load, *record;
 
     const char *secret_file, *tls_cert, *tls_key;

@@ -2,18 +2,27 @@
 
 #include "core/base/memory.h"
 
-enum { SPARE_BATCHES = 4 };
+enum { SPARE_BATCHES = 8 };
 
 void relay_init(Relay *relay, uv_async_t *wake_io) {
     *relay = (Relay){.wake_io = wake_io};
     if (uv_mutex_init(&relay->lock) != 0 || uv_cond_init(&relay->has_mail) != 0) abort();
 }
 
+void relay_free_message(Relay *relay, Message *message) {
+    if (message == NULL) return;
+    size_t cost = message->cost;
+    message_free(message);
+    relay->parsed_bytes -= cost;
+}
+
+void relay_free_mail(Relay *relay, const Mail *mail) {
+    if (mail->kind == MAIL_MESSAGE) relay_free_message(relay, mail->message);
+    if (mail->kind == MAIL_CLOSED) free(mail->link);
+}
+
 void relay_free(Relay *relay) {
-    ARRAY_EACH (Mail, mail, &relay->inbox) {
-        if (mail->kind == MAIL_MESSAGE) message_free(mail->message);
-        if (mail->kind == MAIL_CLOSED) free(mail->link);
-    }
+    ARRAY_EACH (const Mail, mail, &relay->inbox) relay_free_mail(relay, mail);
     ARRAY_FREE(&relay->inbox);
     for (Batch *batch = relay->spares, *next; batch != NULL; batch = next) {
         next = batch->next;
@@ -23,7 +32,7 @@ void relay_free(Relay *relay) {
     uv_mutex_destroy(&relay->lock);
 }
 
-/* To the tick thread */
+/* To the tick threads */
 
 void relay_post(Relay *relay, Mailbag *bag) {
     if (bag->count == 0) return;
@@ -46,15 +55,20 @@ void relay_ask_to_stop(Relay *relay) {
     relay_nudge(relay);
 }
 
-void relay_wait(Relay *relay, Mailbag *bag, Nanos until) {
+void relay_wait(Relay *relay, Nanos until) {
     uv_mutex_lock(&relay->lock);
-    while (relay->inbox.count == 0 && !relay->nudged) {
+    while ((relay->inbox.count == 0 || relay->stop_wanted) && !relay->nudged) {
         Nanos now = steady_now();
         if (now >= until) break;
         uv_cond_timedwait(&relay->has_mail, &relay->lock,
                           (uint64_t)sooner(until - now, 60 * SECOND));
     }
     relay->nudged = false;
+    uv_mutex_unlock(&relay->lock);
+}
+
+void relay_take_mail(Relay *relay, Mailbag *bag) {
+    uv_mutex_lock(&relay->lock);
     Mailbag empty = *bag;
     *bag = relay->inbox;
     relay->inbox = empty;
@@ -109,6 +123,14 @@ void relay_recycle(Relay *relay, Batch *batch) {
     }
     uv_mutex_unlock(&relay->lock);
     if (!kept) batch_destroy(batch);
+}
+
+bool relay_is_stuck(const Relay *relay, Nanos now) {
+    for (int i = 0; i < MAX_TICK_THREADS; i++) {
+        Nanos since = relay->busy_since[i];
+        if (since != 0 && now - since >= STUCK_AFTER) return relay->stage == STAGE_RUNNING;
+    }
+    return false;
 }
 
 void relay_set_stage(Relay *relay, Stage stage) {

@@ -12,14 +12,18 @@
 
 static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP};
 
+/* How long a second signal leaves for an orderly stop: one that is under way, or one that it begins
+ * by cutting a drain short. */
+enum { GRACE_MILLISECONDS = 2000, GRACE_AFTER_DRAIN_MILLISECONDS = 10000 };
+
 typedef struct {
     const Options *options;
     uv_loop_t loop;
     uv_async_t wake;
     uv_signal_t signals[COUNT_OF(handled_signals)];
-    uv_timer_t drain;
+    uv_timer_t drain, last_resort;
     uv_thread_t tick_thread;
-    bool announced;
+    bool announced, draining_ended;
 
     Gate gate;
     Relay relay;
@@ -75,6 +79,7 @@ static void close_handles(Server *server) {
     net_close(&server->net);
     uv_close((uv_handle_t *)&server->wake, NULL);
     uv_close((uv_handle_t *)&server->drain, NULL);
+    uv_close((uv_handle_t *)&server->last_resort, NULL);
     /* Closing a signal's handle restores its default action, and a late one must not kill. */
     mask_signals(SIG_BLOCK);
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
@@ -94,11 +99,30 @@ static void on_wake(uv_async_t *wake) {
 }
 
 static void on_drained(uv_timer_t *timer) {
-    relay_ask_to_stop(&((Server *)timer->data)->relay);
+    Server *server = timer->data;
+    server->draining_ended = true;
+    relay_ask_to_stop(&server->relay);
 }
 
-/* A second signal cuts the drain short. */
+/* This is no worse than a crash: all that was acknowledged is on the disk. */
+static void give_up(uv_timer_t *timer) {
+    (void)timer;
+    log_error("a second signal came and the worlds are still not stored, so the server ends now");
+    _exit(EXIT_FAILURE);
+}
+
+static void limit_stopping(Server *server) {
+    bool under_way = server->draining_ended || server->options->drain_seconds == 0;
+    uint64_t grace = under_way ? GRACE_MILLISECONDS : GRACE_AFTER_DRAIN_MILLISECONDS;
+    if (!uv_is_active((uv_handle_t *)&server->last_resort) ||
+        uv_timer_get_due_in(&server->last_resort) > grace) {
+        uv_timer_start(&server->last_resort, give_up, grace, 0);
+    }
+}
+
+/* A second signal cuts the drain short, and ends a server that cannot stop. */
 static void begin_stopping(Server *server) {
+    if (server->net.draining) limit_stopping(server);
     bool at_once = server->net.draining || !server->announced;
     uint64_t seconds = at_once ? 0 : server->options->drain_seconds;
     if (seconds > 0) {
@@ -134,6 +158,7 @@ static void on_signal(uv_signal_t *handle, int number) {
 static void open_handles(Server *server) {
     uv_async_init(&server->loop, &server->wake, on_wake);
     uv_timer_init(&server->loop, &server->drain);
+    uv_timer_init(&server->loop, &server->last_resort);
     server->wake.data = server->drain.data = server;
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
@@ -168,12 +193,15 @@ static void fill_standard_streams(void) {
 int server_run(const Options *options) {
     fill_standard_streams();
     signal(SIGPIPE, SIG_IGN);
+    /* Large messages are parsed one at a time, and malloc keeps what each thread has freed. */
+    setenv("UV_THREADPOOL_SIZE", "1", 1);
     Server *server = memory_new(1, sizeof *server);
     server->options = server->net.options = server->host.options = options;
     server->net.gate = server->host.gate = &server->gate;
     server->net.relay = server->host.relay = &server->relay;
     if (uv_loop_init(&server->loop) != 0) abort();
     relay_init(&server->relay, &server->wake);
+    host_init(&server->host);
     open_handles(server);
 
     RailError error;
@@ -189,6 +217,7 @@ int server_run(const Options *options) {
 
     int status = server->relay.stage == STAGE_STOPPED ? EXIT_SUCCESS : EXIT_FAILURE;
     agones_stop(&server->agones);
+    host_free(&server->host);
     net_free(&server->net);
     relay_free(&server->relay);
     uv_loop_close(&server->loop);

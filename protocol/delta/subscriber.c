@@ -163,6 +163,10 @@ static void write_patch(Subscriber *subscriber, Parts *parts, bool due) {
     subscriber->movement_tick = parts->tick;
 }
 
+void subscriber_prepare(Subscriber *subscriber) {
+    if (subscriber->interest.detail != DETAIL_EVENTS) publisher_refresh(subscriber->publisher);
+}
+
 bool subscriber_publish(Subscriber *subscriber, PublishMode mode, DeltaSink sink) {
     if (subscriber_is_lost(subscriber)) return false;
     Publisher *publisher = subscriber->publisher;
@@ -174,7 +178,7 @@ bool subscriber_publish(Subscriber *subscriber, PublishMode mode, DeltaSink sink
                    .tick = world_tick(world_of(subscriber)),
                    .has_patch = interest->detail != DETAIL_EVENTS};
     bool due = mode == PUBLISH_ALL || subscriber->moved || is_movement_due(subscriber);
-    if (parts.has_patch) publisher_refresh(publisher);
+    subscriber_prepare(subscriber);
     write_header(subscriber, &parts);
     if (parts.has_patch) write_patch(subscriber, &parts, due);
     write_events(subscriber, &parts);

@@ -16,7 +16,9 @@ static const Schema hello_params = {
                                "The world to work in. A URL's ?world= changes the default."),
                      OPTIONAL("token", &text_schema, "An HS256 JWT."),
                      OPTIONAL("halt_on_error", &boolean_schema,
-                              "After one refusal, refuse every request until the next hello.")),
+                              "After one refusal, refuse every request until the next hello."),
+                     OPTIONAL("repair", &boolean_schema,
+                              "Enter the world even if it is set aside, to replace or remove it.")),
 };
 
 static const Schema hello_result = {
@@ -48,9 +50,11 @@ static const Schema create_world_params = {
 static const Schema world_schema = {
     .type = TYPE_OBJECT,
     .name = "WorldInfo",
-    .fields = FIELDS(REQUIRED("id", &id_schema, "Its name."), THE_TICK, TICK_RATE, PAUSED, SPEED,
-                     REQUIRED("tracks", &count_schema, "How many it has."),
-                     REQUIRED("trains", &count_schema, "How many it has.")),
+    .fields =
+        FIELDS(REQUIRED("id", &id_schema, "Its name."), THE_TICK, TICK_RATE, PAUSED, SPEED,
+               REQUIRED("tracks", &count_schema, "How many it has."),
+               REQUIRED("trains", &count_schema, "How many it has."),
+               OPTIONAL("damaged", &text_schema, "Why it would not load, if it is set aside.")),
 };
 
 const Method host_methods[] = {

@@ -61,6 +61,8 @@ struct Connection {
     Link *link;
     uint32_t in_flight;
     size_t in_flight_cost;
+    Parse *parse; /* its last message, if that is in flight but not yet parsed */
+    size_t unparsed_bytes;
     size_t largest_delivery; /* since output last ran dry; it does not count against the limit */
     double expires;          /* of its token: 0 while it has none, infinite if it needs none */
     size_t stranger_bytes;

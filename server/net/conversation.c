@@ -2,7 +2,7 @@
 #include "core/base/memory.h"
 #include "protocol/json/write.h"
 #include "server/log.h"
-#include "server/net/connection.h"
+#include "server/net/parsing.h"
 
 static const Goodbye goodbyes[] = {
     [FAREWELL_SHUTDOWN] = {"shutdown", "the server is stopping", 1001},
@@ -31,6 +31,7 @@ void conversation_open(Connection *connection, const Greeting *greeting) {
 
 void conversation_close(Connection *connection) {
     if (connection->link == NULL) return;
+    parsing_cancel(connection);
     post(connection, (Mail){.kind = MAIL_CLOSED});
     connection->link->connection = NULL;
     connection->link = NULL;
@@ -39,7 +40,8 @@ void conversation_close(Connection *connection) {
 bool conversation_must_wait(const Connection *connection) {
     /* A stranger's next message may be a large one that its `hello` will entitle it to. */
     uint32_t most = connection_is_stranger(connection) ? 1 : IN_FLIGHT_LIMIT;
-    return connection->in_flight >= most || connection->in_flight_cost >= IN_FLIGHT_BYTES_LIMIT ||
+    return connection->parse != NULL || connection->in_flight >= most ||
+           connection->in_flight_cost >= IN_FLIGHT_BYTES_LIMIT ||
            connection_unsent(connection) >= UNSENT_BYTES_TO_WAIT;
 }
 
@@ -49,12 +51,8 @@ size_t conversation_message_limit(const Connection *connection) {
 
 void conversation_post(Connection *connection, const char *bytes, size_t length) {
     if (connection->link == NULL) return;
-    Nanos started = steady_now();
-    Message *message = message_parse(bytes, length);
     connection->in_flight++;
-    connection->in_flight_cost += message->cost;
-    post(connection,
-         (Mail){.kind = MAIL_MESSAGE, .message = message, .parse_time = steady_now() - started});
+    parsing_take(connection, bytes, length);
 }
 
 void conversation_ask_for_metrics(Connection *connection) {
@@ -169,6 +167,7 @@ void connection_check_timeouts(Connection *connection, Nanos now, double date) {
 
 size_t connection_bytes_held(const Connection *connection) {
     const Transport *transport = connection->transport;
-    return connection->input.length + connection->in_flight_cost + connection_unsent(connection) +
+    return connection->input.length + connection->unparsed_bytes + connection->in_flight_cost +
+           connection_unsent(connection) +
            (transport->bytes_held != NULL ? transport->bytes_held(connection) : 0);
 }

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "server/log.h"
-#include "server/net/connection.h"
+#include "server/net/parsing.h"
 
 enum {
     BACKLOG = 4096,
@@ -99,6 +99,7 @@ static void close_own_handles(Net *net) {
 static void before_poll(uv_prepare_t *handle) {
     Net *net = handle->data;
     serve_pending(net);
+    parsing_advance(net);
     relay_post(net->relay, &net->outbox);
     if (net->pending_count > 0) {
         uv_idle_start(&net->keep_awake, stay_awake);
@@ -166,7 +167,8 @@ void net_deliver(Net *net) {
 void net_init(Net *net, uv_loop_t *loop) {
     TAILQ_INIT(&net->all);
     TAILQ_INIT(&net->pending);
-    net->close_all_at = NEVER;
+    TAILQ_INIT(&net->parse_queue);
+    net->close_all_at = net->parse_stalled_at = NEVER;
     uv_tcp_init(loop, &net->listener);
     uv_prepare_init(loop, &net->before_poll);
     uv_idle_init(loop, &net->keep_awake);

@@ -10,6 +10,7 @@
 #include "server/relay.h"
 
 typedef TAILQ_HEAD(Connections, Connection) Connections;
+typedef struct Parse Parse;
 
 typedef struct {
     const Options *options;
@@ -30,6 +31,9 @@ typedef struct {
     uint32_t count, pending_count, capacity;
     Nanos close_all_at; /* NEVER until net_close */
     Nanos warned_full_at;
+    TAILQ_HEAD(ParseQueue, Parse) parse_queue; /* see parsing.h */
+    bool parsing;
+    Nanos parse_stalled_at; /* since when the queue has waited for memory, or NEVER */
     Mailbag outbox;
     char read_space[64 * KIB];
 } Net;

@@ -64,7 +64,11 @@ static bool greet(Connection *connection, const HttpHead *head, Greeting *greeti
 
 static void serve_health(Connection *connection, const HttpHead *head) {
     (void)head;
-    http_respond_text(connection, 200, NULL, "ok");
+    if (relay_is_stuck(connection->net->relay, steady_now())) {
+        http_respond_text(connection, 503, NULL, "a tick thread is stuck");
+    } else {
+        http_respond_text(connection, 200, NULL, "ok");
+    }
 }
 
 static void serve_readiness(Connection *connection, const HttpHead *head) {
@@ -72,6 +76,8 @@ static void serve_readiness(Connection *connection, const HttpHead *head) {
     const Net *net = connection->net;
     if (net->draining || net->relay->stage != STAGE_RUNNING) {
         http_respond_text(connection, 503, NULL, net->draining ? "draining" : "loading");
+    } else if (net->relay->storage_failing) {
+        http_respond_text(connection, 503, NULL, "storage is failing");
     } else {
         http_respond_text(connection, 200, NULL, "ready");
     }

@@ -248,10 +248,15 @@ static uint64_t read_witness(const Folder *folder) {
     return whole ? strtoull(text, NULL, 10) : 0;
 }
 
+bool database_exists(const Folder *folder) {
+    return folder_has(folder, DATABASE_FILE) || folder_has(folder, LOG_FILE) ||
+           folder_has(folder, WITNESS_FILE);
+}
+
 static bool find_or_create(Database *database) {
     const Folder *folder = database->folder;
     if (folder_has(folder, DATABASE_FILE)) return check_header(database);
-    if (folder_has(folder, LOG_FILE) || folder_has(folder, WITNESS_FILE)) {
+    if (database_exists(folder)) {
         return database_damaged(database,
                                 DATABASE_FILE " is missing; to start afresh, empty the folder");
     }

@@ -13,6 +13,8 @@ enum { STORAGE_FORMAT = 2 };
 
 typedef struct Database Database;
 
+/* Whether the folder has any of its files. */
+bool database_exists(const Folder *folder);
 /* Creates it in an empty folder. Otherwise it writes nothing until the first commit. */
 Database *database_open(const Folder *folder, RailError *error);
 void database_close(Database *database);

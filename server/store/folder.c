@@ -74,6 +74,11 @@ bool folder_open(Folder *folder, const char *path, RailError *error) {
     *folder = (Folder){.path = path, .descriptor = -1};
     int fault = make_folders(path);
     if (fault) return folder_fail(folder, error, "cannot be created: %s", strerror(fault));
+    return folder_open_existing(folder, path, error);
+}
+
+bool folder_open_existing(Folder *folder, const char *path, RailError *error) {
+    folder->path = path;
     folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->descriptor < 0) {
         return folder_fail(folder, error, "cannot be opened: %s", strerror(errno));

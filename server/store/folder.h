@@ -13,6 +13,7 @@ typedef struct {
 
 /* Makes the folder if need be, and locks it. */
 bool folder_open(Folder *folder, const char *path, RailError *error);
+bool folder_open_existing(Folder *folder, const char *path, RailError *error);
 void folder_close(Folder *folder);
 
 /* `path` holds PATH_MAX bytes. */

@@ -5,6 +5,7 @@
 
 /* Half of the second that a crash may lose; the rest is for the disk. */
 #define TICK_STORING_INTERVAL (500 * MILLISECOND)
+#define HASHING_INTERVAL SECOND
 /* The replaying that a recovery may need, over all worlds. A world whose snapshots are costly gets
  * more than its share, so that they take about a tenth of its time. */
 #define REPLAY_BUDGET (3 * SECOND)
@@ -14,6 +15,10 @@ enum { WORK_PER_SNAPSHOT_TIME = 10 };
 #define PARSE_TIME_A_BYTE ((Nanos)20)
 enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48 };
 
+void logbook_free(Logbook *logbook) {
+    buffer_free(&logbook->journal);
+}
+
 void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took) {
     journal_append(&logbook->journal, world_tick(world), record->bytes, record->length);
     logbook->journal_bytes += record->length;
@@ -22,7 +27,7 @@ void logbook_add_command(Logbook *logbook, const World *world, const Buffer *rec
 
 /* Every world falls due at the same moments, so that they share one commit. */
 bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now) {
-    return world_tick(world) != logbook->standing.tick &&
+    return world_tick(world) != logbook->header.tick &&
            now / TICK_STORING_INTERVAL != logbook->written_at / TICK_STORING_INTERVAL;
 }
 
@@ -45,9 +50,14 @@ Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
 }
 
 WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now) {
-    logbook->standing.tick = world_tick(world);
+    logbook->header.tick = world_tick(world);
+    if (snapshot.length == 0 && logbook->replay_time > 0 &&
+        now - logbook->hashed_at >= HASHING_INTERVAL) {
+        journal_append_hash(&logbook->journal, world);
+        logbook->hashed_at = now;
+    }
     WorldWrite write = {
-        .standing = logbook->standing, .journal = logbook->journal, .snapshot = snapshot};
+        .header = logbook->header, .journal = logbook->journal, .snapshot = snapshot};
     if (snapshot.length > 0) {
         /* A small one may as well be part of the commit. */
         write.founding = logbook->founding || snapshot.length <= SNAPSHOT_CHUNK_BYTES;

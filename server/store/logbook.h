@@ -1,19 +1,19 @@
-/* What the tick thread knows of one world's storage: what has yet to be handed to the store, and
+/* What a tick thread knows of one world's storage: what has yet to be handed to the store, and
  * when a snapshot is worth taking. A zeroed one, given a clock, is ready. */
 #pragma once
 
 #include "core/world.h"
-#include "server/store/parcel.h"
+#include "server/store/write_set.h"
 #include "server/timing.h"
 
 /* As a `replay_time`: the next write takes a snapshot. */
 #define SNAPSHOT_NOW (NEVER / 2)
 
 typedef struct {
-    Standing standing; /* its tick is the last one handed over */
-    Buffer journal;    /* the commands since */
-    Nanos written_at;
-    bool due;      /* it is on the list to be written with this batch */
+    WorldHeader header; /* its tick is the last one handed over */
+    Buffer journal;     /* the commands since */
+    Nanos written_at, hashed_at;
+    bool due;      /* it is to be written before any more output goes */
     bool founding; /* what is stored is not this world, so it needs a whole snapshot */
 
     /* Since the last snapshot. */
@@ -22,12 +22,9 @@ typedef struct {
     /* Of the last snapshot. */
     Nanos snapshot_time;
     size_t snapshot_bytes;
-
-    /* Its clock is stopped because it must not change, and was or was not paused before. */
-    bool held, paused_before_hold;
-
-    Nanos hashing_paid_until; /* see keeper.c */
 } Logbook;
+
+void logbook_free(Logbook *logbook);
 
 void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took);
 /* Whether ticks have gone unstored for as long as they may. */

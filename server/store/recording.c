@@ -8,7 +8,7 @@
 #include "protocol/image.h"
 #include "protocol/json/base64.h"
 #include "protocol/json/write.h"
-#include "server/store/custody.h"
+#include "server/store/handover.h"
 
 enum { IMAGE_BYTES_A_LINE = 3 << 18 };
 

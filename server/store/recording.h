@@ -1,11 +1,11 @@
 /* The log that --record keeps and `switchback replay` reruns: JSON Lines, described in
- * docs/storage.md. Lines are made on the tick thread and written on the store thread. */
+ * docs/storage.md. Lines are made on the tick threads and written on the store thread. */
 #pragma once
 
 #include <stdio.h>
 
 #include "core/world.h"
-#include "server/store/standing.h"
+#include "server/store/world_header.h"
 
 enum { RECORDING_FORMAT = 1 };
 #define RECORDING_START "{\"recording\":"

@@ -1,22 +1,27 @@
-/* Brings worlds back from their snapshots and journals. It only reads. */
+/* Brings a world back from its snapshot and its journal. It only reads. */
 #pragma once
 
 #include "core/world.h"
 #include "server/store/tables.h"
 
+typedef enum {
+    RECOVERED_NOTHING, /* no such world is stored */
+    RECOVERED_WORLD,
+    RECOVERED_FAULTY, /* it has every command, but its journal did not replay as it first ran */
+    RECOVERED_DAMAGED,
+} RecoveryOutcome;
+
 typedef struct {
-    char id[MAX_ID_BYTES + 1];
-    World *world;
-    Standing standing;
+    RecoveryOutcome outcome;
+    RailError problem; /* if it is faulty or damaged */
+    World *world;      /* the caller's; NULL if it is damaged or not there */
+    WorldHeader header;
+    LoadReport load;
     size_t snapshot_bytes;
-    bool replayed; /* it is ahead of its snapshot */
-    /* It was stored by another version of the simulation, so its journal must not be added to. */
-    bool converted;
+    bool replayed;            /* it is ahead of its snapshot */
+    Buffer snapshot, journal; /* between the two steps */
 } Recovered;
 
-typedef ARRAY(Recovered) RecoveredWorlds;
-
-/* All of them, or none. The caller owns the worlds and the array. */
-bool recover_worlds(Database *database, const Folder *folder, RecoveredWorlds *worlds,
-                    RailError *error);
-void recovered_worlds_free(RecoveredWorlds *worlds);
+/* Call both. Only the first needs the database, and the second takes the time. */
+void recover_read(Database *database, const char *id, Recovered *recovered);
+void recover_rebuild(Recovered *recovered);

@@ -9,7 +9,7 @@
 #include "protocol/json/write.h"
 #include "protocol/service.h"
 #include "server/log.h"
-#include "server/store/custody.h"
+#include "server/store/handover.h"
 #include "server/store/journal.h"
 #include "server/store/recording.h"
 

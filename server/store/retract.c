@@ -33,14 +33,6 @@ static void retract_line(Buffer *out, JsonSlice line, const RailError *error) {
     }
 }
 
-static bool is_in_doubt(const Batch *batch, const Link *link) {
-    /* Those marks are made first. */
-    ARRAY_EACH (const Delivery, delivery, &batch->deliveries) {
-        if (!delivery->in_doubt || delivery->link == link) return delivery->in_doubt;
-    }
-    return false;
-}
-
 void retract_output(Batch *batch, const RailError *error) {
     Buffer out = {0};
     const char *next = batch->output.bytes;
@@ -53,7 +45,7 @@ void retract_output(Batch *batch, const RailError *error) {
             next += length;
             left -= length;
         }
-        if (is_in_doubt(batch, delivery->link)) {
+        if (delivery->in_doubt) {
             out.length = start;
             delivery->farewell = FAREWELL_STORAGE;
         }

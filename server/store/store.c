@@ -5,6 +5,7 @@
 
 #include "core/base/memory.h"
 #include "server/log.h"
+#include "server/store/losses.h"
 #include "server/store/recording.h"
 #include "server/store/retract.h"
 #include "server/store/writer.h"
@@ -19,7 +20,7 @@ struct Store {
     Relay *relay;
     uv_thread_t thread;
 
-    uv_mutex_t disk_lock; /* over the database, which the tick thread reads after a failure */
+    uv_mutex_t disk_lock; /* over the database, which tick threads read after a failure */
     Writer writer;        /* its database is NULL with no data folder */
     FILE *recording;
     Nanos chores_resume_at, probe_at;
@@ -30,6 +31,7 @@ struct Store {
     Nanos queued_at, taken_at; /* of the oldest batch in the queue, and in hand; else NEVER */
     bool finishing;
     StoreHealth health;
+    Losses losses;
     Buffer spare;
 };
 
@@ -42,7 +44,8 @@ void store_describe_outage(RailError *error) {
 
 static void set_failing(Store *store, const RailError *fault) {
     uv_mutex_lock(&store->lock);
-    store->health.failing = fault != NULL;
+    store->health.failing = store->relay->storage_failing = fault != NULL;
+    store->relay->storage_changes++;
     store->health.failures += fault != NULL;
     if (fault) store->health.fault = *fault;
     uv_mutex_unlock(&store->lock);
@@ -74,21 +77,41 @@ static void probe_again(Store *store) {
     set_failing(store, NULL);
 }
 
-static bool is_stale(const Store *store, const Batch *batch) {
-    return batch->parcel.failures != store->health.failures;
+/* Under the lock. */
+static bool is_spoilt(const Store *store, const WriteSet *set) {
+    return (set->depends_on_earlier && set->failures_before != store->health.failures) ||
+           losses_spoil(&store->losses, set);
+}
+
+/* Marks the batches that cannot stand, in order, since each loss spoils what follows it. */
+static void mark_lost(Store *store, Batch *batches, bool commit_failed) {
+    bool any = false;
+    uv_mutex_lock(&store->lock);
+    for (Batch *batch = batches; batch; batch = batch->next) {
+        WriteSet *set = &batch->write_set;
+        if (set->resumes && !commit_failed) losses_end(&store->losses, set->world);
+        if (set->lost) continue;
+        set->lost = (commit_failed && set->writes.count > 0) || is_spoilt(store, set);
+        if (set->lost) losses_add(&store->losses, set);
+        any |= set->lost;
+    }
+    store->relay->storage_changes += any;
+    uv_mutex_unlock(&store->lock);
+    if (any) relay_nudge(store->relay);
 }
 
 /* Returns the bytes that it wrote. */
 static size_t commit(Store *store, Batch *batches) {
     size_t writes = 0, bytes = 0;
+    mark_lost(store, batches, false);
     uv_mutex_lock(&store->disk_lock);
     for (Batch *batch = batches; batch; batch = batch->next) {
-        if (is_stale(store, batch)) continue;
-        ARRAY_EACH (WorldWrite, write, &batch->parcel.writes) {
+        if (batch->write_set.lost) continue;
+        ARRAY_EACH (WorldWrite, write, &batch->write_set.writes) {
             if (writes++ == 0) database_begin(store->writer.database);
             writer_apply(&store->writer, write);
         }
-        bytes += batch->parcel.bytes;
+        bytes += batch->write_set.bytes;
     }
     RailError fault, ignored;
     bool failed = writes > 0 && !database_commit(store->writer.database, &fault);
@@ -101,6 +124,7 @@ static size_t commit(Store *store, Batch *batches) {
               fault.message);
     writer_drop_snapshots(&store->writer);
     set_failing(store, &fault);
+    mark_lost(store, batches, true);
     return 0;
 }
 
@@ -142,14 +166,14 @@ static void record(Store *store, const Buffer *lines) {
 /* Store thread: the queue */
 
 static void deliver(Store *store, Batch *batch) {
-    if (is_stale(store, batch)) {
+    if (batch->write_set.lost) {
         RailError outage;
         store_describe_outage(&outage);
         retract_output(batch, &outage);
     } else {
-        record(store, &batch->parcel.recording);
+        record(store, &batch->write_set.recording);
     }
-    parcel_free(&batch->parcel);
+    write_set_free(&batch->write_set);
     relay_deliver(store->relay, batch);
 }
 
@@ -205,7 +229,7 @@ static void run_store(void *context) {
 void store_submit(Store *store, Batch *batch) {
     batch->next = NULL;
     uv_mutex_lock(&store->lock);
-    bool direct = parcel_is_empty(&batch->parcel) && !is_stale(store, batch) &&
+    bool direct = write_set_is_empty(&batch->write_set) && !is_spoilt(store, &batch->write_set) &&
                   store->first == NULL && store->taken_at == NEVER;
     if (!direct) {
         if (store->first == NULL) store->queued_at = steady_now();
@@ -244,12 +268,32 @@ StoreHealth store_health(Store *store) {
     return health;
 }
 
-bool store_recover(Store *store, RecoveredWorlds *worlds, RailError *error) {
+bool store_list_worlds(Store *store, WorldIds *ids, RailError *error) {
     if (store->writer.database == NULL) return true;
+    tables_list_worlds(store->writer.database, ids);
+    return database_finish_reading(store->writer.database, error);
+}
+
+void store_recover(Store *store, const char *id, Recovered *recovered) {
     uv_mutex_lock(&store->disk_lock);
-    bool recovered = recover_worlds(store->writer.database, &store->folder, worlds, error);
+    recover_read(store->writer.database, id, recovered);
     uv_mutex_unlock(&store->disk_lock);
-    return recovered;
+    recover_rebuild(recovered);
+}
+
+void store_list_losses(Store *store, WorldIds *ids) {
+    uv_mutex_lock(&store->lock);
+    ARRAY_EACH (const Loss, loss, &store->losses) {
+        if (!loss->claimed) ARRAY_PUSH(ids, text_new(loss->id));
+    }
+    uv_mutex_unlock(&store->lock);
+}
+
+bool store_claim_loss(Store *store, const char *id) {
+    uv_mutex_lock(&store->lock);
+    bool claimed = losses_claim(&store->losses, id);
+    uv_mutex_unlock(&store->lock);
+    return claimed;
 }
 
 Store *store_open(const char *data, const char *record_path, RailError *error) {
@@ -281,8 +325,10 @@ bool store_start(Store *store, Relay *relay, RailError *error) {
     if (store->record_path) store->recording = recording_open(store->record_path, error);
     if (store->record_path && store->recording == NULL) return false;
     store->relay = relay;
-    if (uv_thread_create(&store->thread, run_store, store) != 0) abort();
-    return true;
+    int status = uv_thread_create(&store->thread, run_store, store);
+    if (status == 0) return true;
+    store->relay = NULL;
+    return rail_fail(error, RAIL_UNAVAILABLE, "", "cannot start a thread: %s", uv_strerror(status));
 }
 
 static void end_thread(Store *store) {
@@ -297,6 +343,7 @@ void store_close(Store *store) {
     if (store == NULL) return;
     if (store->relay) end_thread(store);
     writer_free(&store->writer);
+    ARRAY_FREE(&store->losses);
     buffer_free(&store->spare);
     database_close(store->writer.database);
     folder_close(&store->folder);

@@ -1,8 +1,8 @@
-/* The store thread. It takes the tick thread's batches in order, commits their parcels together,
- * and only then passes their output on.
+/* The store thread. It takes the tick threads' batches in order, commits their writes together, and
+ * only then passes their output on.
  *
- * If a commit fails, that batch and all made before the tick thread learns of it are retracted. The
- * tick thread then goes back to what is stored, and changes nothing until the disk takes writes. */
+ * If a commit fails, the batches that it held are retracted, and their worlds must go back to what
+ * is stored: see losses.h. No world changes until the disk takes writes again. */
 #pragma once
 
 #include "server/relay.h"
@@ -15,10 +15,16 @@ Store *store_open(const char *data, const char *record, RailError *error);
 /* Commits and delivers all that was submitted, and ends the thread. Takes NULL too. */
 void store_close(Store *store);
 
-/* Tick thread */
+/* Tick threads */
 
-/* Reads every world: before store_start, or after a failure. It waits for the disk. */
-bool store_recover(Store *store, RecoveredWorlds *worlds, RailError *error);
+/* Before store_start. Free `ids` whatever the outcome. */
+bool store_list_worlds(Store *store, WorldIds *ids, RailError *error);
+/* Before store_start, or after claiming that world's loss. It waits for the disk. */
+void store_recover(Store *store, const char *id, Recovered *recovered);
+/* The worlds that have lost a write and do not know yet. */
+void store_list_losses(Store *store, WorldIds *ids);
+/* If true, the world must go back to what is stored, and its next batch say that it `resumes`. */
+bool store_claim_loss(Store *store, const char *id);
 /* Makes the first writes, and starts the thread. */
 bool store_start(Store *store, Relay *relay, RailError *error);
 /* Takes the batch. Never waits for the disk, so a slow one cannot hold up a tick. */
@@ -37,7 +43,7 @@ typedef struct {
     double lag_seconds; /* how long the oldest batch has waited */
 } StoreHealth;
 
-/* Any thread. The relay is nudged when `failures` or `failing` changes. */
+/* Any thread. A change in `failing`, or a loss, also raises the relay's `storage_changes`. */
 StoreHealth store_health(Store *store);
 /* What clients are told, which leaves out the folder's name. */
 void store_describe_outage(RailError *error);

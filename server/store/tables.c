@@ -25,10 +25,15 @@ static void code_extent(Extent *extent, Codec *codec) {
     codec_u64(codec, "end", &extent->end, INT64_MAX);
 }
 
-static void code_head(Head *head, Codec *codec) {
-    standing_code(&head->standing, codec);
-    code_extent(&head->snapshot, codec);
-    code_extent(&head->journal, codec);
+static void code_row(WorldRow *stored, Codec *codec) {
+    world_header_code(&stored->header, codec);
+    code_extent(&stored->snapshot, codec);
+    code_extent(&stored->journal, codec);
+}
+
+void world_ids_free(WorldIds *ids) {
+    ARRAY_EACH (Text *, id, ids) text_release(*id);
+    ARRAY_FREE(ids);
 }
 
 void tables_list_worlds(Database *database, WorldIds *ids) {
@@ -39,24 +44,38 @@ void tables_list_worlds(Database *database, WorldIds *ids) {
     }
 }
 
-bool tables_get_head(Database *database, const char *id, Head *head) {
-    sqlite3_stmt *row =
-        database_query(database, "SELECT head, checksum FROM worlds WHERE id = ?", "t", id);
-    if (row == NULL) return false;
+/* NULL, or what is wrong with it. */
+static const char *decode_row(sqlite3_stmt *row, const char *id, WorldRow *stored) {
     Codec codec = {.input = sqlite3_column_blob(row, 0)};
     codec.remaining = (size_t)sqlite3_column_bytes(row, 0);
     codec_require(&codec, head_checksum(id, codec.input, codec.remaining) == column_number(row, 1),
                   "checksum");
-    *head = (Head){0};
-    code_head(head, &codec);
-    return codec_require(&codec, codec.remaining == 0, "length") ||
-           database_damaged(database, "the head of world \"%.64s\" has a wrong %s", id,
-                            codec.fault);
+    *stored = (WorldRow){0};
+    code_row(stored, &codec);
+    codec_require(&codec, codec.remaining == 0, "length");
+    return codec.fault;
 }
 
-void tables_put_head(Database *database, const char *id, Head head) {
+static sqlite3_stmt *find_row(Database *database, const char *id) {
+    return database_query(database, "SELECT head, checksum FROM worlds WHERE id = ?", "t", id);
+}
+
+bool tables_get_world(Database *database, const char *id, WorldRow *stored) {
+    sqlite3_stmt *row = find_row(database, id);
+    if (row == NULL) return false;
+    const char *fault = decode_row(row, id, stored);
+    return fault == NULL ||
+           database_damaged(database, "the header of world \"%.64s\" has a wrong %s", id, fault);
+}
+
+bool tables_get_sound_world(Database *database, const char *id, WorldRow *stored) {
+    sqlite3_stmt *row = find_row(database, id);
+    return row != NULL && decode_row(row, id, stored) == NULL;
+}
+
+void tables_put_world(Database *database, const char *id, WorldRow stored) {
     Buffer bytes = {0};
-    code_head(&head, &(Codec){.output = &bytes});
+    code_row(&stored, &(Codec){.output = &bytes});
     database_query(database,
                    "INSERT INTO worlds VALUES (?1, ?2, ?3) "
                    "ON CONFLICT (id) DO UPDATE SET head = ?2, checksum = ?3",
@@ -64,7 +83,7 @@ void tables_put_head(Database *database, const char *id, Head head) {
     buffer_free(&bytes);
 }
 
-void tables_delete_head(Database *database, const char *id) {
+void tables_delete_world(Database *database, const char *id) {
     database_query(database, "DELETE FROM worlds WHERE id = ?", "t", id);
 }
 

@@ -1,11 +1,11 @@
-/* The rows of the database. A snapshot or a journal is a series of chunks, and a world's head says
+/* The rows of the database. A snapshot or a journal is a series of chunks, and a world's row says
  * which chunks are its own. Every row has a checksum that covers its key. Failures stick to the
  * database. docs/storage.md describes the format. */
 #pragma once
 
 #include "core/base/array.h"
 #include "server/store/database.h"
-#include "server/store/standing.h"
+#include "server/store/world_header.h"
 
 enum { SNAPSHOT_CHUNK_BYTES = 1 << 20 };
 
@@ -15,18 +15,22 @@ typedef struct {
 } Extent;
 
 typedef struct {
-    Standing standing;
+    WorldHeader header;
     Extent snapshot, journal;
-} Head;
+} WorldRow;
 
 typedef ARRAY(Text *) WorldIds;
+
+void world_ids_free(WorldIds *ids);
 
 /* In the order of their creation. */
 void tables_list_worlds(Database *database, WorldIds *ids);
 /* False if there is no such world, or after a failure. */
-bool tables_get_head(Database *database, const char *id, Head *head);
-void tables_put_head(Database *database, const char *id, Head head);
-void tables_delete_head(Database *database, const char *id);
+bool tables_get_world(Database *database, const char *id, WorldRow *stored);
+/* The same, but a damaged row counts as none, and fails nothing. */
+bool tables_get_sound_world(Database *database, const char *id, WorldRow *stored);
+void tables_put_world(Database *database, const char *id, WorldRow stored);
+void tables_delete_world(Database *database, const char *id);
 
 /* An empty extent, of a series that has never been used. */
 Extent tables_new_series(Database *database);

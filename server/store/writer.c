@@ -19,19 +19,19 @@ static void forget_world(Writer *writer, const char *id) {
     for (uint32_t i = writer->pending.count; i-- > 0;) {
         if (strcmp(writer->pending.items[i].id, id) == 0) drop_snapshot(writer, i);
     }
-    Head head;
-    if (!tables_get_head(writer->database, id, &head)) return;
-    tables_discard(writer->database, head.snapshot.series, WHOLE_SERIES);
-    tables_discard(writer->database, head.journal.series, WHOLE_SERIES);
+    WorldRow stored;
+    if (!tables_get_sound_world(writer->database, id, &stored)) return;
+    tables_discard(writer->database, stored.snapshot.series, WHOLE_SERIES);
+    tables_discard(writer->database, stored.journal.series, WHOLE_SERIES);
     writer->swept = false;
 }
 
 static void found_world(Writer *writer, const WorldWrite *write) {
-    Head head = {.standing = write->standing};
-    head.snapshot = tables_new_series(writer->database);
-    head.journal = tables_new_series(writer->database);
-    while (write_next_chunk(writer->database, &write->snapshot, &head.snapshot)) continue;
-    tables_put_head(writer->database, write->id, head);
+    WorldRow stored = {.header = write->header};
+    stored.snapshot = tables_new_series(writer->database);
+    stored.journal = tables_new_series(writer->database);
+    while (write_next_chunk(writer->database, &write->snapshot, &stored.snapshot)) continue;
+    tables_put_world(writer->database, write->id, stored);
 }
 
 /* It takes the place of one that has not been begun, so a slow disk cannot make them pile up. */
@@ -48,27 +48,27 @@ static void queue_snapshot(Writer *writer, WorldWrite *write, Extent journal) {
     ARRAY_PUSH(&writer->pending, snapshot);
 }
 
-static bool need_head(Database *database, const char *id, Head *head) {
-    return tables_get_head(database, id, head) ||
+static bool need_row(Database *database, const char *id, WorldRow *stored) {
+    return tables_get_world(database, id, stored) ||
            database_damaged(database, "world \"%s\" is missing", id);
 }
 
 static void continue_world(Writer *writer, WorldWrite *write) {
-    Head head;
-    if (!need_head(writer->database, write->id, &head)) return;
-    head.standing = write->standing;
+    WorldRow stored;
+    if (!need_row(writer->database, write->id, &stored)) return;
+    stored.header = write->header;
     if (write->journal.length > 0) {
-        tables_append_chunk(writer->database, &head.journal, write->journal.bytes,
+        tables_append_chunk(writer->database, &stored.journal, write->journal.bytes,
                             write->journal.length);
     }
-    tables_put_head(writer->database, write->id, head);
-    if (write->snapshot.length > 0) queue_snapshot(writer, write, head.journal);
+    tables_put_world(writer->database, write->id, stored);
+    if (write->snapshot.length > 0) queue_snapshot(writer, write, stored.journal);
 }
 
 void writer_apply(Writer *writer, WorldWrite *write) {
     if (write->removed || write->founding) forget_world(writer, write->id);
     if (write->removed) {
-        tables_delete_head(writer->database, write->id);
+        tables_delete_world(writer->database, write->id);
     } else if (write->founding) {
         found_world(writer, write);
     } else {
@@ -81,14 +81,14 @@ void writer_drop_snapshots(Writer *writer) {
 }
 
 static void adopt_snapshot(Database *database, const PendingSnapshot *snapshot) {
-    Head head;
-    if (!need_head(database, snapshot->id, &head)) return;
+    WorldRow stored;
+    if (!need_row(database, snapshot->id, &stored)) return;
     tables_discard(database, snapshot->written.series, 0);
-    tables_discard(database, head.snapshot.series, WHOLE_SERIES);
-    tables_discard(database, head.journal.series, snapshot->journal.end);
-    head.snapshot = snapshot->written;
-    head.journal.first = snapshot->journal.end;
-    tables_put_head(database, snapshot->id, head);
+    tables_discard(database, stored.snapshot.series, WHOLE_SERIES);
+    tables_discard(database, stored.journal.series, snapshot->journal.end);
+    stored.snapshot = snapshot->written;
+    stored.journal.first = snapshot->journal.end;
+    tables_put_world(database, snapshot->id, stored);
 }
 
 /* Until it is whole it counts as garbage, so a crash leaves nothing behind for good. */

@@ -2,8 +2,8 @@
  * what they replace is deleted, a little at a time between commits. Store thread only. */
 #pragma once
 
-#include "server/store/parcel.h"
 #include "server/store/tables.h"
+#include "server/store/write_set.h"
 
 typedef struct {
     char id[MAX_ID_BYTES + 1];

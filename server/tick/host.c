@@ -1,95 +1,163 @@
 #include "server/tick/host.h"
 
 #include "server/log.h"
+#include "server/tick/journalling.h"
 #include "server/tick/loader.h"
+#include "server/tick/peers.h"
+#include "server/tick/recorder.h"
+#include "server/tick/recovery.h"
 
-#define ROUND_TIME (2 * MILLISECOND)
-#define SHORTEST_TURN (200 * MICROSECOND)
-#define LONGEST_TURN (10 * MILLISECOND)
+/* Choosing what to do next. All of this is under the lock. */
 
-/* Turns */
-
-/* When one world's ticks are long, the others' turns grow too, so that they keep their share. */
-void host_begin_turn(Host *host, uint32_t contenders) {
-    Nanos share = later(ROUND_TIME / (contenders > 0 ? contenders : 1), SHORTEST_TURN);
-    Nanos overrun = sooner(later(host->longest_overrun, host->last_overrun), LONGEST_TURN);
-    host->turn_ends = host_look_at_clock(host) + later(share, overrun);
-}
-
-bool host_turn_is_over(Host *host) {
-    Nanos overrun = host_look_at_clock(host) - host->turn_ends;
-    host->longest_overrun = later(host->longest_overrun, overrun);
-    return overrun >= 0;
-}
-
-/* Rounds */
-
-/* Returns when there will next be something to do. */
-static Nanos run_round(Host *host, Mailbag *bag) {
-    host->last_overrun = host->longest_overrun;
-    host->longest_overrun = 0;
-    Nanos started = host_look_at_clock(host);
-    ARRAY_EACH (Mail, mail, bag) peers_take_mail(host, mail);
-    bag->count = 0;
-
-    Nanos wake = peers_serve(host);
-    keeper_flush(host);
-    if (!host->stopping) wake = sooner(wake, worlds_run(host));
-    keeper_flush(host);
-    host->metrics.busy_time += host_look_at_clock(host) - started;
-    return wake;
+void host_wake_worlds(Host *host, Nanos now) {
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all)
+        agenda_wake(&host->agenda, &(*hosted)->room, now);
 }
 
 /* Whatever was posted before the request to stop is still answered. */
-static bool serve(Host *host, RailError *error) {
-    Mailbag bag = {0};
-    bool sound = true;
-    Nanos now = host_look_at_clock(host);
-    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) clock_restart(&(*hosted)->clock, now);
-    for (Nanos wake = 0; !host->stopping || host->peers.waiting_count > 0;) {
-        host->stopping = host->relay->stop_wanted || !sound;
-        relay_wait(host->relay, &bag, host->stopping ? 0 : wake);
-        sound = sound && keeper_check(host, error);
-        host->stopping |= !sound;
-        wake = run_round(host, &bag);
+static void sort_mail(Host *host, Nanos now) {
+    bool stop_wanted = host->relay->stop_wanted;
+    relay_take_mail(host->relay, &host->mail);
+    ARRAY_EACH (const Mail, mail, &host->mail) {
+        if (mail->kind == MAIL_OPENED) mail->link->peer = peer_create(host, mail->link);
+        peer_post(host, mail->link->peer, *mail, now);
     }
-    ARRAY_FREE(&bag);
-    keeper_stop(host);
-    return sound;
+    host->mail.count = 0;
+    if (!stop_wanted) return;
+    host->stopping = true;
+    host_wake_worlds(host, now);
+    agenda_wake(&host->agenda, &host->lobby, now);
+}
+
+static void follow_storage(Host *host, Nanos now) {
+    uint64_t changes = host->relay->storage_changes;
+    if (changes == host->storage_changes) return;
+    host->storage_changes = changes;
+    recovery_reopen_removed(host, now);
+    host_wake_worlds(host, now);
+}
+
+static void work(void *argument);
+
+/* One world needs one thread. With more, there is one for each world and one for the lobby. */
+static void hire_workers(Host *host) {
+    uint32_t worlds = host->worlds.all.count, wanted = worlds > 1 ? worlds + 1 : 1;
+    while (host->workers.count < wanted && host->workers.count < host->most_workers) {
+        Worker *worker = worker_create(host, host->workers.count);
+        int status = uv_thread_create(&worker->thread, work, worker);
+        if (status == 0) {
+            ARRAY_PUSH(&host->workers, worker);
+            continue;
+        }
+        worker_destroy(worker);
+        host->most_workers = host->workers.count;
+        log_warn("cannot start more than %u tick threads: %s", host->most_workers,
+                 uv_strerror(status));
+    }
+}
+
+/* The tick threads */
+
+/* Waits for a room that is due. False when the server has stopped. */
+static bool find_work(Worker *worker) {
+    Host *host = worker->host;
+    for (;;) {
+        Nanos now = worker_look_at_clock(worker);
+        uv_mutex_lock(&host->lock);
+        if (!host->stopping) sort_mail(host, now);
+        if (!host->stopping) hire_workers(host);
+        follow_storage(host, now);
+        bool found = worker_take_room(worker);
+        Nanos next = agenda_next(&host->agenda);
+        bool stopped = host->stopping && next == NEVER && host->agenda.held_count == 0;
+        /* Another thread must then watch the agenda, or learn that all is done. */
+        bool pass_on = host->workers.count > 1 && (stopped || (found && next != NEVER));
+        uv_mutex_unlock(&host->lock);
+        if (pass_on) relay_nudge(host->relay);
+        if (found || stopped) return found;
+        relay_wait(host->relay, next);
+    }
+}
+
+static void work(void *argument) {
+    Worker *worker = argument;
+    while (find_work(worker)) worker_take_turn(worker);
 }
 
 /* Starting and stopping */
 
-static bool start(Host *host, RailError *error) {
-    const Options *options = host->options;
-    host->players.requests_a_minute = options->player_rate;
-    if (!keeper_open(host, error)) return false;
-    host_look_at_clock(host);
-    if (worlds_find(&host->worlds, DEFAULT_WORLD) == NULL) {
-        worlds_add(host, DEFAULT_WORLD, world_create(options->tick_rate, 0), options->paused);
+/* What was done while loading, such as --load, goes in one commit: all of it, or none. */
+static bool store_start_up(Worker *worker, RailError *error) {
+    Host *host = worker->host;
+    if (!store_start(host->store, host->relay, error)) return false;
+    host->serving = true;
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) {
+        recorder_add_world(worker, *hosted);
+        journalling_write(worker, *hosted);
     }
-    return load_first_script(host, error) && keeper_start(host, error) &&
+    worker_flush(worker);
+    store_drain(host->store);
+    StoreHealth health = store_health(host->store);
+    if (health.failures > 0) *error = health.fault;
+    return health.failures == 0;
+}
+
+static bool start(Worker *worker, RailError *error) {
+    Host *host = worker->host;
+    const Options *options = host->options;
+    host->store = store_open(options->data, options->record, error);
+    if (host->store == NULL || !recovery_load_worlds(worker, error)) return false;
+    if (worlds_find(&host->worlds, DEFAULT_WORLD) == NULL) {
+        World *empty = world_create(options->tick_rate, 0);
+        journalling_note_world(worker, worlds_add(host, DEFAULT_WORLD, empty, options->paused));
+    }
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) hosted_summarize(*hosted);
+    return load_first_script(worker, error) && store_start_up(worker, error) &&
            gate_settle_secret(host->gate, options->data, error);
+}
+
+static void serve(Worker *first) {
+    Host *host = first->host;
+    Nanos now = worker_look_at_clock(first);
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) clock_restart(&(*hosted)->clock, now);
+    host_wake_worlds(host, now);
+    relay_set_stage(host->relay, STAGE_RUNNING);
+    work(first);
+    for (uint32_t i = 1; i < host->workers.count; i++)
+        uv_thread_join(&host->workers.items[i]->thread);
 }
 
 void host_run(void *argument) {
     Host *host = argument;
-    host->batch = relay_new_batch(host->relay);
-    peers_init(&host->peers);
+    Worker *first = worker_create(host, 0);
+    ARRAY_PUSH(&host->workers, first);
 
     RailError error;
-    bool sound = start(host, &error), interrupted = !sound && host->relay->stop_wanted;
-    if (sound) {
-        relay_set_stage(host->relay, STAGE_RUNNING);
-        sound = serve(host, &error);
-    }
+    bool sound = start(first, &error), interrupted = !sound && host->relay->stop_wanted;
+    if (sound) serve(first);
     if (!sound && !interrupted) log_error("%s", error.message);
-
-    keeper_close(&host->keeper);
-    peers_free(host);
-    worlds_free(&host->worlds);
-    players_free(&host->players);
-    outcome_free(&host->outcome);
-    batch_destroy(host->batch);
+    store_close(host->store);
     relay_set_stage(host->relay, sound || interrupted ? STAGE_STOPPED : STAGE_FAILED);
+}
+
+void host_init(Host *host) {
+    uint32_t threads = host->options->threads;
+    if (threads == 0) threads = uv_available_parallelism();
+    host->most_workers = threads < MAX_TICK_THREADS ? threads : MAX_TICK_THREADS;
+    if (uv_mutex_init(&host->lock) != 0) abort();
+    players_init(&host->players, host->options->player_rate);
+    room_init(&host->lobby, NULL);
+}
+
+void host_free(Host *host) {
+    peers_free(host, &host->lobby);
+    room_free(&host->lobby);
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) peers_free(host, &(*hosted)->room);
+    worlds_free(&host->worlds);
+    ARRAY_EACH (Worker *, worker, &host->workers) worker_destroy(*worker);
+    ARRAY_FREE(&host->workers);
+    ARRAY_FREE(&host->agenda.heap);
+    ARRAY_FREE(&host->mail);
+    players_free(&host->players);
+    uv_mutex_destroy(&host->lock);
 }

@@ -1,57 +1,55 @@
-/* The tick thread. It owns every world and every client's session, and all in this folder is its
- * alone. It gives each client with requests a short turn, then each world that is due, and so on.
- */
+/* What the tick threads share. Each takes a room that is due, gives it a turn, and puts it back. A
+ * turn runs without the lock, and touches only its own room, world and clients. */
 #pragma once
 
-#include "protocol/service.h"
 #include "server/gate.h"
-#include "server/limits.h"
-#include "server/relay.h"
-#include "server/tick/metrics.h"
-#include "server/tick/peers.h"
+#include "server/store/store.h"
+#include "server/tick/players.h"
+#include "server/tick/worker.h"
 #include "server/tick/worlds.h"
 
 struct Host {
+    /* These are settled before a second tick thread starts. */
     const Options *options;
     Gate *gate;
     Relay *relay;
+    Store *store;
+    bool serving; /* false while the worlds load: no time passes, and nothing is stored */
 
+    Players players;      /* has a lock of its own */
+    atomic_bool stopping; /* every request is refused */
+
+    uv_mutex_t lock; /* over all below, and taken before the store's or the relay's */
     Worlds worlds;
-    Peers peers;
-    Players players;
+    Room lobby;
+    Agenda agenda;
     Metrics metrics;
-    Keeper keeper;
-
-    Batch *batch;    /* the one being filled */
-    Outcome outcome; /* of the request being run */
-    bool stopping;   /* every request is refused */
-
-    Nanos now;             /* as host_look_at_clock last saw it */
-    Nanos turn_ends;       /* for the client or world that is being served */
-    Nanos longest_overrun; /* of a turn, in this round and the last */
-    Nanos last_overrun;
+    Mailbag mail;
+    uint64_t storage_changes; /* of the relay's, that the worlds have been woken for */
+    ARRAY(Worker *) workers;
+    uint32_t most_workers;
 };
 
-/* The thread's body, whose argument is a Host that has its options, gate and relay. It loads the
- * worlds, runs until the relay asks it to stop, and reports each stage to the relay. */
+/* For a Host that has its options, gate and relay. */
+void host_init(Host *host);
+/* The first tick thread's body, whose argument is the Host. It loads the worlds, runs them with the
+ * other threads until the relay asks it to stop, and reports each stage to the relay. */
 void host_run(void *argument);
+/* After that thread and the I/O thread's loop have ended. */
+void host_free(Host *host);
 
-static inline Nanos host_look_at_clock(Host *host) {
-    return host->now = steady_now();
-}
-
-/* `contenders` is how many want a turn in this round. A turn cannot be cut short in the middle of a
- * tick or a request, so work must ask host_turn_is_over between those. */
-void host_begin_turn(Host *host, uint32_t contenders);
-bool host_turn_is_over(Host *host);
+/* Under the lock. */
+void host_wake_worlds(Host *host, Nanos now);
 
 /* Too much is on its way to the disk or the sockets, so nothing that adds to it should start. */
-static inline bool host_is_congested(const Host *host) {
+static inline bool worker_is_congested(const Worker *worker) {
+    const Host *host = worker->host;
     return !host->stopping &&
-           host->relay->in_transit + batch_bytes(host->batch) > IN_TRANSIT_BYTES_LIMIT;
+           host->relay->in_transit + batch_bytes(worker->batch) > IN_TRANSIT_BYTES_LIMIT;
 }
 
-/* Nothing wakes the thread when output drains, so whatever waits for that looks again this often.
- */
+/* Nothing wakes a room when output drains, or when another room has done what it was asked, so
+ * whatever waits for those looks again this often. */
 #define CONGESTION_RETRY MILLISECOND
 #define SLOW_READER_RETRY (20 * MILLISECOND)
+#define OTHER_ROOM_RETRY (200 * MICROSECOND)

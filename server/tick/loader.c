@@ -6,7 +6,7 @@
 #include "protocol/script/script.h"
 #include "server/assets.h"
 #include "server/log.h"
-#include "server/tick/host.h"
+#include "server/tick/peers.h"
 
 #define DEMO_PATH "examples/demo.jsonl"
 #define SCRIPT_BYTES_LIMIT (1024 * MIB)
@@ -45,15 +45,23 @@ static bool write_request(Buffer *request, JsonSlice line, const cJSON *json, Ra
     return true;
 }
 
-static bool run_request(Host *host, Peer *peer, const Buffer *request, RailError *error) {
-    Message *message = message_parse(request->bytes, request->length);
-    do {
+/* No other thread runs yet, so this one gives every room its turn. */
+static void post_and_run(Worker *worker, Peer *peer, Mail mail) {
+    Host *host = worker->host;
+    peer_post(host, peer, mail, worker_look_at_clock(worker));
+    while (agenda_next(&host->agenda) != NEVER) {
         host->stopping = host->relay->stop_wanted;
-        host_begin_turn(host, 1);
-    } while (!peer_run_request(host, peer, &message->requests[0]));
-    message_free(message);
-    if (!host->outcome.ok) *error = host->outcome.failure.error;
-    return host->outcome.ok;
+        worker_look_at_clock(worker);
+        if (worker_take_room(worker)) worker_take_turn(worker);
+    }
+}
+
+static bool run_request(Worker *worker, Peer *peer, const Buffer *request, RailError *error) {
+    Message *message = message_parse(request->bytes, request->length);
+    worker->host->relay->parsed_bytes += message->cost;
+    post_and_run(worker, peer, (Mail){.kind = MAIL_MESSAGE, .message = message});
+    if (!worker->outcome.ok) *error = worker->outcome.failure.error;
+    return worker->outcome.ok;
 }
 
 static bool calls(const cJSON *json, const char *method) {
@@ -61,7 +69,7 @@ static bool calls(const cJSON *json, const char *method) {
     return called != NULL && strcmp(called, method) == 0;
 }
 
-static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
+static bool run_line(Worker *worker, Peer *peer, JsonSlice line, RailError *error) {
     if (line.length > MESSAGE_BYTES_LIMIT)
         return refuse(error, "the line is over the limit of 16 MiB");
     JsonFault fault;
@@ -71,7 +79,7 @@ static bool run_line(Host *host, Peer *peer, JsonSlice line, RailError *error) {
     Buffer request = {0};
     /* A script that was written for a connection may subscribe, but here nobody listens. */
     bool ran = write_request(&request, line, json, error) &&
-               (calls(json, "subscribe") || run_request(host, peer, &request, error));
+               (calls(json, "subscribe") || run_request(worker, peer, &request, error));
     buffer_free(&request);
     cJSON_Delete(json);
     return ran;
@@ -103,32 +111,32 @@ static bool has_run_before(const Worlds *worlds, const char *name, const Buffer 
     return false;
 }
 
-static bool play(Host *host, const char *name, Buffer *text, RailError *error) {
+static bool play(Worker *worker, const char *name, Buffer *text, RailError *error) {
     RailError cause;
     uint32_t line_number = 0, count = 0;
     bool good = script_prepare(text, &line_number, &cause);
-    if (good && has_run_before(&host->worlds, name, text)) return true;
+    if (good && has_run_before(&worker->host->worlds, name, text)) return true;
     if (good) {
-        Peer *peer = peer_create(host, NULL, DEFAULT_WORLD);
+        Peer *peer = peer_create(worker->host, NULL);
         ScriptReader reader = script_reader(text);
         for (JsonSlice line; good && script_next(&reader, &line.bytes, &line.length); count++) {
-            good = run_line(host, peer, line, &cause);
+            good = run_line(worker, peer, line, &cause);
         }
         line_number = reader.line;
-        peer_destroy(host, peer);
+        post_and_run(worker, peer, (Mail){.kind = MAIL_CLOSED});
     }
     if (!good) return refuse(error, "%s:%u: %s", name, line_number, cause.message);
     log_info("ran %u commands from %s", count, name);
     return true;
 }
 
-bool load_first_script(Host *host, RailError *error) {
-    const Options *options = host->options;
+bool load_first_script(Worker *worker, RailError *error) {
+    const Options *options = worker->host->options;
     if (options->load == NULL && !options->demo) return true;
     const char *name = options->demo ? "the demo" : options->load;
     /* Stops and trains need track, so a world with none is empty, unless a move is filling it. */
-    const HostedWorld *hosted = worlds_find(&host->worlds, DEFAULT_WORLD);
-    if (hosted_track_count(hosted) > 0 || hosted->logbook.held) {
+    const HostedWorld *hosted = worlds_find(&worker->host->worlds, DEFAULT_WORLD);
+    if (hosted->summary.tracks > 0 || hosted->frozen) {
         log_info("the default world is not empty, so %s is not run", name);
         return true;
     }
@@ -138,7 +146,7 @@ bool load_first_script(Host *host, RailError *error) {
         buffer_append(&text, demo->bytes, demo->length);
     }
     bool loaded =
-        (options->demo || read_file(name, &text, error)) && play(host, name, &text, error);
+        (options->demo || read_file(name, &text, error)) && play(worker, name, &text, error);
     buffer_free(&text);
     return loaded;
 }

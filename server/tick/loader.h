@@ -3,8 +3,8 @@
 
 #include "core/base/error.h"
 
-typedef struct Host Host;
+typedef struct Worker Worker;
 
 /* Plays the script as an admin, if one is asked for and the default world is empty. Stops at the
  * first refusal, with "FILE:LINE: cause", or when the server is asked to stop. */
-bool load_first_script(Host *host, RailError *error);
+bool load_first_script(Worker *worker, RailError *error);

@@ -1,10 +1,10 @@
 #include "server/tick/methods.h"
 
-#include <assert.h>
-
+#include "core/base/assert.h"
 #include "protocol/json/write.h"
-#include "server/log.h"
-#include "server/tick/host.h"
+#include "server/tick/freeze.h"
+#include "server/tick/journalling.h"
+#include "server/tick/running.h"
 
 /* Sessions */
 
@@ -17,45 +17,54 @@ static void write_greeting(Buffer *out, const Peer *peer) {
     json_put_string(out, "world", peer->world_id);
     json_put_integer(out, "tick", world_tick(world));
     json_put_integer(out, "tick_rate", world_tick_rate(world));
-    json_put_string(out, "role", role_name(peer->actor.role));
-    if (peer->actor.player != NULL) json_put_string(out, "player", peer->actor.player);
-    if (peer->actor.team != NULL) json_put_string(out, "team", peer->actor.team);
+    json_put_string(out, "role", role_name(peer->caller.role));
+    if (peer->caller.player != NULL) json_put_string(out, "player", peer->caller.player);
+    if (peer->caller.team != NULL) json_put_string(out, "team", peer->caller.team);
     json_raw(out, "}");
 }
 
 /* Leaves `claims` as they are if there is no token, or the server needs none. */
 static bool read_token(const HostCall *call, Claims *claims, bool *is_new) {
     const char *token = arg_string(call->params, "token");
-    *is_new = token != NULL && call->host->gate->needs_token && call->peer->link != NULL;
+    *is_new = token != NULL && call->worker->host->gate->needs_token && call->peer->link != NULL;
     if (*is_new) {
-        return token_verify(&call->host->gate->secret, token, seconds_since_1970(), claims,
+        return token_verify(&call->worker->host->gate->secret, token, seconds_since_1970(), claims,
                             call->error);
     }
-    return call->peer->actor.role != ROLE_GUEST ||
+    return call->peer->caller.role != ROLE_GUEST ||
            rail_fail(call->error, RAIL_UNAUTHORIZED, "token", "this server needs a token");
 }
 
+static bool may_enter(const HostCall *call, const char *id) {
+    Host *host = call->worker->host;
+    uv_mutex_lock(&host->lock);
+    const HostedWorld *hosted = worlds_require(&host->worlds, id, call->error);
+    bool open = hosted && (!hosted->summary.damage || arg_bool(call->params, "repair") ||
+                           fail_set_aside(hosted, call->error));
+    uv_mutex_unlock(&host->lock);
+    return open;
+}
+
 static bool run_hello(const HostCall *call) {
-    Host *host = call->host;
+    Worker *worker = call->worker;
     Peer *peer = call->peer;
     const char *id =
         arg_has(call->params, "world") ? arg_string(call->params, "world") : peer->first_world_id;
     Claims claims = peer->claims;
     bool is_new = false;
-    if (!read_token(call, &claims, &is_new) || !claims_allow_world(&claims, id, call->error)) {
+    if (!read_token(call, &claims, &is_new) || !claims_allow_world(&claims, id, call->error) ||
+        !may_enter(call, id) || (is_new && !peer_identify(worker, peer, &claims, call->error))) {
         return false;
     }
-    HostedWorld *hosted = worlds_require(&host->worlds, id, call->error);
-    if (hosted == NULL || (is_new && !peer_identify(host, peer, &claims, call->error)))
-        return false;
-
     if (is_new && peer->link->greeting.streams) {
-        batch_address(host->batch, peer->link)->expires = claims.expires;
+        batch_address(worker->batch, peer->link)->expires = claims.expires;
     }
-    if (hosted != peer->hosted) {
-        hosted_leave(peer);
-        hosted_join(hosted, peer);
-        hosted_catch_up(host, hosted);
+    if (peer->hosted == NULL || strcmp(peer->hosted->id->chars, id) != 0) {
+        /* Should the world go meanwhile, the peer must not be let into the one that it left. */
+        snprintf(peer->world_id, sizeof peer->world_id, "%s", id);
+        peer_leave(worker, peer, id);
+        peer->deferred = true;
+        return false;
     }
     if (arg_has(call->params, "halt_on_error")) {
         peer->halt_on_error = arg_bool(call->params, "halt_on_error");
@@ -69,7 +78,7 @@ static bool run_hello(const HostCall *call) {
 
 /* requests.c runs the ticks, over as many turns as they take, and writes the result. */
 static bool run_step(const HostCall *call) {
-    if (!transfer_admits(call->host, call->peer, true, call->error)) return false;
+    if (!transfer_admits(call->worker, call->peer, true, call->error)) return false;
     if (!call->peer->hosted->clock.paused) {
         return rail_fail(call->error, RAIL_UNAVAILABLE, "",
                          "step needs a paused world: call set_clock with \"paused\": true");
@@ -79,100 +88,20 @@ static bool run_step(const HostCall *call) {
     return true;
 }
 
-static void put_clock(Buffer *out, const HostedWorld *hosted) {
-    json_put_integer(out, "tick", world_tick(hosted->world));
-    json_put_bool(out, "paused", hosted->clock.paused);
-    json_put_fixed(out, "speed", hosted->clock.speed, JSON_MAX_DECIMALS);
-}
-
 static bool run_set_clock(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
     Arg params = call->params;
-    if (!transfer_admits(call->host, call->peer, true, call->error)) return false;
-    hosted_set_clock(call->host, hosted,
+    if (!transfer_admits(call->worker, call->peer, true, call->error)) return false;
+    hosted_set_clock(hosted,
                      arg_has(params, "paused") ? arg_bool(params, "paused") : hosted->clock.paused,
-                     arg_has(params, "speed") ? arg_number(params, "speed") : hosted->clock.speed);
-    keeper_note_clock(call->host, hosted, arg_has(params, "paused"));
+                     arg_has(params, "speed") ? arg_number(params, "speed") : hosted->clock.speed,
+                     call->worker->now);
+    journalling_note_clock(hosted, arg_has(params, "paused"));
     json_raw(call->result, "{");
-    put_clock(call->result, hosted);
+    json_put_integer(call->result, "tick", world_tick(hosted->world));
+    json_put_bool(call->result, "paused", hosted->clock.paused);
+    json_put_fixed(call->result, "speed", hosted->clock.speed, JSON_MAX_DECIMALS);
     json_raw(call->result, "}");
-    return true;
-}
-
-/* Worlds */
-
-static void write_world(Buffer *out, const HostedWorld *hosted) {
-    const World *world = hosted->world;
-    json_raw(out, "{");
-    json_put_string(out, "id", hosted->id->chars);
-    json_put_integer(out, "tick_rate", world_tick_rate(world));
-    put_clock(out, hosted);
-    json_put_integer(out, "tracks", hosted_track_count(hosted));
-    json_put_integer(out, "trains", world_count(world, KIND_TRAIN));
-    json_raw(out, "}");
-}
-
-/* Random, so that it differs from those of removed worlds and of other servers too. */
-static void make_up_world_id(char id[MAX_ID_BYTES + 1]) {
-    uint64_t random = 0;
-    if (uv_random(NULL, NULL, &random, sizeof random, 0, NULL) != 0) abort();
-    snprintf(id, MAX_ID_BYTES + 1, "w%016jx", (uintmax_t)random);
-}
-
-static bool run_create_world(const HostCall *call) {
-    Host *host = call->host;
-    const Options *options = host->options;
-    Arg params = call->params;
-    char made_up[MAX_ID_BYTES + 1];
-    const char *id = arg_string(params, "id");
-    if (id == NULL) {
-        make_up_world_id(made_up);
-        id = made_up;
-    }
-    if (!claims_allow_world(&call->peer->claims, id, call->error)) return false;
-    if (!keeper_can_write(host, call->error)) return false;
-    if (worlds_find(&host->worlds, id) != NULL) {
-        return rail_fail(call->error, RAIL_ALREADY_EXISTS, "id", "a world named \"%s\" exists", id);
-    }
-    if (host->worlds.all.count >= options->max_worlds) {
-        return rail_fail(call->error, RAIL_LIMIT, "", "the server is at its limit of %u worlds",
-                         options->max_worlds);
-    }
-    uint32_t rate = arg_has(params, "tick_rate") ? (uint32_t)arg_number(params, "tick_rate")
-                                                 : options->tick_rate;
-    bool paused = arg_has(params, "paused") ? arg_bool(params, "paused") : options->paused;
-    World *world = world_create(rate, (uint64_t)arg_number(params, "seed"));
-    HostedWorld *hosted = worlds_add(host, id, world, paused);
-    keeper_note_clock(host, hosted, arg_has(params, "paused"));
-    write_world(call->result, hosted);
-    log_info("created the world \"%s\"", id);
-    return true;
-}
-
-static bool run_list_worlds(const HostCall *call) {
-    json_raw(call->result, "{\"worlds\":[");
-    ARRAY_EACH (HostedWorld *, each, &call->host->worlds.all) {
-        if (!claims_allow_world(&call->peer->claims, (*each)->id->chars, call->error)) continue;
-        hosted_catch_up(call->host, *each);
-        json_item(call->result);
-        write_world(call->result, *each);
-    }
-    json_raw(call->result, "]}");
-    return true;
-}
-
-static bool run_remove_world(const HostCall *call) {
-    const char *id = arg_string(call->params, "world");
-    if (!claims_allow_world(&call->peer->claims, id, call->error)) return false;
-    if (strcmp(id, DEFAULT_WORLD) == 0) {
-        return rail_fail(call->error, RAIL_INVALID_PARAMS, "world",
-                         "the default world cannot be removed, since every client starts in it");
-    }
-    HostedWorld *hosted = worlds_require(&call->host->worlds, id, call->error);
-    if (hosted == NULL || !keeper_allows_removal(call->host, hosted, call->error)) return false;
-    worlds_remove(call->host, hosted);
-    log_info("removed the world \"%s\"", id);
-    json_raw(call->result, "{}");
     return true;
 }
 
@@ -190,6 +119,6 @@ const HostMethod *host_method(const char *name) {
     };
     size_t i = 0;
     while (i < COUNT_OF(methods) && strcmp(methods[i].name, name) != 0) i++;
-    assert(i < COUNT_OF(methods));
+    ASSERT(i < COUNT_OF(methods));
     return &methods[i];
 }

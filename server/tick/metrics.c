@@ -1,8 +1,9 @@
 #include "server/tick/metrics.h"
 
 #include "protocol/state/schemas.h"
-#include "server/store/store.h"
-#include "server/tick/host.h"
+#include "server/tick/peers.h"
+
+#define CENSUS_PATIENCE SECOND
 
 static const double bounds_in_seconds[HISTOGRAM_BOUNDS] = {
     0.00001, 0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1};
@@ -18,14 +19,55 @@ void histogram_add(Histogram *histogram, Nanos duration) {
     histogram->sum += duration;
 }
 
-static void add_counters(WorldCounters *total, const World *world) {
-    WorldCounters counters = world_counters(world);
-    total->searches += counters.searches;
-    total->search_nodes += counters.search_nodes;
+void metrics_add_counters(WorldCounters *total, WorldCounters more) {
+    total->searches += more.searches;
+    total->search_nodes += more.search_nodes;
 }
 
-void metrics_keep_counters(Metrics *metrics, const World *world) {
-    add_counters(&metrics->of_removed_worlds, world);
+void metrics_take(Metrics *total, Metrics *part) {
+    for (int i = 0; i <= HISTOGRAM_BOUNDS; i++)
+        total->tick_time.counts[i] += part->tick_time.counts[i];
+    for (size_t i = 0; i < COUNT_OF(total->requests); i++) total->requests[i] += part->requests[i];
+    total->tick_time.sum += part->tick_time.sum;
+    total->overruns += part->overruns;
+    total->deltas_put_off += part->deltas_put_off;
+    total->lost_time += part->lost_time;
+    total->snapshots += part->snapshots;
+    total->longest_snapshot = later(total->longest_snapshot, part->longest_snapshot);
+    *part = (Metrics){0};
+}
+
+/* The census */
+
+bool metrics_await_census(Worker *worker, Nanos *ends) {
+    Host *host = worker->host;
+    bool first = *ends == 0, complete = true;
+    if (first) *ends = worker->now + CENSUS_PATIENCE;
+    uv_mutex_lock(&host->lock);
+    if (first) host_wake_worlds(host, worker->now);
+    ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) {
+        if (first) (*hosted)->census_wanted = true;
+        complete &= !(*hosted)->census_wanted;
+    }
+    uv_mutex_unlock(&host->lock);
+    return complete || worker->now >= *ends;
+}
+
+void metrics_take_census(Worker *worker, HostedWorld *hosted) {
+    if (!hosted->census_wanted) return;
+    Census census = {.counters = hosted->counters_before};
+    metrics_add_counters(&census.counters, world_counters(hosted->world));
+    const World *world = hosted->world;
+    for (TrainId id = 0; id < world_registry(world, KIND_TRAIN)->slot_count; id++) {
+        if (world_thing(world, KIND_TRAIN, id))
+            census.trains[world_train_activity(world, id).status]++;
+    }
+    ARRAY_EACH (Peer *, member, &hosted->room.members)
+        census.subscribers += (*member)->subscriber != NULL;
+    uv_mutex_lock(&worker->host->lock);
+    hosted->census = census;
+    hosted->census_wanted = false;
+    uv_mutex_unlock(&worker->host->lock);
 }
 
 /* The format */
@@ -71,21 +113,24 @@ static void write_time(const Metrics *metrics, Buffer *out) {
     put(out, "lost_seconds_total", in_seconds(metrics->lost_time),
         "Wall time that worlds gave up, being too far behind.");
     put(out, "busy_seconds_total", in_seconds(metrics->busy_time),
-        "Time that the tick thread has worked.");
+        "Time that the tick threads have worked.");
 }
 
 static void write_worlds(const Host *host, Buffer *out) {
-    uint64_t trains[STATUS_COUNT] = {0}, tracks = 0;
+    uint64_t trains[STATUS_COUNT] = {0}, tracks = 0, subscribers = 0, set_aside = 0;
     WorldCounters counters = host->metrics.of_removed_worlds;
     ARRAY_EACH (HostedWorld *, hosted, &host->worlds.all) {
-        const World *world = (*hosted)->world;
-        for (TrainId id = 0; id < world_registry(world, KIND_TRAIN)->slot_count; id++) {
-            if (world_thing(world, KIND_TRAIN, id))
-                trains[world_train_activity(world, id).status]++;
-        }
-        tracks += hosted_track_count(*hosted);
-        add_counters(&counters, (*hosted)->world);
+        const Census *census = &(*hosted)->census;
+        for (TrainStatus status = 0; status < STATUS_COUNT; status++)
+            trains[status] += census->trains[status];
+        subscribers += census->subscribers;
+        metrics_add_counters(&counters, census->counters);
+        tracks += (*hosted)->summary.tracks;
+        set_aside += (*hosted)->summary.damage != NULL;
     }
+    put(out, "tick_threads", host->workers.count, "Threads that tick worlds.");
+    put(out, "subscribers", (double)subscribers, "Connections with a subscription.");
+    put(out, "worlds_set_aside", (double)set_aside, "Worlds that would not load.");
     put(out, "worlds", host->worlds.all.count, "Worlds in this process.");
     put(out, "tracks", (double)tracks, "Tracks in all worlds.");
     describe(out, "trains", NULL, "Trains in all worlds.");
@@ -102,12 +147,8 @@ static void write_requests(const Host *host, Buffer *out) {
         put_labelled(out, "commands_total", "result", reason_name(reason),
                      host->metrics.requests[reason]);
     }
-    uint32_t subscribers = 0;
-    const Peer *peer;
-    TAILQ_FOREACH(peer, &host->peers.all, in_all) subscribers += peer->subscriber != NULL;
-    put(out, "subscribers", subscribers, "Connections with a subscription.");
     put(out, "deltas_put_off_total", (double)host->metrics.deltas_put_off,
-        "Times that a subscriber was passed over, being behind with its reading.");
+        "Times that a subscriber was passed over, being behind or over its share of time.");
 }
 
 static void write_network(const NetCounters *net, Buffer *out) {
@@ -124,23 +165,26 @@ static void write_network(const NetCounters *net, Buffer *out) {
     put(out, "buffered_bytes", (double)net->bytes_buffered, "Input and output held for clients.");
 }
 
-static void write_storage(const Keeper *keeper, Buffer *out) {
-    StoreHealth health = store_health(keeper->store);
+static void write_storage(const Host *host, Buffer *out) {
+    StoreHealth health = store_health(host->store);
     put(out, "storage_lag_seconds", health.lag_seconds, "How long output has waited for the disk.");
     put(out, "storage_commits_total", (double)health.commits, "Group commits.");
     put(out, "storage_failures_total", (double)health.failures, "Commits that failed.");
     put(out, "storage_failing", health.failing, "1 while the data folder takes no writes.");
-    put(out, "snapshots_total", (double)keeper->snapshots, "Snapshots taken.");
-    put(out, "longest_snapshot_seconds", (double)keeper->longest_snapshot / SECOND,
+    put(out, "snapshots_total", (double)host->metrics.snapshots, "Snapshots taken.");
+    put(out, "longest_snapshot_seconds", (double)host->metrics.longest_snapshot / SECOND,
         "The longest that a snapshot has held up the ticks.");
 }
 
-void metrics_write(const Host *host, Buffer *out) {
+void metrics_write(const Worker *worker, Buffer *out) {
+    Host *host = worker->host;
+    uv_mutex_lock(&host->lock);
     describe(out, "build_info", NULL, "The server's version.");
     put_labelled(out, "build_info", "version", SWITCHBACK_VERSION, 1);
     write_time(&host->metrics, out);
     write_worlds(host, out);
     write_requests(host, out);
-    write_storage(&host->keeper, out);
+    write_storage(host, out);
     write_network(&host->relay->counters, out);
+    uv_mutex_unlock(&host->lock);
 }

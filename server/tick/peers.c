@@ -1,76 +1,144 @@
 #include "server/tick/peers.h"
 
 #include "core/base/memory.h"
-#include "server/tick/host.h"
+#include "server/tick/requests.h"
 
-/* Coming and going */
+/* A player's deltas stop while they still have this much time, so that their requests go first. */
+#define TIME_KEPT_FOR_REQUESTS (100 * MILLISECOND)
 
-void peers_init(Peers *peers) {
-    TAILQ_INIT(&peers->all);
-    TAILQ_INIT(&peers->waiting);
-}
+/* Membership */
 
-static void set_waiting(Peers *peers, Peer *peer, bool waiting) {
+static void set_waiting(Room *room, Peer *peer, bool waiting) {
     if (peer->waiting == waiting) return;
     peer->waiting = waiting;
     if (waiting) {
-        TAILQ_INSERT_TAIL(&peers->waiting, peer, in_waiting);
-        peers->waiting_count++;
+        TAILQ_INSERT_TAIL(&room->waiting, peer, in_waiting);
+        room->waiting_count++;
     } else {
-        TAILQ_REMOVE(&peers->waiting, peer, in_waiting);
-        peers->waiting_count--;
+        TAILQ_REMOVE(&room->waiting, peer, in_waiting);
+        room->waiting_count--;
     }
 }
 
-Peer *peer_create(Host *host, Link *link, const char *world) {
+static void unsubscribe(Peer *peer) {
+    subscriber_free(peer->subscriber);
+    peer->subscriber = NULL;
+}
+
+/* A change of members upsets the rotation of news, so one that is under way starts again. */
+static void restart_rotation(HostedWorld *hosted) {
+    if (hosted == NULL) return;
+    if (hosted->owed_news > 0) hosted->owed_news = hosted->room.members.count;
+    if (hosted->owed_tick > hosted->owed_news) hosted->owed_tick = hosted->owed_news;
+}
+
+static void join(Room *room, Peer *peer) {
+    peer->leaving = false;
+    peer->hosted = room->hosted;
+    if (room->hosted) {
+        snprintf(peer->world_id, sizeof peer->world_id, "%s", room->hosted->id->chars);
+        peer->no_world.reason = RAIL_OK;
+    }
+    peer->member_index = room->members.count;
+    ARRAY_PUSH(&room->members, peer);
+    restart_rotation(room->hosted);
+    set_waiting(room, peer, true);
+}
+
+static void part(Room *room, Peer *peer) {
+    unsubscribe(peer);
+    set_waiting(room, peer, false);
+    peer->hosted = NULL;
+    Peer *last = room->members.items[--room->members.count];
+    room->members.items[peer->member_index] = last;
+    last->member_index = peer->member_index;
+    restart_rotation(room->hosted);
+}
+
+void peer_leave(Worker *worker, Peer *peer, const char *world) {
+    part(worker->room, peer);
+    peer->leaving = true;
+    snprintf(peer->destination, sizeof peer->destination, "%s", world ? world : "");
+    ARRAY_PUSH(&worker->leavers, peer);
+}
+
+static void send_to(Host *host, Peer *peer, Room *room, Nanos now) {
+    peer->room = room;
+    ARRAY_PUSH(&room->arrivals, peer);
+    agenda_wake(&host->agenda, room, now);
+}
+
+void peers_hand_over(Worker *worker) {
+    Host *host = worker->host;
+    Room *room = worker->room;
+    bool closed = room->hosted && room->hosted->closed;
+    if (worker->leavers.count == 0 && !closed) return;
+    ARRAY_EACH (Peer *, leaver, &worker->leavers) {
+        HostedWorld *hosted = worlds_find(&host->worlds, (*leaver)->destination);
+        send_to(host, *leaver, hosted ? &hosted->room : &host->lobby, worker->now);
+    }
+    worker->leavers.count = 0;
+    if (closed) {
+        ARRAY_EACH (Peer *, late, &room->arrivals) send_to(host, *late, &host->lobby, worker->now);
+    }
+    uint32_t kept = 0;
+    ARRAY_EACH (const Letter, letter, &room->letters) {
+        if (letter->peer->room == room) {
+            room->letters.items[kept++] = *letter;
+        } else {
+            ARRAY_PUSH(&letter->peer->room->letters, *letter);
+        }
+    }
+    room->letters.count = kept;
+}
+
+/* Coming and going */
+
+Peer *peer_create(Host *host, Link *link) {
     Peer *peer = memory_new(1, sizeof *peer);
+    const char *world = link ? link->greeting.world : DEFAULT_WORLD;
     peer->link = link;
-    peer->actor.role = link != NULL && host->gate->needs_token ? ROLE_GUEST : ROLE_ADMIN;
-    TAILQ_INSERT_TAIL(&host->peers.all, peer, in_all);
+    peer->caller.role = link != NULL && host->gate->needs_token ? ROLE_GUEST : ROLE_ADMIN;
     snprintf(peer->world_id, sizeof peer->world_id, "%s", world);
     snprintf(peer->first_world_id, sizeof peer->first_world_id, "%s", world);
-    HostedWorld *hosted = worlds_require(&host->worlds, world, &peer->no_world);
-    if (hosted != NULL) hosted_join(hosted, peer);
+    peer->room = &host->lobby;
+    ARRAY_PUSH(&host->lobby.arrivals, peer);
     return peer;
 }
 
-void peer_destroy(Host *host, Peer *peer) {
-    hosted_leave(peer);
-    if (peer->player != NULL) peer->player->connections--;
-    set_waiting(&host->peers, peer, false);
-    TAILQ_REMOVE(&host->peers.all, peer, in_all);
-    for (uint32_t i = peer->queue_start; i < peer->queue.count; i++) {
-        if (peer->queue.items[i] != NULL) message_free(peer->queue.items[i]);
-    }
+static void peer_destroy(Host *host, Peer *peer) {
+    unsubscribe(peer);
+    players_disconnect(&host->players, peer->player);
+    for (uint32_t i = peer->queue_start; i < peer->queue.count; i++)
+        relay_free_message(host->relay, peer->queue.items[i]);
     ARRAY_FREE(&peer->queue);
     buffer_free(&peer->batch_reply);
     buffer_free(&peer->transfer.image);
     free(peer);
 }
 
-void peers_free(Host *host) {
-    for (Peer *peer = TAILQ_FIRST(&host->peers.all), *next; peer != NULL; peer = next) {
-        next = TAILQ_NEXT(peer, in_all);
-        peer_destroy(host, peer);
-    }
+void peers_free(Host *host, Room *room) {
+    ARRAY_EACH (const Letter, letter, &room->letters) relay_free_mail(host->relay, &letter->mail);
+    ARRAY_EACH (Peer *, peer, &room->members) peer_destroy(host, *peer);
+    ARRAY_EACH (Peer *, peer, &room->arrivals) peer_destroy(host, *peer);
 }
 
-bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *error) {
-    const Options *options = host->options;
+bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *error) {
+    const Options *options = worker->host->options;
+    Players *players = &worker->host->players;
     Player *player = NULL;
     if (claims->role != ROLE_ADMIN) {
-        player = players_account(&host->players, claims->player, host->now);
-        if (player != peer->player && options->player_connections > 0 &&
-            player->connections >= options->player_connections) {
+        player = players_connect(players, claims->player, peer->player, options->player_connections,
+                                 worker->now);
+        if (player == NULL) {
             return rail_fail(error, RAIL_LIMIT, "", "this player is at the limit of %u connections",
                              options->player_connections);
         }
-        player->connections++;
     }
-    if (peer->player != NULL) peer->player->connections--;
+    players_disconnect(players, peer->player);
     peer->player = player;
     peer->claims = *claims;
-    peer->actor = (Caller){
+    peer->caller = (Caller){
         .role = claims->role,
         .player = peer->claims.player,
         .team = claims->team[0] != '\0' ? peer->claims.team : NULL,
@@ -85,91 +153,102 @@ bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *erro
 
 /* Output */
 
-static void unsubscribe(Peer *peer) {
-    subscriber_free(peer->subscriber);
-    peer->subscriber = NULL;
-}
-
-void peer_dismiss(Host *host, Peer *peer, Farewell farewell) {
-    if (peer->link != NULL) batch_address(host->batch, peer->link)->farewell = farewell;
+void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell) {
+    if (peer->link != NULL) batch_address(worker->batch, peer->link)->farewell = farewell;
     peer->dismissed = true;
     unsubscribe(peer);
 }
 
-void peer_send(Host *host, Peer *peer, const char *bytes, size_t length) {
+void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length) {
     if (peer->link == NULL || peer->dismissed) return;
-    buffer_append(&host->batch->output, bytes, length);
-    buffer_append_text(&host->batch->output, "\n");
-    batch_address(host->batch, peer->link);
+    buffer_append(&worker->batch->output, bytes, length);
+    buffer_append_text(&worker->batch->output, "\n");
+    batch_address(worker->batch, peer->link);
 }
 
 typedef struct {
-    Host *host;
+    Worker *worker;
     Peer *peer;
 } Reader;
 
 static void send_delta(void *context, const char *bytes, size_t length) {
     Reader *reader = context;
-    peer_send(reader->host, reader->peer, bytes, length);
+    peer_send(reader->worker, reader->peer, bytes, length);
 }
 
-void peer_publish(Host *host, Peer *peer, PublishMode mode) {
+void peer_publish(Worker *worker, Peer *peer, PublishMode mode) {
     if (peer->subscriber == NULL) return;
-    DeltaSink sink = {send_delta, &(Reader){host, peer}};
+    DeltaSink sink = {send_delta, &(Reader){worker, peer}};
     if (!subscriber_publish(peer->subscriber, mode, sink)) {
-        peer_dismiss(host, peer, FAREWELL_TOO_SLOW);
+        peer_dismiss(worker, peer, FAREWELL_TOO_SLOW);
     }
+}
+
+Nanos peer_may_be_sent_news_at(Worker *worker, const Peer *peer) {
+    if (peer->link->unsent >= UNSENT_BYTES_TO_THIN) return worker->now + SLOW_READER_RETRY;
+    if (peer->player == NULL) return 0;
+    return player_rested_at(&worker->host->players, peer->player, TIME_KEPT_FOR_REQUESTS,
+                            worker->now);
 }
 
 /* Mail */
 
-static void greet(Host *host, Link *link) {
-    const Greeting *greeting = &link->greeting;
+void peer_post(Host *host, Peer *peer, Mail mail, Nanos now) {
+    ARRAY_PUSH(&peer->room->letters, (Letter){peer, mail});
+    agenda_wake(&host->agenda, peer->room, now);
+}
+
+static void greet(Worker *worker, Peer *peer) {
+    const Greeting *greeting = &peer->link->greeting;
     RailError error;
-    link->peer = peer_create(host, link, greeting->world);
-    if (greeting->has_claims && !peer_identify(host, link->peer, &greeting->claims, &error)) {
-        peer_dismiss(host, link->peer, FAREWELL_FULL);
+    if (greeting->has_claims && !peer_identify(worker, peer, &greeting->claims, &error)) {
+        peer_dismiss(worker, peer, FAREWELL_FULL);
     }
 }
 
 /* A client may send commands and close at once, so those that are queued are still run. */
-static void release(Host *host, Link *link) {
-    Peer *peer = link->peer;
-    batch_address(host->batch, link)->released = true;
+static void release(Worker *worker, Peer *peer) {
+    if (peer->link != NULL) batch_address(worker->batch, peer->link)->released = true;
     peer->link = NULL;
+    peer->closed = true;
     unsubscribe(peer);
-    if (!peer->waiting) peer_destroy(host, peer);
 }
 
-void peers_take_mail(Host *host, const Mail *mail) {
+static void take_letter(Worker *worker, Peer *peer, const Mail *mail) {
     if (mail->kind == MAIL_OPENED) {
-        greet(host, mail->link);
+        greet(worker, peer);
     } else if (mail->kind == MAIL_CLOSED) {
-        release(host, mail->link);
+        release(worker, peer);
     } else {
-        Peer *peer = mail->link->peer;
-        if (peer->player != NULL) peer->player->time -= mail->parse_time;
+        if (peer->player) player_charge(&worker->host->players, peer->player, mail->parse_time);
         ARRAY_PUSH(&peer->queue, mail->message);
-        set_waiting(&host->peers, peer, true);
     }
+    set_waiting(worker->room, peer, true);
 }
 
-/* Turns */
+void peers_take_letters(Worker *worker) {
+    ARRAY_EACH (Peer *, peer, &worker->arrivals) join(worker->room, *peer);
+    ARRAY_EACH (const Letter, letter, &worker->letters)
+        take_letter(worker, letter->peer, &letter->mail);
+    worker->arrivals.count = worker->letters.count = 0;
+}
+
+/* Slices */
 
 static bool has_work(const Peer *peer) {
     /* Closing the connection is how a long `step` is called off. */
-    bool called_off = peer->stepping && peer->link == NULL;
+    bool called_off = peer->stepping && peer->closed;
     return peer->queue_start < peer->queue.count && !peer->dismissed && !called_off;
 }
 
-static void finish_message(Host *host, Peer *peer) {
+static void finish_message(Worker *worker, Peer *peer) {
     Message *message = peer->queue.items[peer->queue_start++];
     if (peer->link != NULL) {
-        Delivery *delivery = batch_address(host->batch, peer->link);
+        Delivery *delivery = batch_address(worker->batch, peer->link);
         delivery->answered++;
         delivery->answered_cost += message != NULL ? message->cost : 0;
     }
-    if (message != NULL) message_free(message);
+    relay_free_message(worker->host->relay, message);
     if (peer->queue_start * 2 < peer->queue.count) return;
     peer->queue.count -= peer->queue_start;
     memmove(peer->queue.items, peer->queue.items + peer->queue_start,
@@ -177,42 +256,54 @@ static void finish_message(Host *host, Peer *peer) {
     peer->queue_start = 0;
 }
 
-static void take_turn(Host *host, Peer *peer) {
-    Nanos started = host->now;
+static bool answer_metrics(Worker *worker, Peer *peer) {
+    peer->deferred = !metrics_await_census(worker, &peer->census_ends);
+    if (!peer->deferred && peer->link != NULL) metrics_write(worker, &worker->batch->output);
+    return !peer->deferred;
+}
+
+static void take_slice(Worker *worker, Peer *peer) {
+    Nanos started = worker->now;
     do {
         const Message *message = peer->queue.items[peer->queue_start];
-        if (message == NULL && peer->link != NULL) metrics_write(host, &host->batch->output);
-        if (message == NULL || peer_work_on(host, peer, message)) finish_message(host, peer);
-    } while (!host_turn_is_over(host) && has_work(peer) && !host_is_congested(host));
-    if (peer->player != NULL) peer->player->time -= host->now - started;
+        if (message ? peer_work_on(worker, peer, message) : answer_metrics(worker, peer))
+            finish_message(worker, peer);
+    } while (!worker_slice_is_over(worker) && has_work(peer) && !peer->deferred &&
+             !worker_is_congested(worker));
+    peer_note_unfinished(worker, peer);
+    if (peer->player) player_charge(&worker->host->players, peer->player, worker->now - started);
 }
 
-/* Not after `host->now` if it may go at once. */
-static Nanos may_go_at(Host *host, Peer *peer) {
-    if (host->stopping) return 0;
-    if (peer->link != NULL && peer->link->unsent >= UNSENT_BYTES_TO_WAIT && !peer->stepping) {
-        return host->now + SLOW_READER_RETRY;
+/* Not after `worker->now` if it may go at once. */
+static Nanos may_go_at(Worker *worker, Peer *peer) {
+    if (worker->host->stopping || peer->admitted) return 0;
+    if (peer->link != NULL && peer->link->unsent >= UNSENT_BYTES_TO_WAIT) {
+        return worker->now + SLOW_READER_RETRY;
     }
-    return peer->player != NULL ? player_rested_at(&host->players, peer->player, host->now) : 0;
+    return peer->player ? player_rested_at(&worker->host->players, peer->player, 0, worker->now)
+                        : 0;
 }
 
-Nanos peers_serve(Host *host) {
-    Peers *peers = &host->peers;
+Nanos peers_serve(Worker *worker) {
+    Room *room = worker->room;
     Nanos wake_at = NEVER;
-    for (uint32_t contenders = peers->waiting_count, i = 0; i < contenders; i++) {
-        if (host_is_congested(host)) return host->now + CONGESTION_RETRY;
-        Peer *peer = TAILQ_FIRST(&peers->waiting);
-        set_waiting(peers, peer, false);
-        host_begin_turn(host, contenders);
-        Nanos go_at = may_go_at(host, peer);
-        bool goes = go_at <= host->now;
-        if (goes && has_work(peer)) take_turn(host, peer);
+    for (uint32_t contenders = room->waiting_count, i = 0; i < contenders; i++) {
+        if (worker_is_congested(worker)) return worker->now + CONGESTION_RETRY;
+        Peer *peer = TAILQ_FIRST(&room->waiting);
+        set_waiting(room, peer, false);
+        worker_begin_slice(worker, contenders);
+        Nanos go_at = may_go_at(worker, peer);
+        bool goes = go_at <= worker->now;
+        peer->deferred = false;
+        if (goes && has_work(peer)) take_slice(worker, peer);
+        if (peer->leaving) continue;
 
-        if (has_work(peer) && (goes || peer->link != NULL)) {
-            set_waiting(peers, peer, true);
-            wake_at = sooner(wake_at, go_at);
-        } else if (peer->link == NULL) {
-            peer_destroy(host, peer);
+        if (has_work(peer) && (goes || !peer->closed)) {
+            set_waiting(room, peer, true);
+            wake_at = sooner(wake_at, peer->deferred ? worker->now + OTHER_ROOM_RETRY : go_at);
+        } else if (peer->closed) {
+            part(room, peer);
+            peer_destroy(worker->host, peer);
         }
     }
     return wake_at;

@@ -1,80 +1,80 @@
-/* Clients as the tick thread sees them: who each is, where, and what it has asked for. */
+/* Clients as the tick threads see them: who each is, where, and what it has asked for. A peer
+ * belongs to the thread that holds its room. */
 #pragma once
 
-#include <sys/queue.h>
-
-#include "server/limits.h"
-#include "server/relay.h"
-#include "server/store/transfer.h"
-#include "server/tick/players.h"
-#include "server/tick/worlds.h"
+#include "server/tick/host.h"
+#include "server/tick/transfer.h"
 
 struct Peer {
+    Room *room; /* where its mail goes; under the host's lock */
+
     Link *link; /* NULL once its connection has closed, and for a script */
-    TAILQ_ENTRY(Peer) in_all, in_waiting;
-    bool waiting;   /* for a turn */
+    TAILQ_ENTRY(Peer) in_waiting;
+    uint32_t member_index;
+    bool waiting;   /* for a slice */
+    bool closed;    /* it goes once its queue has been run */
     bool dismissed; /* its connection is being closed, and nothing more of it is run */
+    bool leaving;   /* for `destination`, with the next flush */
+    char destination[MAX_ID_BYTES + 1]; /* empty for the lobby */
 
     Claims claims;
-    Caller actor;   /* its texts point into `claims` */
+    Caller caller;  /* its texts point into `claims` */
     Player *player; /* NULL for an admin or a guest */
     uint32_t guest_requests;
 
     char world_id[MAX_ID_BYTES + 1];
     char first_world_id[MAX_ID_BYTES + 1]; /* where a `hello` that names no world goes */
-    HostedWorld *hosted;                   /* NULL if that world is not here */
-    RailError no_world;                    /* why not */
-    uint32_t member_index;
+    HostedWorld *hosted;                   /* NULL in the lobby */
+    RailError no_world; /* why it cannot go to `world_id`; RAIL_OK until that is known */
     Subscriber *subscriber;
 
     ARRAY(Message *) queue; /* NULL asks for the metrics */
     uint32_t queue_start;
     uint32_t request_index; /* in the first message of the queue */
     Buffer batch_reply;     /* to that message so far, if it is a batch */
-    bool stepping;          /* that request is a `step` that has begun */
-    uint64_t ticks_left;
+    bool batch_spans_flushes;
+    uint64_t failures_before; /* of the store, when the first part of this message's work went */
     bool halt_on_error, halted;
+
+    /* Of the request that it is in. One that cannot finish in a slice is run again. */
+    bool admitted;
+    bool deferred; /* it has just found that it must wait for another room */
+    bool stepping, step_undone;
+    uint64_t ticks_left;
+    uint64_t removing; /* the serial of a world */
+    Nanos census_ends;
     Transfer transfer;
 };
 
-typedef TAILQ_HEAD(PeerList, Peer) PeerList;
+/* Under the host's lock */
 
-typedef struct {
-    PeerList all, waiting;
-    uint32_t waiting_count;
-} Peers;
+/* A guest or an admin, by whether the server needs tokens, on its way to the lobby. `link` may be
+ * NULL. */
+Peer *peer_create(Host *host, Link *link);
+void peer_post(Host *host, Peer *peer, Mail mail, Nanos now);
+/* Moves the worker's leavers, and the mail that they have had meanwhile, to their new rooms. */
+void peers_hand_over(Worker *worker);
 
-/* peers.c */
+/* For the thread that holds the room */
 
-void peers_init(Peers *peers);
-/* Leaves their links alone, which the I/O thread may still be using. */
-void peers_free(Host *host);
-void peers_take_mail(Host *host, const Mail *mail);
-/* Gives each peer that has requests a turn. Returns when the next turn is wanted. */
-Nanos peers_serve(Host *host);
-
-/* A guest or an admin in that world, by whether the server needs tokens. `link` may be NULL. */
-Peer *peer_create(Host *host, Link *link, const char *world);
-void peer_destroy(Host *host, Peer *peer);
+/* Lets in those who have arrived, and queues what the room's members have sent. */
+void peers_take_letters(Worker *worker);
+/* Gives each member that has requests a slice. Returns when the next is wanted. */
+Nanos peers_serve(Worker *worker);
+/* Ends its subscription and sends it to that world, or with NULL to the lobby. If the world has
+ * gone by then, it comes to the lobby. The request that it is in is run again there. */
+void peer_leave(Worker *worker, Peer *peer, const char *world);
 /* Refuses if the player has too many connections. */
-bool peer_identify(Host *host, Peer *peer, const Claims *claims, RailError *error);
-void peer_dismiss(Host *host, Peer *peer, Farewell farewell);
+bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *error);
+void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell);
 
 /* One message, with no newline. */
-void peer_send(Host *host, Peer *peer, const char *bytes, size_t length);
+void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length);
 /* Does nothing if it has no subscription. Dismisses it if it has missed events. */
-void peer_publish(Host *host, Peer *peer, PublishMode mode);
+void peer_publish(Worker *worker, Peer *peer, PublishMode mode);
+/* After `worker->now` while its deltas are thinned: it is behind with its reading, or its player
+ * has had their share of time. It must have a subscription. */
+Nanos peer_may_be_sent_news_at(Worker *worker, const Peer *peer);
 
-/* Whether its deltas should be thinned. It must have a subscription. */
-static inline bool peer_is_behind(const Peer *peer) {
-    return peer->link->unsent >= UNSENT_BYTES_TO_THIN;
-}
-
-/* requests.c */
-
-/* Runs a request, or more of one that has begun. False if it needs another turn; else the result
- * is in `host->outcome`. */
-bool peer_run_request(Host *host, Peer *peer, const Request *request);
-/* Does the next piece of work on a message, and replies when it is all done, which makes it true.
- */
-bool peer_work_on(Host *host, Peer *peer, const Message *message);
+/* When no thread runs any more. */
+void peers_free(Host *host, Room *room);

@@ -10,6 +10,7 @@ enum { TIME_SHARE_DIVISOR = 4 };
 
 static void refill(const Players *players, Player *player, Nanos now) {
     Nanos passed = now - player->refilled_at;
+    if (passed <= 0) return; /* another thread looked at the clock later */
     double most = players->requests_a_minute;
     player->requests += most * (double)passed / MINUTE;
     if (player->requests > most) player->requests = most;
@@ -38,7 +39,7 @@ static void close_idle_accounts(Players *players, Nanos now) {
     players->swept_at = now;
 }
 
-Player *players_account(Players *players, const char *name, Nanos now) {
+static Player *open_account(Players *players, const char *name, Nanos now) {
     if (now - players->swept_at > MINUTE) close_idle_accounts(players, now);
     uint32_t index = names_find(&players->by_name, name);
     if (index != NO_ID) return players->all.items[index];
@@ -53,21 +54,55 @@ Player *players_account(Players *players, const char *name, Nanos now) {
     return player;
 }
 
+void players_init(Players *players, uint32_t requests_a_minute) {
+    *players = (Players){.requests_a_minute = requests_a_minute};
+    if (uv_mutex_init(&players->lock) != 0) abort();
+}
+
 void players_free(Players *players) {
     ARRAY_EACH (Player *, player, &players->all) player_destroy(*player);
     ARRAY_FREE(&players->all);
     names_free(&players->by_name);
+    uv_mutex_destroy(&players->lock);
 }
 
-bool player_spend(const Players *players, Player *player, uint32_t requests, Nanos now) {
+Player *players_connect(Players *players, const char *name, const Player *present, uint32_t most,
+                        Nanos now) {
+    uv_mutex_lock(&players->lock);
+    Player *player = open_account(players, name, now);
+    bool full = player != present && most > 0 && player->connections >= most;
+    player->connections += !full;
+    uv_mutex_unlock(&players->lock);
+    return full ? NULL : player;
+}
+
+void players_disconnect(Players *players, Player *player) {
+    if (player == NULL) return;
+    uv_mutex_lock(&players->lock);
+    player->connections--;
+    uv_mutex_unlock(&players->lock);
+}
+
+bool player_spend(Players *players, Player *player, uint32_t requests, Nanos now) {
     if (players->requests_a_minute == 0) return true;
+    uv_mutex_lock(&players->lock);
     refill(players, player, now);
-    if (player->requests < requests) return false;
-    player->requests -= requests;
-    return true;
+    bool affords = player->requests >= requests;
+    if (affords) player->requests -= requests;
+    uv_mutex_unlock(&players->lock);
+    return affords;
 }
 
-Nanos player_rested_at(const Players *players, Player *player, Nanos now) {
+void player_charge(Players *players, Player *player, Nanos time) {
+    uv_mutex_lock(&players->lock);
+    player->time -= time;
+    uv_mutex_unlock(&players->lock);
+}
+
+Nanos player_rested_at(Players *players, Player *player, Nanos reserve, Nanos now) {
+    uv_mutex_lock(&players->lock);
     refill(players, player, now);
-    return player->time >= 0 ? now : now - player->time * TIME_SHARE_DIVISOR;
+    Nanos lacking = later(reserve - player->time, 0);
+    uv_mutex_unlock(&players->lock);
+    return now + lacking * TIME_SHARE_DIVISOR;
 }

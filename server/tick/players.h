@@ -1,11 +1,13 @@
-/* What each player may still spend, over all their connections. Admins have no account here. */
+/* What each player may still spend, over all their connections and worlds. Admins have no account
+ * here. Any thread may call these. */
 #pragma once
+
+#include <stdbool.h>
+#include <uv.h>
 
 #include "core/base/array.h"
 #include "core/base/names.h"
 #include "server/timing.h"
-
-#include <stdbool.h>
 
 typedef struct {
     Text *name;
@@ -16,19 +18,28 @@ typedef struct {
 } Player;
 
 typedef struct {
+    uint32_t requests_a_minute; /* 0 for no limit */
+    uv_mutex_t lock;            /* over the rest, and every Player */
     ARRAY(Player *) all;
     Names by_name;
-    uint32_t requests_a_minute; /* 0 for no limit */
     Nanos swept_at;
 } Players;
 
-/* Opens an account if there is none. It lasts while it has connections, and until it has refilled,
- * so that reconnecting gains nothing. */
-Player *players_account(Players *players, const char *name, Nanos now);
+void players_init(Players *players, uint32_t requests_a_minute);
 void players_free(Players *players);
 
+/* Counts a connection, or returns NULL if the player has `most` already (0 for no limit). `present`
+ * is the account that the connection has now, which is left as it is. An account lasts while it has
+ * connections, and until it has refilled, so that reconnecting gains nothing. */
+Player *players_connect(Players *players, const char *name, const Player *present, uint32_t most,
+                        Nanos now);
+/* Takes NULL too. */
+void players_disconnect(Players *players, Player *player);
+
 /* False, with nothing spent, if that many would take the player over the rate limit. */
-bool player_spend(const Players *players, Player *player, uint32_t requests, Nanos now);
-/* When the player may next use the tick thread: `now`, unless they have had more than their share.
+bool player_spend(Players *players, Player *player, uint32_t requests, Nanos now);
+/* For time that a thread spent on their requests or their deltas. */
+void player_charge(Players *players, Player *player, Nanos time);
+/* When the player will have `reserve` to spend: `now`, unless they have had more than their share.
  */
-Nanos player_rested_at(const Players *players, Player *player, Nanos now);
+Nanos player_rested_at(Players *players, Player *player, Nanos reserve, Nanos now);

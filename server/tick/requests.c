@@ -1,7 +1,10 @@
-/* From a message to its reply: admission, dispatch, `step` and JSON-RPC batches. */
+#include "server/tick/requests.h"
+
 #include "protocol/json/write.h"
-#include "server/tick/host.h"
+#include "server/tick/freeze.h"
+#include "server/tick/journalling.h"
 #include "server/tick/methods.h"
+#include "server/tick/running.h"
 
 static bool is_hello(const Request *request) {
     return request->method != NULL && strcmp(request->method->name, "hello") == 0;
@@ -15,19 +18,20 @@ static uint32_t parts_of(const cJSON *params) {
     return parts > 1 ? parts : 1;
 }
 
-static bool pay_for(Host *host, Player *player, const Request *request, RailError *error) {
+static bool pay_for(Worker *worker, Player *player, const Request *request, RailError *error) {
     uint32_t parts = parts_of(request->params.json);
-    return player_spend(&host->players, player, parts, host->now) ||
+    return player_spend(&worker->host->players, player, parts, worker->now) ||
            rail_fail(error, RAIL_LIMIT, "",
                      "this would take the player over the limit of %u requests a minute%s",
-                     host->players.requests_a_minute,
+                     worker->host->players.requests_a_minute,
                      parts > 1 ? ", where each command or tile in a request counts as one" : "");
 }
 
-static bool admit(Host *host, Peer *peer, const Request *request, Failure *failure) {
+static bool admit(Worker *worker, Peer *peer, const Request *request, Failure *failure) {
     RailError *error = &failure->error;
-    if (!request_admit(request, &peer->actor, failure)) return false;
-    if (host->stopping) return rail_fail(error, RAIL_UNAVAILABLE, "", "the server is stopping");
+    if (!request_admit(request, &peer->caller, failure)) return false;
+    if (worker->host->stopping)
+        return rail_fail(error, RAIL_UNAVAILABLE, "", "the server is stopping");
     if (peer->batch_reply.length > UNSENT_BYTES_LIMIT) {
         return rail_fail(error, RAIL_LIMIT, "", "the batch's reply is over the limit of 64 MiB");
     }
@@ -37,56 +41,70 @@ static bool admit(Host *host, Peer *peer, const Request *request, Failure *failu
             error, RAIL_UNAVAILABLE, "",
             "halt_on_error is set and an earlier request was refused; say hello again");
     }
-    return peer->player == NULL || pay_for(host, peer->player, request, error);
+    return peer->player == NULL || pay_for(worker, peer->player, request, error);
 }
 
-static bool has_world(const Peer *peer, RailError *error) {
-    if (peer->hosted == NULL) *error = peer->no_world;
-    return peer->hosted != NULL;
+/* If the peer is in the lobby and its world is there, this sends it on its way. */
+static bool has_world(Worker *worker, Peer *peer, RailError *error) {
+    if (peer->hosted != NULL) return true;
+    if (peer->no_world.reason == RAIL_OK) {
+        uv_mutex_lock(&worker->host->lock);
+        peer->deferred = worlds_require(&worker->host->worlds, peer->world_id, &peer->no_world);
+        uv_mutex_unlock(&worker->host->lock);
+    }
+    if (peer->deferred) {
+        peer_leave(worker, peer, peer->world_id);
+    } else {
+        *error = peer->no_world;
+    }
+    return false;
 }
 
-static void run_in_world(Host *host, Peer *peer, const Request *request) {
+static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
     bool streams = peer->link != NULL && peer->link->greeting.streams;
-    if (!transfer_admits(host, peer, request_edits(request), &host->outcome.failure.error)) return;
-    service_run(peer->hosted->service, request, &peer->actor, streams ? &peer->subscriber : NULL,
-                &host->outcome);
-    if (!host->outcome.changed) return;
-    keeper_note_command(host, peer->hosted, &host->outcome.record);
-    hosted_touch(host, peer->hosted);
+    if (!transfer_admits(worker, peer, request_edits(request), &worker->outcome.failure.error))
+        return;
+    service_run(peer->hosted->service, request, &peer->caller, streams ? &peer->subscriber : NULL,
+                &worker->outcome);
+    if (!worker->outcome.changed) return;
+    journalling_note_command(worker, peer->hosted, &worker->outcome.record);
+    hosted_touch(peer->hosted);
 }
 
-static void dispatch(Host *host, Peer *peer, const Request *request) {
-    Outcome *outcome = &host->outcome;
+static void dispatch(Worker *worker, Peer *peer, const Request *request) {
+    Outcome *outcome = &worker->outcome;
     RailError *error = &outcome->failure.error;
     const HostMethod *method = request->method->run ? NULL : host_method(request->method->name);
-    if ((method == NULL || method->needs_world) && !has_world(peer, error)) return;
-    if (peer->hosted != NULL) hosted_catch_up(host, peer->hosted);
+    if ((method == NULL || method->needs_world) && !has_world(worker, peer, error)) return;
+    if (peer->hosted != NULL) hosted_catch_up(worker, peer->hosted);
     if (method == NULL) {
-        run_in_world(host, peer, request);
+        run_in_world(worker, peer, request);
     } else {
         outcome->ok =
-            method->run(&(HostCall){host, peer, request->params, &outcome->result, error});
+            method->run(&(HostCall){worker, peer, request->params, &outcome->result, error});
         outcome->publish = outcome->ok && method->needs_world;
     }
 }
 
 /* False while there are ticks to go. */
-static bool continue_step(Host *host, Peer *peer) {
-    Outcome *outcome = &host->outcome;
+static bool continue_step(Worker *worker, Peer *peer) {
+    Outcome *outcome = &worker->outcome;
     outcome->ok = false;
-    if (host->stopping) {
+    if (worker->host->stopping) {
         rail_describe(&outcome->failure.error, RAIL_UNAVAILABLE, "",
                       "the server is stopping, with %ju ticks of this step not run",
                       (uintmax_t)peer->ticks_left);
-    } else if (has_world(peer, &outcome->failure.error) &&
-               keeper_allows_change(host, peer->hosted, &outcome->failure.error)) {
-        if (!hosted_step(host, peer->hosted, &peer->ticks_left)) return false;
+    } else if (peer->step_undone) {
+        store_describe_outage(&outcome->failure.error);
+    } else if (has_world(worker, peer, &outcome->failure.error) &&
+               hosted_allows_change(worker->host, peer->hosted, &outcome->failure.error)) {
+        if (!hosted_step(worker, peer->hosted, &peer->ticks_left)) return false;
         json_raw(&outcome->result, "{");
         json_put_integer(&outcome->result, "tick", world_tick(peer->hosted->world));
         json_raw(&outcome->result, "}");
         outcome->ok = outcome->publish = true;
     }
-    peer->stepping = false;
+    peer->stepping = peer->step_undone = false;
     return true;
 }
 
@@ -98,57 +116,69 @@ static void clear_outcome(Outcome *outcome) {
     outcome->failure.error.train[0] = '\0';
 }
 
-bool peer_run_request(Host *host, Peer *peer, const Request *request) {
-    Outcome *outcome = &host->outcome;
+/* False if it must be run again. */
+static bool run_request(Worker *worker, Peer *peer, const Request *request) {
+    Outcome *outcome = &worker->outcome;
     clear_outcome(outcome);
-    if (!peer->stepping && admit(host, peer, request, &outcome->failure)) {
-        dispatch(host, peer, request);
-    }
-    if (peer->stepping && !continue_step(host, peer)) return false;
-    if (peer->hosted != NULL) keeper_note_reply(host, peer->hosted);
+    peer->admitted = peer->admitted || admit(worker, peer, request, &outcome->failure);
+    if (peer->admitted && !peer->stepping) dispatch(worker, peer, request);
+    if (peer->deferred || (peer->stepping && !continue_step(worker, peer))) return false;
+    peer->admitted = false;
+    if (peer->hosted != NULL) journalling_note_reply(worker->host, peer->hosted);
 
-    host->metrics.requests[outcome->ok ? RAIL_OK : outcome->failure.error.reason]++;
+    worker->metrics.requests[outcome->ok ? RAIL_OK : outcome->failure.error.reason]++;
     peer->halted |= peer->halt_on_error && !outcome->ok;
     return true;
 }
 
 /* A reply never overtakes news of what happened before it, unless the reader is behind. */
-static void publish_before_reply(Host *host, Peer *peer) {
+static void publish_before_reply(Worker *worker, Peer *peer) {
     if (peer->subscriber == NULL) return;
-    if (host->outcome.publish) {
-        peer_publish(host, peer, PUBLISH_ALL);
-    } else if (!peer_is_behind(peer)) {
-        peer_publish(host, peer, PUBLISH_DUE);
+    if (worker->outcome.publish) {
+        peer_publish(worker, peer, PUBLISH_ALL);
+    } else if (peer->link->unsent < UNSENT_BYTES_TO_THIN) {
+        peer_publish(worker, peer, PUBLISH_DUE);
     }
 }
 
-static void reply(Host *host, Peer *peer, const Request *request) {
+static void reply(Worker *worker, Peer *peer, const Request *request) {
     if (!request->answered || peer->link == NULL || peer->dismissed) return;
     if (request->message->batch) {
         json_raw(&peer->batch_reply, peer->batch_reply.length == 0 ? "[" : ",");
-        reply_outcome(&peer->batch_reply, request, &host->outcome);
+        reply_outcome(&peer->batch_reply, request, &worker->outcome);
     } else {
-        reply_outcome(&host->batch->output, request, &host->outcome);
-        buffer_append_text(&host->batch->output, "\n");
-        batch_address(host->batch, peer->link);
+        reply_outcome(&worker->batch->output, request, &worker->outcome);
+        buffer_append_text(&worker->batch->output, "\n");
+        batch_address(worker->batch, peer->link);
     }
 }
 
-bool peer_work_on(Host *host, Peer *peer, const Message *message) {
+bool peer_work_on(Worker *worker, Peer *peer, const Message *message) {
     const Request *request = &message->requests[peer->request_index];
-    if (!peer_run_request(host, peer, request)) return false;
-    publish_before_reply(host, peer);
-    reply(host, peer, request);
-    if (peer->actor.role == ROLE_GUEST && ++peer->guest_requests >= STRANGER_REQUESTS_LIMIT) {
-        peer_dismiss(host, peer, FAREWELL_NO_TOKEN);
+    if (!run_request(worker, peer, request)) return false;
+    publish_before_reply(worker, peer);
+    reply(worker, peer, request);
+    if (peer->caller.role == ROLE_GUEST && ++peer->guest_requests >= STRANGER_REQUESTS_LIMIT) {
+        peer_dismiss(worker, peer, FAREWELL_NO_TOKEN);
     }
     if (++peer->request_index < message->count) return false;
 
     peer->request_index = 0;
     if (peer->batch_reply.length > 0) {
         json_raw(&peer->batch_reply, "]");
-        peer_send(host, peer, peer->batch_reply.bytes, peer->batch_reply.length);
+        peer_send(worker, peer, peer->batch_reply.bytes, peer->batch_reply.length);
         buffer_free(&peer->batch_reply);
     }
+    if (peer->batch_spans_flushes && peer->link != NULL) {
+        batch_address(worker->batch, peer->link)->in_doubt = true;
+        write_set_depend_on_earlier(&worker->batch->write_set, peer->failures_before);
+    }
+    peer->batch_spans_flushes = false;
     return true;
+}
+
+void peer_note_unfinished(Worker *worker, Peer *peer) {
+    if (peer->batch_reply.length == 0 || peer->batch_spans_flushes) return;
+    peer->batch_spans_flushes = true;
+    peer->failures_before = store_health(worker->host->store).failures;
 }

@@ -2,7 +2,13 @@
 
 #include "core/base/memory.h"
 #include "protocol/json/write.h"
+#include "server/log.h"
+#include "server/tick/freeze.h"
 #include "server/tick/host.h"
+#include "server/tick/journalling.h"
+#include "server/tick/peers.h"
+
+/* The list */
 
 HostedWorld *worlds_find(const Worlds *worlds, const char *id) {
     uint32_t index = names_find(&worlds->by_id, id);
@@ -16,59 +22,33 @@ HostedWorld *worlds_require(const Worlds *worlds, const char *id, RailError *err
 }
 
 HostedWorld *worlds_add(Host *host, const char *id, World *world, bool paused) {
+    Worlds *worlds = &host->worlds;
     HostedWorld *hosted = memory_new(1, sizeof *hosted);
     hosted->id = text_new(id);
+    hosted->serial = ++worlds->last_serial;
+    room_init(&hosted->room, hosted);
     hosted->world = world;
     hosted->service = service_create(world);
-    hosted->retry_at = NEVER;
-    names_put(&host->worlds.by_id, hosted->id, host->worlds.all.count);
-    ARRAY_PUSH(&host->worlds.all, hosted);
-    hosted_set_clock(host, hosted, paused, 1);
-    hosted->logbook.standing.clock.speed = 1;
-    keeper_note_world(host, hosted);
+    hosted->logbook.header.clock.speed = 1;
+    hosted_set_clock(hosted, paused, 1, steady_now());
+    hosted_summarize(hosted);
+    names_put(&worlds->by_id, hosted->id, worlds->all.count);
+    ARRAY_PUSH(&worlds->all, hosted);
+    worlds->count = worlds->all.count;
     return hosted;
 }
 
-static void hosted_destroy(HostedWorld *hosted) {
-    service_destroy(hosted->service);
-    world_destroy(hosted->world);
-    text_release(hosted->id);
-    buffer_free(&hosted->logbook.journal);
-    ARRAY_FREE(&hosted->members);
-    free(hosted);
-}
-
-static void turn_out_members(Host *host, HostedWorld *hosted) {
-    Buffer notice = {0};
-    json_raw(&notice, "{\"jsonrpc\":\"2.0\",\"method\":\"world_closed\",\"params\":{");
-    json_put_string(&notice, "world", hosted->id->chars);
-    json_put_string(&notice, "reason", "removed");
-    json_raw(&notice, "}}");
-    while (hosted->members.count > 0) {
-        Peer *peer = ARRAY_LAST(&hosted->members);
-        if (peer->subscriber != NULL) {
-            peer_publish(host, peer, PUBLISH_ALL); /* its last events */
-            peer_send(host, peer, notice.bytes, notice.length);
-        }
-        rail_describe(&peer->no_world, RAIL_UNAVAILABLE, "", "the world \"%s\" has been removed",
-                      hosted->id->chars);
-        hosted_leave(peer);
-    }
-    buffer_free(&notice);
-}
-
-void worlds_remove(Host *host, HostedWorld *hosted) {
+void worlds_unlist(Host *host, HostedWorld *hosted) {
     Worlds *worlds = &host->worlds;
-    turn_out_members(host, hosted);
-    keeper_note_removal(host, hosted);
-    metrics_keep_counters(&host->metrics, hosted->world);
+    metrics_add_counters(&host->metrics.of_removed_worlds, hosted->counters_before);
+    metrics_add_counters(&host->metrics.of_removed_worlds, world_counters(hosted->world));
     uint32_t index = names_find(&worlds->by_id, hosted->id->chars);
     names_remove(&worlds->by_id, hosted->id->chars);
     ARRAY_REMOVE(&worlds->all, index);
     for (; index < worlds->all.count; index++) {
         names_put(&worlds->by_id, worlds->all.items[index]->id, index);
     }
-    hosted_destroy(hosted);
+    worlds->count = worlds->all.count;
 }
 
 void worlds_free(Worlds *worlds) {
@@ -77,47 +57,101 @@ void worlds_free(Worlds *worlds) {
     names_free(&worlds->by_id);
 }
 
-void hosted_replace(Host *host, HostedWorld *hosted, World *world) {
+/* One world */
+
+static char *copy_string(const char *text) {
+    return text ? memory_copy(text, strlen(text) + 1, 1) : NULL;
+}
+
+WorldSummary hosted_summary(const HostedWorld *hosted) {
+    const World *world = hosted->world;
+    return (WorldSummary){.tick = world_tick(world),
+                          .tick_rate = world_tick_rate(world),
+                          .tracks = world_count(world, KIND_TRACK),
+                          .trains = world_count(world, KIND_TRAIN),
+                          .paused = hosted->clock.paused,
+                          .speed = hosted->clock.speed,
+                          .handover = hosted->logbook.header.handover,
+                          .damage = hosted->damage};
+}
+
+void hosted_summarize(HostedWorld *hosted) {
+    free(hosted->summary.damage);
+    hosted->summary = hosted_summary(hosted);
+    hosted->summary.damage = copy_string(hosted->damage);
+}
+
+void hosted_set_damage(HostedWorld *hosted, const char *damage) {
+    free(hosted->damage);
+    hosted->damage = copy_string(damage);
+}
+
+void hosted_touch(HostedWorld *hosted) {
+    hosted->owed_news = hosted->room.members.count;
+    hosted->retry_at = NEVER;
+}
+
+void hosted_replace(HostedWorld *hosted, World *world) {
     Service *service = service_create(world);
-    for (uint32_t i = 0; i < hosted->members.count; i++) {
-        Subscriber *subscriber = hosted->members.items[i]->subscriber;
-        if (subscriber != NULL) subscriber_move(subscriber, service);
+    ARRAY_EACH (Peer *, member, &hosted->room.members) {
+        if ((*member)->subscriber != NULL) subscriber_move((*member)->subscriber, service);
     }
-    metrics_keep_counters(&host->metrics, hosted->world);
+    metrics_add_counters(&hosted->counters_before, world_counters(hosted->world));
     service_destroy(hosted->service);
     world_destroy(hosted->world);
     hosted->service = service;
     hosted->world = world;
 }
 
-/* A change of members upsets the rotation, so one that is under way starts again. */
-static void restart_rotation(HostedWorld *hosted) {
-    if (hosted->owed_news > 0) hosted->owed_news = hosted->members.count;
-    if (hosted->owed_tick > hosted->owed_news) hosted->owed_tick = hosted->owed_news;
+void hosted_install(Worker *worker, HostedWorld *hosted, World *world, StoredClock clock) {
+    hosted_replace(hosted, world);
+    hosted_set_damage(hosted, NULL);
+    hosted->logbook.header.clock = clock;
+    hosted_reset_clock(worker, hosted, clock.paused || worker->host->options->paused, clock.speed);
+    journalling_note_world(worker, hosted);
 }
 
-void hosted_join(HostedWorld *hosted, Peer *peer) {
-    peer->hosted = hosted;
-    peer->member_index = hosted->members.count;
-    snprintf(peer->world_id, sizeof peer->world_id, "%s", hosted->id->chars);
-    ARRAY_PUSH(&hosted->members, peer);
-    restart_rotation(hosted);
+void hosted_close(Worker *worker, HostedWorld *hosted) {
+    Buffer notice = {0};
+    json_raw(&notice, "{\"jsonrpc\":\"2.0\",\"method\":\"world_closed\",\"params\":{");
+    json_put_string(&notice, "world", hosted->id->chars);
+    json_put_string(&notice, "reason", "removed");
+    json_raw(&notice, "}}");
+    while (hosted->room.members.count > 0) {
+        Peer *peer = ARRAY_LAST(&hosted->room.members);
+        if (peer->subscriber != NULL) {
+            peer_publish(worker, peer, PUBLISH_ALL); /* its last events */
+            peer_send(worker, peer, notice.bytes, notice.length);
+        }
+        /* If the removal is not stored, the world comes back without its members. */
+        if (peer->link != NULL) batch_address(worker->batch, peer->link)->in_doubt = true;
+        rail_describe(&peer->no_world, RAIL_UNAVAILABLE, "", "the world \"%s\" has been removed",
+                      hosted->id->chars);
+        peer_leave(worker, peer, NULL);
+    }
+    buffer_free(&notice);
+    hosted->closed = true;
 }
 
-void hosted_leave(Peer *peer) {
-    HostedWorld *hosted = peer->hosted;
-    if (hosted == NULL) return;
-    subscriber_free(peer->subscriber);
-    peer->subscriber = NULL;
-    peer->hosted = NULL;
-    Peer *last = hosted->members.items[--hosted->members.count];
-    hosted->members.items[peer->member_index] = last;
-    last->member_index = peer->member_index;
-    restart_rotation(hosted);
+void hosted_remove(Worker *worker, HostedWorld *hosted) {
+    RailError why;
+    if (hosted->closed) return;
+    if (!host_allows_removal(worker->host, &hosted->logbook.header.handover, &why)) {
+        hosted->removal_wanted = false;
+        return;
+    }
+    hosted_close(worker, hosted);
+    journalling_note_removal(worker, hosted);
+    log_info("removed the world \"%s\"", hosted->id->chars);
 }
 
-void hosted_set_clock(Host *host, HostedWorld *hosted, bool paused, double speed) {
-    clock_set(&hosted->clock, paused, speed, world_tick_rate(hosted->world), host->now);
-    service_set_clock(hosted->service, paused, speed);
-    hosted_touch(host, hosted);
+void hosted_destroy(HostedWorld *hosted) {
+    service_destroy(hosted->service);
+    world_destroy(hosted->world);
+    text_release(hosted->id);
+    logbook_free(&hosted->logbook);
+    room_free(&hosted->room);
+    free(hosted->damage);
+    free(hosted->summary.damage);
+    free(hosted);
 }

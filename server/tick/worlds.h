@@ -1,41 +1,63 @@
-/* The worlds of this process, each with its clock and its clients. */
+/* The worlds of this process, each with its clock and its room. */
 #pragma once
 
 #include "protocol/service.h"
-#include "server/link.h"
-#include "server/store/keeper.h"
+#include "server/store/logbook.h"
 #include "server/tick/clock.h"
+#include "server/tick/metrics.h"
+#include "server/tick/room.h"
 
 typedef struct Host Host;
 
-typedef struct HostedWorld {
-    Text *id;
-    World *world;
+/* What other threads may know of a world: how it was when its latest batch went. */
+typedef struct {
+    uint64_t tick;
+    uint32_t tick_rate, tracks, trains;
+    bool paused;
+    double speed;
+    Handover handover;
+    char *damage; /* why it is set aside, or NULL */
+} WorldSummary;
+
+struct HostedWorld {
+    Text *id;        /* never changes, and is never shared */
+    uint64_t serial; /* tells it from an earlier world of that id */
+    Room room;
+    atomic_bool removal_wanted, census_wanted;
+
+    /* Under the host's lock. */
+    WorldSummary summary;
+    Census census;
+
+    /* For the thread that holds the room. */
+    World *world; /* an empty one if it is set aside */
     Service *service;
     Clock clock;
     Logbook logbook;
-    Nanos wake_at; /* when it next wants a turn */
+    char *damage; /* why what is stored would not load; then nothing is written over that */
+    bool frozen;  /* its clock is stopped because it must not change */
+    bool paused_before_freeze;
+    bool finished;            /* it has been stored for the last time */
+    bool closed;              /* it goes when this turn ends */
+    uint64_t storage_changes; /* of the relay's, that it has followed */
+    Nanos recorder_paid_until;
+    WorldCounters counters_before; /* of the worlds that it has replaced */
 
-    /* Changes go out to the members in rotation, over as many turns as that takes. */
-    ARRAY(Peer *) members;
+    /* Changes go out to the members in rotation, over as many slices as that takes. */
     uint32_t next_member;
     uint32_t owed_news; /* how many, from `next_member` on, have not had the latest change */
     uint32_t owed_tick; /* how many of those have not had the latest tick */
-    Nanos retry_at;     /* for members that were too far behind; else NEVER */
-} HostedWorld;
+    Nanos retry_at;     /* for members that were passed over; else NEVER */
+};
 
 typedef struct {
     ARRAY(HostedWorld *) all; /* oldest first */
     Names by_id;
-    Nanos wake_at; /* no world's is sooner */
-    uint32_t rotation;
+    uint64_t last_serial;
+    _Atomic uint32_t count; /* for threads that do not hold the lock */
 } Worlds;
 
-static inline uint32_t hosted_track_count(const HostedWorld *hosted) {
-    return world_count(hosted->world, KIND_TRACK);
-}
-
-/* worlds.c */
+/* Under the host's lock */
 
 /* NULL if there is none. */
 HostedWorld *worlds_find(const Worlds *worlds, const char *id);
@@ -43,26 +65,28 @@ HostedWorld *worlds_find(const Worlds *worlds, const char *id);
 HostedWorld *worlds_require(const Worlds *worlds, const char *id, RailError *error);
 /* Takes the world. The id must be free. */
 HostedWorld *worlds_add(Host *host, const char *id, World *world, bool paused);
-/* Tells its members, who stay connected but are then in no world. */
-void worlds_remove(Host *host, HostedWorld *hosted);
-/* The peers must have been freed. */
-void worlds_free(Worlds *worlds);
+/* Frees the id of a world that is closed. */
+void worlds_unlist(Host *host, HostedWorld *hosted);
+/* For the thread that holds the room. */
+void hosted_summarize(HostedWorld *hosted);
 
+/* For the thread that holds the room */
+
+WorldSummary hosted_summary(const HostedWorld *hosted);
 /* Takes the world, and destroys the one that it had. Subscribers start afresh. Set its clock next.
  */
-void hosted_replace(Host *host, HostedWorld *hosted, World *world);
-void hosted_join(HostedWorld *hosted, Peer *peer);
-/* Ends its subscription too. Does nothing if it is in no world. */
-void hosted_leave(Peer *peer);
-void hosted_set_clock(Host *host, HostedWorld *hosted, bool paused, double speed);
+void hosted_replace(HostedWorld *hosted, World *world);
+/* The same for a world that a client has put in its place, which is then stored. */
+void hosted_install(Worker *worker, HostedWorld *hosted, World *world, StoredClock clock);
+/* Closes it and deletes what is stored of it, if it may still be removed. */
+void hosted_remove(Worker *worker, HostedWorld *hosted);
+/* Tells its members, who stay connected and go to the lobby. */
+void hosted_close(Worker *worker, HostedWorld *hosted);
+/* NULL clears it. */
+void hosted_set_damage(HostedWorld *hosted, const char *damage);
+/* Call after an edit, so that the members hear of it. */
+void hosted_touch(HostedWorld *hosted);
 
-/* running.c */
-
-/* Gives each world that is due a turn. Returns when the next one will be. */
-Nanos worlds_run(Host *host);
-/* Call after an edit, so that the members hear of it and the world wakes. */
-void hosted_touch(Host *host, HostedWorld *hosted);
-/* A world in which nothing moves is left to fall a little behind. Call before showing its tick. */
-void hosted_catch_up(Host *host, HostedWorld *hosted);
-/* Runs and publishes ticks, counting `*ticks` down, until the turn is over. True when done. */
-bool hosted_step(Host *host, HostedWorld *hosted, uint64_t *ticks);
+/* Their peers must have left or been freed. */
+void hosted_destroy(HostedWorld *hosted);
+void worlds_free(Worlds *worlds);

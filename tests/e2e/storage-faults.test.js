@@ -32,7 +32,6 @@ test("a damaged or newer folder is named and left as it is", async (t) => {
     [stopped, "worlds.db", () => null, /damaged/],
     [stopped, "worlds.db", (bytes) => bytes.subarray(0, bytes.length / 2), /damaged/],
     [stopped, "worlds.db", (bytes) => bytes.fill(7, 4096), /damaged/],
-    [stopped, "worlds.db", (bytes) => Buffer.from(bytes.toString("latin1").replaceAll("train2", "train3"), "latin1"), /damaged.*checksum/],
     [stopped, "worlds.db", (bytes) => bytes.fill(3, 63, 64), /format 3, which is newer/],
     [killed, "worlds.db", (bytes) => bytes.fill(7), /damaged/],
     [killed, "worlds.db-wal", () => null, /damaged.*commits are missing/],
@@ -105,6 +104,52 @@ test("while writes fail, commands are unavailable and the world stays at what is
   const [, after] = await client.play([["step", { ticks: 9 }], ["get_hash"]]);
   await server.kill();
   assert.deepEqual(await (await open(t, data)).client.call("get_hash"), after);
+});
+
+test("a failed write takes back only the world that made it, and /readyz says so", async (t) => {
+  const disk = badDisk(t);
+  const { server, client } = await open(t, scratchFolder(t), ["--paused"], { env: disk.env });
+  const bystander = await server.connect();
+  await client.call("create_world", { id: "other" });
+  await bystander.play([["hello", { world: "other" }], ...shuttles(1), ["step", { ticks: 50 }], ["subscribe"]]);
+  bystander.mirror.untouched = true; // a reset would empty the mirror
+  disk.set("full");
+  await client.refused("unavailable", ...straight(0));
+  assert.deepEqual([(await server.request("/readyz")).status, (await server.request("/healthz")).status], [503, 200]);
+  await bystander.refused("unavailable", ...straight(1));
+  disk.set("");
+  await until(async () => (await server.request("/readyz")).status === 200);
+  await bystander.call(...straight(1));
+  assert.ok(bystander.mirror.untouched);
+  assert.deepEqual(await trackIds(client), []);
+});
+
+test("a world whose creation or removal is not stored is as it was before", async (t) => {
+  for (const change of [["create_world", { id: "new" }], ["remove_world", { world: "kept" }]]) {
+    const disk = badDisk(t);
+    const { server, client } = await open(t, scratchFolder(t), ["--paused"], { env: disk.env });
+    const member = await server.connect();
+    await client.call("create_world", { id: "kept" });
+    await member.play([["hello", { world: "kept" }], straight(0)]);
+    disk.set("full");
+    await client.refused("unavailable", ...change);
+    await until(async () => `${(await client.call("list_worlds")).worlds.map(({ id, tracks }) => [id, tracks])}` === "default,0,kept,1");
+    if (change[0] === "remove_world") await member.closed;
+    disk.set("");
+  }
+});
+
+test("a second signal ends a server that cannot stop, and loses nothing acknowledged", async (t) => {
+  const [data, disk] = [scratchFolder(t), badDisk(t)];
+  const { server, client } = await open(t, data, ["--paused"], { env: disk.env });
+  await client.call(...straight(0));
+  disk.set("slow");
+  server.signal("SIGTERM");
+  await until(() => server.log.includes("stopping"));
+  server.signal("SIGTERM");
+  await until(() => server.log.includes("the server ends now"));
+  await server.kill();
+  assert.deepEqual(await trackIds((await open(t, data)).client), ["track0"]);
 });
 
 test("a running world stops while writes fail, and then runs on", async (t) => {

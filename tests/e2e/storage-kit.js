@@ -42,6 +42,13 @@ export async function definitions(client) {
   return JSON.parse(JSON.stringify({ tracks, stops, trains: Object.fromEntries(defined) }));
 }
 
+/** The tick, and where each train is. */
+export async function places(client) {
+  const { tick, state } = await client.call("get_state");
+  const place = ({ head, bogies, speed, odometer, reversed, order }) => ({ head, bogies, speed, odometer, reversed, order });
+  return { tick, trains: Object.fromEntries(Object.entries(state.trains).map(([id, train]) => [id, place(train)])) };
+}
+
 /** Tracks with much `meta`: a large world that is quick to build. */
 export function bulk(count, first = 0) {
   return Array.from({ length: count }, (_, i) => {

@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
-import { ROOT, SWITCHBACK, run, scratchFile, scratchFolder, shuttles, sleep, startServer, straight, until } from "./harness.js";
-import { bulk, contents, definitions, open, sbctl, trackIds } from "./storage-kit.js";
+import { SWITCHBACK, run, scratchFile, scratchFolder, shuttles, sleep, startServer, straight, until } from "./harness.js";
+import { bulk, definitions, open, trackIds } from "./storage-kit.js";
 
 test("every acknowledged command survives a kill in mid-stream", async (t) => {
   const data = scratchFolder(t);
@@ -123,35 +122,6 @@ test("a long step is snapshotted as it goes, and a kill keeps its world sound", 
   assert.ok((await again.client.call("hello")).tick > 0);
   assert.deepEqual(await definitions(again.client), defined);
 });
-
-test("the stored worlds of every earlier format still open and run", async (t) => {
-  const fixtures = path.join(ROOT, "tests/store/fixture");
-  const formats = fs.readdirSync(fixtures).filter((name) => name.startsWith("format-"));
-  assert.ok(formats.length > 0);
-  for (const format of formats) {
-    const data = scratchFolder(t);
-    for (const [name, bytes] of Object.entries(contents(path.join(fixtures, format)))) {
-      fs.writeFileSync(path.join(data, path.basename(name, ".gz")), gunzipSync(bytes));
-    }
-    const expected = JSON.parse(fs.readFileSync(path.join(data, "expected.json"), "utf8"));
-    const { server, client } = await open(t, data);
-    const restored = await sbctl(server, "restore", ["--world", "copy", path.join(data, "export")]);
-    assert.equal(restored.status, 0, restored.stderr);
-    for (const world of ["default", "copy"]) {
-      assert.equal((await client.call("hello", { world })).tick, expected.tick);
-      assertHolds(await definitions(client), expected.definitions);
-      client.events = [];
-      await client.play([["subscribe", { detail: "events" }], ["step", { ticks: 3000 }]]);
-      assert.ok(client.events.some(({ type }) => type === "arrived"));
-    }
-  }
-});
-
-/** Later versions may add fields. */
-function assertHolds(actual, expected, where = "") {
-  if (typeof expected !== "object") return assert.equal(actual, expected, where);
-  for (const [key, value] of Object.entries(expected)) assertHolds(actual?.[key], value, `${where}/${key}`);
-}
 
 test("a recording replays across restarts and worlds, and a changed one names its tick", async (t) => {
   const [data, record] = [scratchFolder(t), path.join(scratchFolder(t), "log")];

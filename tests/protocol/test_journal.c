@@ -36,15 +36,14 @@ Test(journal, only_a_recorded_request_changes_the_world_and_the_records_replay) 
     }
 }
 
-Test(journal, a_named_replay_keeps_the_ids_that_were_made_up) {
+Test(journal, a_forced_replay_keeps_the_ids_that_were_made_up) {
     Rig *rig = rig_create();
     Client *admin = rig_admin(rig);
     build_line(admin);
     CALL(admin, "lay_track", "'from':{'x':0,'y':50,'heading':0},'pieces':[{'length':9}]");
     World *stray = world_create(20, 1);
     RailError error;
-    cr_assert(
-        journal_replay_named(stray, rig->outcome.record.bytes, rig->outcome.record.length, &error));
+    cr_assert(journal_force(stray, rig->outcome.record.bytes, rig->outcome.record.length, &error));
     cr_assert_str_eq(network_track(&stray->railway.network, 0)->thing.id->chars,
                      text_at(admin->reply, "result/id"));
     world_destroy(stray);
@@ -55,6 +54,7 @@ Test(journal, a_damaged_record_is_refused) {
     static const char *const records[] = {
         "{",
         "[]",
+        "{\"version\":3,\"method\":\"set_world\",\"params\":{}}",
         "{\"method\":\"get_state\"}",
         "{\"method\":\"step\"}",
         "{\"method\":\"set_world\",\"params\":{\"clearance\":-1}}",

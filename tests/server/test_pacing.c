@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "server/tick/clock.h"
 #include "server/tick/players.h"
+#include "server/tick/room.h"
 
 #define START (1000000 * SECOND)
 
@@ -54,30 +55,71 @@ Test(clock, worlds_of_one_rate_tick_together) {
     cr_assert_eq(clock_next_tick(&first), clock_next_tick(&second));
 }
 
-static int spend_all(Players *players, const char *name, Nanos now) {
+static int spend_all(Players *players, Player *player, Nanos now) {
     int spent = 0;
-    while (player_spend(players, players_account(players, name, now), 1, now)) spent++;
+    while (player_spend(players, player, 1, now)) spent++;
     return spent;
 }
 
 Test(players, requests_come_back_at_the_rate_and_a_minutes_worth_can_be_saved) {
-    Players players = {.requests_a_minute = 120};
-    cr_assert_eq(spend_all(&players, "ada", START), 120);
-    cr_assert_eq(spend_all(&players, "grace", START), 120);
-    cr_assert_eq(spend_all(&players, "ada", START + 5 * SECOND), 10);
-    players_account(&players, "ada", START + 5 * SECOND)->connections++;
-    cr_assert_eq(spend_all(&players, "ada", START + 3600 * SECOND), 120);
+    Players players;
+    players_init(&players, 120);
+    Player *ada = players_connect(&players, "ada", NULL, 0, START);
+    Player *grace = players_connect(&players, "grace", NULL, 0, START);
+    cr_assert_eq(spend_all(&players, ada, START), 120);
+    cr_assert_eq(spend_all(&players, grace, START), 120);
+    players_disconnect(&players, grace);
+    cr_assert_eq(spend_all(&players, ada, START + 5 * SECOND), 10);
+    cr_assert_eq(players_connect(&players, "ada", NULL, 0, START + 3600 * SECOND), ada);
+    cr_assert_eq(spend_all(&players, ada, START + 3600 * SECOND), 120);
     cr_assert_eq(players.all.count, 1, "the idle account is closed");
     players_free(&players);
 }
 
 Test(players, a_costly_request_is_paid_for_by_resting) {
-    Players players = {0};
-    Player *player = players_account(&players, "ada", START);
-    cr_assert_eq(player_rested_at(&players, player, START), START);
-    player->time -= 1500 * MILLISECOND;
-    Nanos rested = player_rested_at(&players, player, START);
+    Players players;
+    players_init(&players, 0);
+    Player *player = players_connect(&players, "ada", NULL, 0, START);
+    cr_assert_eq(player_rested_at(&players, player, 0, START), START);
+    player_charge(&players, player, 1500 * MILLISECOND);
+    Nanos rested = player_rested_at(&players, player, 0, START);
     cr_assert_eq(rested, START + 4 * SECOND);
-    cr_assert_eq(player_rested_at(&players, player, rested), rested);
+    cr_assert_eq(player_rested_at(&players, player, 0, rested), rested);
+    cr_assert_gt(player_rested_at(&players, player, MILLISECOND, rested), rested);
     players_free(&players);
+}
+
+Test(relay, a_thread_is_stuck_after_ten_seconds_on_one_thing) {
+    Relay relay = {.stage = STAGE_RUNNING};
+    cr_assert_not(relay_is_stuck(&relay, START));
+    relay.busy_since[3] = START;
+    cr_assert_not(relay_is_stuck(&relay, START + 9 * SECOND));
+    cr_assert(relay_is_stuck(&relay, START + 10 * SECOND));
+    relay.stage = STAGE_LOADING;
+    cr_assert_not(relay_is_stuck(&relay, START + 10 * SECOND), "a long --load is no fault");
+}
+
+Test(agenda, gives_the_room_that_has_been_due_longest_and_none_that_is_held) {
+    Room rooms[20];
+    Agenda agenda = {0};
+    uint64_t random = 1;
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) room_init(&rooms[i], NULL);
+    for (Nanos now = 0; now < 5000; now++) {
+        Room *some = &rooms[random_below(&random, COUNT_OF(rooms))];
+        Nanos at = now + random_below(&random, 60), soonest = NEVER;
+        if (some->held && now % 2) {
+            agenda_release(&agenda, some, now % 3 ? at : NEVER, now);
+        } else {
+            agenda_wake(&agenda, some, at);
+        }
+        uint32_t due = 0;
+        for (const Room *room = rooms; room < rooms + COUNT_OF(rooms); room++) {
+            if (!room->held) soonest = sooner(soonest, room->wake_at);
+            due += !room->held && room->wake_at <= now;
+        }
+        cr_assert_eq(agenda_next(&agenda), soonest);
+        cr_assert_eq(agenda_count_due(&agenda, now, 3), due < 3 ? due : 3);
+        if (now % 4 == 0) cr_assert_eq(agenda_take(&agenda, now) != NULL, soonest <= now);
+    }
+    ARRAY_FREE(&agenda.heap);
 }

@@ -44,7 +44,7 @@ TestSuite(database, .init = set_up, .fini = tear_down);
 /* Takes the write's buffers. */
 static void commit(WorldWrite write) {
     write.id[0] = 'w';
-    write.standing.clock.speed = 1;
+    write.header.clock.speed = 1;
     database_begin(writer.database);
     writer_apply(&writer, &write);
     cr_assert(database_commit(writer.database, &error), "%s", error.message);
@@ -61,11 +61,11 @@ static Buffer filled(size_t length, char letter) {
 
 /* A snapshot of N letters stands for the first N writes, and each write journals the next one. */
 static void assert_stored_writes(size_t count) {
-    Head head;
+    WorldRow stored;
     Buffer snapshot = {0}, journal = {0};
-    cr_assert(tables_get_head(writer.database, "w", &head));
-    cr_assert(tables_read_chunks(writer.database, head.snapshot, &snapshot));
-    cr_assert(tables_read_chunks(writer.database, head.journal, &journal));
+    cr_assert(tables_get_world(writer.database, "w", &stored));
+    cr_assert(tables_read_chunks(writer.database, stored.snapshot, &snapshot));
+    cr_assert(tables_read_chunks(writer.database, stored.journal, &journal));
     cr_assert(database_finish_reading(writer.database, &error));
     size_t covered = (uint8_t)snapshot.bytes[0];
     cr_assert_eq(snapshot.bytes[snapshot.length - 1], snapshot.bytes[0]);
@@ -96,6 +96,13 @@ Test(database, is_whole_however_snapshots_chores_and_restarts_interleave) {
     cr_assert_lt(database_number(writer.database, "PRAGMA page_count"), 1100);
 }
 
+static Recovered recover(const char *id) {
+    Recovered found;
+    recover_read(writer.database, id, &found);
+    recover_rebuild(&found);
+    return found;
+}
+
 static void store_scene(Scene *scene, uint8_t simulation) {
     WorldWrite first = {.founding = true};
     World *empty = world_create(20, 0);
@@ -103,7 +110,7 @@ static void store_scene(Scene *scene, uint8_t simulation) {
     world_destroy(empty);
     first.snapshot.bytes[1] = (char)simulation;
     commit(first);
-    commit((WorldWrite){.journal = scene->journal, .standing.tick = world_tick(scene->world)});
+    commit((WorldWrite){.journal = scene->journal, .header.tick = world_tick(scene->world)});
     scene->journal = (Buffer){0};
 }
 
@@ -117,12 +124,12 @@ Test(database, a_journal_of_another_simulation_version_yields_every_thing) {
                 "{'method':'add_train','params':{'id':'c','stop':'s90','cars':[{'length':9}]}}");
     journal_run_to(scene.world, 100);
     store_scene(&scene, SIMULATION_VERSION + 1);
-    RecoveredWorlds worlds = {0};
-    cr_assert(recover_worlds(writer.database, &folder, &worlds, &error), "%s", error.message);
-    cr_assert(worlds.count == 1 && worlds.items[0].converted);
-    cr_assert_eq(registry_count(&worlds.items[0].world->railway.train_registry), 3);
-    cr_assert_eq(world_tick(worlds.items[0].world), 100);
-    recovered_worlds_free(&worlds);
+    Recovered found = recover("w");
+    cr_assert_eq(found.outcome, RECOVERED_WORLD, "%s", found.problem.message);
+    cr_assert(found.load.converted);
+    cr_assert_eq(registry_count(&found.world->railway.train_registry), 3);
+    cr_assert_eq(world_tick(found.world), 100);
+    world_destroy(found.world);
     scene_free(&scene);
 }
 
@@ -139,12 +146,17 @@ Test(database, a_row_that_is_changed_missing_or_moved_is_damage) {
     scene_add_shuttle(&scene, 0);
     store_scene(&scene, SIMULATION_VERSION);
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
-        RecoveredWorlds worlds = {0};
         database_begin(writer.database);
         database_query(writer.database, damage[i], "");
         cr_assert(database_ok(writer.database), "%s", damage[i]);
-        cr_assert_not(recover_worlds(writer.database, &folder, &worlds, &error), "%s", damage[i]);
-        cr_assert(strstr(error.message, "is damaged") && strstr(error.message, path));
+        const char *id = strstr(damage[i], "'v'") ? "v" : "w";
+        Recovered found = recover(id);
+        cr_assert_eq(found.outcome, RECOVERED_DAMAGED, "%s", damage[i]);
+        cr_assert(strstr(found.problem.message, "is damaged") &&
+                  strstr(found.problem.message, path));
+        WorldWrite removal = {.id = {id[0]}, .removed = true};
+        writer_apply(&writer, &removal);
+        cr_assert_eq(recover(id).outcome, RECOVERED_NOTHING, "%s", damage[i]);
         database_query(writer.database, "ROLLBACK", "");
     }
     scene_free(&scene);

@@ -4,13 +4,13 @@
 
 #include "tests/store/scene.h"
 
-static World *rebuild(const Scene *scene, bool expect_straying) {
+/* Forced replay is what follows a fault, too. */
+static World *rebuild(const Scene *scene, bool expect_fault) {
     World *world = world_create(20, 0);
-    bool strayed = false;
-    RailError error;
-    cr_assert(journal_apply(world, &scene->journal, world_tick(scene->world), &strayed, &error),
-              "%s", error.message);
-    cr_assert_eq(strayed, expect_straying);
+    RailError problem = {0};
+    JournalOutcome outcome =
+        journal_apply(world, &scene->journal, world_tick(scene->world), true, &problem);
+    cr_assert_eq(outcome, expect_fault ? JOURNAL_FAULTY : JOURNAL_APPLIED, "%s", problem.message);
     cr_assert_null(world_validate(world));
     return world;
 }
@@ -31,11 +31,42 @@ Test(journal, gives_the_same_world_again) {
     for (int n = 0; n < 4; n++) {
         scene_add_shuttle(&scene, n);
         journal_run_to(scene.world, world_tick(scene.world) + 777);
+        journal_append_hash(&scene.journal, scene.world);
     }
     World *world = rebuild(&scene, false);
     cr_assert_eq(world_hash(world), world_hash(scene.world));
     cr_assert_gt(world->railway.events.last_seq, 4);
     world_destroy(world);
+    scene_free(&scene);
+}
+
+Test(journal, a_wrong_hash_is_a_fault_only_within_one_version) {
+    Scene scene = scene_new();
+    scene_add_shuttle(&scene, 0);
+    journal_run_to(scene.world, 50);
+    railway_train(&scene.world->railway, 0)->motion.odometer += 1e-9;
+    journal_append_hash(&scene.journal, scene.world);
+    scene_add_shuttle(&scene, 1);
+    for (int exact = 0; exact < 2; exact++) {
+        World *world = world_create(20, 0);
+        RailError problem;
+        cr_assert_eq(journal_apply(world, &scene.journal, 50, exact, &problem),
+                     exact ? JOURNAL_FAULTY : JOURNAL_APPLIED);
+        cr_assert(!exact || strstr(problem.message, "at tick 50 of its journal, its hash"));
+        train_named(world, "train1");
+        world_destroy(world);
+    }
+    scene_free(&scene);
+}
+
+Test(journal, a_record_means_what_it_meant_in_its_own_version) {
+    Scene scene = scene_new();
+    scene_add_shuttle(&scene, 0);
+    journal_run_to(scene.world, 200);
+    scene_do(&scene, "{'method':'drive','params':{'train':'train0','speed':5,'direction':'back'}}");
+    cr_assert(train_named(scene.world, "train0")->orders.drive.back);
+    scene_do(&scene, "{'method':'drive','params':{'train':'train0','speed':5}}");
+    cr_assert_not(train_named(scene.world, "train0")->orders.drive.back);
     scene_free(&scene);
 }
 
@@ -116,9 +147,8 @@ Test(journal, nothing_is_dropped_in_silence) {
     scene_do(&scene, TRAIN_AT, "homeless", "line", 25, 20);
     scene_claim(&scene, "{'method':'remove_track','params':{'track':'line'}}");
     World *world = world_create(20, 0);
-    bool strayed = false;
     RailError error;
-    cr_assert_not(journal_apply(world, &scene.journal, 0, &strayed, &error));
+    cr_assert_eq(journal_apply(world, &scene.journal, 0, false, &error), JOURNAL_FAILED);
     cr_assert(strstr(error.message, "homeless"), "%s", error.message);
     world_destroy(world);
     scene_free(&scene);

@@ -431,6 +431,8 @@ export interface Methods {
       token?: string;
       /** After one refusal, refuse every request until the next hello. */
       halt_on_error?: boolean;
+      /** Enter the world even if it is set aside, to replace or remove it. */
+      repair?: boolean;
     };
     result: {
       /** The version that the server speaks. */
@@ -1369,4 +1371,6 @@ export type WorldInfo = {
   tracks: number;
   /** How many it has. */
   trains: number;
+  /** Why it would not load, if it is set aside. */
+  damaged?: string;
 };

@@ -50,13 +50,30 @@ Connection *connection_dial(const Endpoint *endpoint) {
     return connection;
 }
 
+static const char *hello_params(Buffer *params, const Endpoint *endpoint, bool repair) {
+    params->length = 0;
+    json_raw(params, "{");
+    if (endpoint->token) json_put_string(params, "token", endpoint->token);
+    if (repair) json_put_bool(params, "repair", true);
+    json_raw(params, "}");
+    return json_text(params);
+}
+
+/* Earlier servers would refuse `repair`, so it is asked for only where it is needed. */
+static bool is_set_aside(Connection *connection, const char *params) {
+    cJSON *reply = connection_request(connection, "hello", params);
+    const cJSON *data = json_member(json_member(reply, "error"), "data");
+    bool unavailable = strcmp(member_text(data, "reason"), "unavailable") == 0;
+    cJSON_Delete(reply);
+    return unavailable;
+}
+
 static bool greet(Connection *connection, const Endpoint *endpoint) {
     if (endpoint->token == NULL && endpoint->world == NULL) return true;
     Buffer params = {0};
-    json_raw(&params, "{");
-    if (endpoint->token) json_put_string(&params, "token", endpoint->token);
-    json_raw(&params, "}");
-    cJSON *result = connection_call(connection, "hello", json_text(&params));
+    bool repair =
+        endpoint->repair && is_set_aside(connection, hello_params(&params, endpoint, false));
+    cJSON *result = connection_call(connection, "hello", hello_params(&params, endpoint, repair));
     bool greeted = result != NULL;
     cJSON_Delete(result);
     buffer_free(&params);

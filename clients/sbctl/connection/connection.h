@@ -11,6 +11,7 @@ typedef struct Connection Connection;
 typedef struct {
     const char *url;
     const char *token, *world, *ca_file; /* each may be NULL */
+    bool repair;                         /* enter the world even if it is set aside */
 } Endpoint;
 
 /* --connect, --token, --world and --ca-file. */

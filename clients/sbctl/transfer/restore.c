@@ -37,7 +37,7 @@ static bool send_image(const Endpoint *endpoint, const Buffer *image, bool repla
 static int restore_world(const Arguments *arguments) {
     const char *path = arguments->operands.items[0];
     Endpoint endpoint = endpoint_from_arguments(arguments);
-    bool replace = arguments_get(arguments, "replace") != NULL;
+    bool replace = endpoint.repair = arguments_get(arguments, "replace") != NULL;
     Buffer image = {0};
     Stamp stamp;
     bool restored = file_read(path, MAX_IMAGE_BYTES, &image) && check_unaltered(&image) &&
@@ -52,7 +52,7 @@ static int restore_world(const Arguments *arguments) {
 }
 
 static const Option options[] = {
-    {"replace", NULL, "overwrite a world that is not empty", NULL},
+    {"replace", NULL, "overwrite a world that is not empty, or is set aside", NULL},
     {0},
 };
 

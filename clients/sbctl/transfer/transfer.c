@@ -80,6 +80,7 @@ cJSON *call_with_strings(Connection *connection, const char *method, ...) {
 static bool try_to_create(const Endpoint *endpoint, bool *created) {
     Endpoint lobby = *endpoint;
     lobby.world = NULL;
+    lobby.repair = true;
     Connection *connection = connection_open(&lobby);
     if (connection == NULL) return false;
     Buffer params = {0};

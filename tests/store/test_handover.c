@@ -3,24 +3,24 @@
 
 #include "core/base/hash.h"
 #include "protocol/image.h"
-#include "server/store/custody.h"
+#include "server/store/handover.h"
 #include "tests/store/scene.h"
 
 /* Movers act on what they were told long ago, in any order. They keep only the rule that `arrive`
  * follows an acknowledged `leave`, and a target's `cancel` an acknowledged one at the source. */
 typedef struct {
-    Custody source, target;
+    Handover source, target;
     char ticket[MAX_ID_BYTES + 1], left_with[MAX_ID_BYTES + 1];
     bool copied;
 } Move;
 
-static bool take(Custody *custody, World *world, MoveStage stage, const char *ticket) {
+static bool take(Handover *handover, World *world, MoveStage stage, const char *ticket) {
     char hash[HASH_TEXT_BYTES];
     format_world_hash(world, hash);
     RailError error;
     bool clear;
     MoveOrder order = {stage, ticket, "tcp://other", "w", hash};
-    return custody_advance(custody, world, &order, &clear, &error);
+    return handover_advance(handover, world, &order, &clear, &error);
 }
 
 static void act(Move *move, World *world, uint32_t choice) {
@@ -30,7 +30,7 @@ static void act(Move *move, World *world, uint32_t choice) {
     } else if (choice == 1 && move->ticket[0]) {
         take(&move->source, world, MOVE_FREEZE, move->ticket);
     } else if (choice == 2 &&
-               custody_admits_copy(&move->target, world, move->ticket, false, &error)) {
+               handover_admits_copy(&move->target, world, move->ticket, false, &error)) {
         move->target.received = move->copied = true;
     } else if (choice == 3 && move->copied &&
                take(&move->source, world, MOVE_LEAVE, move->ticket)) {
@@ -42,25 +42,25 @@ static void act(Move *move, World *world, uint32_t choice) {
     }
 }
 
-Test(custody, two_servers_never_both_run_a_world_and_a_move_can_always_finish) {
+Test(handover, two_servers_never_both_run_a_world_and_a_move_can_always_finish) {
     World *world = world_create(20, 0);
     for (uint64_t round = 0, seed = 1; round < 300; round++) {
         Move move = {0};
         for (uint32_t steps = random_below(&seed, 40); steps > 0; steps--) {
             act(&move, world, random_below(&seed, 6));
-            bool target_runs_it = move.target.state == CUSTODY_HERE && move.target.received;
-            if (target_runs_it && move.source.state != CUSTODY_GONE) cr_assert_fail("both run it");
+            bool target_runs_it = move.target.state == HANDOVER_HERE && move.target.received;
+            if (target_runs_it && move.source.state != HANDOVER_GONE) cr_assert_fail("both run it");
         }
         for (uint32_t stage = 0; stage < 5; stage++) act(&move, world, stage);
-        cr_assert(move.source.state == CUSTODY_GONE && move.target.state == CUSTODY_HERE &&
+        cr_assert(move.source.state == HANDOVER_GONE && move.target.state == HANDOVER_HERE &&
                   move.target.received);
     }
     world_destroy(world);
 }
 
-Test(custody, a_source_does_not_leave_on_a_stale_copy_or_ticket) {
+Test(handover, a_source_does_not_leave_on_a_stale_copy_or_ticket) {
     Scene scene = scene_new();
-    Custody source = {0};
+    Handover source = {0};
     char stale[HASH_TEXT_BYTES];
     format_world_hash(scene.world, stale);
     scene_add_shuttle(&scene, 0);
@@ -68,9 +68,9 @@ Test(custody, a_source_does_not_leave_on_a_stale_copy_or_ticket) {
     RailError error;
     bool clear;
     MoveOrder order = {.stage = MOVE_LEAVE, .ticket = "a", .hash = stale};
-    cr_assert_not(custody_advance(&source, scene.world, &order, &clear, &error));
+    cr_assert_not(handover_advance(&source, scene.world, &order, &clear, &error));
     cr_assert_not(take(&source, scene.world, MOVE_LEAVE, "b"));
-    cr_assert_eq(source.state, CUSTODY_LEAVING);
+    cr_assert_eq(source.state, HANDOVER_LEAVING);
     scene_free(&scene);
 }
 

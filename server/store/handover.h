@@ -11,7 +11,7 @@
 #pragma once
 
 #include "core/world.h"
-#include "server/store/standing.h"
+#include "server/store/world_header.h"
 
 /* In the order of the words in protocol/methods/storage.c. */
 typedef enum {
@@ -29,10 +29,10 @@ typedef struct {
 } MoveOrder;
 
 /* Sets `*clear` if the world must now be replaced by an empty one. */
-bool custody_advance(Custody *custody, World *world, const MoveOrder *order, bool *clear,
-                     RailError *error);
+bool handover_advance(Handover *handover, World *world, const MoveOrder *order, bool *clear,
+                      RailError *error);
 /* Whether a copy may replace the world. With a ticket it is a move's, else a restored one. */
-bool custody_admits_copy(const Custody *custody, const World *world, const char *ticket,
-                         bool replace, RailError *error);
+bool handover_admits_copy(const Handover *handover, const World *world, const char *ticket,
+                          bool replace, RailError *error);
 /* False, with RAIL_UNAVAILABLE, unless the world is here. */
-bool custody_require_here(const Custody *custody, RailError *error);
+bool handover_require_here(const Handover *handover, RailError *error);

@@ -1,48 +1,49 @@
-#include "server/store/transfer.h"
+#include "server/tick/transfer.h"
 
 #include "protocol/image.h"
 #include "protocol/json/base64.h"
 #include "protocol/json/write.h"
 #include "server/log.h"
-#include "server/tick/host.h"
+#include "server/tick/freeze.h"
 #include "server/tick/methods.h"
+#include "server/tick/recovery.h"
 
 enum { PIECE_BYTES = 3 << 18 };
 
-static Custody *custody_of(HostedWorld *hosted) {
-    return &hosted->logbook.standing.custody;
+static Handover *handover_of(HostedWorld *hosted) {
+    return &hosted->logbook.header.handover;
 }
 
-static void tell_where_it_went(Host *host, Peer *peer) {
-    if (peer->link == NULL || !peer->link->greeting.streams || peer->actor.role == ROLE_GUEST)
+static void tell_where_it_went(Worker *worker, Peer *peer) {
+    if (peer->link == NULL || !peer->link->greeting.streams || peer->caller.role == ROLE_GUEST)
         return;
-    const Custody *custody = custody_of(peer->hosted);
+    const Handover *handover = handover_of(peer->hosted);
     Buffer notice = {0};
     json_raw(&notice, "{\"jsonrpc\":\"2.0\",\"method\":\"world_closed\",\"params\":{");
     json_put_string(&notice, "world", peer->world_id);
     json_put_string(&notice, "reason", "moved");
     json_put_raw(&notice, "to", "{");
-    json_put_string(&notice, "url", custody->url);
-    json_put_string(&notice, "world", custody->world);
+    json_put_string(&notice, "url", handover->url);
+    json_put_string(&notice, "world", handover->world);
     json_raw(&notice, "}}}");
-    peer_publish(host, peer, PUBLISH_ALL); /* its last events */
-    peer_send(host, peer, notice.bytes, notice.length);
+    peer_publish(worker, peer, PUBLISH_ALL); /* its last events */
+    peer_send(worker, peer, notice.bytes, notice.length);
     buffer_free(&notice);
 }
 
-bool transfer_admits(Host *host, Peer *peer, bool changes, RailError *error) {
-    const Custody *custody = custody_of(peer->hosted);
-    if (custody->state != CUSTODY_GONE)
-        return !changes || keeper_allows_change(host, peer->hosted, error);
-    tell_where_it_went(host, peer);
-    return custody_require_here(custody, error);
+bool transfer_admits(Worker *worker, Peer *peer, bool changes, RailError *error) {
+    const Handover *handover = handover_of(peer->hosted);
+    if (peer->hosted->damage) return fail_set_aside(peer->hosted, error);
+    if (handover->state != HANDOVER_GONE)
+        return !changes || hosted_allows_change(worker->host, peer->hosted, error);
+    tell_where_it_went(worker, peer);
+    return handover_require_here(handover, error);
 }
 
 /* Export */
 
 static void take_copy(HostedWorld *hosted, Transfer *transfer) {
-    const Logbook *logbook = &hosted->logbook;
-    bool paused = logbook->held ? logbook->paused_before_hold : hosted->clock.paused;
+    bool paused = hosted_is_paused_unfrozen(hosted);
     transfer->image.length = 0;
     transfer->outgoing = true;
     transfer->tick = world_tick(hosted->world);
@@ -53,6 +54,7 @@ static void take_copy(HostedWorld *hosted, Transfer *transfer) {
 bool run_export_world(const HostCall *call) {
     Transfer *transfer = &call->peer->transfer;
     size_t offset = (size_t)arg_number(call->params, "offset");
+    if (call->peer->hosted->damage) return fail_set_aside(call->peer->hosted, call->error);
     if (offset == 0) take_copy(call->peer->hosted, transfer);
     if (!transfer->outgoing || offset >= transfer->image.length) {
         return rail_fail(call->error, RAIL_INVALID_PARAMS, "offset",
@@ -99,11 +101,12 @@ static bool install_copy(const HostCall *call) {
     World *world = image_load(&call->peer->transfer.image, &report, call->error);
     if (world == NULL) return false;
     if (arg_has(call->params, "ticket")) {
-        custody_of(hosted)->received = true;
+        handover_of(hosted)->received = true;
     } else {
-        *custody_of(hosted) = (Custody){0};
+        *handover_of(hosted) = (Handover){0};
     }
-    keeper_replace(call->host, hosted, world, report.clock);
+    log_load_report(hosted->id->chars, &report.load);
+    hosted_install(call->worker, hosted, world, report.clock);
     char hash[HASH_TEXT_BYTES];
     format_world_hash(world, hash);
     json_put_integer(call->result, "tick", world_tick(world));
@@ -116,10 +119,12 @@ bool run_restore_world(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
     Buffer *image = &call->peer->transfer.image;
     size_t size = (size_t)arg_number(call->params, "size");
+    if (hosted->damage && !arg_bool(call->params, "replace"))
+        return fail_set_aside(hosted, call->error);
     bool taken =
-        keeper_can_write(call->host, call->error) &&
-        custody_admits_copy(custody_of(hosted), hosted->world, arg_string(call->params, "ticket"),
-                            arg_bool(call->params, "replace"), call->error) &&
+        host_can_write(call->worker->host, call->error) &&
+        handover_admits_copy(handover_of(hosted), hosted->world, arg_string(call->params, "ticket"),
+                             arg_bool(call->params, "replace"), call->error) &&
         take_piece(call, size);
     bool whole = taken && image->length == size;
     json_raw(call->result, "{");
@@ -131,38 +136,38 @@ bool run_restore_world(const HostCall *call) {
 
 /* Move */
 
-static void write_custody(Buffer *out, const Custody *custody) {
+static void write_handover(Buffer *out, const Handover *handover) {
     static const char *const states[] = {"here", "arriving", "leaving", "gone"};
     json_raw(out, "{");
-    json_put_string(out, "state", states[custody->state]);
-    if (custody->ticket[0]) {
-        json_put_string(out, "ticket", custody->ticket);
-        json_put_string(out, "url", custody->url);
-        json_put_string(out, "world", custody->world);
+    json_put_string(out, "state", states[handover->state]);
+    if (handover->ticket[0]) {
+        json_put_string(out, "ticket", handover->ticket);
+        json_put_string(out, "url", handover->url);
+        json_put_string(out, "world", handover->world);
     }
     json_raw(out, "}");
 }
 
 static bool take_stage(const HostCall *call, const MoveOrder *order) {
-    Host *host = call->host;
+    Worker *worker = call->worker;
     HostedWorld *hosted = call->peer->hosted;
-    Custody *custody = custody_of(hosted);
-    CustodyState before = custody->state;
+    Handover *handover = handover_of(hosted);
+    HandoverState before = handover->state;
     bool clear;
-    if (!keeper_can_write(host, call->error) ||
-        !custody_advance(custody, hosted->world, order, &clear, call->error)) {
+    if (!host_can_write(worker->host, call->error) ||
+        !handover_advance(handover, hosted->world, order, &clear, call->error)) {
         return false;
     }
     if (clear)
-        keeper_replace(host, hosted, world_create(host->options->tick_rate, 0),
+        hosted_install(worker, hosted, world_create(worker->host->options->tick_rate, 0),
                        (StoredClock){false, 1});
-    keeper_update_hold(host, hosted);
-    keeper_note_standing(host, hosted);
-    if (custody->state != CUSTODY_GONE || before == CUSTODY_GONE) return true;
-    log_info("world \"%s\" has moved to %s", hosted->id->chars, custody->url);
-    for (uint32_t i = 0; i < hosted->members.count; i++) {
-        if (hosted->members.items[i] != call->peer)
-            tell_where_it_went(host, hosted->members.items[i]);
+    hosted_update_freeze(worker, hosted);
+    hosted->logbook.due = true;
+    if (handover->state != HANDOVER_GONE || before == HANDOVER_GONE) return true;
+    log_info("world \"%s\" has moved to %s", hosted->id->chars, handover->url);
+    for (uint32_t i = 0; i < hosted->room.members.count; i++) {
+        if (hosted->room.members.items[i] != call->peer)
+            tell_where_it_went(worker, hosted->room.members.items[i]);
     }
     return true;
 }
@@ -174,7 +179,8 @@ bool run_move_world(const HostCall *call) {
                        .url = arg_string(params, "url"),
                        .world = arg_string(params, "world"),
                        .hash = arg_string(params, "hash")};
+    if (call->peer->hosted->damage) return fail_set_aside(call->peer->hosted, call->error);
     if (order.stage != MOVE_STATUS && !take_stage(call, &order)) return false;
-    write_custody(call->result, custody_of(call->peer->hosted));
+    write_handover(call->result, handover_of(call->peer->hosted));
     return true;
 }

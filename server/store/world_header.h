@@ -6,21 +6,21 @@
 
 enum { MAX_URL_BYTES = 255 };
 
-/* Whether this server is the one that runs the world. See server/store/custody.h. */
-typedef enum { CUSTODY_HERE, CUSTODY_ARRIVING, CUSTODY_LEAVING, CUSTODY_GONE } CustodyState;
+/* Whether this server is the one that runs the world. See server/store/handover.h. */
+typedef enum { HANDOVER_HERE, HANDOVER_ARRIVING, HANDOVER_LEAVING, HANDOVER_GONE } HandoverState;
 
 typedef struct {
-    CustodyState state;
+    HandoverState state;
     char ticket[MAX_ID_BYTES + 1]; /* of the latest move, or empty */
     bool received;                 /* arriving, and its copy has come */
     /* Where it comes from, or where it goes. */
     char url[MAX_URL_BYTES + 1], world[MAX_ID_BYTES + 1];
-} Custody;
+} Handover;
 
 typedef struct {
     uint64_t tick;
     StoredClock clock;
-    Custody custody;
-} Standing;
+    Handover handover;
+} WorldHeader;
 
-void standing_code(Standing *standing, Codec *codec);
+void world_header_code(WorldHeader *header, Codec *codec);

@@ -1,13 +1,13 @@
 /* The methods that copy a world out of or into this server, described in
- * protocol/methods/storage.c. Tick thread only. */
+ * protocol/methods/storage.c. */
 #pragma once
 
 #include "protocol/message.h"
 #include "server/link.h"
-#include "server/store/custody.h"
+#include "server/store/handover.h"
 
 typedef struct HostCall HostCall;
-typedef struct Host Host;
+typedef struct Worker Worker;
 
 /* An image on its way to or from one client. A zeroed one is idle. */
 typedef struct {
@@ -24,4 +24,4 @@ bool run_move_world(const HostCall *call);
 
 /* Whether a client's request may use its world, or change it. A client of a world that has gone is
  * first told where to. */
-bool transfer_admits(Host *host, Peer *peer, bool changes, RailError *error);
+bool transfer_admits(Worker *worker, Peer *peer, bool changes, RailError *error);

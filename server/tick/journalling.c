@@ -1,0 +1,90 @@
+#include "server/tick/journalling.h"
+
+#include "server/tick/recorder.h"
+
+enum { ROW_BYTES = 64 };
+
+static bool is_journalling(const Host *host) {
+    return host->serving && host->options->data != NULL;
+}
+
+static void push_write(Worker *worker, const HostedWorld *hosted, WorldWrite write) {
+    WriteSet *set = &worker->batch->write_set;
+    snprintf(write.id, sizeof write.id, "%s", hosted->id->chars);
+    ARRAY_PUSH(&set->writes, write);
+    set->bytes += ROW_BYTES;
+}
+
+void journalling_note_world(Worker *worker, HostedWorld *hosted) {
+    hosted->logbook.founding = hosted->logbook.due = true;
+    recorder_add_world(worker, hosted);
+}
+
+void journalling_note_removal(Worker *worker, HostedWorld *hosted) {
+    if (worker->host->options->data) push_write(worker, hosted, (WorldWrite){.removed = true});
+    recorder_add_removal(worker, hosted);
+}
+
+void journalling_note_command(Worker *worker, HostedWorld *hosted, const Buffer *record) {
+    hosted->logbook.due = true;
+    if (is_journalling(worker->host)) {
+        logbook_add_command(&hosted->logbook, hosted->world, record, steady_now() - worker->now);
+        worker->batch->write_set.bytes += record->length;
+    } else {
+        hosted->logbook.founding = true;
+    }
+    recorder_add_command(worker, hosted, record);
+}
+
+void journalling_note_ticks(Worker *worker, HostedWorld *hosted, Nanos took) {
+    Logbook *logbook = &hosted->logbook;
+    logbook->replay_time += took;
+    logbook->due |= logbook_is_behind(logbook, hosted->world, worker->now);
+    if (took > 0) recorder_add_hash_if_affordable(worker, hosted);
+}
+
+void journalling_note_clock(HostedWorld *hosted, bool pause_chosen) {
+    StoredClock *clock = &hosted->logbook.header.clock;
+    if (pause_chosen) clock->paused = hosted->clock.paused;
+    clock->speed = hosted->clock.speed;
+    hosted->logbook.due = true;
+}
+
+static bool has_unstored_ticks(const HostedWorld *hosted) {
+    return world_tick(hosted->world) != hosted->logbook.header.tick;
+}
+
+void journalling_note_reply(const Host *host, HostedWorld *hosted) {
+    if (hosted->clock.paused && has_unstored_ticks(hosted) && !host->relay->storage_failing)
+        hosted->logbook.due = true;
+}
+
+static Buffer take_snapshot(Worker *worker, HostedWorld *hosted) {
+    Logbook *logbook = &hosted->logbook;
+    Buffer room = {0};
+    if (logbook->snapshot_bytes > SNAPSHOT_CHUNK_BYTES)
+        room = store_take_spare(worker->host->store);
+    Buffer snapshot = logbook_take_snapshot(logbook, hosted->world, room);
+    worker->metrics.snapshots++;
+    worker->metrics.longest_snapshot =
+        later(worker->metrics.longest_snapshot, logbook->snapshot_time);
+    return snapshot;
+}
+
+void journalling_write(Worker *worker, HostedWorld *hosted) {
+    Logbook *logbook = &hosted->logbook;
+    if (!logbook->due || !is_journalling(worker->host) || hosted->damage || hosted->closed) return;
+    Buffer snapshot = {0};
+    if (logbook_wants_snapshot(logbook, worker->host->worlds.count))
+        snapshot = take_snapshot(worker, hosted);
+    push_write(worker, hosted, logbook_write(logbook, hosted->world, snapshot, worker->now));
+}
+
+void journalling_finish(Worker *worker, HostedWorld *hosted) {
+    Logbook *logbook = &hosted->logbook;
+    if (hosted->finished || worker->host->relay->storage_failing) return;
+    hosted->finished = true;
+    recorder_add_hash(worker, hosted);
+    if (logbook->replay_time > 0) logbook->replay_time = SNAPSHOT_NOW;
+    logbook->due |= logbook->replay_time > 0 || has_unstored_ticks(hosted);
+}

@@ -1,0 +1,21 @@
+/* Hears of all that changes a world, and puts it in the batch that shows the change. With neither
+ * --data nor --record it stores nothing. For the thread that holds the world's room. */
+#pragma once
+
+#include "server/tick/host.h"
+
+/* It is new, or has been replaced. */
+void journalling_note_world(Worker *worker, HostedWorld *hosted);
+void journalling_note_removal(Worker *worker, HostedWorld *hosted);
+/* The command began at `worker->now`. */
+void journalling_note_command(Worker *worker, HostedWorld *hosted, const Buffer *record);
+void journalling_note_ticks(Worker *worker, HostedWorld *hosted, Nanos took);
+/* A command set its clock. `pause_chosen` if it said whether to pause, which outlasts --paused. */
+void journalling_note_clock(HostedWorld *hosted, bool pause_chosen);
+/* A reply is about to show it. A paused world's tick is then stored, as after a `step`. */
+void journalling_note_reply(const Host *host, HostedWorld *hosted);
+
+/* Adds to the batch whatever is due. */
+void journalling_write(Worker *worker, HostedWorld *hosted);
+/* When the server stops: a snapshot falls due, so that the next start has nothing to replay. */
+void journalling_finish(Worker *worker, HostedWorld *hosted);

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scratchFolder, shuttles, startGuardedServer, startServer, straight, until } from "./harness.js";
+import { open, trackIds } from "./storage-kit.js";
+
+const WORLDS = ["a", "b", "c", "d", "e"];
+
+async function playWorlds(server) {
+  const play = async (world, n) => {
+    const client = await server.connect();
+    await client.play([["create_world", { id: world }], ["hello", { world }], ["subscribe"], ...shuttles(n + 1), ["step", { ticks: 400 }]]);
+    assert.deepEqual(client.mirror, (await client.call("get_state")).state);
+    return [await client.call("get_hash"), client.events];
+  };
+  return Promise.all(WORLDS.map(play));
+}
+
+test("hashes and events do not depend on the number of threads, and survive a kill", async (t) => {
+  const data = scratchFolder(t);
+  const alone = await playWorlds(await startServer(t, ["--memory", "--paused", "--threads", "1"]));
+  const { server } = await open(t, data, ["--paused", "--threads", "4"]);
+  assert.equal(await server.metric("switchback_tick_threads"), 1);
+  assert.deepEqual(await playWorlds(server), alone);
+  assert.equal(await server.metric("switchback_tick_threads"), 4);
+  await server.kill();
+  const again = await open(t, data);
+  for (const [n, world] of WORLDS.entries()) {
+    assert.deepEqual((await again.client.play([["hello", { world }], ["get_hash"]]))[1], alone[n][0]);
+  }
+  assert.doesNotMatch(again.server.log, /fault in/);
+});
+
+test("pipelines keep their order as they hop between worlds that come and go", async (t) => {
+  const data = scratchFolder(t);
+  const { server, client } = await open(t, data, ["--threads", "4"]);
+  await client.play(WORLDS.map((id) => ["create_world", { id }]));
+  const hop = async (_, who) => {
+    const script = Array.from({ length: 40 }, (_, i) => [
+      ["hello", { world: WORLDS[(who + i) % WORLDS.length] }],
+      ["subscribe"],
+      straight(100 * who + i),
+      ["create_world", { id: `own${who}` }],
+      ["list_worlds"],
+      ...(i % 2 ? [["hello", { world: `own${who}` }]] : []),
+      ["remove_world", { world: `own${who}` }],
+    ]);
+    await (await server.connect()).play(script.flat());
+  };
+  await Promise.all([...Array.from({ length: 5 }, hop), server.metric("switchback_worlds")]);
+  await server.kill();
+  const { worlds } = await (await open(t, data)).client.call("list_worlds");
+  assert.deepEqual(worlds.map(({ id, tracks }) => [id, tracks]), [["default", 0], ...WORLDS.map((id) => [id, 40])]);
+});
+
+test("two admins can each remove the world that the other is in", async (t) => {
+  const server = await startServer(t, ["--memory", "--threads", "3"]);
+  const [one, two] = [await server.connect(), await server.connect()];
+  for (let round = 0; round < 10; round++) {
+    await one.play([["create_world", { id: "a" }], ["create_world", { id: "b" }], ["hello", { world: "a" }]]);
+    await two.call("hello", { world: "b" });
+    await Promise.all([one.call("remove_world", { world: "b" }), two.call("remove_world", { world: "a" })]);
+  }
+  assert.equal((await one.call("list_worlds")).worlds.length, 1);
+});
+
+test("a newcomer to one world is served in the middle of another's long request", async (t) => {
+  const server = await startServer(t, ["--memory", "--paused", "--threads", "2"]);
+  const builder = await server.connect();
+  await builder.play([["create_world", { id: "small" }], ["subscribe", { detail: "events" }]]);
+  const commands = Array.from({ length: 20_000 }, (_, i) => ({ method: "lay_track", params: straight(i)[1] }));
+  let [done, served, longestRun] = [false, 0, 0];
+  builder.call("transaction", { commands, dry_run: true }).then(() => (done = true));
+  // A request to the busy world marks out a time in which its thread is taken.
+  const sentinel = await server.connect();
+  while (!done) {
+    let blocked = true;
+    sentinel.call("get_hash").then(() => (blocked = false));
+    for (served = 0; blocked; served++) await (await server.connect()).play([["hello", { world: "small" }], ["step", { ticks: 1 }]]);
+    longestRun = Math.max(longestRun, served);
+  }
+  assert.ok(longestRun > 2, `${longestRun}`);
+});
+
+test("large messages wait their turn for memory, in order, while small ones are served", async (t) => {
+  const server = await startGuardedServer(t);
+  const padding = `${" ".repeat(3_000_000)}`;
+  const send = async (_, n) => {
+    const client = await server.join({ role: "admin" });
+    const [method, params] = straight(n);
+    client.write(`{"id":1,${padding}"method":"${method}","params":${JSON.stringify(params)}}`);
+    client.write(JSON.stringify({ id: 2, method: "set_track", params: { track: params.id, speed_limit: 5 } }));
+    assert.deepEqual([(await client.reply()).result.id, (await client.reply()).result.speed_limit], [params.id, 5]);
+  };
+  const quitter = await server.join({ role: "admin" });
+  quitter.write(`{"id":1,${padding}"method":"get_hash"}`);
+  quitter.socket.resetAndDestroy();
+  await Promise.all(Array.from({ length: 6 }, send));
+  assert.equal((await trackIds(await server.join({ role: "viewer" }))).length, 6);
+});
+
+test("a player's subscriptions use up their own share of time, and nobody else's", async (t) => {
+  const server = await startGuardedServer(t);
+  const admin = await server.join({ role: "admin" });
+  await admin.play(shuttles(100));
+  for (let i = 0; i < 30; i++) {
+    const hog = await server.join({ sub: "hog", role: "viewer" });
+    await hog.call("subscribe");
+    hog.socket.removeAllListeners("data").resume();
+  }
+  const modest = await server.join({ sub: "modest", role: "viewer" });
+  await modest.call("subscribe", { region: { min_x: 0, min_y: -1, max_x: 1000, max_y: 1 } });
+  await until(async () => {
+    await admin.call("step", { ticks: 200 });
+    return server.metric("switchback_deltas_put_off_total");
+  });
+  await admin.play([["drive", { train: "train0", speed: 1 }], ["step", { ticks: 1 }]]);
+  const { tick } = await admin.call("step", { ticks: 20 });
+  await until(() => modest.deltaTicks.at(-1) === tick);
+  assert.deepEqual(modest.deltaTicks.slice(-20), Array.from({ length: 20 }, (_, i) => tick - 19 + i));
+});
