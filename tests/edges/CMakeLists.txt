@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(edges ${sources})
+target_compile_definitions(edges PRIVATE _GNU_SOURCE)
+target_link_libraries(edges PRIVATE switchback_protocol)
+file(GLOB scripts CONFIGURE_DEPENDS scripts/*.jsonl)
+add_test(NAME edges_seeds COMMAND edges seeds 1 400)
+add_test(NAME edges_scripts COMMAND edges play ${scripts})

@@ -1,0 +1,130 @@
+#include "tests/edges/session.h"
+
+#include "core/base/hash.h"
+
+enum { DEFAULT_TICK_RATE = 20 };
+
+static Session begin_at(uint32_t tick_rate) {
+    Session session = {.world = world_create(tick_rate, 1), .twin = world_create(tick_rate, 1)};
+    session.service = service_create(session.world);
+    return session;
+}
+
+Session session_begin(void) {
+    return begin_at(DEFAULT_TICK_RATE);
+}
+
+void session_end(Session *session) {
+    subscriber_free(session->subscriber);
+    service_destroy(session->service);
+    world_destroy(session->world);
+    world_destroy(session->twin);
+    outcome_free(&session->outcome);
+    buffer_free(&session->snapshot);
+}
+
+static bool is_json(const char *bytes, size_t length) {
+    JsonFault fault;
+    return json_scan(bytes, length, JSON_TRUSTED, &fault);
+}
+
+static void read_delta(void *all_json, const char *bytes, size_t length) {
+    *(bool *)all_json &= is_json(bytes, length);
+}
+
+static const char *check_live_world(Session *session) {
+    const char *fault = world_validate(session->world);
+    bool all_json = true;
+    if (fault == NULL && session->subscriber)
+        subscriber_publish(session->subscriber, PUBLISH_DUE, (DeltaSink){read_delta, &all_json});
+    return all_json ? fault : "a delta is not JSON";
+}
+
+/* NULL after a fault, which is in the session's error. */
+static World *load(Session *session) {
+    LoadReport report;
+    World *copy =
+        world_load(session->snapshot.bytes, session->snapshot.length, &report, &session->error);
+    if (copy == NULL || report.mended == 0) return copy;
+    rail_describe(&session->error, RAIL_OK, NULL, "loading had to mend: %s", report.first_mend);
+    world_destroy(copy);
+    return NULL;
+}
+
+/* As another simulation version would read it: with every train asking for its route again. */
+static const char *check_conversion(Session *session) {
+    enum { VERSION_BYTE = 1, TICKS = 5 };
+    session->snapshot.bytes[VERSION_BYTE]++;
+    World *copy = load(session);
+    if (copy == NULL) return session->error.message;
+    const char *fault = world_validate(copy);
+    for (int tick = 0; tick < TICKS && fault == NULL; tick++) world_step(copy);
+    if (fault == NULL) fault = world_validate(copy);
+    world_destroy(copy);
+    return fault;
+}
+
+/* The line decides what else is tried, so that cutting other lines from a script changes little. */
+static const char *check_storage(Session *session, uint64_t line_hash) {
+    session->snapshot.length = 0;
+    world_save(session->world, &session->snapshot);
+    World *copy = load(session);
+    if (copy == NULL) return session->error.message;
+    bool replaces_twin = line_hash % 4 == 0;
+    world_destroy(replaces_twin ? session->twin : copy);
+    if (replaces_twin) session->twin = copy;
+    return line_hash % 8 == 1 ? check_conversion(session) : NULL;
+}
+
+static const char *step(Session *session, uint32_t ticks) {
+    const char *fault = NULL;
+    for (uint32_t tick = 1; tick <= ticks && fault == NULL; tick++) {
+        world_step(session->world);
+        world_step(session->twin);
+        if (tick % 32 == 1 && tick < ticks) fault = check_live_world(session);
+    }
+    return fault;
+}
+
+static const char *run_host_method(Session *session, const Request *request) {
+    if (strcmp(request->method->name, "step") == 0)
+        return step(session, (uint32_t)arg_number(request->params, "ticks"));
+    if (strcmp(request->method->name, "create_world") == 0) {
+        uint32_t tick_rate = (uint32_t)arg_number(request->params, "tick_rate");
+        session_end(session);
+        *session = begin_at(tick_rate ? tick_rate : DEFAULT_TICK_RATE);
+    }
+    return NULL;
+}
+
+static const char *run(Session *session, const Request *request) {
+    const Caller admin = {.role = ROLE_ADMIN};
+    Outcome *outcome = &session->outcome;
+    session->accepted = NULL;
+    outcome->changed = false;
+    if (!request_admit(request, &admin, &outcome->failure)) return NULL;
+    if (request->method->run == NULL) {
+        const char *fault = run_host_method(session, request);
+        session->accepted = request->method;
+        return fault;
+    }
+    service_run(session->service, request, &admin, &session->subscriber, outcome);
+    if (!outcome->ok) return NULL;
+    session->accepted = request->method;
+    if (!is_json(outcome->result.bytes, outcome->result.length)) return "a result is not JSON";
+    if (outcome->changed && !journal_replay(session->twin, outcome->record.bytes,
+                                            outcome->record.length, &session->error))
+        return "the twin refused a record";
+    return NULL;
+}
+
+const char *session_play(Session *session, const char *line, size_t length) {
+    Message *message = message_parse(line, length);
+    const char *fault = run(session, &message->requests[0]);
+    message_free(message);
+    if (fault == NULL) fault = check_live_world(session);
+    if (fault) return fault;
+    if (world_hash(session->world) != world_hash(session->twin)) return "the twin has another hash";
+    bool changed = session->outcome.changed || (session->accepted && !session->accepted->run);
+    return changed ? check_storage(session, hash_bytes(line, length, 0)) : NULL;
+}
