@@ -179,3 +179,5 @@ uint64_t world_quick_hash(const World *world);
 
 /* Recomputes, slowly, all that the fast paths maintain. NULL, or the rule that is broken. */
 const char *world_validate(const World *world);
+/* Only the stops and trains, which is much quicker. */
+const char *world_validate_traffic(const World *world);

@@ -112,14 +112,13 @@ bool command_made(Command *command, Kind kind, uint32_t slot) {
 
 bool read_at(Arg object, const char *name, const Track *track, RailReason reason, double *at,
              RailError *error) {
-    const double rounding = 0.001;
     const cJSON *value = json_member(object.json, name);
     if (cJSON_IsString(value)) {
         *at = strcmp(value->valuestring, "end") == 0 ? track->length : 0;
         return true;
     }
     *at = lesser(value->valuedouble + 0.0, track->length);
-    return value->valuedouble <= track->length + rounding ||
+    return value->valuedouble <= track->length + LENGTH_ROUNDING ||
            rail_fail(error, reason, name, "%s is %.10g, but track \"%s\" is only %.3f m long", name,
                      value->valuedouble, track->thing.id->chars, track->length);
 }

@@ -32,6 +32,18 @@ static void cut_broken_paths(World *world) {
     ARRAY_FREE(&keys);
 }
 
+/* A train next to a lifted track may still have a sliver of it reserved. */
+static void release_lifted_tracks(Railway *railway, EditLog *log) {
+    if (log->lifted_tracks.count == 0) return;
+    id_list_sort_unique(&log->to_review);
+    ARRAY_EACH (const TrainId, id, &log->to_review) {
+        Train *train = railway_train(railway, *id);
+        if (train->thing.id) reservations_renew(railway, train);
+    }
+    ARRAY_EACH (const TrackId, id, &log->lifted_tracks)
+        reservations_forget_track(railway->reservations, *id);
+}
+
 static void release_lifted_stops(World *world) {
     Stops *stops = &world->railway.stops;
     ARRAY_EACH (const SavedStop, saved, &world->edits->stops) {
@@ -83,8 +95,7 @@ void world_commit(World *world) {
     cut_broken_paths(world);
     uint32_t first_change = world->changes.count;
     network_commit(&railway->network, &world->changes);
-    ARRAY_EACH (const TrackId, id, &log->lifted_tracks)
-        reservations_forget_track(railway->reservations, *id);
+    release_lifted_tracks(railway, log);
     release_lifted_stops(world);
     release_removed_trains(world);
     list_touches(world, first_change);

@@ -4,12 +4,18 @@
 #include "core/edit/repair.h"
 #include "core/traffic/bookings.h"
 
+/* A span may reach into the gap by a sliver, which it loses. */
 static void move_spans_past_gap(Spans *spans, TrackId id, Interval gap, Cut cut) {
     ARRAY_EACH (Span, span, spans) {
-        if (span->track != id || span->from + span->to < gap.from + gap.to) continue;
-        span->track = cut.after;
-        span->from = greater(0, span->from - gap.to);
-        span->to = greater(0, span->to - gap.to);
+        if (span->track != id) continue;
+        bool after = cut.before == NO_ID ||
+                     (cut.after != NO_ID && span->from + span->to >= gap.from + gap.to);
+        Interval left = after ? (Interval){gap.to, INFINITY} : (Interval){0, gap.from};
+        double from = clamp(span->from, left.from, left.to);
+        if (span == spans->items) span->start_s += fabs(from - span->from);
+        span->track = after ? cut.after : cut.before;
+        span->from = from - left.from;
+        span->to = clamp(span->to, left.from, left.to) - left.from;
     }
 }
 
@@ -33,6 +39,8 @@ static void move_stop_past_gap(World *world, StopId stop_id, TrackId id, Interva
         stop->track = cut.after;
         stop->at = greater(0, stop->at - gap.to);
     }
+    if (!stop_is_valid(stop, &world->railway.network))
+        stops_lay_again(&world->railway.stops, &world->railway.network, stop_id);
     if (centre_moves || stop->over_joins) edit_note(world, KIND_STOP, stop_id);
 }
 
@@ -57,7 +65,7 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
     }
 }
 
-/* Sets `trains` to those whose paths use the track. */
+/* Appends the trains whose paths use the track. */
 static void find_users(const Railway *railway, TrackId id, IdList *trains) {
     IdList likely = {0};
     path_index_find(&railway->paths, &(IdList){&id, 1, 1}, &likely);
@@ -71,9 +79,9 @@ static void find_users(const Railway *railway, TrackId id, IdList *trains) {
     ARRAY_FREE(&likely);
 }
 
-static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
+static void follow_cut(World *world, TrackId id, Interval gap, Cut cut, IdList *trains) {
     Railway *railway = &world->railway;
-    IdList stops = {0}, keys = {0}, trains = {0};
+    IdList stops = {0}, keys = {0};
     ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) ARRAY_PUSH(&stops, *stop);
     ARRAY_EACH (const StopId, stop, &stops) {
         if (reaches_into(stops_get(&railway->stops, *stop), id, gap, cut)) {
@@ -82,37 +90,48 @@ static void follow_cut(World *world, TrackId id, Interval gap, Cut cut) {
             move_stop_past_gap(world, *stop, id, gap, cut);
         }
     }
-    find_users(railway, id, &trains);
+    find_users(railway, id, trains);
+    id_list_sort_unique(trains);
     ARRAY_PUSH(&keys, id);
     ARRAY_EACH (const StopId, stop, &stops) {
         ARRAY_PUSH(&keys, stops_get(&railway->stops, *stop)->track);
         ARRAY_PUSH(&keys, path_key_of_stop(*stop));
     }
     repair_paths(world, &keys, &(Closure){id, gap, false});
-    move_trains_past_gap(world, &trains, id, gap, cut);
+    move_trains_past_gap(world, trains, id, gap, cut);
     ARRAY_FREE(&keys);
     ARRAY_FREE(&stops);
-    ARRAY_FREE(&trains);
+}
+
+/* A cut next to a junction is made at the junction, or the two would be all but one place. */
+static double snapped_to_mark(const Track *track, double at) {
+    uint32_t index = track_first_mark(track, at - LENGTH_ROUNDING);
+    bool near = index < track->marks.count && track->marks.items[index].at <= at + LENGTH_ROUNDING;
+    return near ? track->marks.items[index].at : at;
 }
 
 bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_id, Cut *cut,
                       RailError *error) {
     Railway *railway = &world->railway;
-    double length = network_track(&railway->network, id)->length;
+    const Track *track = network_track(&railway->network, id);
+    double length = track->length;
     *cut = (Cut){NO_ID, NO_ID};
+    gap = (Interval){snapped_to_mark(track, gap.from), snapped_to_mark(track, gap.to)};
     /* A remnant too short to be a track goes with the rest. */
     if (gap.from < MIN_TRACK_LENGTH) gap.from = 0;
     if (gap.to > length - MIN_TRACK_LENGTH) gap.to = length;
     if (gap.from == 0 && gap.to == length) return world_remove_track(world, id, error);
-    const Train *in_the_way =
-        train_committed_to(world, id, (Interval){gap.from + SAME_PLACE, gap.to - SAME_PLACE});
+    const Train *in_the_way = train_committed_to(world, id, gap);
     if (in_the_way)
         return fail_occupied(error, in_the_way, "track",
                              "is on that part of the track, or cannot stop short of it");
     edit_begin(world);
-    repair_review_junctions(world, id);
-    if (!network_cut(&railway->network, id, gap, after_id, cut, error)) return edit_abandon(world);
-    follow_cut(world, id, gap, *cut);
+    IdList trains = {0};
+    repair_find_trains_at_junctions(world, id, &trains);
+    bool lifted = network_cut(&railway->network, id, gap, after_id, cut, error);
+    if (lifted) follow_cut(world, id, gap, *cut, &trains);
+    ARRAY_FREE(&trains);
+    if (!lifted) return edit_abandon(world);
     edit_note(world, KIND_TRACK, id);
     if (cut->after != NO_ID) edit_note(world, KIND_TRACK, cut->after);
     world->edits->routes_changed = true;

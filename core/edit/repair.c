@@ -7,7 +7,8 @@ static double closed_from_s(const Span *span, const Closure *closure) {
     if (closure == NULL || span->track != closure->track) return INFINITY;
     if (closure->backward_only && span->direction == FORWARD) return INFINITY;
     Interval own = span_interval(span);
-    if (own.to < closure->part.from + SAME_PLACE || own.from > closure->part.to - SAME_PLACE)
+    if (own.to <= closure->part.from + LEAST_OVERLAP ||
+        own.from >= closure->part.to - LEAST_OVERLAP)
         return INFINITY;
     return greater(span->start_s,
                    lesser(span_s(span, closure->part.from), span_s(span, closure->part.to)));
@@ -15,9 +16,9 @@ static double closed_from_s(const Span *span, const Closure *closure) {
 
 static double first_break_s(const Railway *railway, const Train *train, const Closure *closure) {
     double from_s = closure && closure->backward_only ? train_tail_s(train) : train->motion.head_s;
-    Way ahead = way_between(WAY(&train->route.path), from_s, INFINITY);
-    for (uint32_t i = 0; i < ahead.count; i++) {
-        Span span = span_clip(&ahead.items[i], from_s, INFINITY);
+    Way path = WAY(&train->route.path);
+    for (uint32_t i = way_index(path, from_s - SAME_PLACE); i < path.count; i++) {
+        Span span = span_clip(&path.items[i], from_s, INFINITY);
         if (network_track(&railway->network, span.track)->lifted) return span.start_s;
         /* A train that faces the wrong way may still reverse where it stands. */
         bool reverses_first = train->route.cues.count > 0 &&
@@ -49,12 +50,25 @@ void repair_replan(World *world, Train *train) {
     train_refresh_status(&world->railway, world->planner, train);
 }
 
+static bool has_left_a_span(const Train *train) {
+    return way_index(WAY(&train->route.path), train_tail_s(train) + SAME_PLACE) > 0;
+}
+
+/* A tick does this only now and then, so such a span may be on track that has gone. */
+static void drop_spans_left(World *world, Train *train) {
+    while (has_left_a_span(train)) ARRAY_REMOVE(&train->route.path, 0);
+    reservations_renew(&world->railway, train);
+    ARRAY_PUSH(&world->edits->to_review, train->id);
+}
+
 void repair_path(World *world, TrainId id, const Closure *closure) {
     const Train *found = railway_train(&world->railway, id);
+    if (has_left_a_span(found)) drop_spans_left(world, edit_train(world, id));
     double s = first_break_s(&world->railway, found, closure);
     uint32_t lost = first_lost_cue(&world->railway, found);
     bool ends_at_head = way_end_s(WAY(&found->route.path)) <= found->motion.head_s + SAME_PLACE;
-    if (lost == UINT32_MAX && (s == INFINITY || ends_at_head)) return;
+    bool only_faces_it = closure && closure->backward_only && ends_at_head;
+    if (lost == UINT32_MAX && (s == INFINITY || only_faces_it)) return;
 
     Train *train = edit_train(world, id);
     if (lost != UINT32_MAX) s = lesser(s, train->route.cues.items[lost].s - 2 * SAME_PLACE);
@@ -123,17 +137,21 @@ void repair_review_track(World *world, TrackId id, Interval part) {
     reservations_on(&world->railway, LAYER_BOOKED, id, part, &world->edits->to_review);
 }
 
-static void review_junction(World *world, JunctionId id) {
+static void find_trains_at(const Railway *railway, Layer layer, JunctionId id, IdList *trains) {
     for (int side = 0; side < 2; side++) {
-        ARRAY_EACH (const Leg, leg, &network_junction(&world->railway.network, id)->sides[side]) {
-            repair_review_track(world, leg->track, (Interval){leg->at - 1, leg->at + 1});
-        }
+        ARRAY_EACH (const Leg, leg, &network_junction(&railway->network, id)->sides[side])
+            reservations_on(railway, layer, leg->track, (Interval){leg->at - 1, leg->at + 1},
+                            trains);
     }
 }
 
-void repair_review_junctions(World *world, TrackId id) {
+static void review_junction(World *world, JunctionId id) {
+    find_trains_at(&world->railway, LAYER_BOOKED, id, &world->edits->to_review);
+}
+
+void repair_find_trains_at_junctions(const World *world, TrackId id, IdList *trains) {
     ARRAY_EACH (const Mark, mark, &network_track(&world->railway.network, id)->marks)
-        review_junction(world, mark->junction);
+        find_trains_at(&world->railway, LAYER_BOOKED, mark->junction, trains);
 }
 
 void repair_review_changes(World *world, uint32_t first) {
@@ -162,11 +180,34 @@ void railway_restore_train(Railway *railway, const Train *copy) {
     reservations_renew(railway, train);
 }
 
+static bool is_committed_to(const Train *train, TrackId id, Interval part) {
+    double from_s = train_tail_s(train), to_s = train_braking_s(train);
+    ARRAY_EACH (const Span, span, &train->route.path) {
+        if (span->start_s > to_s) break;
+        if (span->track != id || span_end_s(span) < from_s) continue;
+        Span used = span_clip(span, from_s, to_s);
+        Interval own = span_interval(&used);
+        if (lesser(own.to, part.to) - greater(own.from, part.from) > LEAST_OVERLAP) return true;
+    }
+    return false;
+}
+
+/* Reservations leave out slivers, so they only say which paths to look at. */
 const Train *train_committed_to(const World *world, TrackId id, Interval part) {
+    const Railway *railway = &world->railway;
+    Interval around = {part.from - 1, part.to + 1};
     IdList trains = {0};
-    reservations_on(&world->railway, LAYER_COMMITTED, id, part, &trains);
+    reservations_on(railway, LAYER_COMMITTED, id, around, &trains);
+    ARRAY_EACH (const Mark, mark, &network_track(&railway->network, id)->marks) {
+        if (mark->at >= around.from && mark->at <= around.to)
+            find_trains_at(railway, LAYER_COMMITTED, mark->junction, &trains);
+    }
     id_list_sort_unique(&trains);
-    const Train *first = trains.count > 0 ? railway_train(&world->railway, trains.items[0]) : NULL;
+    const Train *first = NULL;
+    for (uint32_t i = 0; i < trains.count && first == NULL; i++) {
+        const Train *train = railway_train(railway, trains.items[i]);
+        if (is_committed_to(train, id, part)) first = train;
+    }
     ARRAY_FREE(&trains);
     return first;
 }

@@ -29,10 +29,11 @@ void repair_finish(World *world);
 
 /* Has the trains that are booked over a part of a track reviewed by repair_finish. */
 void repair_review_track(World *world, TrackId id, Interval part);
-/* The same for those at any junction of a track that is about to be lifted. */
-void repair_review_junctions(World *world, TrackId id);
 /* The same for the living junctions among the world's changes, from `first` on. */
 void repair_review_changes(World *world, uint32_t first);
+
+/* Appends those booked near any junction of the track. They may have a sliver of it reserved. */
+void repair_find_trains_at_junctions(const World *world, TrackId id, IdList *trains);
 
 /* Takes a train off the track and frees it. Its slot stays taken. */
 void railway_discard_train(Railway *railway, Train *train);

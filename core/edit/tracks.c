@@ -22,7 +22,7 @@ bool world_remove_track(World *world, TrackId id, RailError *error) {
     const Stops *stops = &world->railway.stops;
     while (stops_on_track(stops, id)->count > 0)
         world_remove_stop(world, ARRAY_LAST(stops_on_track(stops, id)));
-    repair_review_junctions(world, id);
+    repair_find_trains_at_junctions(world, id, &world->edits->to_review);
     network_remove(&world->railway.network, id);
     ARRAY_PUSH(&world->edits->lifted_tracks, id);
     edit_note(world, KIND_TRACK, id);

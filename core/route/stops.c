@@ -163,6 +163,26 @@ bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId 
     return true;
 }
 
+bool stop_is_valid(const Stop *stop, const Network *network) {
+    Way way = WAY(&stop->spans);
+    if (!way_is_on_track(network, way)) return false;
+    double half = stop->length / 2;
+    double centre_s = way_find(way, stop->track, stop->at, half - LENGTH_ROUNDING, INFINITY);
+    return fabs(centre_s - half) < LENGTH_ROUNDING &&
+           fabs(way.items[0].start_s) < LENGTH_ROUNDING &&
+           fabs(way_end_s(way) - stop->length) < LENGTH_ROUNDING;
+}
+
+void stops_lay_again(Stops *stops, const Network *network, StopId id) {
+    Stop *stop = stops_get(stops, id);
+    index_stop(stops, id, false);
+    stop->at = lesser(stop->at, network_track(network, stop->track)->length);
+    stop->spans.count = 0;
+    RailError error;
+    if (!lay_stop(stop, network, stop->length, &error)) lay_stop(stop, network, -1, &error);
+    index_stop(stops, id, true);
+}
+
 void stops_unlist(Stops *stops, StopId id) {
     stops_get(stops, id)->lifted = true;
     registry_unlist(&stops->registry, &stops_get(stops, id)->thing);
@@ -196,22 +216,15 @@ void stop_approach(const Stop *stop, Direction direction, double train_length, S
         spans_append(spans, (Span){stop->track, direction, stop->at, stop->at, 0});
 }
 
-static void stop_code(Stop *stop, const Network *network, Codec *codec) {
+static void stop_code(Stop *stop, Codec *codec) {
     codec_u32(codec, "stop track", &stop->track, UINT32_MAX);
-    codec_f64(codec, "stop at", &stop->at, 0, MAX_TRACK_LENGTH);
+    codec_f64(codec, "stop at", &stop->at, 0, MAX_TRACK_LENGTH + 1);
     codec_f64(codec, "stop length", &stop->length, 0, MAX_TRACK_LENGTH * MAX_STOP_TRACKS);
     codec_text(codec, "station", &stop->station, MAX_ID_BYTES);
     codec_bool(codec, "over joins", &stop->over_joins);
     codec_u64(codec, "last departure", &stop->departure_tick, MAX_COUNTER);
-    spans_code(&stop->spans, network, codec);
+    spans_code(&stop->spans, codec);
     codec_end_record(codec);
-    if (codec->fault || !codec_reading(codec)) return;
-    Way way = WAY(&stop->spans);
-    double centre_s =
-        way_find(way, stop->track, stop->at, stop->length / 2 - LENGTH_ROUNDING, INFINITY);
-    codec_require(codec, fabs(centre_s - stop->length / 2) < LENGTH_ROUNDING, "stop at");
-    codec_require(codec, fabs(way.items[0].start_s) < LENGTH_ROUNDING, "stop spans");
-    codec_require(codec, fabs(way_end_s(way) - stop->length) < LENGTH_ROUNDING, "stop length");
 }
 
 void stops_code(Stops *stops, const Network *network, Codec *codec) {
@@ -221,7 +234,7 @@ void stops_code(Stops *stops, const Network *network, Codec *codec) {
             if (stop->thing.id == NULL) continue;
             registry_code_thing(&stops->registry, codec, &stop->thing,
                                 (StopId)(stop - stops->all.items), MAX_STOP_SLOTS);
-            stop_code(stop, network, codec);
+            stop_code(stop, codec);
         }
         return;
     }
@@ -229,8 +242,9 @@ void stops_code(Stops *stops, const Network *network, Codec *codec) {
         Stop stop = {0};
         StopId id = registry_code_thing(&stops->registry, codec, &stop.thing, 0, MAX_STOP_SLOTS);
         if (id == NO_ID) return;
-        stop_code(&stop, network, codec);
-        if (codec->fault) stop.spans.count = 0;
+        stop_code(&stop, codec);
+        /* Such a stop is laid again before it is used, and until then is on no track's list. */
+        if (codec->fault || !way_is_on_track(network, WAY(&stop.spans))) stop.spans.count = 0;
         store_stop(stops, id, stop);
     }
 }

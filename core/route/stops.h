@@ -46,6 +46,10 @@ const IdList *stops_of_station(const Stops *stops, const char *station);
 
 bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
                RailError *error);
+/* Whether its spans lie on track, and agree with its centre and length. */
+bool stop_is_valid(const Stop *stop, const Network *network);
+/* Makes its spans afresh from its centre, which must be on a living track. It may get shorter. */
+void stops_lay_again(Stops *stops, const Network *network, StopId id);
 /* Removal has two steps, so that the first can be undone by stops_relist. */
 void stops_unlist(Stops *stops, StopId id);
 void stops_relist(Stops *stops, StopId id);

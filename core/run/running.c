@@ -44,7 +44,8 @@ static void stall(Railway *railway, Train *train) {
 }
 
 static void roll(Railway *railway, Train *train) {
-    double from_s = train->motion.head_s, old_speed = train->motion.speed;
+    double from_s = train->motion.head_s, tail_s = train_tail_s(train),
+           old_speed = train->motion.speed;
     double power = train_power(train, &railway->network);
     train_roll(train, power, train_claim_in_hand(railway, train), railway->tick_seconds);
     if (train->motion.speed == 0 && power <= 0 && train->traffic.claim_s > train->motion.head_s &&
@@ -59,6 +60,11 @@ static void roll(Railway *railway, Train *train) {
     }
     train->orders.served_in_place = 0;
     if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
+    /* A car that enters the gap of a join can push the tail back onto track that it had left. */
+    if (train_tail_s(train) < tail_s) {
+        reservations_renew(railway, train);
+        train_review(railway, train);
+    }
 }
 
 /* Cancelling keeps bookings consistent. This is the net under it: rounding at the very edge of a

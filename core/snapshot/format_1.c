@@ -37,11 +37,11 @@ static void read_orders(Orders *orders, Codec *codec) {
     codec_bool(codec, "drive back", &orders->drive.back);
 }
 
-static void read_train(Train *train, const Network *network, Codec *codec) {
+static void read_train(Train *train, Codec *codec) {
     stock_code(&train->stock, codec);
     motion_code(train, codec);
     read_orders(&train->orders, codec);
-    path_code(train, network, codec);
+    path_code(train, codec);
     codec_bool(codec, "stalled", &train->motion.stalled);
     codec_bool(codec, "unreachable", &train->route.unreachable);
     skip(codec, "planning", "nnnnnnn");
@@ -77,7 +77,7 @@ void format_1_read(Railway *railway, Codec *codec) {
     uint32_t count = registry_code(&railway->train_registry, codec, MAX_TRAINS + 1);
     for (uint32_t i = 0; i < count && !codec->fault; i++) {
         Train *train = train_read_label(railway, codec);
-        if (train) read_train(train, &railway->network, codec);
+        if (train) read_train(train, codec);
     }
     skip_list(codec, "planner queue", "n");
     skip(codec, "planner and dispatcher", "nnnnnnn");

@@ -60,7 +60,7 @@ static void code_positions(World *world, Codec *codec) {
         const Train *next = train_ahead(railway, train);
         train_prefetch(next);
         ARRAY_PREFETCH(&next->route.cues);
-        if (train->thing.id && !codec->fault) train_position_code(train, &railway->network, codec);
+        if (train->thing.id && !codec->fault) train_position_code(train, codec);
     }
 }
 

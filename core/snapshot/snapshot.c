@@ -1,6 +1,9 @@
 /* A whole world as bytes. docs/storage.md describes the format. */
+#include <stdio.h>
+
 #include "core/base/hash.h"
 #include "core/snapshot/format_1.h"
+#include "core/snapshot/mend.h"
 #include "core/snapshot/sections.h"
 #include "core/snapshot/validate.h"
 #include "core/snapshot/working_state.h"
@@ -106,13 +109,15 @@ static void read_sections(World *world, Codec *codec, bool with_working_state) {
 }
 
 /* Checks the trains, and makes what is derived. Returns a fault or NULL. */
-static const char *revive_trains(World *world, bool restart) {
+static const char *revive_trains(World *world, LoadReport *report) {
+    bool restart = report->converted;
     Railway *railway = &world->railway;
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
         if (train->route.path.count == 0) return "a train has no place";
         if (restart) {
             train_restart_planning(train);
+            mend_train(&railway->network, train, report);
             train_restart_traffic(railway, train);
         }
         const char *fault = train_fault(railway, train);
@@ -125,14 +130,15 @@ static const char *revive_trains(World *world, bool restart) {
     return NULL;
 }
 
-static const char *read_world(World *world, Codec *codec, const LoadReport *report) {
+static const char *read_world(World *world, Codec *codec, LoadReport *report) {
     if (codec->format == 1) {
         format_1_read(&world->railway, codec);
         codec_require(codec, codec->remaining == 0, "length");
     } else {
         read_sections(world, codec, !report->converted);
     }
-    return codec->fault ? codec->fault : revive_trains(world, report->converted);
+    const char *fault = codec->fault ? codec->fault : mend_stops(&world->railway, report);
+    return fault ? fault : revive_trains(world, report);
 }
 
 World *world_load(const void *bytes, size_t length, LoadReport *report, RailError *error) {
@@ -151,7 +157,18 @@ World *world_load(const void *bytes, size_t length, LoadReport *report, RailErro
     codec_u32(&codec, "simulation", &report->simulation, UINT32_MAX);
     report->converted = codec.format == 1 || report->simulation != SIMULATION_VERSION;
     World *world = world_create(1, 0);
+    Codec from_the_start = codec;
     const char *fault = read_world(world, &codec, report);
+    if (fault && !codec.fault && !report->converted) {
+        /* A train is not valid. Only one that starts afresh can be mended. */
+        world_destroy(world);
+        world = world_create(1, 0);
+        *report = (LoadReport){.simulation = report->simulation, .converted = true};
+        fault = read_world(world, &from_the_start, report);
+        if (report->mended++ == 0)
+            snprintf(report->first_mend, sizeof report->first_mend,
+                     "every train asks for its route again");
+    }
     if (fault == NULL) return world;
     if (codec.unknown_tag) {
         rail_describe(error, RAIL_UNAVAILABLE, "",

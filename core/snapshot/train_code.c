@@ -99,8 +99,7 @@ void motion_code(Train *train, Codec *codec) {
     codec_f64(codec, "last acceleration", &train->motion.last_acceleration,
               -MAX_SPEED * MAX_TICK_RATE, MAX_SPEED * MAX_TICK_RATE);
     codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);
-    codec_f64(codec, "body length", &train->motion.body_length, MIN_BOGIE_SPACING / 2,
-              MAX_TRAIN_LENGTH);
+    codec_f64(codec, "body length", &train->motion.body_length, -1, MAX_TRAIN_LENGTH);
     uint32_t count = 2 * train->stock.consist.cars.count;
     if (codec_reading(codec)) train->motion.bogies = memory_new(count, sizeof(Bogie));
     for (Bogie *bogie = train->motion.bogies; bogie < train->motion.bogies + count; bogie++) {
@@ -116,7 +115,7 @@ static void cue_code(Cue *cue, Codec *codec) {
     distance_code(codec, "cue", &cue->s);
     CODEC_ENUM(codec, "cue kind", &cue->kind, CUE_REVERSE);
     if (cue->kind == CUE_REVERSE) {
-        codec_f64(codec, "retrace", &cue->retrace, MIN_BOGIE_SPACING / 2, MAX_TRAIN_LENGTH);
+        codec_f64(codec, "retrace", &cue->retrace, -1, MAX_TRAIN_LENGTH);
         cue->stop = NO_ID;
     } else {
         codec_u32(codec, "cue order", &cue->order, MAX_ORDERS);
@@ -125,8 +124,8 @@ static void cue_code(Cue *cue, Codec *codec) {
     codec_end_record(codec);
 }
 
-void path_code(Train *train, const Network *network, Codec *codec) {
-    spans_code(&train->route.path, network, codec);
+void path_code(Train *train, Codec *codec) {
+    spans_code(&train->route.path, codec);
     CODEC_ARRAY(codec, "cues", &train->route.cues, UINT32_MAX);
     ARRAY_EACH (Cue, cue, &train->route.cues) cue_code(cue, codec);
 }
@@ -144,20 +143,20 @@ static void progress_code(Orders *orders, Codec *codec) {
     codec_end_record(codec);
 }
 
-static void place_code(Train *train, const Network *network, Codec *codec) {
+static void place_code(Train *train, Codec *codec) {
     motion_code(train, codec);
-    path_code(train, network, codec);
+    path_code(train, codec);
     double braking_s = codec_reading(codec) ? 0 : train_braking_s(train);
     distance_code(codec, "braking point", &braking_s);
     if (codec_reading(codec)) train->traffic.claim_s = braking_s;
 }
 
-void train_position_code(Train *train, const Network *network, Codec *codec) {
+void train_position_code(Train *train, Codec *codec) {
     progress_code(&train->orders, codec);
     bool on_track = train->route.path.count > 0;
     codec_bool(codec, "on the track", &on_track);
     if (on_track) {
-        place_code(train, network, codec);
+        place_code(train, codec);
     } else {
         codec_bool(codec, "reversed", &train->motion.reversed);
         codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);

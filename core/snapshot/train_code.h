@@ -12,8 +12,8 @@ void train_definition_code(Train *train, Codec *codec);
 /* Where it is and how far it has got with its orders. Reading needs its definition, and leaves its
  * claim at its braking point. */
 void motion_code(Train *train, Codec *codec);
-void path_code(Train *train, const Network *network, Codec *codec);
-void train_position_code(Train *train, const Network *network, Codec *codec);
+void path_code(Train *train, Codec *codec);
+void train_position_code(Train *train, Codec *codec);
 
 /* Reads a train's slot and name, and makes its place in the railway. NULL after a fault. */
 Train *train_read_label(Railway *railway, Codec *codec);

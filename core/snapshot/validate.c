@@ -8,19 +8,30 @@
 #include "core/train/bogies.h"
 #include "core/world_state.h"
 
-/* Joins have gaps, so a train measured from its other end can differ by about this much. */
-#define JOIN_SLACK (4 * JOIN_DISTANCE)
-
-static bool spans_meet(const Network *network, const Span *before, const Span *after) {
-    Stride stride = stride_from(network, span_end(before));
-    Place start = {after->track, after->direction, after->from};
-    if (span_length(&stride.span) > 2 * SAME_PLACE) return same_place(span_end(before), start);
-    ARRAY_EACH (const Leg, leg, stride_exits(network, &stride)) {
-        if (leg->track == start.track && leg->direction == start.direction &&
-            fabs(leg->at - start.at) < 2 * SAME_PLACE)
-            return true;
+/* A path leaves out what is too short to be a span, so it may cross several junctions at once. */
+static bool leads_to(const Network *network, Place from, Place to, int junctions) {
+    if (from.track == to.track && from.direction == to.direction &&
+        fabs(from.at - to.at) < 2 * SAME_PLACE)
+        return true;
+    const Track *track = network_track(network, from.track);
+    for (uint32_t i = track_first_mark(track, from.at - 2 * SAME_PLACE);
+         junctions > 0 && i < track->marks.count &&
+         track->marks.items[i].at < from.at + 2 * SAME_PLACE;
+         i++) {
+        const Mark *mark = &track->marks.items[i];
+        const Junction *junction = network_junction(network, mark->junction);
+        ARRAY_EACH (const Leg, leg, &junction->sides[mark_exit_side(mark, from.direction)]) {
+            if (leads_to(network, (Place){leg->track, leg->direction, leg->at}, to, junctions - 1))
+                return true;
+        }
     }
     return false;
+}
+
+bool spans_meet(const Network *network, const Span *before, const Span *after) {
+    enum { MOST_JUNCTIONS = 3 };
+    return leads_to(network, span_end(before), (Place){after->track, after->direction, after->from},
+                    MOST_JUNCTIONS);
 }
 
 static const char *path_fault(const Network *network, const Train *train) {
@@ -37,9 +48,17 @@ static const char *path_fault(const Network *network, const Train *train) {
     }
     while (cue < end && cue->kind != CUE_REVERSE) cue++;
     if (cue < end) return "a path does not double back at its cue";
-    if (train_tail_s(train) < path.items[0].start_s - JOIN_SLACK) return "a tail is off its path";
-    return train->traffic.booked_s > way_end_s(path) + JOIN_SLACK ? "a booking runs past the path"
-                                                                  : NULL;
+    if (train->motion.head_s > way_end_s(path) + JOIN_SLACK) return "a head is off its path";
+    return train_tail_s(train) < path.items[0].start_s - JOIN_SLACK ? "a tail is off its path"
+                                                                    : NULL;
+}
+
+const char *place_fault(const Network *network, const Train *train) {
+    if (!way_is_on_track(network, WAY(&train->route.path))) return "a path is off the track";
+    double length = train->stock.consist.length;
+    if (train->motion.body_length < length / 2 || train->motion.body_length > 2 * length + 1)
+        return "a train is not as long as its cars";
+    return path_fault(network, train);
 }
 
 static const char *cues_fault(const Railway *railway, const Train *train) {
@@ -50,6 +69,7 @@ static const char *cues_fault(const Railway *railway, const Train *train) {
     double s = train->motion.head_s;
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s < s - JOIN_SLACK) return "cues are out of order";
+        if (cue->kind == CUE_REVERSE && cue->retrace <= 0) return "a reversal has no length";
         s = cue->s + cue->retrace;
         if (s > way_end_s(WAY(&train->route.path)) + JOIN_SLACK) return "a cue is off its path";
         if (cue->kind != CUE_VIA && train->traffic.claim_s > cue->s + JOIN_SLACK)
@@ -71,6 +91,8 @@ static const char *bookings_fault(const Train *train) {
                                                (2 * train->stock.performance.braking);
     if (train->traffic.claim_s < train->motion.head_s || stop_s > train->traffic.claim_s + 0.001)
         return "a train cannot stop within its claim";
+    if (train->traffic.booked_s > way_end_s(WAY(&train->route.path)) + JOIN_SLACK)
+        return "a booking runs past the path";
     if (train->traffic.claim_s > train->traffic.booked_s) return "a claim is not booked";
     double s = train->motion.head_s;
     ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
@@ -103,20 +125,16 @@ const char *train_fault(const Railway *railway, const Train *train) {
     if (train->orders.call != CALL_NONE && (!train_is_scheduled(train) || train->motion.speed > 0))
         return "a train calls at no stop";
     if (!train->active && train->motion.speed > 0) return "a parked train is moving";
-    if (train->motion.body_length < train->stock.consist.length / 2 ||
-        train->motion.body_length > 2 * train->stock.consist.length + 1) {
-        return "a train is not as long as its cars";
-    }
     if (!are_other_trains(railway, train, &train->traffic.waiting_for) ||
         !are_other_trains(railway, train, &train->traffic.refusal.watched)) {
         return "a train waits for one that is not there";
     }
-    const char *fault = bookings_fault(train);
-    if (fault == NULL) fault = path_fault(&railway->network, train);
+    const char *fault = place_fault(&railway->network, train);
+    if (fault == NULL) fault = bookings_fault(train);
     return fault ? fault : cues_fault(railway, train);
 }
 
-static const char *bogies_fault(const Network *network, const Train *train) {
+const char *bogies_fault(const Network *network, const Train *train) {
     Point *points = memory_new(2 * train->stock.consist.cars.count, sizeof *points);
     train_bogie_points(train, network, points);
     const char *fault = NULL;
@@ -149,7 +167,14 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
     return same ? NULL : "what lies ahead of a train is stale";
 }
 
+static bool claims_anothers_track(const Railway *railway, const Train *train) {
+    ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
+    double from_s = train->motion.head_s + JOIN_SLACK, to_s = train->traffic.claim_s - JOIN_SLACK;
+    return reservations_near(railway, claimed, WAY(&train->route.path), from_s, to_s)->count > 0;
+}
+
 static const char *derived_fault(const Railway *railway, const Train *train) {
+    if (claims_anothers_track(railway, train)) return "two trains' claims overlap";
     ARRAY_EACH (const Span, span, &train->route.path) {
         if (!path_index_has(&railway->paths, train->id, span->track))
             return "a path's filter is stale";
@@ -161,7 +186,7 @@ static const char *derived_fault(const Railway *railway, const Train *train) {
                             stops_get(&railway->stops, cue->stop)->track))
             return "a path's filter lacks a stop";
     }
-    if (!reservations_match(railway, train)) return "a train's holds are stale";
+    if (!reservations_match(railway, train)) return "a train's reservations are stale";
     if (train->motion.speed > 0 &&
         !way_allows(&railway->network, WAY(&train->route.path), train_tail_s(train) + JOIN_SLACK,
                     train->traffic.claim_s, false)) {
@@ -171,33 +196,17 @@ static const char *derived_fault(const Railway *railway, const Train *train) {
     return fault ? fault : lookahead_fault(railway, train);
 }
 
-static bool lies_on_living_track(const Network *network, const Spans *spans) {
-    ARRAY_EACH (const Span, span, spans) {
-        const Track *track =
-            span->track < network->tracks.count ? network_track(network, span->track) : NULL;
-        Interval part = span_interval(span);
-        if (!track || !track->thing.id || part.from < -SAME_PLACE ||
-            part.to > track->length + SAME_PLACE)
-            return false;
-    }
-    return spans->count > 0;
-}
-
-const char *world_validate(const World *world) {
+const char *world_validate_traffic(const World *world) {
     const Railway *railway = &world->railway;
-    const char *fault = network_validate(&railway->network);
-    if (fault == NULL && !landmarks_hold(&railway->landmarks, &railway->network))
-        return "a landmark overstates a distance";
+    const char *fault = NULL;
     ARRAY_EACH (const Stop, stop, &railway->stops.all) {
-        if (stop->thing.id && !lies_on_living_track(&railway->network, &stop->spans))
+        if (stop->thing.id && !stop_is_valid(stop, &railway->network))
             return "a stop is off the track";
     }
     uint32_t parked = 0;
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id == NULL || fault) continue;
         parked += !train->active;
-        if (!lies_on_living_track(&railway->network, &train->route.path))
-            return "a path is off the track";
         if (train->route.needs_plan &&
             id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
             return "a train is missing from the planner's queue";
@@ -209,4 +218,13 @@ const char *world_validate(const World *world) {
     }
     return fault == NULL && parked != railway->parked_count ? "the count of parked trains is stale"
                                                             : fault;
+}
+
+const char *world_validate(const World *world) {
+    const Railway *railway = &world->railway;
+    const char *fault = network_validate(&railway->network);
+    if (fault) return fault;
+    return landmarks_hold(&railway->landmarks, &railway->network)
+               ? world_validate_traffic(world)
+               : "a landmark overstates a distance";
 }

@@ -3,6 +3,12 @@
 
 #include "core/railway.h"
 
-/* Checks a train's own fields against each other and the railway, trusting only that its spans lie
- * on living track. NULL, or the rule that is broken. */
+/* Checks a train's own fields against each other and the railway, trusting nothing. This is what
+ * both loading and world_validate mean by a valid train. NULL, or the rule that is broken. */
 const char *train_fault(const Railway *railway, const Train *train);
+/* The part of that which concerns its body and its path. */
+const char *place_fault(const Network *network, const Train *train);
+/* Whether a valid train's bogies are where its head puts them. NULL, or what is wrong. */
+const char *bogies_fault(const Network *network, const Train *train);
+/* Whether a train can pass from one to the other. Both must be on track. */
+bool spans_meet(const Network *network, const Span *before, const Span *after);

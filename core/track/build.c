@@ -4,9 +4,6 @@
 
 #include "core/base/limits.h"
 
-/* A sum of pieces that is meant to meet a limit may miss it by rounding. */
-#define ROUNDING 1e-6
-
 static bool refuse_piece(RailError *error, uint32_t index, const char *field, double low,
                          double high) {
     char path[64];
@@ -24,8 +21,8 @@ static bool check_shape(const PieceShape *shape, uint32_t index, RailError *erro
         return refuse_piece(error, index, "radius", MIN_RADIUS, MAX_RADIUS);
     }
     double length = is_arc ? piece_arc(shape->radius, shape->angle_deg, 0).length : shape->length;
-    if (length > 0 && length <= MAX_TRACK_LENGTH + ROUNDING && shape->length > 0 &&
-        fabs(length - shape->length) <= ROUNDING) {
+    if (length > 0 && length <= MAX_TRACK_LENGTH + SUM_ROUNDING && shape->length > 0 &&
+        fabs(length - shape->length) <= SUM_ROUNDING) {
         return true;
     }
     char path[64];
@@ -44,14 +41,15 @@ static bool check_shapes(const PieceShape *shapes, uint32_t count, RailError *er
         if (!check_shape(&shapes[i], i, error)) return false;
         length += shapes[i].length;
     }
-    if (length >= MIN_TRACK_LENGTH - ROUNDING && length <= MAX_TRACK_LENGTH + ROUNDING) return true;
+    if (length >= MIN_TRACK_LENGTH - SUM_ROUNDING && length <= MAX_TRACK_LENGTH + SUM_ROUNDING)
+        return true;
     return rail_fail(error, RAIL_INVALID_PARAMS, "pieces",
                      "a track must be from %g to %.0f m long, and this one is %.10g m",
                      MIN_TRACK_LENGTH, MAX_TRACK_LENGTH, length);
 }
 
 static bool in_world(double coordinate) {
-    return fabs(coordinate) <= MAX_COORDINATE + ROUNDING;
+    return fabs(coordinate) <= MAX_COORDINATE + SUM_ROUNDING;
 }
 
 static bool piece_in_world(const Piece *piece, Point end) {

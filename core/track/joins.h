@@ -3,8 +3,6 @@
 
 #include "core/track/index.h"
 
-/* Joins can add up, one beside the next, but no mark is further than this from its junction. */
-#define MAX_JOIN_GAP 0.25
 /* Two marks of a junction on one track are further apart: the tightest loop is twice as long. */
 #define MIN_LOOP 0.3
 

@@ -3,8 +3,6 @@
 
 #include "core/track/track.h"
 
-#define JOIN_DISTANCE 0.05
-#define JOIN_ANGLE_DEG 1.0
 #define MIN_SPACING 0.1
 
 /* A way out of a junction, as far as the next one. These are the edges that routes follow: a train

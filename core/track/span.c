@@ -1,5 +1,7 @@
 #include "core/track/span.h"
 
+#include "core/base/limits.h"
+
 Span span_clip(const Span *span, double from_s, double to_s) {
     Span part = *span;
     if (from_s > span->start_s) {
@@ -102,31 +104,34 @@ void spans_truncate(Spans *spans, double end_s) {
     ARRAY_LAST(spans) = span_clip(&ARRAY_LAST(spans), -INFINITY, end_s);
 }
 
-static void span_code(Span *span, const Network *network, Codec *codec) {
+static void span_code(Span *span, Codec *codec) {
     bool forward = span->direction == FORWARD;
     codec_u32(codec, "span track", &span->track, UINT32_MAX);
     codec_bool(codec, "span direction", &forward);
-    codec_f64(codec, "span from", &span->from, -SAME_PLACE, INFINITY);
-    codec_f64(codec, "span to", &span->to, -SAME_PLACE, INFINITY);
+    codec_f64(codec, "span from", &span->from, -1, MAX_TRACK_LENGTH + 1);
+    codec_f64(codec, "span to", &span->to, -1, MAX_TRACK_LENGTH + 1);
     codec_f64(codec, "span start", &span->start_s, -MAX_S, MAX_S);
-    /* Saving must not look at the track, which would miss the cache for every span. */
-    if (!codec_reading(codec)) return;
-    span->direction = forward ? FORWARD : BACKWARD;
-    bool living =
-        span->track < network->tracks.count && network_track(network, span->track)->thing.id;
-    if (!codec_require(codec, living, "span track")) return;
-    double end = network_track(network, span->track)->length + SAME_PLACE;
-    codec_require(codec, span->from <= end && span->to <= end, "span end");
-    codec_require(codec, span->direction * (span->to - span->from) >= 0, "span direction");
+    if (codec_reading(codec)) span->direction = forward ? FORWARD : BACKWARD;
 }
 
-void spans_code(Spans *spans, const Network *network, Codec *codec) {
+void spans_code(Spans *spans, Codec *codec) {
     CODEC_ARRAY(codec, "spans", spans, UINT32_MAX);
     codec_require(codec, spans->count > 0, "spans");
-    ARRAY_EACH (Span, span, spans) {
-        span_code(span, network, codec);
-        bool follows =
-            span == spans->items || fabs(span->start_s - span_end_s(span - 1)) < SAME_PLACE;
-        codec_require(codec, follows, "span start");
+    ARRAY_EACH (Span, span, spans) span_code(span, codec);
+}
+
+bool span_is_on_track(const Network *network, const Span *span) {
+    if (span->track >= network->tracks.count) return false;
+    const Track *track = network_track(network, span->track);
+    Interval part = span_interval(span);
+    return track->thing.id && part.from >= -SAME_PLACE && part.to <= track->length + SAME_PLACE &&
+           span->direction * (span->to - span->from) >= 0;
+}
+
+bool way_is_on_track(const Network *network, Way way) {
+    ARRAY_EACH (const Span, span, &way) {
+        bool follows = span == way.items || fabs(span->start_s - span_end_s(span - 1)) < SAME_PLACE;
+        if (!follows || !span_is_on_track(network, span)) return false;
     }
+    return way.count > 0;
 }

@@ -7,9 +7,6 @@
 #include "core/base/trig.h"
 #include "core/track/network.h"
 
-/* Distances closer than this are the same place. */
-#define SAME_PLACE 1e-5
-
 typedef struct {
     TrackId track;
     Direction direction;
@@ -111,8 +108,12 @@ static inline void spans_rewind(Spans *spans, SpansMark mark) {
     ARRAY_LAST(spans).to = mark.to;
 }
 
-/* Reads only spans that lie on living track. */
-void spans_code(Spans *spans, const Network *network, Codec *codec);
+/* What it reads must pass way_is_on_track before it is used. */
+void spans_code(Spans *spans, Codec *codec);
+/* Whether it lies on a living track, within its ends. */
+bool span_is_on_track(const Network *network, const Span *span);
+/* The same for a way, which must have a span, and have each start where the last one ends. */
+bool way_is_on_track(const Network *network, Way way);
 
 /* No scale goes beyond this: a thousand years at 300 m/s. */
 #define MAX_S 1e13

@@ -3,6 +3,7 @@
 
 #include "core/base/registry.h"
 #include "core/track/piece.h"
+#include "core/track/tolerances.h"
 
 /* Usable as a factor: `at + direction * distance`. */
 typedef enum { BACKWARD = -1, FORWARD = 1 } Direction;
@@ -84,9 +85,6 @@ Pose track_pose(const Track *track, double at);
 static inline const Piece *track_end_piece(const Track *track, Direction outwards) {
     return &track->pieces.items[outwards == FORWARD ? track->pieces.count - 1 : 0];
 }
-
-/* Lengths in the state are rounded to the millimetre, and clients send them back. */
-#define LENGTH_ROUNDING 0.001
 
 /* Refuses a distance that is off the track, with the path "at". */
 bool track_check_at(const Track *track, double at, RailError *error);

@@ -3,6 +3,10 @@
 #define CHORD_TOLERANCE 2e-8
 /* Track distance over chord, on a grade of 100%. */
 #define LEAST_STRETCH 0.7
+/* Two spans may meet with a gap, so it matters which a bogie is on. A bogie stays on a span until
+ * it is this far past its end, and is recorded well within it. Then rounding, reversing and the
+ * dropping of slivers from a path cannot put it on another. */
+#define SPAN_MARGIN (8 * SAME_PLACE)
 
 /* Walks back from the head. Distances are kept relative to it, so they lose no precision with age,
  * and are the same to the bit wherever a train stands on one piece. */
@@ -21,26 +25,50 @@ static double walker_at(const Walker *walker, uint32_t index, double behind) {
     return span->from + span->direction * ((walker->head_s - span->start_s) - behind);
 }
 
-static Point walker_point(const Walker *walker, uint32_t index, double behind) {
-    const Track *track = network_track(walker->network, walker->way.items[index].track);
-    return track_point(track, walker_at(walker, index, behind));
+/* How far behind the head a span starts. */
+static double start_behind(const Walker *walker, uint32_t index) {
+    return walker->head_s - walker->way.items[index].start_s;
 }
 
 /* A train never lies across a reversal, so the span after one is extended instead. */
 static uint32_t span_behind(const Walker *walker, uint32_t index, double behind) {
-    while (index > 0 && behind > walker->head_s - walker->way.items[index].start_s &&
+    while (index > 0 && behind > start_behind(walker, index) &&
            !way_reverses_before(walker->way, index)) {
         index--;
     }
     return index;
 }
 
-static void walker_seek(Walker *walker, double behind) {
-    walker->span = span_behind(walker, walker->span, behind);
+/* The span that carries a bogie there. It is `index`, or one that reaches well behind that. */
+static uint32_t carrying_span(const Walker *walker, uint32_t index, double behind) {
+    uint32_t found = span_behind(walker, index, behind - SPAN_MARGIN);
+    while (found < index && span_length(&walker->way.items[found]) < SPAN_MARGIN) found++;
+    return found;
+}
+
+static Bogie bogie_on(const Walker *walker, uint32_t index, double behind) {
+    double end_behind = walker->head_s - span_end_s(&walker->way.items[index]);
+    double recorded = greater(behind, end_behind + SPAN_MARGIN / 4);
+    recorded = lesser(recorded, start_behind(walker, index) - SPAN_MARGIN / 4);
+    return (Bogie){recorded, recorded - behind};
+}
+
+/* Past either end of the span, this is the piece at that end. */
+static const Piece *piece_under(const Walker *walker, uint32_t index, double behind) {
+    const Track *track = network_track(walker->network, walker->way.items[index].track);
+    double at = walker_at(walker, index, bogie_on(walker, index, behind).behind_head);
+    return &track->pieces.items[track_piece_index(track, at)];
+}
+
+static Point walker_point(const Walker *walker, uint32_t index, double behind) {
+    const Piece *piece = piece_under(walker, index, behind);
+    return piece_point(piece, walker_at(walker, index, behind) - piece->start_at);
+}
+
+static void walker_enter(Walker *walker, uint32_t span_index, double behind) {
+    walker->span = span_index;
     const Span *span = &walker->way.items[walker->span];
-    const Track *track = network_track(walker->network, span->track);
-    uint32_t index = track_piece_index(track, walker_at(walker, walker->span, behind));
-    const Piece *piece = walker->piece = &track->pieces.items[index];
+    const Piece *piece = walker->piece = piece_under(walker, span_index, behind);
     double entry = piece->start_at + (span->direction == FORWARD ? 0 : piece->shape.length);
     walker->piece_until = walker->head_s - greater(span->start_s, span_s(span, entry));
     walker->spacing = 0;
@@ -68,14 +96,15 @@ typedef struct {
     bool exact;
 } Fit;
 
-/* The secant method, kept within a bracket. With `span` set, only that span's track is used. */
+/* The secant method, kept within a bracket. With `span` set, only that span is used, and extended.
+ */
 static Fit fit_chord(const Walker *walker, double front, double chord, const uint32_t *span) {
     Point anchor = walker_point(walker, walker->span, front);
-    double low = LEAST_STRETCH * chord - JOIN_DISTANCE, high = MOST_STRETCH * chord + JOIN_DISTANCE;
+    double low = LEAST_STRETCH * chord, high = MOST_STRETCH * chord + JOIN_DISTANCE;
     double run = chord, last_run = 0, last_error = -chord;
     uint32_t near_span = walker->span;
     for (int i = 0; i < 64 && high - low > CHORD_TOLERANCE / 8; i++) {
-        uint32_t index = span ? *span : span_behind(walker, walker->span, front + run);
+        uint32_t index = span ? *span : carrying_span(walker, walker->span, front + run);
         double error = point_distance(anchor, walker_point(walker, index, front + run)) - chord;
         if (fabs(error) < CHORD_TOLERANCE) return (Fit){front + run, index, true};
         if (error < 0) near_span = index;
@@ -90,14 +119,14 @@ static Fit fit_chord(const Walker *walker, double front, double chord, const uin
 }
 
 /* For a car that lies on several pieces. Where its rear bogie would fall into the gap of a join,
- * the track before the gap is extended. */
+ * a span before the gap is extended. */
 static Bogie straddle(const Walker *walker, double front, double chord) {
     Fit fit = fit_chord(walker, front, chord, NULL);
-    if (fit.exact) return (Bogie){fit.behind, 0};
-    uint32_t span = fit.span;
-    fit = fit_chord(walker, front, chord, &span);
-    double edge = walker->head_s - walker->way.items[span].start_s - SAME_PLACE;
-    return fit.behind > edge ? (Bogie){edge, edge - fit.behind} : (Bogie){fit.behind, 0};
+    for (uint32_t span = fit.span; !fit.exact && span <= walker->span; span++) {
+        if (span == walker->span || span_length(&walker->way.items[span]) >= SPAN_MARGIN)
+            fit = fit_chord(walker, front, chord, &span);
+    }
+    return bogie_on(walker, fit.span, fit.behind);
 }
 
 static Bogie rear_bogie(Walker *walker, double front, double chord) {
@@ -105,7 +134,8 @@ static Bogie rear_bogie(Walker *walker, double front, double chord) {
         walker->spacing = chord;
         walker->run = run_on_piece(&walker->piece->shape, chord);
     }
-    if (front + walker->run <= walker->piece_until) return (Bogie){front + walker->run, 0};
+    if (front + walker->run <= walker->piece_until)
+        return bogie_on(walker, walker->span, front + walker->run);
     return straddle(walker, front, chord);
 }
 
@@ -114,28 +144,38 @@ static double piece_end_s(const Walker *walker) {
     const Span *span = &walker->way.items[walker->span];
     const Piece *piece = walker->piece;
     double exit = piece->start_at + (span->direction == FORWARD ? piece->shape.length : 0);
-    return lesser(span_end_s(span), span_s(span, exit)) - SAME_PLACE;
+    return lesser(span_end_s(span), span_s(span, exit)) - SPAN_MARGIN;
+}
+
+/* The first span under the train that is long enough to carry a bogie. */
+static uint32_t head_span(const Walker *walker) {
+    uint32_t index = way_index(walker->way, walker->head_s - SAME_PLACE);
+    while (index > 0 && !way_reverses_before(walker->way, index) &&
+           lesser(start_behind(walker, index), span_length(&walker->way.items[index])) <
+               SPAN_MARGIN)
+        index--;
+    return index;
 }
 
 /* `bogies` and `rigid_s` are NULL when only the length is wanted. */
 static double lay_out(const Posture *posture, const Network *network, Bogie *bogies,
                       double *rigid_s) {
     Walker walker = {.network = network, .way = posture->way, .head_s = posture->head_s};
-    walker.span = way_index(walker.way, walker.head_s - SAME_PLACE);
-    walker_seek(&walker, 0);
+    walker_enter(&walker, head_span(&walker), 0);
     double head_piece_until = walker.piece_until, head_piece_end_s = piece_end_s(&walker);
     double behind = 0;
     for (uint32_t i = 0; i < posture->consist->cars.count; i++) {
         const Car *car = consist_car(posture->consist, posture->reversed, i);
         double overhang = (car->length - car->bogie_spacing) / 2, front = behind + overhang;
-        if (front > walker.piece_until) walker_seek(&walker, front);
+        if (front > walker.piece_until)
+            walker_enter(&walker, carrying_span(&walker, walker.span, front), front);
         Bogie rear = rear_bogie(&walker, front, car->bogie_spacing);
         behind = rear.behind_head - rear.overrun + overhang;
         if (bogies == NULL) continue;
-        bogies[2 * i] = (Bogie){front, 0};
+        bogies[2 * i] = bogie_on(&walker, walker.span, front);
         bogies[2 * i + 1] = rear;
     }
-    if (rigid_s) *rigid_s = behind + SAME_PLACE < head_piece_until ? head_piece_end_s : -INFINITY;
+    if (rigid_s) *rigid_s = behind + SPAN_MARGIN < head_piece_until ? head_piece_end_s : -INFINITY;
     return behind;
 }
 
@@ -164,16 +204,15 @@ void train_reverse_bogies(Train *train) {
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
     Walker walker = {
         .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
-    walker.span = way_index(walker.way, walker.head_s - SAME_PLACE);
-    walker_seek(&walker, 0);
+    walker_enter(&walker, way_index(walker.way, walker.head_s - SAME_PLACE), 0);
     uint32_t last = 2 * train->stock.consist.cars.count - 1;
     for (uint32_t i = 0; i <= last; i++) {
         Bogie bogie = train->motion.bogies[i];
-        if (bogie.behind_head > walker.piece_until) walker_seek(&walker, bogie.behind_head);
+        if (bogie.behind_head > walker.piece_until)
+            walker_enter(&walker, span_behind(&walker, walker.span, bogie.behind_head),
+                         bogie.behind_head);
         double at = walker_at(&walker, walker.span, bogie.behind_head - bogie.overrun);
         points[train->motion.reversed ? last - i : i] =
-            bogie.overrun == 0
-                ? piece_point(walker.piece, at - walker.piece->start_at)
-                : walker_point(&walker, walker.span, bogie.behind_head - bogie.overrun);
+            piece_point(walker.piece, at - walker.piece->start_at);
     }
 }

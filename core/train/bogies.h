@@ -11,7 +11,7 @@ typedef struct {
     double head_s;
 } Posture;
 
-/* Head to tail along the way. If the way begins too late, its first track is extended. */
+/* Head to tail along the way. If the way begins too late, its first piece is extended. */
 double posture_length(const Posture *posture, const Network *network);
 
 /* Sets the bogies, `body_length` and `ahead.rigid_s` from where the head is. */

@@ -26,7 +26,7 @@ typedef ARRAY(Cue) Cues;
 
 typedef struct {
     double behind_head; /* along the path */
-    /* How far it lies past that place, on the same track. Not 0 only in the gap of a join. */
+    /* How far ahead of that place it lies, on the same piece. It is 0 except at a join. */
     double overrun;
 } Bogie;
 

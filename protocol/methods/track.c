@@ -17,8 +17,8 @@ static bool read_part(Command *command, TrackId id, Interval *part) {
         return false;
     }
     /* The state's rounded length may fall just short of the end. */
-    if (track->length - part->to < 0.001) part->to = track->length;
-    return part->to - part->from >= 0.001 ||
+    if (track->length - part->to < LENGTH_ROUNDING) part->to = track->length;
+    return part->to - part->from >= LENGTH_ROUNDING ||
            rail_fail(error, RAIL_INVALID_PARAMS, "to", "to (%.3f) must be more than from (%.3f)",
                      part->to, part->from);
 }

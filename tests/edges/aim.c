@@ -6,18 +6,23 @@ uint32_t below(Aim *aim, uint32_t bound) {
     return (uint32_t)(hash_mix(aim->random += 0x9e3779b97f4a7c15) % bound);
 }
 
+static double any_tolerance(Aim *aim) {
+    return PICK(aim, 1e-9, 1e-7, 1e-6, 1e-6, 1e-5, 1e-5, 1e-5, 1e-5, 4e-5, 1e-4, 1e-3, 1e-3, 0.01,
+                0.05, 0.05, 0.1);
+}
+
 Aim aim_begin(uint64_t seed) {
     Aim aim = {.random = hash_mix(seed)};
     aim.unit = PICK(&aim, 0.1, 0.1, 0.25, 1, 1, 5, 20, 20);
     aim.origin.x = PICK(&aim, 0, 0, 0, 1000, 9e6, -9.99e6);
     aim.origin.y = PICK(&aim, 0, 0, 0, 0, 9e6);
+    aim.usual_nudge = any_tolerance(&aim);
     return aim;
 }
 
 double aim_nudge(Aim *aim) {
     if (one_in(aim, 3)) return 0;
-    double size = PICK(aim, 1e-9, 1e-8, 1e-7, 1e-6, 1e-6, 1e-5, 1e-5, 1e-5, 4e-5, 1e-4, 1e-3, 1e-3,
-                       0.01, 0.05, 0.05, 0.1);
+    double size = one_in(aim, 3) ? any_tolerance(aim) : aim->usual_nudge;
     size *= PICK(aim, 1, 1, 1, 0.5, 0.49, 0.999, 1.001, 1.5, 2);
     return one_in(aim, 2) ? size : -size;
 }

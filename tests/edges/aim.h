@@ -7,8 +7,9 @@
 typedef struct {
     uint64_t random;
     const World *world;
-    double unit;  /* the length of a usual car in this world */
-    Point origin; /* of its railway */
+    double unit;        /* the length of a usual car in this world */
+    Point origin;       /* of its railway */
+    double usual_nudge; /* so that the same tolerance is often met twice */
     uint32_t names_made;
 } Aim;
 

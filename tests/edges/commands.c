@@ -46,7 +46,7 @@ static void put_end(Buffer *out, Aim *aim, const char *key) {
 
 static void write_piece(Buffer *out, Aim *aim) {
     json_item(out), json_raw(out, "{");
-    if (one_in(aim, 3)) {
+    if (one_in(aim, 4)) {
         put_radius(out, aim);
         put_exact(out, "angle", PICK(aim, 1, 10, -10, 30, -45, 90, -90, 180, 180, 359.99, -360));
     } else {
@@ -58,10 +58,10 @@ static void write_piece(Buffer *out, Aim *aim) {
 
 static void lay_track(Buffer *out, Aim *aim) {
     put_end(out, aim, "from");
-    if (one_in(aim, 5)) {
+    if (one_in(aim, 10)) {
         put_end(out, aim, "to");
         put_radius(out, aim);
-    } else if (one_in(aim, 60)) {
+    } else if (one_in(aim, 200)) {
         json_put_raw(out, "pieces", "[{\"length\":500000},{\"length\":500000.0000005}]");
     } else {
         json_put_raw(out, "pieces", "[");
@@ -175,7 +175,7 @@ static void put_any_thing(Buffer *out, Aim *aim) {
 }
 
 static void set_world(Buffer *out, Aim *aim) {
-    if (one_in(aim, 2)) put_exact(out, "clearance", aim->unit * PICK(aim, 0, 0, 0.15, 0.15, 1));
+    put_exact(out, "clearance", aim->unit * PICK(aim, 0, 0, 0.15, 0.15, 0.5));
 }
 
 static void subscribe(Buffer *out, Aim *aim) {
@@ -209,13 +209,13 @@ typedef struct {
 #define ANY_THING "track", "junction", "stop", "train"
 
 static const Recipe recipes[] = {
-    {"lay_track", 20, KIND_COUNT, lay_track,
+    {"lay_track", 14, KIND_COUNT, lay_track,
      WORDS("from", "to", "pieces", "through", "radius", "grade", "pitch", "grade_rule",
            "speed_limits")},
     {"lay_tiles", 1, KIND_COUNT, lay_tiles, WORDS("tile_size", "tileset", "tiles")},
     {"set_track", 4, KIND_TRACK, set_track, WORDS("track", "from", "to", "speed_limit")},
-    {"lift_track", 6, KIND_TRACK, lift_track, WORDS("track", "from", "to")},
-    {"remove_track", 4, KIND_TRACK, NULL, WORDS(NULL)},
+    {"lift_track", 9, KIND_TRACK, lift_track, WORDS("track", "from", "to")},
+    {"remove_track", 7, KIND_TRACK, NULL, WORDS(NULL)},
     {"add_stop", 10, KIND_TRACK, add_stop, WORDS("length", "over_joins")},
     {"add_train", 14, KIND_TRACK, add_train,
      WORDS("cars", "track", "at", "stop", "direction", "schedule", "order")},
@@ -225,7 +225,7 @@ static const Recipe recipes[] = {
     {"find_route", 2, KIND_TRAIN, put_target, WORDS("stop", "station", "from")},
     {"get_route", 1, KIND_TRAIN, NULL, WORDS(NULL)},
     {"set_meta", 1, KIND_TRACK, put_any_thing, WORDS(ANY_THING)},
-    {"set_world", 2, KIND_COUNT, set_world, WORDS("clearance")},
+    {"set_world", 1, KIND_COUNT, set_world, WORDS("clearance")},
     {"subscribe", 1, KIND_COUNT, subscribe, WORDS("region")},
     {"transaction", 10, KIND_TRACK, transaction, WORDS("commands", "dry_run")},
     {"step", 32, KIND_TRAIN, step, WORDS("ticks")},

@@ -47,12 +47,14 @@ static JsonSlice line_at(uint32_t index) {
 }
 
 /* In the child, which a fault ends. */
+static void stop_at(const char *fault) {
+    if (fault == NULL) return;
+    snprintf(run->fault, sizeof run->fault, "%.255s", fault);
+    _exit(1);
+}
+
 static void play_line(Session *session, JsonSlice line) {
-    const char *fault = session_play(session, line.bytes, line.length);
-    if (fault) {
-        snprintf(run->fault, sizeof run->fault, "%.255s", fault);
-        _exit(1);
-    }
+    stop_at(session_play(session, line.bytes, line.length));
     run->lines_played++;
     for (uint32_t i = 0; session->accepted && i < MOST_METHODS; i++) {
         if (method_at(i) != session->accepted) continue;
@@ -73,6 +75,7 @@ static void play_script(uint64_t unused) {
     for (uint32_t i = 0; i < run->line_count; i++) {
         if (!run->skipped[i]) play_line(&session, line_at(i));
     }
+    stop_at(session_check_all(&session));
     session_end(&session);
 }
 
@@ -88,6 +91,7 @@ static void play_seeds(uint64_t last) {
             add_line(line.bytes, line.length);
             play_line(&session, (JsonSlice){line.bytes, line.length});
         }
+        stop_at(session_check_all(&session));
         session_end(&session);
     }
     buffer_free(&line);

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 
-enum { DEFAULT_TICK_RATE = 20 };
+enum { DEFAULT_TICK_RATE = 20, LAST_TICKS = 20 };
 
 static Session begin_at(uint32_t tick_rate) {
     Session session = {.world = world_create(tick_rate, 1), .twin = world_create(tick_rate, 1)};
@@ -33,7 +33,7 @@ static void read_delta(void *all_json, const char *bytes, size_t length) {
 }
 
 static const char *check_live_world(Session *session) {
-    const char *fault = world_validate(session->world);
+    const char *fault = world_validate_traffic(session->world);
     bool all_json = true;
     if (fault == NULL && session->subscriber)
         subscriber_publish(session->subscriber, PUBLISH_DUE, (DeltaSink){read_delta, &all_json});
@@ -57,23 +57,21 @@ static const char *check_conversion(Session *session) {
     session->snapshot.bytes[VERSION_BYTE]++;
     World *copy = load(session);
     if (copy == NULL) return session->error.message;
-    const char *fault = world_validate(copy);
+    const char *fault = world_validate_traffic(copy);
     for (int tick = 0; tick < TICKS && fault == NULL; tick++) world_step(copy);
-    if (fault == NULL) fault = world_validate(copy);
+    if (fault == NULL) fault = world_validate_traffic(copy);
     world_destroy(copy);
     return fault;
 }
 
-/* The line decides what else is tried, so that cutting other lines from a script changes little. */
-static const char *check_storage(Session *session, uint64_t line_hash) {
+static const char *check_storage(Session *session, bool convert) {
     session->snapshot.length = 0;
     world_save(session->world, &session->snapshot);
     World *copy = load(session);
     if (copy == NULL) return session->error.message;
-    bool replaces_twin = line_hash % 4 == 0;
-    world_destroy(replaces_twin ? session->twin : copy);
-    if (replaces_twin) session->twin = copy;
-    return line_hash % 8 == 1 ? check_conversion(session) : NULL;
+    world_destroy(session->twin);
+    session->twin = copy;
+    return convert ? check_conversion(session) : NULL;
 }
 
 static const char *step(Session *session, uint32_t ticks) {
@@ -125,6 +123,16 @@ const char *session_play(Session *session, const char *line, size_t length) {
     if (fault == NULL) fault = check_live_world(session);
     if (fault) return fault;
     if (world_hash(session->world) != world_hash(session->twin)) return "the twin has another hash";
-    bool changed = session->outcome.changed || (session->accepted && !session->accepted->run);
-    return changed ? check_storage(session, hash_bytes(line, length, 0)) : NULL;
+    /* The line decides, so that cutting other lines from a script changes little. */
+    uint64_t draw = hash_bytes(line, length, 0);
+    return draw % 12 == 0 ? check_storage(session, draw % 24 == 0) : NULL;
+}
+
+const char *session_check_all(Session *session) {
+    const char *fault = world_validate(session->world);
+    if (fault == NULL) fault = check_storage(session, false);
+    if (fault == NULL) fault = step(session, LAST_TICKS);
+    if (fault) return fault;
+    bool same = world_hash(session->world) == world_hash(session->twin);
+    return same ? NULL : "a loaded copy has another future";
 }

@@ -1,6 +1,6 @@
 /* Plays a script on a world, and after every line checks that:
  *
- * - the world is valid, and loads from its snapshot with nothing to mend;
+ * - its stops and trains are valid, and now and then that it loads with nothing to mend;
  * - a twin has the same hash. The twin gets only the journal's records and the ticks, and is now
  *   and then replaced by a loaded copy. So a refusal or dry run that leaves a trace, a record that
  *   replays differently, and state that the snapshot lacks all make the two part. */
@@ -22,4 +22,6 @@ Session session_begin(void);
 /* NULL, or the check that failed. Besides the world's own methods it takes `step`, and
  * `create_world`, which starts afresh. */
 const char *session_play(Session *session, const char *line, size_t length);
+/* For the end of a script: the slower checks too. */
+const char *session_check_all(Session *session);
 void session_end(Session *session);
