@@ -44,7 +44,8 @@ void store_describe_outage(RailError *error) {
 
 static void set_failing(Store *store, const RailError *fault) {
     uv_mutex_lock(&store->lock);
-    store->health.failing = store->relay->storage_failing = fault != NULL;
+    store->health.failing = fault != NULL;
+    store->relay->storage_failing = fault != NULL;
     store->relay->storage_changes++;
     store->health.failures += fault != NULL;
     if (fault) store->health.fault = *fault;
