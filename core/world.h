@@ -26,6 +26,11 @@ void world_commit(World *world);
 /* Leaves no trace, not even in the next made-up id. */
 void world_roll_back(World *world);
 
+/* The work that the open transaction may still do, which is endless until the caller sets it. Long
+ * work is refused with RAIL_LIMIT once it runs out. The rest is only counted, for the caller to
+ * check between edits. */
+Effort *world_effort(World *world);
+
 /* A thing that an edit has made, redefined or removed. */
 typedef struct {
     Kind kind;

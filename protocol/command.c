@@ -22,7 +22,10 @@ static void finish_result(Command *command) {
 }
 
 bool command_run(Command *command, const Method *method, const cJSON *params) {
-    if (method->edits) world_begin(command->world);
+    if (method->edits) {
+        world_begin(command->world);
+        *world_effort(command->world) = command->budget;
+    }
     bool ok = start(command, method, params);
     if (method->edits) (ok && !command->dry_run ? world_commit : world_roll_back)(command->world);
     if (ok) finish_result(command);
@@ -30,8 +33,11 @@ bool command_run(Command *command, const Method *method, const cJSON *params) {
 }
 
 bool command_run_within(Command *command, const Method *method, const cJSON *params) {
-    if (!start(command, method, params)) return false;
+    Effort *effort = world_effort(command->world);
+    size_t written = command->result->length;
+    if (!effort_check(effort, command->error) || !start(command, method, params)) return false;
     finish_result(command);
+    effort_spend(effort, (int64_t)((command->result->length - written) / BYTES_WRITTEN_A_STEP));
     return true;
 }
 

@@ -15,8 +15,9 @@ struct Command {
     RailError *error;
     Publisher *publisher;    /* NULL in a replay */
     Subscriber **subscriber; /* NULL if the transport cannot carry deltas */
-    Ledger *ledger;          /* NULL in a replay */
-    Usage usage;             /* the caller's before the present command, if it has a quota */
+    Effort budget;
+    Ledger *ledger; /* NULL in a replay */
+    Usage usage;    /* the caller's before the present command, if it has a quota */
     struct {
         Kind kind;
         uint32_t slot; /* or NO_ID */

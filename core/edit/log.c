@@ -4,6 +4,9 @@
 
 #include "core/base/assert.h"
 
+/* To copy a train, or to put it back, besides what grows with its parts. */
+enum { STEPS_FOR_A_TRAIN = 20 };
+
 void edit_log_free(EditLog *log) {
     ARRAY_EACH (SavedTrain, saved, &log->trains) {
         train_free(&saved->train);
@@ -31,12 +34,17 @@ void world_begin(World *world) {
     Railway *railway = &world->railway;
     ASSERT(log->depth == 0);
     log->depth = 1;
+    railway->network.effort = ENDLESS_EFFORT;
     log->start.network = network_savepoint(&railway->network);
     log->start.stop_serial = railway->stops.registry.next_serial;
     log->start.train_serial = railway->train_registry.next_serial;
     log->start.revision = railway->revision++;
     log->start.last_event = railway->events.last_seq;
     log->start.settings = railway->settings;
+}
+
+Effort *world_effort(World *world) {
+    return &world->railway.network.effort;
 }
 
 const Touches *world_touches(const World *world) {
@@ -60,7 +68,10 @@ static void end_edit(World *world, void (*end_transaction)(World *)) {
 }
 
 bool edit_finish(World *world) {
-    world->edits->changed = true;
+    EditLog *log = world->edits;
+    log->changed = true;
+    effort_spend(world_effort(world), log->to_review.count - log->reviews_charged);
+    log->reviews_charged = log->to_review.count;
     end_edit(world, world_commit);
     return true;
 }
@@ -82,6 +93,9 @@ static bool needs_saving(EditLog *log, Kind kind, uint32_t id) {
 Train *edit_train(World *world, TrainId id) {
     Train *train = railway_train(&world->railway, id);
     ASSERT(train->thing.id != NULL);
+    effort_spend(world_effort(world),
+                 STEPS_FOR_A_TRAIN + train->route.path.count +
+                     (train->stock.consist.cars.count + train->orders.schedule.orders.count) / 8);
     if (needs_saving(world->edits, KIND_TRAIN, id))
         ARRAY_PUSH(&world->edits->trains, (SavedTrain){id, train_copy(train)});
     return train;
@@ -90,6 +104,7 @@ Train *edit_train(World *world, TrainId id) {
 Stop *edit_stop(World *world, StopId id) {
     Stop *stop = stops_get(&world->railway.stops, id);
     ASSERT(stop->thing.id != NULL && !stop->lifted);
+    effort_spend(world_effort(world), stop->spans.count);
     if (needs_saving(world->edits, KIND_STOP, id))
         ARRAY_PUSH(&world->edits->stops, (SavedStop){id, stop_copy(stop)});
     return stop;

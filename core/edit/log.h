@@ -65,8 +65,9 @@ struct EditLog {
     ARRAY(RemovedTrain) removed_trains;
     IdList lifted_tracks;
     ARRAY(PendingFollowUp) follow_ups;
-    IdList unsettled;    /* trains that gave up track which others may have counted on */
-    IdList to_review;    /* trains whose path, or the track along it, has changed */
+    IdList unsettled; /* trains that gave up track which others may have counted on */
+    IdList to_review; /* trains whose path, or the track along it, has changed */
+    uint32_t reviews_charged;
     bool routes_changed; /* any train may now have a better route, or none */
     bool changed;
 };

@@ -14,6 +14,7 @@ typedef struct {
     Spans behind; /* from the head backwards */
     Spans *body;
     uint32_t strides;
+    Effort *effort;
     double longest;
     const char *obstacle; /* why a way that was long enough would not do */
 } Placement;
@@ -32,9 +33,23 @@ static void face_forward(Placement *placement) {
 
 typedef enum { TOO_SHORT, UNUSABLE, FITS } Fit;
 
+/* To check a body against its own tail, and against other trains. */
+static int64_t steps_to_check(const Network *network, const Spans *body) {
+    int64_t zones = 0;
+    ARRAY_EACH (const Span, span, body) {
+        const Track *track = network_track(network, span->track);
+        Interval part = span_interval(span);
+        uint32_t first = track_first_zone(track, part.from), end = first;
+        while (end < track->zones.count && track->zones.items[end].from <= part.to) end++;
+        zones += 1 + end - first;
+    }
+    return zones * (1 + body->count / 64);
+}
+
 static Fit try_fit(Placement *placement) {
     face_forward(placement);
     Posture *posture = &placement->posture;
+    effort_spend(placement->effort, posture->way.count / 8 + posture->consist->cars.count);
     double tail_s = posture->head_s - posture_length(posture, placement->network);
     if (tail_s < posture->way.items[0].start_s - SAME_PLACE / 2) return TOO_SHORT;
     Way way = way_between(posture->way, tail_s, posture->head_s);
@@ -48,6 +63,7 @@ static Fit try_fit(Placement *placement) {
     body->count = way.count;
     memmove(body->items, way.items, way.count * sizeof(Span));
     body->items[0] = span_clip(&body->items[0], tail_s, INFINITY);
+    if (!effort_spend(placement->effort, steps_to_check(placement->network, body))) return UNUSABLE;
     if (own_tail_conflict_s(placement->network, WAY(body), tail_s, posture->consist->length) ==
         INFINITY)
         return FITS;
@@ -67,7 +83,7 @@ static LegRank rank_leg(const Network *network, const Span *behind, const Leg *l
 }
 
 static bool trail_back(Placement *placement, Stride stride) {
-    if (++placement->strides > MAX_STRIDES) return false;
+    if (++placement->strides > MAX_STRIDES || !effort_spend(placement->effort, 1)) return false;
     SpansMark mark = spans_mark(&placement->behind);
     double length = placement->posture.consist->length, most = MOST_STRETCH * length + 1;
     spans_append(&placement->behind, span_clip(&stride.span, 0, most));
@@ -91,10 +107,12 @@ static bool trail_back(Placement *placement, Stride stride) {
 }
 
 bool place_body(const Network *network, const Consist *consist, bool reversed, Way front,
-                double head_s, Spans *body, RailError *error) {
+                double head_s, Effort *effort, Spans *body, RailError *error) {
     ASSERT(front.count > 0);
-    Placement placement = {
-        .network = network, .posture = {consist, reversed, {0}, head_s}, .body = body};
+    Placement placement = {.network = network,
+                           .posture = {consist, reversed, {0}, head_s},
+                           .body = body,
+                           .effort = effort};
     for (uint32_t i = front.count; i-- > 0;) {
         Span span = span_reversed(&front.items[i]);
         span.start_s = 0;
@@ -105,6 +123,7 @@ bool place_body(const Network *network, const Consist *consist, bool reversed, W
     ARRAY_FREE(&placement.behind);
     if (placed) return true;
     ARRAY_FREE(body);
+    if (!effort_check(effort, error)) return false;
     if (placement.strides > MAX_STRIDES) {
         return rail_fail(error, RAIL_LIMIT, "cars",
                          "no room for the train was found within %d junctions of its head",

@@ -63,6 +63,7 @@ static void drop_spans_left(World *world, Train *train) {
 
 void repair_path(World *world, TrainId id, const Closure *closure) {
     const Train *found = railway_train(&world->railway, id);
+    effort_spend(world_effort(world), 1 + found->route.path.count / 8);
     if (has_left_a_span(found)) drop_spans_left(world, edit_train(world, id));
     double s = first_break_s(&world->railway, found, closure);
     uint32_t lost = first_lost_cue(&world->railway, found);
@@ -83,6 +84,7 @@ void repair_path(World *world, TrainId id, const Closure *closure) {
 void repair_paths(World *world, const IdList *keys, const Closure *closure) {
     IdList trains = {0};
     path_index_find(&world->railway.paths, keys, &trains);
+    effort_spend(world_effort(world), (int64_t)keys->count * world->railway.paths.count / 8);
     ARRAY_EACH (const TrainId, id, &trains) {
         if (world_thing(world, KIND_TRAIN, *id)) repair_path(world, *id, closure);
     }

@@ -13,10 +13,10 @@
 #define TOEHOLD (4 * SAME_PLACE)
 
 /* Finds clear rails for a train that has come along `front`. */
-static bool find_clear_body(const Railway *railway, const Train *train, Way front, Spans *body,
+static bool find_clear_body(Railway *railway, const Train *train, Way front, Spans *body,
                             RailError *error) {
     if (!place_body(&railway->network, &train->stock.consist, train->motion.reversed, front,
-                    train->motion.head_s, body, error)) {
+                    train->motion.head_s, &railway->network.effort, body, error)) {
         return false;
     }
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
@@ -78,8 +78,8 @@ static bool front_of(const Railway *railway, const TrainDef *def, const Stock *s
     return true;
 }
 
-static bool place_new_train(const Railway *railway, const TrainDef *def, const Train *train,
-                            Spans *body, RailError *error) {
+static bool place_new_train(Railway *railway, const TrainDef *def, const Train *train, Spans *body,
+                            RailError *error) {
     Spans front = {0};
     bool placed = registry_check_name(&railway->train_registry, def->label.id, error) &&
                   registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error) &&
@@ -95,11 +95,11 @@ bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailErro
                   .stock = stock_make(def->cars, def->car_count, def->performance, def->traction),
                   .traffic.first_reservation = NO_ID};
     Spans body = {0};
+    edit_begin(world);
     if (!place_new_train(railway, def, &made, &body, error)) {
         train_free(&made);
-        return false;
+        return edit_abandon(world);
     }
-    edit_begin(world);
     *added = made.id = registry_add(&railway->train_registry, def->label, &made.thing, error);
     if (def->stop != NO_ID)
         made.orders.at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);

@@ -45,7 +45,7 @@ static void find_sound_front(const Network *network, const Train *train, Spans *
 static bool place_behind(const Network *network, const Train *train, Way front, Spans *body) {
     RailError error;
     return place_body(network, &train->stock.consist, train->motion.reversed, front,
-                      train->motion.head_s, body, &error);
+                      train->motion.head_s, &ENDLESS_EFFORT, body, &error);
 }
 
 /* Tries the head where it is, and then ever further on along its track. */
@@ -86,8 +86,10 @@ void mend_train(const Network *network, Train *train, LoadReport *report) {
         if (front.count > 0) stand_again(network, train, &front);
         ARRAY_FREE(&front);
         report_mend(report, "train", &train->thing, "was stood on its track again", fault);
-    } else if ((fault = bogies_fault(network, train))) {
-        train_place_bogies(train, network);
-        report_mend(report, "train", &train->thing, "had its bogies placed again", fault);
+        return;
     }
+    fault = bogies_fault(network, train);
+    if (fault) report_mend(report, "train", &train->thing, "had its bogies placed again", fault);
+    /* A bogie may have been stored at the very end of a span. */
+    if (fault || train->route.path.count > 1) train_place_bogies(train, network);
 }

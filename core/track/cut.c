@@ -68,12 +68,12 @@ static void restore_marks(Network *network, const Remnant *remnant, const Marks 
 
 /* Zones with a younger remnant are left for its turn. */
 static bool settle_remnant(Network *network, TrackId id, uint64_t youngest, RailError *error) {
-    Effort effort = {STEPS_PER_TRACK};
+    TrackEffort work = track_effort_begin(&network->effort, STEPS_PER_TRACK);
     Neighbours neighbours = {0};
-    index_neighbours(network, id, youngest, &effort, &neighbours);
-    bool settled = effort_check(&effort, error) &&
+    index_neighbours(network, id, youngest, &work.effort, &neighbours);
+    bool settled = track_effort_check(&work, error) &&
                    joins_attach_ends(network, id, &neighbours, error) &&
-                   undo_find_zones(network, id, &neighbours, &effort, error);
+                   undo_find_zones(network, id, &neighbours, &work, error);
     ARRAY_FREE(&neighbours);
     return settled;
 }

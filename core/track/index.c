@@ -1,7 +1,10 @@
 #include "core/track/index.h"
 
+enum { STEPS_TO_INDEX = 8 };
+
 void index_add_track(Network *network, TrackId id) {
     Track *track = network_track(network, id);
+    effort_spend(&network->effort, (int64_t)STEPS_TO_INDEX * track->pieces.count);
     ARRAY_RESERVE(&track->leaves, track->pieces.count);
     for (uint32_t i = 0; i < track->pieces.count; i++) {
         const Piece *piece = &track->pieces.items[i];
@@ -12,6 +15,7 @@ void index_add_track(Network *network, TrackId id) {
 
 void index_remove_track(Network *network, TrackId id) {
     Track *track = network_track(network, id);
+    effort_spend(&network->effort, (int64_t)STEPS_TO_INDEX * track->pieces.count);
     ARRAY_EACH (uint32_t, leaf, &track->leaves) box_tree_remove(&network->index->tree, *leaf);
     ARRAY_FREE(&track->leaves);
 }

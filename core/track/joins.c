@@ -246,12 +246,13 @@ static bool has_only_ends(const Network *network, const Junction *junction) {
 }
 
 /* The track on which an end at the junction lies nearest, without being joined to it, or NO_ID. */
-static TrackId find_host(const Network *network, JunctionId id, Arrival *best) {
+static TrackId find_host(Network *network, JunctionId id, Arrival *best) {
     const Junction *junction = network_junction(network, id);
     Point point = junction->pose.point;
     PieceRefs near = {0};
     network_pieces_in(network, box_grown((Box){point.x, point.y, point.x, point.y}, MAX_JOIN_GAP),
                       &near);
+    effort_spend(&network->effort, (int64_t)near.count * junction_leg_count(junction));
     TrackId host = NO_ID;
     for (int side = 0; side < 2; side++) {
         ARRAY_EACH (const Leg, leg, &junction->sides[side]) {

@@ -42,6 +42,7 @@ static const Direction both_ways[] = {BACKWARD, FORWARD};
 void marks_attach(Network *network, TrackId id, Mark mark) {
     Track *track = network_track(network, id);
     uint32_t index = track_first_mark(track, mark.at);
+    effort_spend_moving(&network->effort, (track->marks.count - index) * sizeof mark);
     ARRAY_INSERT(&track->marks, index, mark);
     for (size_t i = 0; i < COUNT_OF(both_ways); i++) {
         if (!has_leg(track, &mark, both_ways[i])) continue;
@@ -57,6 +58,7 @@ Mark marks_detach(Network *network, TrackId id, double at) {
     Track *track = network_track(network, id);
     uint32_t index = track_first_mark(track, at);
     Mark mark = track->marks.items[index];
+    effort_spend_moving(&network->effort, (track->marks.count - index) * sizeof mark);
     ARRAY_REMOVE(&track->marks, index);
     for (size_t i = 0; i < COUNT_OF(both_ways); i++) {
         if (!has_leg(track, &mark, both_ways[i])) continue;

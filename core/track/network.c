@@ -13,7 +13,8 @@ void network_init(Network *network) {
                          .clearance = 3,
                          .headroom = 5,
                          .index = memory_new(1, sizeof(NetworkIndex)),
-                         .undo = undo_create()};
+                         .undo = undo_create(),
+                         .effort = ENDLESS_EFFORT};
 }
 
 void network_free(Network *network) {
@@ -38,9 +39,9 @@ void network_free(Network *network) {
 }
 
 static bool is_new_ground(const Network *network, TrackId id, const Neighbours *neighbours,
-                          Effort *effort, RailError *error) {
-    TrackId beneath = overlay_find_beneath(network, id, neighbours, effort);
-    if (beneath == NO_ID) return effort_check(effort, error);
+                          TrackEffort *work, RailError *error) {
+    TrackId beneath = overlay_find_beneath(network, id, neighbours, &work->effort);
+    if (beneath == NO_ID) return track_effort_check(work, error);
     return rail_fail(error, RAIL_ALREADY_EXISTS, NULL,
                      "there is track all along there already, such as \"%s\"",
                      network_track(network, beneath)->thing.id->chars);
@@ -48,14 +49,14 @@ static bool is_new_ground(const Network *network, TrackId id, const Neighbours *
 
 /* Joins a track that has just been added, and finds its zones. */
 static bool settle(Network *network, TrackId id, RailError *error) {
-    Effort effort = {STEPS_PER_TRACK};
+    TrackEffort work = track_effort_begin(&network->effort, STEPS_PER_TRACK);
     Neighbours neighbours = {0};
-    index_neighbours(network, id, UINT64_MAX, &effort, &neighbours);
-    bool settled = effort_check(&effort, error) &&
-                   is_new_ground(network, id, &neighbours, &effort, error) &&
+    index_neighbours(network, id, UINT64_MAX, &work.effort, &neighbours);
+    bool settled = track_effort_check(&work, error) &&
+                   is_new_ground(network, id, &neighbours, &work, error) &&
                    joins_attach_ends(network, id, &neighbours, error) &&
                    joins_gather_ends(network, id, &neighbours, error) &&
-                   undo_find_zones(network, id, &neighbours, &effort, error);
+                   undo_find_zones(network, id, &neighbours, &work, error);
     ARRAY_FREE(&neighbours);
     return settled;
 }
@@ -98,18 +99,22 @@ bool network_set_spacing(Network *network, double clearance, double headroom, Ra
     headroom = greater(headroom, MIN_SPACING);
     if (clearance == network->clearance && headroom == network->headroom) return true;
 
-    /* Going back to a narrower spacing must not be refused. */
+    /* A narrower spacing gets more room, so that going back to it is not refused. */
     bool wider = clearance > network->clearance || headroom > network->headroom;
-    int64_t pieces = network->index->tree.leaf_count;
-    Effort total = {wider ? 4 * STEPS_PER_TRACK + 200 * pieces : INT64_MAX};
 
     NetworkSavepoint before = network_savepoint(network);
     Spacing spacing = {.clearance = clearance, .headroom = headroom};
     spacing_swap(network, &spacing);
     undo_keep_spacing(network, &spacing);
-    if (zones_find_all(network, (wider ? 2 : 3) * STEPS_PER_TRACK, &total, error)) return true;
+    if (zones_find_all(network, (wider ? 2 : 3) * STEPS_PER_TRACK, &network->effort, error))
+        return true;
     network_roll_back(network, before);
     return false;
+}
+
+int64_t network_steps_to_respace(const Network *network) {
+    return 200 * (int64_t)network->index->tree.leaf_count +
+           100 * (int64_t)network->index->zone_count;
 }
 
 static void append_range(SpeedRanges *ranges, SpeedRange range) {

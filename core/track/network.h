@@ -1,6 +1,7 @@
 /* The tracks of a world and the junctions between them. It knows nothing of trains. */
 #pragma once
 
+#include "core/track/effort.h"
 #include "core/track/track.h"
 
 #define MIN_SPACING 0.1
@@ -72,6 +73,8 @@ typedef struct {
     double clearance, headroom;
     NetworkIndex *index;
     NetworkUndo *undo;
+    /* What the edits under way may still spend. Only finding zones stops when it runs out. */
+    Effort effort;
 } Network;
 
 /* Clearance 3 and headroom 5. */
@@ -125,6 +128,8 @@ bool network_set_speed_range(Network *network, TrackId id, SpeedRange range, Rai
 
 /* Queries. None depends on the order in which edits were made and undone. */
 
+/* Ample for network_set_spacing, unless the new spacing makes many more zones. */
+int64_t network_steps_to_respace(const Network *network);
 /* The pose of a train at `place`, heading its way. */
 Pose network_pose(const Network *network, Place place);
 /* Sets `found` to the pieces whose bounds meet the box, by track id and then piece. */

@@ -178,7 +178,7 @@ static void derive(Network *network, Codec *codec) {
         if (network_track(network, id)->thing.id) index_add_track(network, id);
     }
     /* More than any edit is allowed, so that whatever was admitted also loads. */
-    Effort total = {INT64_MAX};
+    Effort total = ENDLESS_EFFORT;
     RailError error;
     codec_require(codec, zones_find_all(network, 4 * STEPS_PER_TRACK, &total, &error), "zones");
 }

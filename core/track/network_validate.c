@@ -86,7 +86,7 @@ static bool same_zones(const Zones *kept, const Zones *fresh) {
 static const char *check_zones(const Network *network) {
     NetworkIndex index;
     Network fresh = zones_blank_copy(network, &index);
-    Effort total = {INT64_MAX};
+    Effort total = ENDLESS_EFFORT;
     RailError error;
     bool same = zones_find_all(&fresh, INT64_MAX / 2, &total, &error) &&
                 index.zone_count == network->index->zone_count;

@@ -5,6 +5,9 @@
 #include "core/track/marks.h"
 #include "core/track/zones.h"
 
+/* For a step of the log, and for taking it back. */
+enum { STEPS_TO_LOG = 4 };
+
 typedef enum {
     ADDED_TRACK,
     LIFTED_TRACK,
@@ -43,6 +46,7 @@ void undo_destroy(NetworkUndo *undo) {
 }
 
 static void log_step(Network *network, Step step) {
+    effort_spend(&network->effort, STEPS_TO_LOG);
     ARRAY_PUSH(&network->undo->steps, step);
 }
 
@@ -115,6 +119,7 @@ void undo_reshape_track(Network *network, TrackId id, const Track *built) {
 Track *network_change_rules(Network *network, TrackId id) {
     Track *track = network_track(network, id), *former = memory_new(1, sizeof *former);
     track_copy_rules(former, track);
+    effort_spend(&network->effort, 4 + former->speed_ranges.count);
     log_step(network, (Step){.kind = CHANGED_RULES, .id = id, .former = former});
     return track;
 }
@@ -128,11 +133,11 @@ void undo_keep_spacing(Network *network, const Spacing *former) {
     log_step(network, (Step){.kind = RESPACED, .spacing = memory_copy(former, 1, sizeof *former)});
 }
 
-bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
+bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, TrackEffort *work,
                      RailError *error) {
     Zones *zones = &network_track(network, id)->zones;
-    zones_find(network, id, neighbours, effort, zones);
-    if (!effort_check(effort, error) || !zones_fit(network, zones, error)) return false;
+    zones_find(network, id, neighbours, &work->effort, zones);
+    if (!track_effort_check(work, error) || !zones_fit(network, zones, error)) return false;
     zones_link(network, id);
     log_step(network, (Step){.kind = LINKED_ZONES, .id = id});
     return true;

@@ -18,7 +18,7 @@ void undo_lift_track(Network *network, TrackId id);
 void undo_reshape_track(Network *network, TrackId id, const Track *built);
 
 /* Finds and links the zones of a track that has none. It reorders the neighbours. */
-bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, Effort *effort,
+bool undo_find_zones(Network *network, TrackId id, Neighbours *neighbours, TrackEffort *work,
                      RailError *error);
 void undo_unlink_zones(Network *network, TrackId id);
 

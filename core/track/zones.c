@@ -3,6 +3,8 @@
 #include "core/base/memory.h"
 #include "core/track/seams.h"
 
+enum { STEPS_TO_SORT = 4 };
+
 /* No two places on a track are nearer than on a circle of its tightest radius, up to one lap of it.
  * So places from `reach` apart to the returned distance are clear without a look. */
 static double set_reach(Track *track, double clearance) {
@@ -197,10 +199,11 @@ static uint32_t first_after(const Zones *zones, const Zone *zone) {
 }
 
 /* Empties `more`, which must have some. A long track has many zones, so most only move up. */
-static void merge_into(Zones *zones, Zones *more) {
+static void merge_into(Zones *zones, Zones *more, Effort *effort) {
     ARRAY_SORT(more, zones_compare);
     uint32_t kept = first_after(zones, &ARRAY_LAST(more)), end = kept + more->count;
     ARRAY_RESERVE(zones, zones->count + more->count);
+    effort_spend_moving(effort, (zones->count - kept) * sizeof(Zone));
     memmove(zones->items + end, zones->items + kept, (zones->count - kept) * sizeof(Zone));
     zones->count += more->count;
     while (more->count > 0) {
@@ -213,13 +216,14 @@ static void merge_into(Zones *zones, Zones *more) {
 }
 
 /* Drops the zones with that other track, all of which begin within `part`. */
-static void drop_zones(Track *track, TrackId other, Interval part) {
+static void drop_zones(Track *track, TrackId other, Interval part, Effort *effort) {
     Zones *zones = &track->zones;
     uint32_t first = track_first_zone(track, part.from), kept = first, end = first;
     for (; end < zones->count && zones->items[end].from <= part.to; end++) {
         if (zones->items[end].other != other) zones->items[kept++] = zones->items[end];
     }
     memmove(zones->items + kept, zones->items + end, (zones->count - end) * sizeof(Zone));
+    effort_spend_moving(effort, (zones->count - first) * sizeof(Zone));
     zones->count -= end - kept;
     refresh_furthest(zones, first, kept);
 }
@@ -227,13 +231,14 @@ static void drop_zones(Track *track, TrackId other, Interval part) {
 void zones_link(Network *network, TrackId id) {
     Zones *zones = &network_track(network, id)->zones, mirrors = {0};
     network->index->zone_count += count_with_mirrors(zones, id);
+    effort_spend(&network->effort, (int64_t)STEPS_TO_SORT * zones->count);
     ARRAY_SORT(zones, compare_by_other);
     for (uint32_t i = 0; i < zones->count; i++) {
         TrackId other = zones->items[i].other;
         if (other == id) continue;
         ARRAY_PUSH(&mirrors, zone_mirrored(&zones->items[i], id));
         if (i + 1 < zones->count && zones->items[i + 1].other == other) continue;
-        merge_into(&network_track(network, other)->zones, &mirrors);
+        merge_into(&network_track(network, other)->zones, &mirrors, &network->effort);
     }
     ARRAY_FREE(&mirrors);
     sort_zones(zones);
@@ -242,6 +247,7 @@ void zones_link(Network *network, TrackId id) {
 void zones_unlink(Network *network, TrackId id) {
     Zones *own = &network_track(network, id)->zones;
     network->index->zone_count -= count_with_mirrors(own, id);
+    effort_spend(&network->effort, (int64_t)STEPS_TO_SORT * own->count);
     ARRAY_SORT(own, compare_by_other);
     for (uint32_t i = 0; i < own->count;) {
         TrackId other = own->items[i].other;
@@ -250,7 +256,7 @@ void zones_unlink(Network *network, TrackId id) {
             double from = own->items[i].other_from;
             part = (Interval){lesser(part.from, from), greater(part.to, from)};
         }
-        if (other != id) drop_zones(network_track(network, other), id, part);
+        if (other != id) drop_zones(network_track(network, other), id, part, &network->effort);
     }
     sort_zones(own);
 }
@@ -278,14 +284,12 @@ bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailErr
     for (TrackId id = 0; fits && id < network->tracks.count; id++) {
         Track *track = network_track(network, id);
         if (track->thing.id == NULL || track->lifted) continue;
-        Effort effort = {steps_each};
+        TrackEffort work = track_effort_begin(total, steps_each);
         found.count = 0;
-        index_neighbours(network, id, track->thing.serial, &effort, &neighbours);
-        zones_find(network, id, &neighbours, &effort, &found);
-        effort_spend(total, steps_each - effort.steps_left);
+        index_neighbours(network, id, track->thing.serial, &work.effort, &neighbours);
+        zones_find(network, id, &neighbours, &work.effort, &found);
         network->index->zone_count += count_with_mirrors(&found, id);
-        fits = effort_check(&effort, error) && effort_check(total, error) &&
-               zones_fit(network, &(Zones){0}, error);
+        fits = track_effort_check(&work, error) && zones_fit(network, &(Zones){0}, error);
         ARRAY_EACH (Zone, zone, &found) {
             ARRAY_PUSH(&track->zones, *zone);
             if (zone->other == id) continue;
