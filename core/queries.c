@@ -1,6 +1,6 @@
 /* Questions about a world that change nothing in it. */
 #include "core/dispatch/planner.h"
-#include "core/traffic/reservations.h"
+#include "core/traffic/contacts.h"
 #include "core/train/ahead.h"
 #include "core/world_state.h"
 
@@ -68,11 +68,10 @@ Outlook world_outlook(const World *world, TrainId id) {
     double end_s = lesser(train->ahead.halt_s, way_end_s(WAY(&train->route.path)));
     Outlook outlook = {.limit = train->stock.performance.max_speed};
     outlook.authority = greater(0, lesser(train->traffic.claim_s, end_s) - train->motion.head_s);
-    ReservationQuery others = {.layer = LAYER_PRIOR, .self = id, .number = UINT64_MAX};
-    const Contacts *ahead =
-        reservations_near(railway, others, WAY(&train->route.path), train->traffic.claim_s, end_s);
-    outlook.authority = greater(outlook.authority,
-                                (ahead->count ? ahead->items[0].s : end_s) - train->motion.head_s);
+    ReservationQuery others = {.layer = LAYER_BOOKED, .self = id};
+    Contact ahead = reservations_nearest(railway, others, WAY(&train->route.path),
+                                         train->traffic.claim_s, end_s);
+    outlook.authority = greater(outlook.authority, lesser(ahead.s, end_s) - train->motion.head_s);
 
     double s = train_tail_s(train), head_limit = 0;
     for (int i = 0; i < MAX_LIMITS_READ && s < end_s; i++) {

@@ -27,8 +27,8 @@ typedef struct {
     ARRAY(bool) cruising;
     Reservations *reservations; /* which trains have booked which track */
     PathIndex paths;
-    uint64_t last_booking;
-    double longest_train; /* that the world has ever had */
+    ARRAY(IdList) waiters; /* by train: those that may be waiting for it; not stored */
+    int least_priority;    /* of any train that has asked the dispatcher, or 0 */
     uint32_t parked_count;
     Events events;
     /* A ring of the latest trains to change, so that a reader can follow an edit without looking at

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/edit/log.h"
 #include "core/run/running.h"
+#include "core/traffic/waiting.h"
 
 World *world_create(uint32_t tick_rate, uint64_t seed) {
     World *world = memory_new(1, sizeof *world);
@@ -37,6 +38,7 @@ void world_destroy(World *world) {
     registry_free(&railway->train_registry);
     ARRAY_FREE(&railway->cruising);
     ARRAY_FREE(&railway->paths);
+    waiters_free(railway);
     reservations_destroy(railway->reservations);
     stops_free(&railway->stops);
     landmarks_free(&railway->landmarks);
@@ -86,5 +88,6 @@ void world_clear_changes(World *world) {
 
 WorldCounters world_counters(const World *world) {
     return (WorldCounters){world->planner->drafts.searches, planner_nodes(world->planner),
-                           world->dispatcher->bookings, world->dispatcher->board.nodes};
+                           world->dispatcher->negotiation.plans_booked,
+                           dispatcher_work(world->dispatcher)};
 }

@@ -1,69 +1,140 @@
 #include "core/dispatch/dispatcher.h"
 
-#include "core/dispatch/answer.h"
-#include "core/dispatch/stuck.h"
+#include "core/dispatch/driver.h"
+#include "core/dispatch/giving_way.h"
 
-#define MAX_BOOKINGS_AT_ONCE 64
+/* Work is counted in probes, each about a third of a microsecond. Every question gets a little for
+ * nothing, which is all that plain line needs however many trains there are. */
+enum {
+    WORK_A_SECOND = 200000,
+    FREE_WORK = 64,
+    MOST_WORK_TO_ASK = 60000,
+    MOST_WORK_TO_FORCE = 120000,
+    MOST_PLANS_AT_ONCE = 16,
+};
+
+/* A train books this much more than it needs, so that it asks less often. */
+#define STRIDE_SECONDS 8.0
+/* A point of priority is worth this much waiting. */
+#define SECONDS_A_PRIORITY 3.0
+/* A train forces its way at once if it is locked, and otherwise only after so long a wait. */
+#define FORCE_ON_CYCLE_AFTER 120.0
+#define FORCE_ANYWAY_AFTER 900.0
+#define LOOK_AGAIN_SECONDS 5.0
+#define LONGEST_BACK_OFF 480.0
+/* How far a driver's way is known beyond its bookings, and cleared if it is locked. */
+#define DRIVER_SIGHT 500.0
+
+uint64_t dispatcher_work(const Dispatcher *dispatcher) {
+    return negotiation_work(&dispatcher->negotiation) + dispatcher->wait_graph.work;
+}
+
+static bool wants_booking(const Railway *railway, const Train *train) {
+    return train->orders.call == CALL_NONE && train_needs_booking(railway, train);
+}
 
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train) {
     const Refusal *refusal = &train->traffic.refusal;
-    if (refusal->since_tick == 0 || railway->tick >= refusal->retry_tick ||
-        refusal_watched_sum(railway, refusal) != refusal->watched_sum) {
-        Asker asker = {refusal->asked_tick ? refusal->asked_tick : railway->tick,
-                       refusal->since_tick ? refusal->since_tick : railway->tick, train->id};
-        ARRAY_PUSH(&dispatcher->askers, asker);
-    }
-    bool may_be_stuck = train->motion.speed == 0 || !(train_is_driven(train) || refusal->queueing);
-    if (refusal->since_tick != 0 && may_be_stuck && railway->tick >= refusal->rescue_tick) {
-        ARRAY_PUSH(&dispatcher->stuck,
-                   (Asker){refusal->rescue_tick, refusal->since_tick, train->id});
-    }
+    if (!wants_booking(railway, train)) return;
+    Question question = {
+        -train_refused_for(railway, train) - SECONDS_A_PRIORITY * train->stock.priority, train->id};
+    if (railway->tick >= refusal->retry_tick) ARRAY_PUSH(&dispatcher->asking, question);
+    if (train_is_refused(train) && railway->tick >= refusal->force_tick)
+        ARRAY_PUSH(&dispatcher->forcing, question);
 }
 
-static int compare_askers(const void *left, const void *right) {
-    const Asker *a = left, *b = right;
-    if (a->asked_tick != b->asked_tick) return a->asked_tick < b->asked_tick ? -1 : 1;
-    if (a->since_tick != b->since_tick) return a->since_tick < b->since_tick ? -1 : 1;
+static int compare_questions(const void *left, const void *right) {
+    const Question *a = left, *b = right;
+    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
     return (a->train > b->train) - (a->train < b->train);
 }
 
-static void pay_off(uint64_t *debt, uint64_t nodes) {
-    *debt -= *debt < nodes ? *debt : nodes;
+static uint64_t budget_of_tick(const Railway *railway) {
+    return WORK_A_SECOND / railway->tick_rate;
+}
+
+static void charge(Dispatcher *dispatcher, uint64_t work_before) {
+    uint64_t work = dispatcher_work(dispatcher) - work_before;
+    if (work > FREE_WORK) dispatcher->debt += work - FREE_WORK;
+}
+
+/* False at the end of the line. */
+static bool look_down_the_line(Railway *railway, Train *train) {
+    double sight =
+        DRIVER_SIGHT + 2 * train->stock.consist.length + 2 * STRIDE_SECONDS * train->motion.speed;
+    if (driver_extend_path(railway, train, train->traffic.booked_s + sight))
+        train_review(railway, train);
+    if (way_end_s(WAY(&train->route.path)) > train->traffic.booked_s + SAME_PLACE) return true;
+    train->route.unreachable = train->motion.speed == 0 && train->traffic.bookings.count == 0;
+    return false;
+}
+
+/* True if the train has been booked further. */
+static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, Train *train) {
+    bool has_budget = dispatcher->debt < budget_of_tick(railway);
+    if (train->traffic.refusal.over_budget && !has_budget) return false;
+    if (train_is_driven(train) && !look_down_the_line(railway, train)) return false;
+    if (train->motion.speed > 0) bookings_forget_delays(train);
+
+    double speed = greater(train->motion.speed, train->ahead.ceiling / 2);
+    double wanted_s = train_needed_s(railway, train) + STRIDE_SECONDS * speed;
+    uint64_t work_before = dispatcher_work(dispatcher);
+    negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train,
+                      has_budget ? MOST_WORK_TO_ASK : FREE_WORK);
+    Answer given = negotiate(&dispatcher->negotiation, train, wanted_s);
+    charge(dispatcher, work_before);
+    train_set_over_budget(train, given == ANSWER_TOO_HARD && !has_budget);
+    if (given == ANSWER_TOO_HARD && has_budget)
+        train_refuse(railway, train, NULL, 0, false, LOOK_AGAIN_SECONDS);
+    return given == ANSWER_BOOKED;
+}
+
+static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *railway,
+                           Train *train) {
+    const Refusal *refusal = &train->traffic.refusal;
+    WaitKind kind = wait_graph_build(&dispatcher->wait_graph, railway, train);
+    double patience = kind == WAIT_CYCLE ? FORCE_ON_CYCLE_AFTER : FORCE_ANYWAY_AFTER;
+    bool is_overdue = !refusal->queued && train_refused_for(railway, train) >= patience;
+    if (kind != WAIT_LOCKED && !is_overdue) {
+        train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS, false);
+        return;
+    }
+    negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train,
+                      MOST_WORK_TO_FORCE);
+    if (force_way(&dispatcher->negotiation, train)) return;
+    double back_off = LOOK_AGAIN_SECONDS * (1 + refusal->failures) * (1 + refusal->failures);
+    train_delay_forcing(railway, train, lesser(back_off, LONGEST_BACK_OFF), true);
+    if (kind == WAIT_LOCKED) wait_graph_report(&dispatcher->wait_graph, railway);
 }
 
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway) {
-    pay_off(&dispatcher->debt, ANSWER_BUDGET);
-    pay_off(&dispatcher->rescue_debt, RESCUE_BUDGET);
-    Request request = {.dispatcher = dispatcher,
-                       .planner = planner,
-                       .railway = railway,
-                       .board = &dispatcher->board};
-    ARRAY_SORT_IN_PLACE(&dispatcher->askers, compare_askers);
-    ARRAY_EACH (const Asker, asker, &dispatcher->askers) {
-        request.train = railway_train(railway, asker->train);
-        for (int i = 0;
-             i < MAX_BOOKINGS_AT_ONCE && train_needs_booking(request.train, railway->tick_seconds);
-             i++) {
-            Answer given = request_answer(&request);
-            if (given == UNDECIDED) request.train->traffic.refusal.asked_tick = asker->asked_tick;
-            if (given != BOOKED) break;
+    uint64_t budget = budget_of_tick(railway);
+    dispatcher->debt -= dispatcher->debt < budget ? dispatcher->debt : budget;
+    ARRAY_SORT_IN_PLACE(&dispatcher->asking, compare_questions);
+    ARRAY_EACH (const Question, question, &dispatcher->asking) {
+        Train *train = railway_train(railway, question->train);
+        if (train->stock.priority < railway->least_priority)
+            railway->least_priority = train->stock.priority;
+        for (int i = 0; i < MOST_PLANS_AT_ONCE && wants_booking(railway, train); i++) {
+            if (railway->tick < train->traffic.refusal.retry_tick ||
+                !answer(dispatcher, planner, railway, train))
+                break;
         }
     }
-    ARRAY_SORT_IN_PLACE(&dispatcher->stuck, compare_askers);
-    ARRAY_EACH (const Asker, stuck, &dispatcher->stuck) {
-        if (dispatcher->rescue_debt >= RESCUE_BUDGET) break;
-        request.train = railway_train(railway, stuck->train);
-        if (request.train->traffic.refusal.since_tick != 0) request_help_stuck(&request);
+    ARRAY_SORT_IN_PLACE(&dispatcher->forcing, compare_questions);
+    ARRAY_EACH (const Question, question, &dispatcher->forcing) {
+        Train *train = railway_train(railway, question->train);
+        if (dispatcher->debt >= budget) break;
+        uint64_t work_before = dispatcher_work(dispatcher);
+        if (train_is_refused(train)) look_into_wait(dispatcher, planner, railway, train);
+        charge(dispatcher, work_before);
     }
-    dispatcher->askers.count = dispatcher->stuck.count = 0;
+    dispatcher->asking.count = dispatcher->forcing.count = 0;
 }
 
 void dispatcher_free(Dispatcher *dispatcher) {
-    ARRAY_FREE(&dispatcher->askers);
-    ARRAY_FREE(&dispatcher->stuck);
-    ARRAY_FREE(&dispatcher->blockers);
-    board_free(&dispatcher->board);
-    lookahead_free(&dispatcher->lookahead);
-    rescue_free(&dispatcher->rescue);
-    knot_free(&dispatcher->knot);
+    ARRAY_FREE(&dispatcher->asking);
+    ARRAY_FREE(&dispatcher->forcing);
+    negotiation_free(&dispatcher->negotiation);
+    wait_graph_free(&dispatcher->wait_graph);
 }

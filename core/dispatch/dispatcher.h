@@ -1,50 +1,61 @@
 /* Keeps trains moving. A train that nears the end of its bookings asks for its way to the next
- * passing place, and gets it only if that traps nobody. Safety never depends on any of this. */
+ * place where it may stay. This decides who is answered when, within a budget of counted work.
+ * Safety never depends on any of it. */
 #pragma once
 
-#include "core/dispatch/knots.h"
+#include "core/dispatch/negotiation.h"
 #include "core/dispatch/planner.h"
-#include "core/dispatch/rescue.h"
+#include "core/dispatch/wait_cycles.h"
+#include "core/traffic/waiting.h"
 #include "core/train/speed.h"
 
-/* A place in a queue, which is served in the order of these members. */
+/* A train that outranks others books this far ahead, so as to have its turns before they claim. */
+#define PRIORITY_LEAD_SECONDS 90.0
+
+/* A place in a queue. The lowest rank is served first. */
 typedef struct {
-    uint64_t asked_tick, since_tick;
+    double rank;
     TrainId train;
-} Asker;
+} Question;
+
+typedef ARRAY(Question) Questions;
 
 typedef struct Dispatcher {
-    uint64_t debt, rescue_debt; /* nodes spent beyond the budgets */
-    uint64_t bookings;
+    uint64_t debt; /* work beyond the budget */
 
     /* Within one tick. */
-    ARRAY(Asker) askers, stuck;
-    IdList blockers;
-    Board board;
-    Lookahead lookahead;
-    Rescue rescue;
-    Knot knot;
+    Questions asking, forcing;
+    Negotiation negotiation;
+    WaitGraph wait_graph;
 } Dispatcher;
 
 void dispatcher_free(Dispatcher *dispatcher);
 
-/* Call each tick for a train that needs more booked. It costs little while nothing has changed. */
+/* Call each tick for a train that is not cruising. It costs little while nothing has changed. */
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train);
-/* Answers those trains, the longest waiting first, within a budget of nodes. */
+/* Answers those trains, by priority and then the longest waiting first. */
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway);
+/* All that it has ever spent. */
+uint64_t dispatcher_work(const Dispatcher *dispatcher);
 
 static inline bool dispatcher_is_idle(const Dispatcher *dispatcher) {
-    return dispatcher->debt == 0 && dispatcher->rescue_debt == 0;
+    return dispatcher->debt == 0;
+}
+
+/* How far the train should be booked by now. */
+static inline double train_needed_s(const Railway *railway, const Train *train) {
+    double s = train->motion.head_s + train_room_wanted(train, railway->tick_seconds) +
+               train->motion.speed + 1;
+    if (train->stock.priority <= railway->least_priority) return s;
+    return s + PRIORITY_LEAD_SECONDS * train->ahead.ceiling;
 }
 
 /* Whether the train would soon have to brake for the end of its bookings. */
-static inline bool train_needs_booking(const Train *train, double tick_seconds) {
-    if (train->traffic.booked_s > train->ahead.book_to_s - SAME_PLACE || train->ahead.ceiling == 0)
-        return false;
-    return train->traffic.booked_s - train->motion.head_s <
-           train_room_wanted(train, tick_seconds) + train->motion.speed + 1;
+static inline bool train_needs_booking(const Railway *railway, const Train *train) {
+    return train->traffic.booked_s <= train->ahead.book_to_s - SAME_PLACE &&
+           train->ahead.ceiling > 0 && train->traffic.booked_s < train_needed_s(railway, train);
 }
 
-static inline bool train_is_cruising(const Train *train, double tick_seconds) {
-    return train->motion.speed > 0 && !train_needs_booking(train, tick_seconds);
+static inline bool train_is_cruising(const Railway *railway, const Train *train) {
+    return train->motion.speed > 0 && !train_needs_booking(railway, train);
 }

@@ -6,6 +6,7 @@
 #include "core/route/own_tail.h"
 #include "core/track/walk.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 
 /* Legs have parted once they are this far apart. Joins may leave half of it from the start. */
 #define PARTED 0.1
@@ -99,7 +100,7 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
 
 void driver_reconsider(Railway *railway, Train *train) {
     train->route.unreachable = false;
-    train->traffic.refusal.retry_tick = 0;
+    train_ask_again(train);
     if (train->route.cues.count > 0) return;
     path_cut(railway, train, train->motion.head_s, 0);
 }
@@ -111,7 +112,7 @@ void driver_turn_back(Railway *railway, Train *train) {
                (Cue){train->motion.head_s, CUE_REVERSE, 0, NO_ID, train->motion.body_length});
     spans_append_retrace(&train->route.path, train->motion.body_length);
     double end_s = train->motion.head_s + train->motion.body_length;
-    bookings_add(railway, train, (Booking){0, end_s, end_s, end_s, false}, train->motion.head_s);
+    bookings_add(railway, train, booking_at_once(train, end_s, train->motion.head_s));
     railway_path_changed(railway, train);
     train_review(railway, train);
 }

@@ -1,15 +1,14 @@
 #include "core/dispatch/planner.h"
 
-#include "core/base/hash.h"
 #include "core/dispatch/driver.h"
 #include "core/dispatch/status.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 
 #define NODES_PER_TICK 30000
 /* A network too large for the cache makes each node dearer. */
 #define LARGE_NETWORK_NODES_PER_TICK 12000
 #define NODES_PER_PLAN 20
-#define WARY_SECONDS 600.0
 
 uint64_t planner_nodes(const Planner *planner) {
     return drafts_nodes(&planner->drafts) + planner->extra_nodes;
@@ -17,10 +16,6 @@ uint64_t planner_nodes(const Planner *planner) {
 
 void planner_plan(Planner *planner, Railway *railway, Train *train) {
     uint64_t nodes_before = planner_nodes(planner);
-    if (train_is_circling(railway, train) &&
-        !ring_is_shared(&planner->ring, railway, train, &planner->extra_nodes)) {
-        train->route.circling_until_tick = 0;
-    }
     if (train_is_driven(train)) {
         driver_reconsider(railway, train);
     } else if (train_is_scheduled(train)) {
@@ -32,31 +27,6 @@ void planner_plan(Planner *planner, Railway *railway, Train *train) {
     train_refresh_status(railway, planner, train);
     planner->extra_nodes += NODES_PER_PLAN + train->route.path.count;
     planner->debt += planner_nodes(planner) - nodes_before;
-}
-
-static uint64_t path_digest(const Train *train) {
-    return hash_bytes(train->route.path.items, train->route.path.count * sizeof(Span), 0);
-}
-
-bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train) {
-    uint64_t was_wary_until = train->route.wary_until_tick, path_before = path_digest(train);
-    train->route.wary_until_tick = railway->tick + railway_ticks(railway, WARY_SECONDS);
-    planner_plan(planner, railway, train);
-    bool changed = path_digest(train) != path_before;
-    if (changed) train->traffic.refusal.retry_tick = 0;
-    if (!changed) train->route.wary_until_tick = was_wary_until;
-    return changed;
-}
-
-bool planner_start_circling(Planner *planner, Railway *railway, const Train *train) {
-    uint64_t nodes_before = planner_nodes(planner);
-    bool started = ring_set_circling(&planner->ring, railway, train, &planner->extra_nodes);
-    planner->debt += planner_nodes(planner) - nodes_before;
-    ARRAY_EACH (const TrainId, id, &planner->ring.told) {
-        railway_train(railway, *id)->traffic.refusal.retry_tick = 0;
-        planner_request(planner, railway_train(railway, *id));
-    }
-    return started;
 }
 
 void planner_request(Planner *planner, Train *train) {
@@ -83,9 +53,9 @@ static bool parking_matters(Planner *planner, const Railway *railway, const Trai
         return false;
     planner->debt += train->route.path.count;
     ReservationQuery parked = {.layer = LAYER_PARKED, .self = train->id};
-    return train->route.avoids_parked || reservations_near(railway, parked, WAY(&train->route.path),
-                                                           train->motion.head_s, INFINITY)
-                                                 ->count > 0;
+    return train->route.avoids_parked ||
+           reservations_count_near(railway, parked, WAY(&train->route.path), train->motion.head_s,
+                                   INFINITY) > 0;
 }
 
 static void sweep_one(Planner *planner, Railway *railway) {
@@ -98,7 +68,7 @@ static void sweep_one(Planner *planner, Railway *railway) {
     planner->debt++;
 
     bool edited = train->route.planned_epoch < planner->edit_epoch;
-    if (edited) train->traffic.refusal.retry_tick = train->traffic.refusal.rescue_tick = 0;
+    if (edited) train_ask_again(train);
     if (train->orders.control == CONTROL_NONE) return;
     if (edited || parking_matters(planner, railway, train)) planner_plan(planner, railway, train);
 }
@@ -129,5 +99,4 @@ bool planner_is_idle(const Planner *planner) {
 void planner_free(Planner *planner) {
     ARRAY_FREE(&planner->queue);
     drafts_free(&planner->drafts);
-    ring_free(&planner->ring);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/dispatch/replan.h"
-#include "core/dispatch/ring.h"
 
 typedef struct Planner {
     IdList queue; /* trains that have no usable route, served first */
@@ -13,7 +12,6 @@ typedef struct Planner {
 
     uint64_t extra_nodes; /* work outside the searches */
     Drafts drafts;
-    Ring ring;
 } Planner;
 
 void planner_free(Planner *planner);
@@ -29,9 +27,5 @@ void train_refresh_status(Railway *railway, Planner *planner, Train *train);
 void planner_spend_budget(Planner *planner, Railway *railway);
 /* Plans one train at once, on credit. */
 void planner_plan(Planner *planner, Railway *railway, Train *train);
-/* Looks for a route that avoids oncoming trains. True if the train takes one. */
-bool planner_avoid_oncoming(Planner *planner, Railway *railway, Train *train);
-/* Sends the trains on this one's ring one way round. True if that is news to any of them. */
-bool planner_start_circling(Planner *planner, Railway *railway, const Train *train);
 bool planner_is_idle(const Planner *planner);
 uint64_t planner_nodes(const Planner *planner);

@@ -1,8 +1,8 @@
 #include "core/dispatch/replan.h"
 
 #include "core/dispatch/driver.h"
-#include "core/dispatch/ring.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 
 /* A route is changed only for one that is cheaper by more than this. */
 #define WORTH_CHANGING 1.0
@@ -87,12 +87,6 @@ static bool stands_at_start(const Job *job) {
     return job->train->motion.speed == 0 && job->start_s <= job->train->motion.head_s;
 }
 
-/* A train that is about to turn for a ring must not first move up to a stop that it covers. */
-static bool may_serve_in_place(const Job *job) {
-    return stands_at_start(job) &&
-           !train_faces_wrong_way(job->railway, job->train, job->drafts->start.reversed);
-}
-
 static bool ends_in_halt(const Course *course) {
     return course->cues.count > 0 && ARRAY_LAST(&course->cues).kind == CUE_HALT;
 }
@@ -146,7 +140,7 @@ typedef enum { FOUND_NOTHING, FOUND_DEAD_END, FOUND_THROUGH_ROUTE } Found;
 /* Sets `best` to the cheapest route from whose end the train can go on, else the cheapest. */
 static Found search_route(Job *job, const Rules *rules) {
     Drafts *drafts = job->drafts;
-    begin_search(job, &drafts->search, rules, &drafts->start, job->order, may_serve_in_place(job));
+    begin_search(job, &drafts->search, rules, &drafts->start, job->order, stands_at_start(job));
     if (!search_next(&drafts->search, &drafts->best)) {
         return search_partial(&drafts->search, &drafts->best) ? FOUND_DEAD_END : FOUND_NOTHING;
     }
@@ -272,7 +266,7 @@ static void plan_schedule(Job *job) {
         bool changed = adopt_route(job, found) || train->route.broken;
         if (changed && train->orders.at_stop == NULL)
             railway_report(job->railway, EVENT_REROUTED, train, NULL);
-        if (changed) train->traffic.refusal.retry_tick = 0;
+        if (changed) train_ask_again(train);
     }
     run_out_past_last_waypoint(job);
     bool unreachable = train->orders.call == CALL_NONE && !has_stop_ahead(train);

@@ -1,23 +1,14 @@
 #include "core/dispatch/rules.h"
 
-#include "core/dispatch/ring.h"
+#include "core/traffic/contacts.h"
 #include "core/train/bogies.h"
 
 #define PARKED_TOLL 20000.0
-/* What a metre the wrong way round costs a circling train. */
-#define WRONG_WAY_RATE 10000.0
 
 static double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
-    ReservationQuery query = {.layer = toll->wary ? LAYER_RESTING : LAYER_PARKED,
-                              .self = toll->self};
-    const Contacts *contacts = reservations_near(toll->railway, query, way, from_s, to_s);
-    double sum = 0;
-    ARRAY_EACH (const Contact, contact, contacts) {
-        if (contact->opposed || !railway_train(toll->railway, contact->train)->active)
-            sum += PARKED_TOLL;
-    }
-    return sum;
+    ReservationQuery query = {.layer = LAYER_PARKED, .self = toll->self};
+    return PARKED_TOLL * reservations_count_near(toll->railway, query, way, from_s, to_s);
 }
 
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
@@ -32,11 +23,8 @@ Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) 
         bool pulled = consist_car(&train->stock.consist, reversed, 0)->engine;
         rules.rate[reversed] = 1 + (pulled ? 0 : settings->push_penalty);
     }
-    if (train_is_circling(railway, train))
-        rules.rate[!train->route.circling_reversed] = WRONG_WAY_RATE;
-    bool wary = railway->tick < train->route.wary_until_tick;
-    if (toll && (wary || railway->parked_count > (train->active ? 0U : 1U))) {
-        *toll = (ParkedToll){railway, train->id, wary};
+    if (toll && railway->parked_count > (train->active ? 0U : 1U)) {
+        *toll = (ParkedToll){railway, train->id};
         rules.toll = toll_parked;
         rules.toll_context = toll;
     }

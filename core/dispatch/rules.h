@@ -8,7 +8,6 @@
 typedef struct {
     const Railway *railway;
     TrainId self;
-    bool wary; /* oncoming trains count as well */
 } ParkedToll;
 
 /* With a `toll`, which must outlive them, the rules make routes avoid parked trains. */

@@ -1,6 +1,7 @@
 #include "core/dispatch/status.h"
 
 #include "core/traffic/reservations.h"
+#include "core/traffic/waiting.h"
 
 static bool is_told_to_stand(const Train *train) {
     if (!train_is_driven(train)) return !train_is_scheduled(train);
@@ -27,23 +28,12 @@ bool train_update_status(Railway *railway, Train *train) {
     if (active == train->active) return false;
     train->active = active;
     reservations_note_parking(railway->reservations, train);
-    train->traffic.booking_changes++;
+    waiters_wake(railway, train->id);
     railway->parked_count += active ? -1U : 1U;
     if (!active) {
         train->motion.last_acceleration = 0;
-        train->traffic.refusal.since_tick = train->traffic.blocked_tick =
-            train->traffic.waiting_for.count = 0;
+        train_end_refusal(train);
+        train_stop_waiting(train);
     }
     return true;
-}
-
-void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint32_t count) {
-    IdList *list = &train->traffic.waiting_for;
-    if (list->count == count &&
-        (count == 0 || memcmp(list->items, others, count * sizeof *others) == 0)) {
-        return;
-    }
-    list->count = 0;
-    for (uint32_t i = 0; i < count; i++) ARRAY_PUSH(list, others[i]);
-    if (train->status == STATUS_WAITING) train->changed.status = railway_stamp(railway, train);
 }

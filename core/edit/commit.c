@@ -2,7 +2,7 @@
 #include "core/base/assert.h"
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
-#include "core/traffic/reservations.h"
+#include "core/traffic/contacts.h"
 
 static void release_removed_trains(World *world) {
     Railway *railway = &world->railway;

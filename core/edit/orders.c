@@ -5,6 +5,7 @@
 #include "core/edit/repair.h"
 #include "core/run/calls.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 
 static bool check_orders(const Stops *stops, const ScheduleDef *def, RailError *error) {
     static const char *const members[] = {
@@ -48,8 +49,8 @@ static void refresh_status(World *world, Train *train) {
 static void start_afresh(World *world, Train *train) {
     train->motion.stalled = train->route.unreachable = train->route.broken = false;
     train->orders.served_in_place = 0;
-    train->traffic.refusal.since_tick = train->traffic.waiting_for.count = 0;
-    train->traffic.booking_changes++;
+    train_end_refusal(train);
+    train_stop_waiting(train);
     repair_trim_path(world, train, train->motion.head_s, 0);
     edit_on_commit(world, train->id, train_is_scheduled(train) ? repair_replan : refresh_status);
     edit_note(world, KIND_TRAIN, train->id);

@@ -2,6 +2,7 @@
 
 #include "core/edit/log.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 
 static double closed_from_s(const Span *span, const Closure *closure) {
     if (closure == NULL || span->track != closure->track) return INFINITY;
@@ -91,31 +92,16 @@ void repair_paths(World *world, const IdList *keys, const Closure *closure) {
     ARRAY_FREE(&trains);
 }
 
-static void forget_removed_trains(World *world, Train *train) {
-    Refusal *refusal = &train->traffic.refusal;
-    for (uint32_t i = refusal->watched.count; i-- > 0;) {
-        if (world_thing(world, KIND_TRAIN, refusal->watched.items[i])) continue;
-        ARRAY_REMOVE(&refusal->watched, i);
-        refusal->direct_count -= i < refusal->direct_count;
-        refusal->retry_tick = refusal->rescue_tick = 0;
-    }
-    for (uint32_t i = train->traffic.waiting_for.count; i-- > 0;) {
-        if (world_thing(world, KIND_TRAIN, train->traffic.waiting_for.items[i])) continue;
-        ARRAY_REMOVE(&train->traffic.waiting_for, i);
-        train->changed.status = railway_stamp(&world->railway, train);
-    }
-}
-
 void repair_forget_removed_trains(World *world) {
     Railway *railway = &world->railway;
-    ARRAY_EACH (Train, train, &railway->trains) {
-        if (train->thing.id == NULL) continue;
-        forget_removed_trains(world, train);
-        if (train->status == STATUS_WAITING) train_refresh_status(railway, world->planner, train);
-    }
+    IdList waiters = {0};
     ARRAY_EACH (const RemovedTrain, removed, &world->edits->removed_trains) {
+        waiters_release(railway, removed->id, &waiters);
+        ARRAY_EACH (const TrainId, id, &waiters)
+            train_refresh_status(railway, world->planner, railway_train(railway, *id));
         if (removed->was_parked) planner_reconsider(world->planner, railway, false);
     }
+    ARRAY_FREE(&waiters);
 }
 
 void repair_finish(World *world) {

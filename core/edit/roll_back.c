@@ -2,7 +2,7 @@
 #include "core/base/assert.h"
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
-#include "core/traffic/reservations.h"
+#include "core/traffic/contacts.h"
 
 static void restore_labels(Railway *railway, EditLog *log) {
     ARRAY_EACH (SavedLabel, saved, &log->labels) {

@@ -8,8 +8,8 @@ static const Train *first_train_too_near(const Railway *railway) {
         if (train->thing.id == NULL) continue;
         ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
         Way path = WAY(&train->route.path);
-        if (reservations_near(railway, committed, path, train_tail_s(train), train_braking_s(train))
-                ->count > 0)
+        if (reservations_count_near(railway, committed, path, train_tail_s(train),
+                                    train_braking_s(train)) > 0)
             return train;
     }
     return NULL;

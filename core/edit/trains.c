@@ -20,18 +20,16 @@ static bool find_clear_body(Railway *railway, const Train *train, Way front, Spa
         return false;
     }
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
-    const Contacts *contacts =
-        reservations_near(railway, committed, WAY(body), -INFINITY, INFINITY);
-    if (contacts->count == 0) return true;
+    Contact contact = reservations_nearest(railway, committed, WAY(body), -INFINITY, INFINITY);
+    if (contact.train == NO_ID) return true;
     ARRAY_FREE(body);
-    return fail_occupied(error, railway_train(railway, contacts->items[0].train), "",
+    return fail_occupied(error, railway_train(railway, contact.train), "",
                          "stands too near there, or cannot stop short of it");
 }
 
 /* A follow-up for a train that has been given cars. */
 static void announce_length(World *world, Train *train) {
     Railway *railway = &world->railway;
-    railway->longest_train = greater(railway->longest_train, train->stock.consist.length);
     if (!train->active) planner_reconsider(world->planner, railway, false);
 }
 
@@ -42,7 +40,6 @@ static void stand_on(World *world, Train *train, Spans body) {
     train->route.path = body;
     train->route.cues.count = train->traffic.bookings.count = 0;
     train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
-    train->traffic.booking_changes++;
     train->motion.bogies =
         memory_resize(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
     railway_path_changed(railway, train);
@@ -131,9 +128,9 @@ static bool can_still_stop(World *world, Train *train, double braking, RailError
     double speed = train->motion.speed, old_s = train->traffic.claim_s;
     double needed_s = train->motion.head_s + speed * speed / (2 * braking);
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id};
-    const Contacts *newcomers = reservations_near(railway, committed, WAY(&train->route.path),
-                                                  train_braking_s(train), lesser(needed_s, old_s));
-    TrainId blocker = newcomers->count > 0 ? newcomers->items[0].train : NO_ID;
+    Contact newcomer = reservations_nearest(railway, committed, WAY(&train->route.path),
+                                            train_braking_s(train), lesser(needed_s, old_s));
+    TrainId blocker = newcomer.train;
     if (blocker == NO_ID) {
         if (needed_s > old_s) blocker = claim_extend(railway, train, needed_s).train;
         if (train->traffic.claim_s >= needed_s) return true;

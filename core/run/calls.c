@@ -159,7 +159,6 @@ void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
             continue;
         }
         train->orders.served_in_place += train->orders.served_in_place <= MAX_ORDERS;
-        train->traffic.times_displaced = 0;
         Text *stop = stops_get(&railway->stops, cue.stop)->thing.id;
         (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, stop);
     }

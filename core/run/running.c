@@ -2,6 +2,7 @@
 
 #include "core/dispatch/driver.h"
 #include "core/dispatch/status.h"
+#include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
 #include "core/run/claiming.h"
 #include "core/traffic/bookings.h"
@@ -22,9 +23,7 @@ static void prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher, 
         }
         if (train_is_driven(train) && train->orders.drive.back) driver_turn_back(railway, train);
     }
-    if (train->orders.call == CALL_NONE && train_needs_booking(train, railway->tick_seconds)) {
-        dispatcher_hear(dispatcher, railway, train);
-    }
+    dispatcher_hear(dispatcher, railway, train);
 }
 
 void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) {
@@ -56,7 +55,7 @@ static void roll(Railway *railway, Train *train) {
     train->changed.motion = railway->revision;
     if (old_speed == 0) {
         if (train->orders.at_stop) train_depart(railway, train);
-        train->traffic.blocked_tick = train->traffic.waiting_for.count = 0;
+        train_stop_waiting(train);
     }
     train->orders.served_in_place = 0;
     if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
@@ -83,9 +82,8 @@ static void stand(Railway *railway, Planner *planner, Train *train, TrainId bloc
         train_wait_for(railway, train, &blocker, 1);
         watch_blocked_booking(railway, train);
     } else {
-        const Refusal *refusal = &train->traffic.refusal;
-        train_wait_for(railway, train, refusal->watched.items,
-                       refusal->since_tick ? refusal->direct_count : 0);
+        const IdList *blockers = &train->traffic.refusal.blockers;
+        train_wait_for(railway, train, blockers->items, blockers->count);
         train->traffic.blocked_tick = 0;
     }
     train_refresh_status(railway, planner, train);
@@ -129,6 +127,6 @@ void trains_advance(Railway *railway, Planner *planner) {
         Train *train = railway_train(railway, id);
         if (!train->active || is_only_dwelling(train)) continue;
         advance(railway, planner, train);
-        railway->cruising.items[id] = train_is_cruising(train, railway->tick_seconds);
+        railway->cruising.items[id] = train_is_cruising(railway, train);
     }
 }

@@ -20,9 +20,6 @@ void train_planning_code(Train *train, Codec *codec) {
     codec_bool(codec, "route broken", &route->broken);
     codec_bool(codec, "avoids parked", &route->avoids_parked);
     codec_u64(codec, "planned epoch", &route->planned_epoch, MAX_COUNTER);
-    codec_u64(codec, "wary until", &route->wary_until_tick, 2 * MAX_COUNTER);
-    codec_u64(codec, "circling until", &route->circling_until_tick, 2 * MAX_COUNTER);
-    codec_bool(codec, "circling reversed", &route->circling_reversed);
 }
 
 void train_restart_planning(Train *train) {

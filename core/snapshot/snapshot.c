@@ -118,7 +118,7 @@ static const char *revive_trains(World *world, LoadReport *report) {
         if (restart) {
             train_restart_planning(train);
             mend_train(&railway->network, train, report);
-            train_restart_traffic(railway, train);
+            train_restart_traffic(train);
         }
         const char *fault = train_fault(railway, train);
         if (fault) return fault;

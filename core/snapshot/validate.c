@@ -126,7 +126,7 @@ const char *train_fault(const Railway *railway, const Train *train) {
         return "a train calls at no stop";
     if (!train->active && train->motion.speed > 0) return "a parked train is moving";
     if (!are_other_trains(railway, train, &train->traffic.waiting_for) ||
-        !are_other_trains(railway, train, &train->traffic.refusal.watched)) {
+        !are_other_trains(railway, train, &train->traffic.refusal.blockers)) {
         return "a train waits for one that is not there";
     }
     const char *fault = place_fault(&railway->network, train);
@@ -170,7 +170,7 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
 static bool claims_anothers_track(const Railway *railway, const Train *train) {
     ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
     double from_s = train->motion.head_s + JOIN_SLACK, to_s = train->traffic.claim_s - JOIN_SLACK;
-    return reservations_near(railway, claimed, WAY(&train->route.path), from_s, to_s)->count > 0;
+    return reservations_count_near(railway, claimed, WAY(&train->route.path), from_s, to_s) > 0;
 }
 
 static const char *derived_fault(const Railway *railway, const Train *train) {
@@ -211,7 +211,7 @@ const char *world_validate_traffic(const World *world) {
             id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
             return "a train is missing from the planner's queue";
         }
-        if (railway->cruising.items[train->id] && !train_is_cruising(train, railway->tick_seconds))
+        if (railway->cruising.items[train->id] && !train_is_cruising(railway, train))
             return "a train is wrongly taken to be cruising";
         fault = train_fault(railway, train);
         if (fault == NULL) fault = derived_fault(railway, train);

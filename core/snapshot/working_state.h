@@ -19,6 +19,6 @@ void planner_restart(World *world);
 void dispatcher_code(World *world, Codec *codec);
 void train_traffic_code(Train *train, const Railway *railway, Codec *codec);
 /* Gives a train, whose claim is at its braking point, the right to run that far. */
-void train_restart_traffic(Railway *railway, Train *train);
+void train_restart_traffic(Train *train);
 /* Makes what is derived for a train that has been read and checked. */
 void train_revive(Railway *railway, Train *train, bool restarted);

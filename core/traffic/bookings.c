@@ -1,5 +1,7 @@
 #include "core/traffic/bookings.h"
 
+#include "core/base/assert.h"
+#include "core/traffic/waiting.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
 
@@ -31,60 +33,110 @@ void train_review(Railway *railway, Train *train) {
     }
 }
 
-void bookings_add(Railway *railway, Train *train, Booking booking, double tail_s) {
-    booking.number = ++railway->last_booking;
-    reservations_add(railway, train, train->traffic.booked_s, booking.end_s, booking.number);
-    ARRAY_PUSH(&train->traffic.bookings, booking);
-    train->traffic.booked_s = booking.end_s;
-    train->traffic.booked_tail_s = tail_s;
-    train->traffic.booking_changes++;
+void bookings_add(Railway *railway, Train *train, Booking booking) {
+    Traffic *traffic = &train->traffic;
+    ASSERT(traffic->bookings.count == 0 || booking.turn > ARRAY_LAST(&traffic->bookings).turn);
+    booking.from_s = traffic->booked_s;
+    reservations_add(railway, train, booking.from_s, booking.end_s, booking.turn);
+    ARRAY_PUSH(&traffic->bookings, booking);
+    traffic->booked_s = booking.end_s;
+    traffic->booked_tail_s = booking.tail_s;
 }
 
-void bookings_trim(Railway *railway, Train *train, double s) {
-    uint32_t kept = 0;
-    for (double from_s = train->motion.head_s;
-         kept < train->traffic.bookings.count && from_s < s;) {
-        Booking *booking = &train->traffic.bookings.items[kept++];
-        from_s = booking->end_s;
-        if (booking->end_s <= s) continue;
-        *booking = (Booking){booking->number, lesser(booking->gate_s, s),
-                             lesser(booking->clear_s, s), s, false};
-    }
-    train->traffic.bookings.count = kept;
-    train->traffic.booked_s = s;
-    train->traffic.claim_s = lesser(train->traffic.claim_s, s);
-    train->traffic.at_refuge = false;
-    train->traffic.booking_changes++;
+Booking booking_at_once(const Train *train, double end_s, double tail_s) {
+    const Traffic *traffic = &train->traffic;
+    uint64_t turn = traffic->bookings.count > 0 ? ARRAY_LAST(&traffic->bookings).turn + 1 : 1;
+    return (Booking){.turn = turn,
+                     .gate_s = end_s,
+                     .clear_s = end_s,
+                     .end_s = end_s,
+                     .tail_s = tail_s,
+                     .duration = train->motion.speed / train->stock.performance.braking};
+}
+
+void bookings_withdraw(Railway *railway, Train *train, BookingsMark mark) {
+    train->traffic.bookings.count = mark.count;
+    train->traffic.booked_s = mark.booked_s;
+    train->traffic.booked_tail_s = mark.booked_tail_s;
     reservations_renew(railway, train);
 }
 
-/* Finds where the train will now stand, and lists the trains that were counting on it to be gone.
- */
-static void find_displaced(Railway *railway, Train *train, IdList *displaced) {
-    Posture resting = {&train->stock.consist, train_reversed_at(train, train->traffic.booked_s),
-                       WAY(&train->route.path), train->traffic.booked_s};
-    bool stands_there = train->traffic.booked_s == train->motion.head_s;
+void bookings_put_back(Train *train, uint32_t index, double not_before, double delay) {
+    Booking *booking = &train->traffic.bookings.items[index];
+    booking->not_before = greater(booking->not_before, not_before);
+    train->traffic.put_back += delay;
+}
+
+void bookings_forget_delays(Train *train) {
+    train->traffic.put_back = 0;
+}
+
+/* Cuts a booking short at `s`, where the train will have to stop. */
+static void shorten(Booking *booking, double s) {
+    double share = (s - booking->from_s) / (booking->end_s - booking->from_s);
+    *booking = (Booking){.turn = booking->turn,
+                         .from_s = booking->from_s,
+                         .gate_s = lesser(booking->gate_s, s),
+                         .clear_s = lesser(booking->clear_s, s),
+                         .end_s = s,
+                         .tail_s = booking->tail_s - (booking->end_s - s),
+                         .duration = booking->duration * clamp(share, 0, 1)};
+}
+
+void bookings_trim(Railway *railway, Train *train, double s) {
+    Traffic *traffic = &train->traffic;
+    uint32_t kept = 0;
+    for (double from_s = train->motion.head_s; kept < traffic->bookings.count && from_s < s;) {
+        Booking *booking = &traffic->bookings.items[kept++];
+        from_s = booking->end_s;
+        booking->enters_depot = false;
+        if (booking->end_s > s) shorten(booking, s);
+    }
+    traffic->bookings.count = kept;
+    traffic->booked_s = s;
+    traffic->claim_s = lesser(traffic->claim_s, s);
+    reservations_renew(railway, train);
+}
+
+/* Finds where the train will now stand, and lists the trains that counted on it to be gone. */
+static void find_displaced(Railway *railway, Train *train, Contacts *displaced) {
+    Traffic *traffic = &train->traffic;
+    Posture resting = {&train->stock.consist, train_reversed_at(train, traffic->booked_s),
+                       WAY(&train->route.path), traffic->booked_s};
+    bool stands_there = traffic->booked_s == train->motion.head_s;
     double length =
         stands_there ? train->motion.body_length : posture_length(&resting, &railway->network);
-    train->traffic.booked_tail_s = train->traffic.booked_s - length;
+    traffic->booked_tail_s = traffic->booked_s - length;
     train_review(railway, train);
+    waiters_wake(railway, train->id);
 
-    uint64_t number =
-        train->traffic.bookings.count > 0 ? ARRAY_LAST(&train->traffic.bookings).number : 0;
-    ReservationQuery later = {LAYER_LATER, train->id, number, true};
-    const Contacts *contacts =
-        reservations_near(railway, later, WAY(&train->route.path), train->traffic.booked_tail_s,
-                          train->traffic.booked_s);
-    ARRAY_EACH (const Contact, contact, contacts) ARRAY_PUSH(displaced, contact->train);
+    ReservationQuery later = {LAYER_LATER, train->id, 0, true};
+    if (traffic->bookings.count > 0) {
+        ARRAY_LAST(&traffic->bookings).tail_s = traffic->booked_tail_s;
+        later.turn = ARRAY_LAST(&traffic->bookings).turn;
+    }
+    reservations_near(railway, later, WAY(&train->route.path), traffic->booked_tail_s,
+                      traffic->booked_s, displaced);
+}
+
+/* The last place before `s` at which the train may stay, or else its braking point. */
+static double stay_before_s(const Train *train, double s) {
+    double stay_s = train_braking_s(train);
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
+        if (booking->may_stay && booking->end_s < s) stay_s = greater(stay_s, booking->end_s);
+    }
+    return stay_s;
 }
 
 void bookings_settle(Railway *railway, Train *train) {
-    IdList displaced = {0};
+    Contacts displaced = {0};
     find_displaced(railway, train, &displaced);
     for (uint32_t i = 0; i < displaced.count; i++) {
-        Train *other = railway_train(railway, displaced.items[i]);
-        if (other->traffic.booked_s == train_braking_s(other)) continue;
-        bookings_trim(railway, other, train_braking_s(other));
+        Train *other = railway_train(railway, displaced.items[i].train);
+        double s = stay_before_s(other, displaced.items[i].their_s);
+        if (s >= other->traffic.booked_s) continue;
+        bookings_trim(railway, other, s);
+        train_end_refusal(other);
         find_displaced(railway, other, &displaced);
     }
     ARRAY_FREE(&displaced);
@@ -94,6 +146,13 @@ void bookings_cancel(Railway *railway, Train *train, double s) {
     if (s >= train->traffic.booked_s) return;
     bookings_trim(railway, train, s);
     bookings_settle(railway, train);
+}
+
+static bool has_halt_at(const Train *train, double s) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind == CUE_HALT && fabs(cue->s - s) < SAME_PLACE) return true;
+    }
+    return false;
 }
 
 bool path_trim(Railway *railway, Train *train, double s, uint32_t first_cue) {
@@ -113,7 +172,8 @@ bool path_trim(Railway *railway, Train *train, double s, uint32_t first_cue) {
     train->route.cues.count = kept;
     spans_truncate(&train->route.path, s);
     railway_path_changed(railway, train);
-    if (s > train->traffic.booked_s - SAME_PLACE) return false;
+    bool misses_depot = train_enters_depot(train) && !has_halt_at(train, train->traffic.booked_s);
+    if (s > train->traffic.booked_s - SAME_PLACE && !misses_depot) return false;
 
     double negotiated_s = braking_s;
     ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {

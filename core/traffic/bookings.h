@@ -1,12 +1,32 @@
-/* A booking is a numbered turn to run over a stretch of path. Each was open when it was made, with
- * every other train at the end of its own bookings, so the lowest number can always run. Anything
- * that moves a train's booked place backwards must therefore cancel those that relied on it. */
+/* Bookings, taken one at a time in the order of their turns, never run one train into another. So
+ * the lowest turn can always run, and every train gets to the end of its bookings. Anything that
+ * moves that end backwards must cancel the bookings that relied on it. */
 #pragma once
 
-#include "core/traffic/reservations.h"
+#include "core/traffic/contacts.h"
 
-/* Books the train's path from its booked place to `booking.end_s`, where its tail is `tail_s`. */
-void bookings_add(Railway *railway, Train *train, Booking booking, double tail_s);
+/* Books the train's path from its booked place to `booking.end_s`. */
+void bookings_add(Railway *railway, Train *train, Booking booking);
+/* A booking for track that the train already has to itself. */
+Booking booking_at_once(const Train *train, double end_s, double tail_s);
+
+/* Where a train's bookings ended, so that those added since can be taken back. */
+typedef struct {
+    uint32_t count;
+    double booked_s, booked_tail_s;
+} BookingsMark;
+
+static inline BookingsMark bookings_mark(const Train *train) {
+    return (BookingsMark){train->traffic.bookings.count, train->traffic.booked_s,
+                          train->traffic.booked_tail_s};
+}
+
+/* No train may have moved since the mark, and any booking that relies on those must go too. */
+void bookings_withdraw(Railway *railway, Train *train, BookingsMark mark);
+
+/* Another train has taken a turn before that booking. */
+void bookings_put_back(Train *train, uint32_t index, double not_before, double delay);
+void bookings_forget_delays(Train *train);
 
 /* Gives up all past `s`, which must be the braking point or the end of a booking. */
 void bookings_cancel(Railway *railway, Train *train, double s);

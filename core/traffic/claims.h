@@ -2,7 +2,7 @@
  * and a claim never grows near another train's. Nothing else is needed for safety. */
 #pragma once
 
-#include "core/traffic/reservations.h"
+#include "core/traffic/contacts.h"
 
 /* Extends the claim towards `wanted_s` over booked path, as far as earlier bookings allow. Returns
  * the nearest train in the way, which is NO_ID if there is none. */

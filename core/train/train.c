@@ -50,7 +50,7 @@ Train train_copy(const Train *train) {
     ARRAY_UNSHARE(&copy.route.path);
     ARRAY_UNSHARE(&copy.route.cues);
     ARRAY_UNSHARE(&copy.traffic.bookings);
-    ARRAY_UNSHARE(&copy.traffic.refusal.watched);
+    ARRAY_UNSHARE(&copy.traffic.refusal.blockers);
     ARRAY_UNSHARE(&copy.traffic.waiting_for);
     return copy;
 }
@@ -64,7 +64,7 @@ void train_free(Train *train) {
     ARRAY_FREE(&train->route.path);
     ARRAY_FREE(&train->route.cues);
     ARRAY_FREE(&train->traffic.bookings);
-    ARRAY_FREE(&train->traffic.refusal.watched);
+    ARRAY_FREE(&train->traffic.refusal.blockers);
     ARRAY_FREE(&train->traffic.waiting_for);
     *train = (Train){.thing = train->thing};
 }

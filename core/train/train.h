@@ -30,12 +30,19 @@ typedef struct {
     double overrun;
 } Bogie;
 
-/* A turn to run over a stretch of the path, up to `end_s`. Lower numbers go first. */
+/* A turn to run from one standing place to the next. Where two bookings conflict, the lower turn
+ * goes first, however late it is. The times are only a forecast. */
 typedef struct {
-    uint64_t number;
-    double gate_s, clear_s; /* the train must not wait between these, where it fouls other lines */
-    double end_s;
-    bool negotiated; /* other trains depend on it, so a merely cheaper route does not cancel it */
+    uint64_t turn;
+    double from_s, end_s;
+    double gate_s, clear_s; /* between these the train fouls other lines */
+    double tail_s;          /* where the tail is once the head is at `end_s` */
+    double not_before;      /* when earlier turns should be over, on the world's clock */
+    double pause, duration; /* seconds at a stop before it, and to run it */
+    double end_speed;
+    bool negotiated;   /* it was fitted round other trains, so a cheaper route does not cancel it */
+    bool may_stay;     /* the train would trap nobody at `end_s` */
+    bool enters_depot; /* the train leaves the track at `end_s` */
 } Booking;
 
 /* What a train is doing about the place where it stands. */
@@ -46,19 +53,18 @@ typedef enum {
     CALL_SETTLED,  /* its schedule needs no movement */
 } Call;
 
-enum { MAX_WATCHED = 48 };
+enum { MAX_BLOCKERS = 24, MAX_FAILURES = 1000 };
 
 /* How a train that was refused a booking is getting on. */
 typedef struct {
     uint64_t since_tick; /* 0 if it is not refused */
-    uint64_t retry_tick, rescue_tick;
-    uint64_t asked_tick;   /* since when its question has waited for budget, or 0 */
-    uint64_t watched_sum;  /* of the `booking_changes` of `watched`, when it was refused */
-    IdList watched;        /* the trains whose moving might help */
-    uint32_t direct_count; /* the first of those, ascending, which are in its way */
-    bool queueing;         /* it is only behind another train on plain line */
-    uint32_t rescues_failed, reroutes;
-    bool reported; /* in a deadlock event */
+    uint64_t retry_tick; /* when it asks again, unless a blocker moves first */
+    uint64_t force_tick; /* when it may next make others give way */
+    IdList blockers;     /* the trains that are booked to stand in its way, ascending */
+    uint32_t failures;   /* to make them give way */
+    bool queued;         /* it is only behind another train on plain line */
+    bool over_budget;    /* its question is too hard to answer until there is budget */
+    bool reported;       /* in a deadlock event */
 } Refusal;
 
 /* Where the train is and how it moves. */
@@ -100,10 +106,6 @@ typedef struct {
     bool broken;        /* by an edit, since it was last planned */
     bool avoids_parked; /* it was chosen with a parked train in the way */
     uint64_t planned_epoch;
-    uint64_t wary_until_tick; /* after a wait cycle, it avoids oncoming trains for a while */
-    /* On a ring with nowhere to pass, trains are told for a while which end must lead. */
-    uint64_t circling_until_tick;
-    bool circling_reversed;
 } Route;
 
 /* The train's share of the track. */
@@ -111,10 +113,8 @@ typedef struct {
     double claim_s, booked_s;
     uint64_t held_up_until; /* in a crowded world, the tick at which it next asks for claim; or 0 */
     ARRAY(Booking) bookings;
-    double booked_tail_s;     /* where the tail will be once the head is at `booked_s` */
-    uint64_t booking_changes; /* counts every change to where it is booked to stand */
-    bool at_refuge;           /* others can pass it where it is booked to stand */
-    uint32_t times_displaced; /* sent off its route for others, since it last served an order */
+    double booked_tail_s; /* where the tail will be once the head is at `booked_s` */
+    double put_back;      /* seconds lost to trains that took a turn before its present ones */
     uint32_t first_reservation, last_reservation;
     uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
     Refusal refusal;
@@ -150,6 +150,11 @@ static inline bool train_is_driven(const Train *train) {
 
 static inline bool train_is_scheduled(const Train *train) {
     return train->orders.control == CONTROL_SCHEDULE;
+}
+
+/* Whether its bookings take it off the track. */
+static inline bool train_enters_depot(const Train *train) {
+    return train->traffic.bookings.count > 0 && ARRAY_LAST(&train->traffic.bookings).enters_depot;
 }
 
 static inline double train_tail_s(const Train *train) {

@@ -69,13 +69,11 @@ Test(rings, a_train_left_alone_takes_the_cheapest_way_again) {
     TrainId shuttle = add_regular(2, forward_at(oval, 220), true, "s1 s0");
     TrainId one = add_regular(2, forward_at(oval, 2000), false, "s0 s1");
     TrainId two = add_regular(2, forward_at(oval, 3000), false, "s0 s1");
-    for (int i = 0; i < 120 && train_of(shuttle)->route.circling_until_tick == 0; i++) run(10);
-    run(60);
-    uint32_t reversals = count_events(shuttle, EVENT_REVERSED);
-    run(600);
-    cr_assert_eq(count_events(shuttle, EVENT_REVERSED), reversals, "it should be going round");
+    expect_all_keep_arriving(1800, 3);
     world_remove_train(world, one);
     world_remove_train(world, two);
+    run(200);
+    uint32_t reversals = count_events(shuttle, EVENT_REVERSED);
     run(400);
     cr_assert_geq(count_events(shuttle, EVENT_REVERSED), reversals + 3);
 }

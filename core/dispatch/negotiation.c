@@ -1,0 +1,244 @@
+#include "core/dispatch/negotiation.h"
+
+#include "core/traffic/waiting.h"
+
+/* A train is asked to move on only if it is free to, this soon after the other could get there. A
+ * turn that was booked any earlier would be in the way of trains that are ready. */
+#define ASK_AHEAD_SECONDS 30.0
+/* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
+#define STUCK_SECONDS 60.0
+#define PARKED_METRES 20000.0
+/* A refused train asks again when a blocker moves, and otherwise after a quarter of its wait. */
+#define SOONEST_RETRY 3.0
+#define LATEST_RETRY 30.0
+enum { MOST_DEPTH = 48, MOST_ROUNDS = 8, MOST_HALTS_AHEAD = 8, PLANNER_NODES_PER_WORK = 3 };
+
+void negotiation_begin(Negotiation *negotiation, Railway *railway, Drafts *drafts,
+                       const Train *first, uint64_t work) {
+    negotiation->railway = railway;
+    negotiation->drafts = drafts;
+    negotiation->first = first;
+    negotiation->work_limit = negotiation_work(negotiation) + work;
+    negotiation->keep_clear.count = 0;
+    table_clear(&negotiation->parties);
+}
+
+uint64_t negotiation_work(const Negotiation *negotiation) {
+    return plan_search_work(&negotiation->search) + negotiation->other_work;
+}
+
+Party party_of(const Negotiation *negotiation, TrainId train) {
+    uint32_t party = table_find(&negotiation->parties, train);
+    return party == NO_ID ? PARTY_FREE : (Party)party;
+}
+
+void party_set(Negotiation *negotiation, TrainId train, Party party) {
+    *table_slot(&negotiation->parties, train) = party;
+}
+
+static bool add_trip(Negotiation *negotiation, Train *train) {
+    uint32_t halts = 0;
+    ARRAY_EACH (const Cue, cue, &train->route.cues)
+        halts += cue->kind == CUE_HALT && cue->s > train->traffic.booked_s;
+    if (halts == 0 || halts >= MOST_HALTS_AHEAD || halts > train->orders.schedule.orders.count ||
+        train->route.cues.count > 4 * MAX_STAGES)
+        return false;
+    uint64_t nodes = drafts_nodes(negotiation->drafts);
+    bool added = replan_add_trip(negotiation->drafts, negotiation->railway, train);
+    negotiation->other_work += (drafts_nodes(negotiation->drafts) - nodes) / PLANNER_NODES_PER_WORK;
+    if (added) train_review(negotiation->railway, train);
+    return added;
+}
+
+Plan negotiation_search(Negotiation *negotiation, Train *train, PlanRequest request) {
+    request.train = train;
+    request.context = negotiation;
+    for (;;) {
+        uint64_t spent = negotiation->other_work;
+        request.work_limit = negotiation->work_limit > spent ? negotiation->work_limit - spent : 0;
+        Plan plan = plan_search(&negotiation->search, negotiation->railway, request);
+        if (plan.kind != PLAN_ENDLESS || request.goal != GOAL_PASSING_PLACE ||
+            !add_trip(negotiation, train))
+            return plan;
+    }
+}
+
+bool negotiation_propose(Negotiation *negotiation, Plan plan) {
+    uint64_t nodes = drafts_nodes(negotiation->drafts);
+    bool added = proposal_add(&negotiation->proposal, negotiation->railway, negotiation->drafts,
+                              &negotiation->search, plan);
+    negotiation->other_work += (drafts_nodes(negotiation->drafts) - nodes) / PLANNER_NODES_PER_WORK;
+    negotiation->plans_booked += added;
+    return added;
+}
+
+double train_movable_from(const Railway *railway, const Train *train) {
+    if (!train->active || !train_is_scheduled(train) || train->orders.call == CALL_HELD ||
+        train->motion.stalled ||
+        train->traffic.booked_s > way_end_s(WAY(&train->route.path)) - SAME_PLACE)
+        return INFINITY;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->s > train->traffic.booked_s + SAME_PLACE) break;
+        if (cue->kind != CUE_HALT) continue;
+        if (train->orders.schedule.orders.items[cue->order].hold ||
+            stops_get(&railway->stops, cue->stop)->depot)
+            return INFINITY;
+    }
+    return forecast_ready(railway, train, forecast_arrival(railway, train));
+}
+
+/* One train's asking */
+
+typedef struct {
+    Negotiation *negotiation;
+    Train *train;
+    PlanRequest request;
+    uint32_t depth;
+    Blocker blockers[MAX_BLOCKERS]; /* of its latest plan */
+    uint32_t blocker_count;
+    IdList in_the_way; /* of all its plans */
+    bool exposed;      /* it is not booked to stay at a passing place */
+    double retry_after;
+} Asker;
+
+static double price_of_waiting(const void *context, const Train *blocker) {
+    const Negotiation *negotiation = context;
+    if (!blocker->active) return PARKED_METRES / negotiation->search.rules.max_speed;
+    double waited = train_refused_for(negotiation->railway, blocker) / 4;
+    if (blocker->orders.call == CALL_HELD)
+        return STUCK_SECONDS + (double)(negotiation->railway->tick - blocker->orders.ready_tick) *
+                                   negotiation->railway->tick_seconds / 4;
+    if (party_of(negotiation, blocker->id) == PARTY_FREE && waited == 0) return 0;
+    return STUCK_SECONDS + waited;
+}
+
+static bool is_opposed(const Asker *asker) {
+    for (uint32_t i = 0; i < asker->blocker_count; i++) {
+        if (asker->blockers[i].opposed) return true;
+    }
+    return false;
+}
+
+/* On a railway with nowhere to pass, any berth has to do. */
+static Plan find_plan(Asker *asker) {
+    PlanSearch *search = &asker->negotiation->search;
+    Plan plan = negotiation_search(asker->negotiation, asker->train, asker->request);
+    bool may_be_blocked = plan.kind == PLAN_BLOCKED || plan.kind == PLAN_ENDLESS;
+    asker->blocker_count = may_be_blocked ? plan_blockers(search, plan, asker->blockers) : 0;
+    if (plan.kind == PLAN_ENDLESS && asker->request.goal == GOAL_PASSING_PLACE &&
+        !is_opposed(asker)) {
+        asker->request.goal = GOAL_BERTH;
+        return find_plan(asker);
+    }
+    if (asker->blocker_count > 0) asker->exposed = !plan_starts_at_passing_place(search);
+    return plan;
+}
+
+static bool book(Asker *asker, Plan plan) {
+    if (!negotiation_propose(asker->negotiation, plan)) return false;
+    proposal_confirm(&asker->negotiation->proposal, asker->negotiation->railway);
+    return true;
+}
+
+static Answer ask(Negotiation *negotiation, Train *train, double wanted_s, uint32_t depth);
+
+typedef enum { MOVED, FOUND_STUCK, NO_NEWS } Reply;
+
+/* Whether it is worth asking the blocker now. */
+static bool may_ask(Asker *asker, const Blocker *blocker) {
+    const Railway *railway = asker->negotiation->railway;
+    const Train *other = railway_train(railway, blocker->train);
+    double too_soon = train_movable_from(railway, other) - blocker->time - ASK_AHEAD_SECONDS;
+    if (too_soon > 0) asker->retry_after = lesser(asker->retry_after, greater(too_soon, 1));
+    return too_soon <= 0 && party_of(asker->negotiation, other->id) == PARTY_FREE;
+}
+
+static Reply ask_blockers(Asker *asker) {
+    Negotiation *negotiation = asker->negotiation;
+    Railway *railway = negotiation->railway;
+    /* The train in front will ask for itself soon enough. */
+    if (asker->blocker_count == 0 || (asker->depth == 0 && asker->blockers[0].queued) ||
+        asker->depth == MOST_DEPTH)
+        return NO_NEWS;
+    for (uint32_t i = 0; i < asker->blocker_count; i++) {
+        if (!may_ask(asker, &asker->blockers[i])) return NO_NEWS;
+    }
+    Train *other = railway_train(railway, asker->blockers[0].train);
+    double room = greater(other->stock.consist.length, asker->train->stock.consist.length);
+    bool just_refused =
+        train_is_refused(other) && railway->tick < other->traffic.refusal.retry_tick;
+    if (!just_refused &&
+        ask(negotiation, other, other->traffic.booked_s + room, asker->depth + 1) == ANSWER_BOOKED)
+        return MOVED;
+    party_set(negotiation, other->id, PARTY_STUCK);
+    return FOUND_STUCK;
+}
+
+/* A train that others cannot pass anyway may as well wait right behind the one in its way. */
+static bool close_up(Asker *asker) {
+    if (asker->blocker_count == 0 || !asker->exposed || is_opposed(asker)) return false;
+    const Train *ahead = railway_train(asker->negotiation->railway, asker->blockers[0].train);
+    if (asker->request.goal != GOAL_PASSING_PLACE || (!asker->blockers[0].queued && ahead->active))
+        return false;
+    PlanRequest request = asker->request;
+    request.goal = GOAL_BERTH;
+    request.detours = false;
+    Plan plan = negotiation_search(asker->negotiation, asker->train, request);
+    return plan.kind == PLAN_OPEN && book(asker, plan);
+}
+
+static Answer ask_in_rounds(Asker *asker) {
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        Plan plan = find_plan(asker);
+        if (plan.kind == PLAN_TOO_HARD) return ANSWER_TOO_HARD;
+        if (plan.kind == PLAN_OPEN) {
+            if (book(asker, plan)) return ANSWER_BOOKED;
+            asker->request.detours = false;
+            continue;
+        }
+        Reply reply = ask_blockers(asker);
+        if (reply == MOVED) continue;
+        IdList *in_the_way = &asker->in_the_way;
+        for (uint32_t i = 0; i < asker->blocker_count && in_the_way->count < MAX_BLOCKERS; i++)
+            id_list_add(in_the_way, asker->blockers[i].train);
+        if (reply == NO_NEWS) break;
+    }
+    return close_up(asker) ? ANSWER_BOOKED : ANSWER_REFUSED;
+}
+
+static Answer ask(Negotiation *negotiation, Train *train, double wanted_s, uint32_t depth) {
+    Railway *railway = negotiation->railway;
+    TrainId in_the_way[MAX_BLOCKERS];
+    bool driven = train_is_driven(train);
+    Asker asker = {.negotiation = negotiation,
+                   .train = train,
+                   .request = {.goal = driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE,
+                               .wanted_s = wanted_s,
+                               .least_s = -INFINITY,
+                               .detours = train_is_scheduled(train),
+                               .asked = depth > 0,
+                               .price = price_of_waiting},
+                   .depth = depth,
+                   .in_the_way = {in_the_way, 0, MAX_BLOCKERS},
+                   .retry_after =
+                       clamp(train_refused_for(railway, train) / 4, SOONEST_RETRY, LATEST_RETRY)};
+    party_set(negotiation, train->id, PARTY_ASKING);
+    Answer answer = ask_in_rounds(&asker);
+    party_set(negotiation, train->id, PARTY_FREE);
+    if (answer != ANSWER_REFUSED) return answer;
+    bool queued =
+        asker.in_the_way.count == 1 && asker.blocker_count > 0 && asker.blockers[0].queued;
+    train_refuse(railway, train, in_the_way, asker.in_the_way.count, queued, asker.retry_after);
+    return answer;
+}
+
+Answer negotiate(Negotiation *negotiation, Train *train, double wanted_s) {
+    return ask(negotiation, train, wanted_s, 0);
+}
+
+void negotiation_free(Negotiation *negotiation) {
+    plan_search_free(&negotiation->search);
+    proposal_free(&negotiation->proposal);
+    table_free(&negotiation->parties);
+    ARRAY_FREE(&negotiation->keep_clear);
+}

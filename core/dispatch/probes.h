@@ -1,0 +1,142 @@
+/* What the search for a plan works on. A probe is one way of getting to one place: over which
+ * track, between which other trains' turns, and by when. Distances are on the train's own scale. */
+#pragma once
+
+#include "core/dispatch/berths.h"
+#include "core/dispatch/cost_to_go.h"
+#include "core/dispatch/passing_places.h"
+#include "core/dispatch/slots.h"
+
+/* Where a plan may end. */
+typedef enum {
+    GOAL_PASSING_PLACE,
+    GOAL_BERTH,    /* or a halt, on a railway with nowhere to pass */
+    GOAL_ANYWHERE, /* for a driver, who takes what is free */
+    GOAL_ASIDE,    /* clear of other trains' ways, even if that is backwards */
+} Goal;
+
+typedef struct {
+    const Train *train;
+    Goal goal;
+    double wanted_s; /* a plan ends at the first place from here on, or else as near as it can */
+    double least_s;  /* and never before here */
+    bool detours;
+    bool asked; /* by another train, which will rely on the plan */
+    bool whole; /* a blocked plan is wanted to its end, not just to the first train in its way */
+    Way keep_clear; /* for GOAL_ASIDE */
+    /* Seconds to add for counting on a train to move out of the way. INFINITY if it will not. */
+    double (*price)(const void *context, const Train *blocker);
+    const void *context;
+    uint64_t work_limit;
+} PlanRequest;
+
+/* The run from one standing place to the next, which becomes one booking. */
+typedef struct {
+    uint64_t after, before; /* its turn lies strictly between these */
+    double from_s;
+    double ready, depart; /* it could set off, and it can */
+    double pause;         /* of the time before `ready`, what is spent at a stop */
+    double run;           /* seconds from `depart` to where the probe is */
+    NextTrain next;
+    bool meets; /* any other train's bookings */
+} Move;
+
+/* A stretch of way and its cues, which probes run along. The first is the train's own path. */
+typedef struct {
+    uint32_t first_span, span_count, first_cue, cue_count;
+    JunctionId junction; /* at its end, or NO_ID */
+    uint8_t side;
+} Branch;
+
+enum { OWN_PATH = 0 };
+
+typedef enum { UNTESTED, IS_PASSING, NOT_PASSING } Passing;
+
+typedef struct {
+    uint32_t parent;
+    /* The piece that it ran, and the cues that it served at the end. */
+    uint32_t branch, first_cue, end_cue;
+    double from_s, s;
+    Place head;
+    JunctionId junction; /* at the head, or NO_ID */
+    uint8_t side;
+    /* What it runs along next. */
+    uint32_t onto, next_cue;
+
+    uint32_t stage;
+    bool reversed;
+    bool stands;   /* its move ends here */
+    bool halts;    /* for an order */
+    bool must_end; /* nothing can be planned beyond that halt */
+    bool enters_depot;
+    bool chose; /* it passed a facing turnout on the way to `end` */
+    bool tested, finished;
+    Passing passing; /* the stretch of line that it is on */
+    double speed, dwell;
+    double curved_until_s; /* tight curves may stretch the train until the head is here */
+    BerthWalk berth;
+    Move move;
+    /* Later turns on its piece, and the furthest that any touches its way so far. */
+    uint64_t before;
+    double needed, piece_followed_to_s, followed_to_s;
+
+    double route_cost, detour; /* metres: so far, and beyond the train's own path in all */
+    double lost;               /* seconds, in earlier moves and to other trains */
+    TrainId delayed;           /* the train that it has most lately held up */
+    double delay_cost;
+    double stuck_cost; /* the highest price of a train that it counts on to move */
+
+    uint32_t end;     /* the probe at which the plan would end, or NO_ID */
+    uint32_t blocked; /* the latest probe that ran where a train is booked to stay, or NO_ID */
+    TrainId blocker;  /* for such a probe */
+    bool opposed;
+} Probe;
+
+/* Working memory, kept from one search to the next. */
+typedef struct {
+    const Railway *railway;
+    PlanRequest request;
+    Rules rules;
+    double length; /* of the train, with a little to spare */
+    double bound;  /* the cost of the best plan so far */
+    bool has_forks;
+    uint64_t work;
+
+    ARRAY(Probe) probes;
+    ARRAY(Branch) branches;
+    Spans spans;
+    Cues cues;
+    Heap open;
+    Table best_at;
+    IdList forks; /* probes at which the train could leave its path */
+    IdList chain;
+    Course course;
+    Slots slots;
+    CostToGo costs;
+    PassingSearch passing;
+} PlanSearch;
+
+static inline Probe *search_probe(const PlanSearch *search, uint32_t index) {
+    return &search->probes.items[index];
+}
+
+Way branch_way(const PlanSearch *search, uint32_t branch);
+/* NULL past the last. */
+const Cue *branch_cue(const PlanSearch *search, uint32_t branch, uint32_t index);
+
+/* In seconds. */
+double probe_cost(const PlanSearch *search, const Probe *probe);
+/* Adds the probe, unless it cannot beat the best plan so far. */
+void probe_offer(PlanSearch *search, const Probe *probe);
+/* Sets `chain` to the probes that lead to this one, in order, from the one that passes `from_s`. */
+void probe_chain(PlanSearch *search, uint32_t index, double from_s);
+/* Sets `course` to the way that leads to the probe, from `from_s` on. It has no cues. */
+Course *probe_trace(PlanSearch *search, uint32_t index, double from_s);
+/* Sets `course` to enough of that way to hold the train. */
+Course *probe_trace_body(PlanSearch *search, uint32_t index);
+/* Where the tail is, or a little further back. */
+double probe_tail_s(PlanSearch *search, uint32_t index);
+
+/* All that has been spent, by every search. */
+uint64_t plan_search_work(const PlanSearch *search);
+void plan_search_free(PlanSearch *search);

@@ -1,0 +1,233 @@
+#include "core/dispatch/proposal.h"
+
+#include "core/route/own_tail.h"
+#include "core/traffic/waiting.h"
+#include "core/train/bogies.h"
+
+/* A turn is the time at which its move should begin, in these parts of a second, or as near to that
+ * as the order allows. That keeps turns in step across the railway, with room between them. */
+#define TURNS_A_SECOND 65536.0
+enum { SQUEEZED_TURN_GAP = 4096 };
+/* Moves on empty plain line are booked as one, up to this length. */
+#define LONGEST_JOINED 1024.0
+
+/* Bookings from probes */
+
+static Booking booking_of(PlanSearch *search, uint32_t index) {
+    const Probe *probe = search_probe(search, index);
+    const Move *move = &probe->move;
+    const Track *track = network_track(search->rules.network, probe->head.track);
+    bool in_berth = berth_holds(&probe->berth, probe->s);
+    return (Booking){.turn = move->after + 1,
+                     .from_s = move->from_s,
+                     .gate_s = lesser(probe->berth.gate_s, probe->s),
+                     .clear_s = probe->berth.gate_s < probe->s
+                                    ? lesser(probe->s, probe->berth.free_s + probe->berth.fit)
+                                    : probe->s,
+                     .end_s = probe->s,
+                     .tail_s = probe_tail_s(search, index),
+                     .not_before = move->depart > move->ready ? move->depart : 0,
+                     .pause = move->pause,
+                     .duration = move->run,
+                     .end_speed = probe->speed,
+                     .may_stay = in_berth && (track->one_way || probe->passing == IS_PASSING),
+                     .enters_depot = probe->enters_depot};
+}
+
+static bool may_join(const Booking *last, const Booking *next) {
+    return next->gate_s == next->end_s && next->pause == 0 && last->end_speed > 0 &&
+           next->end_s - last->from_s <= LONGEST_JOINED;
+}
+
+static void join(Booking *last, Booking next) {
+    if (last->gate_s < last->end_s) {
+        next.gate_s = last->gate_s;
+        next.clear_s = last->clear_s;
+    }
+    next.from_s = last->from_s;
+    next.pause = last->pause;
+    next.duration += last->duration;
+    *last = next;
+}
+
+/* Turns are chosen last first, since each must come before the next. */
+static void choose_turns(Proposal *proposal, double first_time) {
+    double time = first_time;
+    proposal->times.count = 0;
+    ARRAY_EACH (const Booking, booking, &proposal->bookings) {
+        double start = greater(time + booking->pause, booking->not_before);
+        time = start + booking->duration;
+        ARRAY_PUSH(&proposal->times, (BookingTimes){start, time});
+    }
+    uint64_t next = LAST_TURN;
+    for (uint32_t i = proposal->bookings.count; i-- > 0;) {
+        uint64_t least = proposal->bookings.items[i].turn, most = proposal->last_turns.items[i];
+        if (most >= next) most = next - 1;
+        uint64_t gap =
+            (most - least) / 2 < SQUEEZED_TURN_GAP ? (most - least) / 2 : SQUEEZED_TURN_GAP;
+        double wanted = lesser(proposal->times.items[i].start * TURNS_A_SECOND, 0x1p60);
+        next = (uint64_t)wanted < least + gap ? least + gap : (uint64_t)wanted;
+        if (next > most - gap) next = most - gap;
+        proposal->bookings.items[i].turn = next;
+    }
+}
+
+static void note_delay(Proposal *proposal, uint32_t first_delay, const Move *move) {
+    double seconds = move->depart - move->next.latest;
+    if (seconds <= 0) return;
+    for (uint32_t i = first_delay; i < proposal->delays.count; i++) {
+        Delay *delay = &proposal->delays.items[i];
+        if (delay->train != move->next.train) continue;
+        if (seconds > delay->seconds) *delay = (Delay){delay->train, move->next.their_s, seconds};
+        return;
+    }
+    ARRAY_PUSH(&proposal->delays, (Delay){move->next.train, move->next.their_s, seconds});
+}
+
+/* Sets `bookings` to the moves that end at the probe. True if any meets another train. */
+static bool draft_bookings(Proposal *proposal, PlanSearch *search, uint32_t end) {
+    IdList *stands = &search->forks;
+    stands->count = proposal->bookings.count = proposal->last_turns.count = 0;
+    for (uint32_t i = end; search_probe(search, i)->parent != NO_ID;
+         i = search_probe(search, i)->parent) {
+        if (search_probe(search, i)->stands) ARRAY_PUSH(stands, i);
+    }
+    bool meets = false, last_meets = true;
+    for (uint32_t first_delay = proposal->delays.count; stands->count > 0; stands->count--) {
+        Booking booking = booking_of(search, ARRAY_LAST(stands));
+        const Move *move = &search_probe(search, ARRAY_LAST(stands))->move;
+        bool is_free = !move->meets && move->before == LAST_TURN;
+        if (is_free && !last_meets && may_join(&ARRAY_LAST(&proposal->bookings), &booking)) {
+            join(&ARRAY_LAST(&proposal->bookings), booking);
+        } else {
+            ARRAY_PUSH(&proposal->bookings, booking);
+            ARRAY_PUSH(&proposal->last_turns, move->before - 1);
+        }
+        note_delay(proposal, first_delay, move);
+        last_meets = !is_free;
+        meets |= last_meets;
+    }
+    choose_turns(proposal, search_probe(search, 0)->move.ready);
+    return meets;
+}
+
+/* Detours */
+
+static void keep_path(Proposal *proposal, ProposedPlan *plan, const Route *route) {
+    plan->span_count = route->path.count;
+    plan->cue_count = route->cues.count;
+    ARRAY_EACH (const Span, span, &route->path) ARRAY_PUSH(&proposal->spans, *span);
+    ARRAY_EACH (const Cue, cue, &route->cues) ARRAY_PUSH(&proposal->cues, *cue);
+}
+
+/* Makes the train's path end with the way that the probes took. False if that meets its own tail.
+ */
+static bool take_detour(Railway *railway, Train *train, PlanSearch *search, uint32_t end) {
+    Route *route = &train->route;
+    probe_chain(search, end, -INFINITY);
+    const uint32_t *link = search->chain.items;
+    while (search_probe(search, *link)->branch == OWN_PATH) link++;
+    const Probe *fork = search_probe(search, search_probe(search, *link)->parent);
+    spans_truncate(&route->path, fork->s);
+    route->cues.count = fork->end_cue;
+    for (; link < ARRAY_END(&search->chain); link++) {
+        const Probe *probe = search_probe(search, *link);
+        spans_append_way(&route->path, branch_way(search, probe->branch), probe->from_s, probe->s);
+        for (uint32_t i = probe->first_cue; i < probe->end_cue; i++)
+            ARRAY_PUSH(&route->cues, *branch_cue(search, probe->branch, i));
+    }
+    railway_path_changed(railway, train);
+    return own_tail_conflict_s(&railway->network, WAY(&route->path), fork->s,
+                               train->stock.consist.length) == INFINITY;
+}
+
+/* The proposal */
+
+static void add_bookings(Proposal *proposal, Railway *railway, Train *train, bool negotiated) {
+    Booking *last = &ARRAY_LAST(&proposal->bookings);
+    Posture resting = {&train->stock.consist, train_reversed_at(train, last->end_s),
+                       WAY(&train->route.path), last->end_s};
+    last->tail_s = last->end_s - posture_length(&resting, &railway->network);
+    ARRAY_EACH (Booking, booking, &proposal->bookings) {
+        booking->negotiated = negotiated;
+        bookings_add(railway, train, *booking);
+    }
+}
+
+bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSearch *search,
+                  Plan plan) {
+    Train *train = railway_train(railway, search->request.train->id);
+    bool leaves_path = search_probe(search, plan.end)->branch != OWN_PATH;
+    ProposedPlan proposed = {.train = train->id,
+                             .before = bookings_mark(train),
+                             .first_span = proposal->spans.count,
+                             .first_cue = proposal->cues.count,
+                             .first_delay = proposal->delays.count,
+                             .gives_way = leaves_path && search->request.goal == GOAL_ASIDE};
+    bool meets = draft_bookings(proposal, search, plan.end);
+    if (leaves_path) keep_path(proposal, &proposed, &train->route);
+    ARRAY_PUSH(&proposal->plans, proposed);
+
+    bool sound = !leaves_path || take_detour(railway, train, search, plan.end);
+    if (sound)
+        add_bookings(proposal, railway, train, meets || leaves_path || search->request.asked);
+    if (sound && (!leaves_path || replan_beyond_bookings(drafts, railway, train))) return true;
+    proposal_withdraw(proposal, railway, proposal->plans.count - 1);
+    return false;
+}
+
+static void restore_path(const Proposal *proposal, const ProposedPlan *plan, Route *route) {
+    route->path.count = route->cues.count = 0;
+    for (uint32_t i = 0; i < plan->span_count; i++)
+        ARRAY_PUSH(&route->path, proposal->spans.items[plan->first_span + i]);
+    for (uint32_t i = 0; i < plan->cue_count; i++)
+        ARRAY_PUSH(&route->cues, proposal->cues.items[plan->first_cue + i]);
+}
+
+void proposal_withdraw(Proposal *proposal, Railway *railway, uint32_t count) {
+    for (; proposal->plans.count > count; proposal->plans.count--) {
+        const ProposedPlan *plan = &ARRAY_LAST(&proposal->plans);
+        Train *train = railway_train(railway, plan->train);
+        if (plan->span_count > 0) {
+            restore_path(proposal, plan, &train->route);
+            railway_path_changed(railway, train);
+        }
+        bookings_withdraw(railway, train, plan->before);
+        proposal->spans.count = plan->first_span;
+        proposal->cues.count = plan->first_cue;
+        proposal->delays.count = plan->first_delay;
+    }
+}
+
+static void put_back(Proposal *proposal, Railway *railway, const Delay *delay) {
+    Train *train = railway_train(railway, delay->train);
+    uint32_t index = train_booking_to(train, delay->their_s);
+    if (index == train->traffic.bookings.count) return;
+    ARRAY_RESERVE(&proposal->times, train->traffic.bookings.count);
+    forecast_bookings(railway, train, proposal->times.items);
+    bookings_put_back(train, index, proposal->times.items[index].start + delay->seconds,
+                      delay->seconds);
+}
+
+void proposal_confirm(Proposal *proposal, Railway *railway) {
+    ARRAY_EACH (const Delay, delay, &proposal->delays) put_back(proposal, railway, delay);
+    ARRAY_EACH (const ProposedPlan, plan, &proposal->plans) {
+        Train *train = railway_train(railway, plan->train);
+        if (plan->gives_way) railway_report(railway, EVENT_REROUTED, train, NULL);
+        train_end_refusal(train);
+        train_review(railway, train);
+        waiters_wake(railway, train->id);
+    }
+    proposal->plans.count = proposal->delays.count = 0;
+    proposal->spans.count = proposal->cues.count = 0;
+}
+
+void proposal_free(Proposal *proposal) {
+    ARRAY_FREE(&proposal->plans);
+    ARRAY_FREE(&proposal->delays);
+    ARRAY_FREE(&proposal->spans);
+    ARRAY_FREE(&proposal->cues);
+    ARRAY_FREE(&proposal->bookings);
+    ARRAY_FREE(&proposal->last_turns);
+    ARRAY_FREE(&proposal->times);
+}

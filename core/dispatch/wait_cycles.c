@@ -1,0 +1,115 @@
+#include "core/dispatch/wait_cycles.h"
+
+#include "core/traffic/waiting.h"
+
+enum { MOST_MEMBERS = 8192, MOST_CHAIN = 256, FAILURES_TO_REPORT = 2 };
+
+static void add_member(WaitGraph *graph, TrainId id) {
+    uint32_t *index = table_slot(&graph->index_of, id);
+    if (*index != NO_ID) return;
+    *index = graph->trains.count;
+    ARRAY_PUSH(&graph->trains, id);
+}
+
+/* A queue is looked into by the train at its head. One that has no head is a full ring, and is
+ * looked into by its lowest id. */
+static bool speaks_for_queue(WaitGraph *graph, const Railway *railway, const Train *train) {
+    const Train *member = train;
+    for (int i = 0; i < MOST_MEMBERS && member->id >= train->id; i++, graph->work++) {
+        const Refusal *refusal = &member->traffic.refusal;
+        if (!refusal->queued || refusal->blockers.count == 0) break;
+        member = railway_train(railway, refusal->blockers.items[0]);
+        if (member == train) return true;
+    }
+    return false;
+}
+
+WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train) {
+    if (train->traffic.refusal.queued && !speaks_for_queue(graph, railway, train)) return WAIT_OPEN;
+    graph->trains.count = 0;
+    table_clear(&graph->index_of);
+    add_member(graph, train->id);
+    bool cycle = false, open = false;
+    for (uint32_t i = 0; i < graph->trains.count && i < MOST_MEMBERS; i++, graph->work++) {
+        const Train *member = railway_train(railway, graph->trains.items[i]);
+        const Refusal *refusal = &member->traffic.refusal;
+        /* One that has been told to ask again may find that it can go. */
+        open |= member->active && (refusal->blockers.count == 0 || refusal->retry_tick == 0);
+        ARRAY_EACH (const TrainId, id, &refusal->blockers) {
+            cycle |= *id == train->id;
+            add_member(graph, *id);
+        }
+    }
+    if (!cycle) return WAIT_OPEN;
+    return open || graph->trains.count > MOST_MEMBERS ? WAIT_CYCLE : WAIT_LOCKED;
+}
+
+static bool waits_for_any(const WaitGraph *graph, const Train *train, uint32_t count) {
+    ARRAY_EACH (const TrainId, id, &train->traffic.refusal.blockers) {
+        if (table_find(&graph->index_of, *id) < count) return true;
+    }
+    return false;
+}
+
+/* Keeps the members that wait, in the end, for the first. */
+static void keep_cycle(WaitGraph *graph, const Railway *railway) {
+    TrainId *members = graph->trains.items;
+    uint32_t kept = 1;
+    for (uint32_t before = 0; before != kept; graph->work += graph->trains.count) {
+        before = kept;
+        for (uint32_t i = graph->trains.count; i-- > kept;) {
+            while (i >= kept && waits_for_any(graph, railway_train(railway, members[i]), kept)) {
+                TrainId joining = members[i];
+                members[i] = members[kept];
+                *table_slot(&graph->index_of, members[i]) = i;
+                members[kept] = joining;
+                *table_slot(&graph->index_of, joining) = kept++;
+            }
+        }
+    }
+    graph->trains.count = kept;
+}
+
+static bool has_given_up(const Train *train) {
+    const Refusal *refusal = &train->traffic.refusal;
+    return train->motion.speed == 0 && train->traffic.bookings.count == 0 &&
+           train->orders.call == CALL_NONE &&
+           (refusal->queued || refusal->failures >= FAILURES_TO_REPORT);
+}
+
+void wait_graph_report(WaitGraph *graph, Railway *railway) {
+    /* Waiting for a parked train is no deadlock, and they may need only that one to go. */
+    ARRAY_EACH (const TrainId, id, &graph->trains) {
+        if (!railway_train(railway, *id)->active) return;
+    }
+    keep_cycle(graph, railway);
+    ARRAY_EACH (const TrainId, id, &graph->trains) {
+        const Train *member = railway_train(railway, *id);
+        if (!has_given_up(member) || member->traffic.refusal.reported) return;
+    }
+    id_list_sort_unique(&graph->trains);
+    const Train *first = railway_train(railway, graph->trains.items[0]);
+    Point head = network_pose(&railway->network, train_head(first)).point;
+    Event event = {.type = EVENT_DEADLOCK, .tick = railway->tick, .x = head.x, .y = head.y};
+    ARRAY_EACH (const TrainId, id, &graph->trains) {
+        train_note_deadlock(railway_train(railway, *id));
+        ARRAY_PUSH(&event.trains, text_share(railway_train(railway, *id)->thing.id));
+    }
+    events_add(&railway->events, event);
+}
+
+void wait_graph_free(WaitGraph *graph) {
+    ARRAY_FREE(&graph->trains);
+    table_free(&graph->index_of);
+}
+
+bool booking_is_hopeless(const Railway *railway, const Train *train) {
+    const Train *other = train;
+    for (int i = 0;
+         i < MOST_CHAIN && other->traffic.blocked_tick != 0 && other->traffic.waiting_for.count > 0;
+         i++) {
+        other = railway_train(railway, other->traffic.waiting_for.items[0]);
+        if (other == train || (i == 0 && other->traffic.bookings.count == 0)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,27 @@
+/* Finds trains that wait for each other, and reports those that nothing can be done for. */
+#pragma once
+
+#include "core/base/table.h"
+#include "core/railway.h"
+
+/* Working memory, and a count of the work done with it. */
+typedef struct {
+    IdList trains;
+    Table index_of;
+    uint64_t work;
+} WaitGraph;
+
+typedef enum {
+    WAIT_OPEN,   /* the train is on no cycle */
+    WAIT_CYCLE,  /* it is on one, but some train that they wait for may yet move */
+    WAIT_LOCKED, /* it is on one, and none will move unless made to */
+} WaitKind;
+
+/* For a refused train. It gathers all those that the train waits for, in the end. */
+WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train);
+/* Reports the locked cycle just found, once all on it stand and have failed to force a way. */
+void wait_graph_report(WaitGraph *graph, Railway *railway);
+void wait_graph_free(WaitGraph *graph);
+
+/* Whether a train that stands with a booking can never use it. */
+bool booking_is_hopeless(const Railway *railway, const Train *train);

@@ -1,0 +1,122 @@
+#include "core/traffic/waiting.h"
+
+/* A wait that ends sooner than this is not looked into. */
+#define FIRST_LOOK_SECONDS 1.0
+
+static bool id_list_has(const IdList *list, uint32_t id) {
+    return id_list_find(list, id) < list->count;
+}
+
+/* The index may still name a train that has stopped waiting, so an entry alone decides nothing. */
+static void enrol(Railway *railway, const Train *train, const IdList *others) {
+    ARRAY_EACH (const TrainId, other, others) {
+        ARRAY_RESERVE(&railway->waiters, (size_t)*other + 1);
+        id_list_add(&railway->waiters.items[*other], train->id);
+    }
+}
+
+static bool replace_ids(IdList *list, const TrainId *ids, uint32_t count) {
+    if (list->count == count && (count == 0 || memcmp(list->items, ids, count * sizeof *ids) == 0))
+        return false;
+    list->count = 0;
+    for (uint32_t i = 0; i < count; i++) ARRAY_PUSH(list, ids[i]);
+    return true;
+}
+
+double train_refused_for(const Railway *railway, const Train *train) {
+    if (!train_is_refused(train)) return 0;
+    return (double)(railway->tick - train->traffic.refusal.since_tick) * railway->tick_seconds;
+}
+
+void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint32_t count,
+                  bool queued, double retry_after) {
+    Refusal *refusal = &train->traffic.refusal;
+    if (!train_is_refused(train)) {
+        refusal->since_tick = railway->tick;
+        refusal->force_tick = railway->tick + railway_ticks(railway, FIRST_LOOK_SECONDS);
+    }
+    replace_ids(&refusal->blockers, blockers, count);
+    id_list_sort_unique(&refusal->blockers);
+    enrol(railway, train, &refusal->blockers);
+    refusal->retry_tick = railway->tick + railway_ticks(railway, retry_after);
+    refusal->queued = queued;
+}
+
+void train_end_refusal(Train *train) {
+    IdList blockers = train->traffic.refusal.blockers;
+    blockers.count = 0;
+    train->traffic.refusal = (Refusal){.blockers = blockers};
+}
+
+void train_ask_again(Train *train) {
+    train->traffic.refusal.retry_tick = train->traffic.refusal.force_tick = 0;
+}
+
+void train_set_over_budget(Train *train, bool over_budget) {
+    train->traffic.refusal.over_budget = over_budget;
+}
+
+void train_delay_forcing(const Railway *railway, Train *train, double seconds, bool failed) {
+    Refusal *refusal = &train->traffic.refusal;
+    refusal->force_tick = railway->tick + railway_ticks(railway, seconds);
+    refusal->failures += failed && refusal->failures < MAX_FAILURES;
+}
+
+void train_note_deadlock(Train *train) {
+    train->traffic.refusal.reported = true;
+}
+
+void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint32_t count) {
+    if (!replace_ids(&train->traffic.waiting_for, others, count)) return;
+    enrol(railway, train, &train->traffic.waiting_for);
+    if (train->status == STATUS_WAITING) train->changed.status = railway_stamp(railway, train);
+}
+
+void train_stop_waiting(Train *train) {
+    train->traffic.blocked_tick = 0;
+    train->traffic.waiting_for.count = 0;
+}
+
+void waiters_wake(Railway *railway, TrainId id) {
+    if (id >= railway->waiters.capacity) return;
+    IdList *waiters = &railway->waiters.items[id];
+    uint32_t kept = 0;
+    ARRAY_EACH (const TrainId, waiter, waiters) {
+        Traffic *traffic = &railway_train(railway, *waiter)->traffic;
+        bool blocked = id_list_has(&traffic->refusal.blockers, id);
+        if (blocked) traffic->refusal.retry_tick = 0;
+        if (blocked || id_list_has(&traffic->waiting_for, id)) waiters->items[kept++] = *waiter;
+    }
+    waiters->count = kept;
+}
+
+static bool remove_id(IdList *list, uint32_t id) {
+    uint32_t index = id_list_find(list, id);
+    if (index == list->count) return false;
+    ARRAY_REMOVE(list, index);
+    return true;
+}
+
+void waiters_release(Railway *railway, TrainId id, IdList *waiters) {
+    waiters->count = 0;
+    if (id >= railway->waiters.capacity) return;
+    ARRAY_EACH (const TrainId, waiter, &railway->waiters.items[id]) {
+        Train *train = railway_train(railway, *waiter);
+        if (remove_id(&train->traffic.refusal.blockers, id)) train_ask_again(train);
+        if (!remove_id(&train->traffic.waiting_for, id)) continue;
+        train->changed.status = railway_stamp(railway, train);
+        ARRAY_PUSH(waiters, *waiter);
+    }
+    railway->waiters.items[id].count = 0;
+    id_list_sort_unique(waiters);
+}
+
+void waiters_enrol(Railway *railway, const Train *train) {
+    enrol(railway, train, &train->traffic.refusal.blockers);
+    enrol(railway, train, &train->traffic.waiting_for);
+}
+
+void waiters_free(Railway *railway) {
+    for (uint32_t i = 0; i < railway->waiters.capacity; i++) ARRAY_FREE(&railway->waiters.items[i]);
+    ARRAY_FREE(&railway->waiters);
+}
