@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <sys/random.h>
 
+#include "protocol/image_transfer.h"
+
 bool handover_require_here(const Handover *handover, RailError *error) {
     static const char *const phrases[] = {[HANDOVER_ARRIVING] = "is being moved here from",
                                           [HANDOVER_LEAVING] = "is being moved to",
@@ -127,8 +129,5 @@ bool handover_admits_copy(const Handover *handover, const World *world, const ch
                (handover->state == HANDOVER_ARRIVING || out_of_turn(error));
     }
     if (replace && handover->state == HANDOVER_GONE) return true;
-    return handover_require_here(handover, error) &&
-           (replace || is_empty(world) ||
-            rail_fail(error, RAIL_ALREADY_EXISTS, "replace",
-                      "the world is not empty, and replace was not asked for"));
+    return handover_require_here(handover, error) && image_may_replace(world, replace, error);
 }

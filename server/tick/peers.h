@@ -43,7 +43,7 @@ struct Peer {
     uint64_t ticks_left;
     uint64_t removing; /* the serial of a world */
     Nanos census_ends;
-    Transfer transfer;
+    ImageTransfer transfer;
 };
 
 /* Under the host's lock */

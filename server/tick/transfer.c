@@ -1,14 +1,10 @@
 #include "server/tick/transfer.h"
 
-#include "protocol/image.h"
-#include "protocol/json/base64.h"
 #include "protocol/json/write.h"
 #include "server/log.h"
 #include "server/tick/freeze.h"
 #include "server/tick/methods.h"
 #include "server/tick/recovery.h"
-
-enum { PIECE_BYTES = 3 << 18 };
 
 static Handover *handover_of(HostedWorld *hosted) {
     return &hosted->logbook.header.handover;
@@ -40,59 +36,17 @@ bool transfer_admits(Worker *worker, Peer *peer, bool changes, RailError *error)
     return handover_require_here(handover, error);
 }
 
-/* Export */
-
-static void take_copy(HostedWorld *hosted, Transfer *transfer) {
-    bool paused = hosted_is_paused_unfrozen(hosted);
-    transfer->image.length = 0;
-    transfer->outgoing = true;
-    transfer->tick = world_tick(hosted->world);
-    format_world_hash(hosted->world, transfer->hash);
-    image_save(hosted->world, (StoredClock){paused, hosted->clock.speed}, &transfer->image);
-}
+/* Export and restore */
 
 bool run_export_world(const HostCall *call) {
-    Transfer *transfer = &call->peer->transfer;
-    size_t offset = (size_t)arg_number(call->params, "offset");
-    if (call->peer->hosted->damage) return fail_set_aside(call->peer->hosted, call->error);
-    if (offset == 0) take_copy(call->peer->hosted, transfer);
-    if (!transfer->outgoing || offset >= transfer->image.length) {
-        return rail_fail(call->error, RAIL_INVALID_PARAMS, "offset",
-                         "this connection has no export that reaches that offset; start at 0");
-    }
-    size_t left = transfer->image.length - offset;
+    HostedWorld *hosted = call->peer->hosted;
+    if (hosted->damage) return fail_set_aside(hosted, call->error);
+    StoredClock clock = {hosted_is_paused_unfrozen(hosted), hosted->clock.speed};
     json_raw(call->result, "{");
-    json_put_integer(call->result, "size", transfer->image.length);
-    json_put_integer(call->result, "tick", transfer->tick);
-    json_put_string(call->result, "hash", transfer->hash);
-    json_key(call->result, "data");
-    base64_append_quoted(call->result, transfer->image.bytes + offset,
-                         left < PIECE_BYTES ? left : PIECE_BYTES);
+    bool given = image_give_piece(&call->peer->transfer, hosted->world, clock, call->params,
+                                  call->result, call->error);
     json_raw(call->result, "}");
-    if (left <= PIECE_BYTES) buffer_free(&transfer->image);
-    return true;
-}
-
-/* Restore */
-
-static bool take_piece(const HostCall *call, size_t size) {
-    Transfer *transfer = &call->peer->transfer;
-    Buffer *image = &transfer->image;
-    size_t offset = (size_t)arg_number(call->params, "offset");
-    if (offset == 0 || transfer->outgoing) image->length = 0;
-    transfer->outgoing = false;
-    if (offset != image->length) {
-        return rail_fail(call->error, RAIL_INVALID_PARAMS, "offset",
-                         "offset must be %zu, the bytes that this connection has sent",
-                         image->length);
-    }
-    if (!base64_append_decoded(image, arg_string(call->params, "data"))) {
-        return rail_fail(call->error, RAIL_INVALID_PARAMS, "data", "data must be base64");
-    }
-    if (image->length > size) {
-        return rail_fail(call->error, RAIL_INVALID_PARAMS, "size", "the data is longer than size");
-    }
-    return image_check_start(image->bytes, image->length, call->error);
+    return given;
 }
 
 static bool install_copy(const HostCall *call) {
@@ -118,17 +72,16 @@ static bool install_copy(const HostCall *call) {
 bool run_restore_world(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
     Buffer *image = &call->peer->transfer.image;
-    size_t size = (size_t)arg_number(call->params, "size");
+    bool whole = false;
     if (hosted->damage && !arg_bool(call->params, "replace"))
         return fail_set_aside(hosted, call->error);
     bool taken =
         host_can_write(call->worker->host, call->error) &&
         handover_admits_copy(handover_of(hosted), hosted->world, arg_string(call->params, "ticket"),
                              arg_bool(call->params, "replace"), call->error) &&
-        take_piece(call, size);
-    bool whole = taken && image->length == size;
+        image_take_piece(&call->peer->transfer, call->params, &whole, call->error);
     json_raw(call->result, "{");
-    if (whole) taken = install_copy(call);
+    if (taken && whole) taken = install_copy(call);
     json_raw(call->result, "}");
     if (whole || !taken) buffer_free(image);
     return taken;

@@ -2,21 +2,13 @@
  * protocol/methods/storage.c. */
 #pragma once
 
+#include "protocol/image_transfer.h"
 #include "protocol/message.h"
 #include "server/link.h"
 #include "server/store/handover.h"
 
 typedef struct HostCall HostCall;
 typedef struct Worker Worker;
-
-/* An image on its way to or from one client. A zeroed one is idle. */
-typedef struct {
-    Buffer image;
-    bool outgoing;
-    /* Of an outgoing image. */
-    uint64_t tick;
-    char hash[HASH_TEXT_BYTES];
-} Transfer;
 
 bool run_export_world(const HostCall *call);
 bool run_restore_world(const HostCall *call);
