@@ -21,6 +21,11 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 
 # A fused multiply-add rounds differently, which would break exact replay.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+if(MINGW)
+    # Windows' own printf knows no %zu. MinGW's does, but formats are still checked as if it did not.
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+    add_compile_options(-Wno-format)
+endif()
 if(SWITCHBACK_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -18,11 +18,14 @@ list(APPEND needed -lm)
 set_target_properties(${parts} PROPERTIES C_VISIBILITY_PRESET hidden)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
-if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
     add_executable(switchback_wasm ${objects})
     set_target_properties(switchback_wasm PROPERTIES OUTPUT_NAME switchback SUFFIX .wasm)
     target_link_options(switchback_wasm PRIVATE -mexec-model=reactor
                         LINKER:--export-dynamic,--export=malloc,--export=free,--strip-all)
+    add_library(switchback_static STATIC ${objects})
+    target_include_directories(switchback_static INTERFACE .)
+    add_library(switchback::switchback ALIAS switchback_static)
     return()
 endif()
 

@@ -37,15 +37,6 @@ static void post_delta(void *outbox, const char *bytes, size_t length) {
     outbox_post(outbox, bytes, length);
 }
 
-static void end_subscription(SbWorld *session) {
-    static const char notice[] =
-        "{\"jsonrpc\":\"2.0\",\"method\":\"closing\",\"params\":{\"reason\":\"too_slow\","
-        "\"message\":\"events were lost because messages were not read; subscribe again\"}}";
-    outbox_post(&session->outbox, notice, sizeof notice - 1);
-    subscriber_free(session->subscriber);
-    session->subscriber = NULL;
-}
-
 void session_publish(SbWorld *session, PublishMode mode) {
     if (session->subscriber == NULL) return;
     uint64_t seq = world_events(session->world)->last_seq;
@@ -54,9 +45,9 @@ void session_publish(SbWorld *session, PublishMode mode) {
     if (mode == PUBLISH_DUE && unread > (events_can_wait ? BEHIND_BYTES : MOST_UNREAD_BYTES))
         return;
     session->published_seq = seq;
-    if (!subscriber_publish(session->subscriber, mode, (DeltaSink){post_delta, &session->outbox})) {
-        end_subscription(session);
-    }
+    if (subscriber_is_lost(session->subscriber))
+        subscriber_move(session->subscriber, session->service);
+    subscriber_publish(session->subscriber, mode, (DeltaSink){post_delta, &session->outbox});
 }
 
 void session_run(SbWorld *session, uint64_t ticks) {

@@ -35,11 +35,15 @@ has_clang_runtime() {
 
 # Each missing_GROUP prints the Debian packages that this machine lacks for one purpose.
 
+missing_cmake() {
+    has make || echo make
+    has cmake || echo cmake
+}
+
 missing_build() {
     has "${CC:-cc}" || echo gcc
     has_header stdio.h || echo libc6-dev
-    has make || echo make
-    has cmake || echo cmake
+    missing_cmake
     has pkg-config || echo pkg-config
     has_library libuv || echo libuv1-dev
     has_library libcjson || echo libcjson-dev
@@ -78,6 +82,18 @@ missing_test() {
     has chromium || has chromium-browser || has google-chrome || echo chromium
     # The test of the Godot example is skipped without it, so it is asked for only where it is easy.
     has godot3-server || ! grep -qs '^ID=debian' /etc/os-release || ! can_install || echo godot3-server
+}
+
+missing_wasm() {
+    has clang || echo clang
+    has wasm-ld || echo lld
+    [[ -d /usr/include/wasm32-wasi ]] || echo wasi-libc
+    compgen -G '/usr/lib/llvm-*/lib/clang/*/lib/wasi/libclang_rt.builtins-wasm32.a' >/dev/null ||
+        echo libclang-rt-dev-wasm32
+}
+
+missing_csharp() {
+    has mcs || echo mono-mcs
 }
 
 missing_lint() {
@@ -142,6 +158,28 @@ need_nginx() {
     rm -r "$TOOLS"/nginx*
 }
 
+# A build for another platform cannot link this machine's cJSON. Sets $CJSON_SOURCE, unless it is set.
+need_cjson_source() {
+    : "${CJSON_SOURCE:=$TOOLS/cjson}"
+    [[ -f $CJSON_SOURCE/cJSON.c ]] && return
+    has apt-get || die "set CJSON_SOURCE to a folder that has cJSON.c and cJSON.h"
+    announce "Fetching cJSON's source"
+    # The system's own package sources, as sources of source, with lists kept apart from its own.
+    local apt=$TOOLS/apt
+    mkdir -p "$apt"/{lists/partial,parts} "$CJSON_SOURCE"
+    { cat /etc/apt/sources.list /etc/apt/sources.list.d/*.list 2>/dev/null || true; } |
+        sed -n 's/^deb /deb-src /p' >"$apt/sources.list"
+    cp /etc/apt/sources.list.d/*.sources "$apt/parts" 2>/dev/null &&
+        sed -i 's/^Types:.*/Types: deb-src/' "$apt"/parts/*
+    local apart=(-qq -o "Dir::Etc::SourceList=$apt/sources.list" -o "Dir::Etc::SourceParts=$apt/parts"
+        -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt")
+    apt-get "${apart[@]}" update >&2 || true
+    (cd "$apt" && apt-get "${apart[@]}" source --download-only cjson >&2) ||
+        die "could not fetch cJSON: set CJSON_SOURCE to a folder that has cJSON.c and cJSON.h"
+    tar -x -f "$apt"/cjson_*.orig.tar.?z -C "$CJSON_SOURCE" --strip-components=1
+    rm -r "$apt"
+}
+
 need_node_modules() {
     node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
         die "the tests need Node.js 18 or later, and this is $(node --version)"
@@ -159,6 +197,13 @@ configure() {
 compile() {
     local targets=("${@:2}")
     cmake --build "$1" --parallel "$JOBS" --target "${targets[@]:-all}" >&2
+}
+
+# configure_for PLATFORM: the library alone, and the programs that print hashes, in build-PLATFORM.
+configure_for() {
+    need_cjson_source
+    configure "build-$1" -DCMAKE_TOOLCHAIN_FILE="$PWD/library/toolchains/$1.cmake" -DSWITCHBACK_TESTS=ON \
+        -DSWITCHBACK_PROGRAMS=OFF -DSWITCHBACK_CJSON_SOURCE="$CJSON_SOURCE" "${@:2}"
 }
 
 # The build that has every test in it, which the linter reads too.

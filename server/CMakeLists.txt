@@ -10,7 +10,7 @@ find_library(MBEDX509_LIBRARY mbedx509 REQUIRED)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/clients/viewer/* ${PROJECT_SOURCE_DIR}/clients/js/src/*)
 list(FILTER embedded INCLUDE REGEX "\\.(html|css|js|svg|png|ico|woff2)$")
-list(FILTER embedded EXCLUDE REGEX "/node_modules/|/tests?/|\\.config\\.js$")
+list(FILTER embedded EXCLUDE REGEX "/node_modules/|/src/local|/tests?/|\\.config\\.js$")
 list(APPEND embedded examples/demo.jsonl)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_files)
 list(JOIN embedded "," embedded)

@@ -94,8 +94,8 @@ export async function run(program, args, options) {
 }
 
 /** Runs a program until the test ends. */
-export function runBeside(t, program, args) {
-  const running = launch(program, args);
+export function runBeside(t, program, args, options) {
+  const running = launch(program, args, options);
   defer(t, () => running.child.kill() && running.exited);
   return running;
 }

@@ -5,6 +5,7 @@ import { SwitchbackError } from "./error.js";
 import { poseOf } from "./poses.js";
 import { Replica } from "./replica.js";
 import { renewalDelay } from "./token.js";
+import { loadWorld, saveWorld } from "./transfer.js";
 
 /** @import { Bogie, Delta, Event, Methods } from "../types/protocol.js" */
 /** @import { Socket } from "./connection.js" */
@@ -18,6 +19,7 @@ import { renewalDelay } from "./token.js";
  *   connection, and again before its token expires.
  * @property {number} [delay] How far poses run behind the server, to hide jitter. By default 100.
  * @property {number} [timeout] The silence after which the server counts as gone. By default 20,000.
+ * @property {boolean} [reconnect] Try again when the connection is lost. By default true.
  * @property {number} [minBackoff] The first wait before reconnecting. By default 250.
  * @property {number} [maxBackoff] The longest. By default 10,000.
  * @property {boolean} [followMoves] Go with a world that moves to another server. By default true.
@@ -148,6 +150,23 @@ export class Client extends Emitter {
     return instant?.bogies.at(instant.reversed ? -1 : 0);
   }
 
+  /**
+   * The whole world, in the bytes that `sbctl export` writes. It takes an admin.
+   * @returns {Promise<Uint8Array>}
+   */
+  save() {
+    return saveWorld(this);
+  }
+
+  /**
+   * Replaces the world with a saved one. It takes an admin.
+   * @param {Uint8Array | ArrayBuffer} saved
+   * @returns {Promise<void>}
+   */
+  load(saved) {
+    return loadWorld(this, saved instanceof Uint8Array ? saved : new Uint8Array(saved));
+  }
+
   close() {
     this.#finish();
   }
@@ -193,7 +212,7 @@ export class Client extends Emitter {
     if (this.#status === "closed") return;
     const { minBackoff, maxBackoff, token } = this.#options;
     const lacksToken = error.reason === "unauthorized" && typeof token !== "function";
-    if (this.#worldsEnd || lacksToken || HOPELESS.includes(error.reason)) {
+    if (this.#worldsEnd || lacksToken || this.#options.reconnect === false || HOPELESS.includes(error.reason)) {
       this.#finish(this.#worldsEnd ?? error);
       return;
     }

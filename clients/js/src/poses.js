@@ -77,8 +77,9 @@ export class History {
     while (index > 0 && samples[index].tick > tick) index--;
     const { train, tick: from } = samples[index];
     if ("law" in train) return evaluate(train, tick, tickRate, carLimit);
+    if (!train.bogies) return undefined; // it is off the track
     const next = samples[index + 1];
-    if (!next || "law" in next.train || tick <= from) return train;
+    if (!next || "law" in next.train || !next.train.bogies || tick <= from) return train;
     return blend(train, next.train, (tick - from) / (next.tick - from));
   }
 }

@@ -1,15 +1,18 @@
 // Writes clients/js/types: protocol.d.ts from the built server's `rpc.discover`, and the rest from
-// the JSDoc in clients/js/src. With --check it writes nothing, and fails if any file is stale.
+// the JSDoc in clients/js/src. It writes the C# client's Protocol.cs from the same document.
+// With --check it writes nothing, and fails if any file is stale.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
+import { csharp } from "./csharp.js";
 import { declarations } from "./declarations.js";
 
 const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 const TYPES = path.join(PACKAGE, "types");
+const CSHARP = path.join(PACKAGE, "../csharp/Runtime/Protocol.cs");
 const SERVER = path.resolve(process.env.BUILD_DIR ?? path.join(PACKAGE, "../../build"), "switchback");
 
 /** @returns {Promise<any>} */
@@ -34,7 +37,7 @@ async function discover() {
 
 /** @param {(file: string, text: string) => void} write */
 function emitLibrary(write) {
-  const program = ts.createProgram([path.join(PACKAGE, "src/index.js")], {
+  const program = ts.createProgram(["src/index.js", "src/local.js"].map((entry) => path.join(PACKAGE, entry)), {
     allowJs: true,
     strict: true,
     noCheck: true, // `npm run lint` does that
@@ -64,11 +67,14 @@ function reportStale(file) {
  * @param {string} text
  */
 function settle(file, text) {
-  if (leftOver.delete(file) && fs.readFileSync(file, "utf8") === text) return;
+  leftOver.delete(file);
+  if (fs.existsSync(file) && fs.readFileSync(file, "utf8") === text) return;
   if (checking) reportStale(file);
   else fs.writeFileSync(file, text);
 }
 
-settle(path.join(TYPES, "protocol.d.ts"), declarations(await discover()));
+const document = await discover();
+settle(path.join(TYPES, "protocol.d.ts"), declarations(document));
+settle(CSHARP, csharp(document));
 emitLibrary(settle);
 leftOver.forEach((file) => (checking ? reportStale(file) : fs.rmSync(file)));

@@ -59,6 +59,17 @@ export class Client extends Emitter<Signals> {
      * @returns {Bogie | undefined}
      */
     leadingBogie(id: string, tick?: number): Bogie | undefined;
+    /**
+     * The whole world, in the bytes that `sbctl export` writes. It takes an admin.
+     * @returns {Promise<Uint8Array>}
+     */
+    save(): Promise<Uint8Array>;
+    /**
+     * Replaces the world with a saved one. It takes an admin.
+     * @param {Uint8Array | ArrayBuffer} saved
+     * @returns {Promise<void>}
+     */
+    load(saved: Uint8Array | ArrayBuffer): Promise<void>;
     close(): void;
     #private;
 }
@@ -83,6 +94,10 @@ export type Options = {
      * The silence after which the server counts as gone. By default 20,000.
      */
     timeout?: number | undefined;
+    /**
+     * Try again when the connection is lost. By default true.
+     */
+    reconnect?: boolean | undefined;
     /**
      * The first wait before reconnecting. By default 250.
      */
