@@ -59,6 +59,7 @@ static void code_positions(World *world, Codec *codec) {
     ARRAY_EACH (Train, train, &railway->trains) {
         const Train *next = train_ahead(railway, train);
         train_prefetch(next);
+        ARRAY_PREFETCH(&next->route.path);
         ARRAY_PREFETCH(&next->route.cues);
         if (train->thing.id && !codec->fault) train_position_code(train, codec);
     }

@@ -14,7 +14,8 @@ Span span_clip(const Span *span, double from_s, double to_s) {
 }
 
 uint32_t way_index(Way way, double s) {
-    uint32_t low = 0, high = way.count - 1;
+    /* A train is at the start of its path, and the rest of that need not come from memory. */
+    uint32_t low = 0, high = way.count > 3 && way.items[3].start_s >= s ? 2 : way.count - 1;
     while (low < high) {
         uint32_t middle = (low + high + 1) / 2;
         if (way.items[middle].start_s < s) {

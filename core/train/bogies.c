@@ -206,13 +206,20 @@ void train_bogie_points(const Train *train, const Network *network, Point *point
         .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
     walker_enter(&walker, way_index(walker.way, walker.head_s - SAME_PLACE), 0);
     uint32_t last = 2 * train->stock.consist.cars.count - 1;
-    for (uint32_t i = 0; i <= last; i++) {
-        Bogie bogie = train->motion.bogies[i];
-        if (bogie.behind_head > walker.piece_until)
-            walker_enter(&walker, span_behind(&walker, walker.span, bogie.behind_head),
-                         bogie.behind_head);
-        double at = walker_at(&walker, walker.span, bogie.behind_head - bogie.overrun);
-        points[train->motion.reversed ? last - i : i] =
-            piece_point(walker.piece, at - walker.piece->start_at);
+    const Bogie *bogie = train->motion.bogies, *end = bogie + last + 1;
+    ptrdiff_t step = train->motion.reversed ? -1 : 1, index = train->motion.reversed ? last : 0;
+    while (bogie < end) {
+        if (bogie->behind_head > walker.piece_until)
+            walker_enter(&walker, span_behind(&walker, walker.span, bogie->behind_head),
+                         bogie->behind_head);
+        /* Copies, which writing a point cannot alter, so that they stay in registers. */
+        Piece piece = *walker.piece;
+        double head_at = walker_at(&walker, walker.span, 0) - piece.start_at;
+        double direction = walker.way.items[walker.span].direction, until = walker.piece_until;
+        do {
+            points[index] =
+                piece_point(&piece, head_at - direction * (bogie->behind_head - bogie->overrun));
+            index += step;
+        } while (++bogie < end && bogie->behind_head <= until);
     }
 }

@@ -165,7 +165,7 @@ static inline double train_tail_s(const Train *train) {
  * and waiting for them would cost more than the arithmetic. */
 PREFETCHER train_prefetch(const Train *train) {
     __builtin_prefetch(train->thing.id);
-    ARRAY_PREFETCH(&train->route.path);
+    memory_prefetch(train->route.path.items, 4 * sizeof(Span));
     memory_prefetch(train->motion.bogies, 2 * sizeof(Bogie) * train->stock.consist.cars.count);
 }
 

@@ -235,6 +235,15 @@ static void update_train(const Table *table, TrainId id) {
     end_thing(table, out);
 }
 
+enum { TRAINS_FETCHED_AHEAD = 3 };
+
+/* Waiting for a train's bogies to come from memory would take longer than writing them. */
+static TrainId prefetch_next(const Table *table, TrainId id) {
+    if (id == NO_ID) return NO_ID;
+    world_train_prefetch(table->world, id);
+    return table->publisher->trains.items[id].links[BY_MOVEMENT].older;
+}
+
 /* Walks back through the trains that changed, rather than over them all. */
 static void update_recent_trains(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
@@ -246,11 +255,13 @@ static void update_recent_trains(const Table *table) {
         update_train(table, id);
         id = links[BY_STATUS].older;
     }
-    for (TrainId id = table->due ? publisher->newest[moving] : NO_ID; id != NO_ID;) {
+    TrainId first = table->due ? publisher->newest[moving] : NO_ID;
+    TrainId ahead = moving == BY_MOVEMENT ? first : NO_ID;
+    for (int i = 0; i < TRAINS_FETCHED_AHEAD; i++) ahead = prefetch_next(table, ahead);
+    for (TrainId id = first; id != NO_ID;) {
         const RecencyLink *links = publisher->trains.items[id].links;
         if (links[moving].edition <= subscriber->movement_edition) break;
-        if (moving == BY_MOVEMENT && links[moving].older != NO_ID)
-            world_train_prefetch(table->world, links[moving].older);
+        ahead = prefetch_next(table, ahead);
         if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
         id = links[moving].older;
     }

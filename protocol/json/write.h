@@ -8,27 +8,41 @@
 #include <stdint.h>
 
 #include "core/base/buffer.h"
+#include "core/track/piece.h"
 #include "protocol/json/scan.h"
 
 enum { JSON_NUMBER_BYTES = 32, JSON_MAX_DECIMALS = 9 };
 
-static inline void json_raw(Buffer *out, const char *text) {
-    buffer_append_text(out, text);
+/* Only inlined do these know the lengths of their texts, which makes each a few stores. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE void json_raw(Buffer *out, const char *text) {
+    size_t length = strlen(text);
+    memcpy(buffer_room(out, length), text, length);
+    out->length += length;
+}
+
+ALWAYS_INLINE bool json_needs_comma(const Buffer *out) {
+    if (out->length == 0) return false;
+    char last = out->bytes[out->length - 1];
+    return last != '{' && last != '[';
 }
 
 /* Starts an element of an array, or a member whose key the caller writes. */
-static inline void json_item(Buffer *out) {
-    if (out->length == 0) return;
-    char last = out->bytes[out->length - 1];
-    if (last != '{' && last != '[') buffer_append(out, ",", 1);
+ALWAYS_INLINE void json_item(Buffer *out) {
+    if (json_needs_comma(out)) json_raw(out, ",");
 }
 
 /* Starts a member. The key is the program's own, and is not escaped. */
-static inline void json_key(Buffer *out, const char *key) {
-    json_item(out);
-    buffer_append(out, "\"", 1);
-    buffer_append_text(out, key);
-    buffer_append(out, "\":", 2);
+ALWAYS_INLINE void json_key(Buffer *out, const char *key) {
+    size_t length = strlen(key), comma = json_needs_comma(out);
+    char *room = buffer_room(out, length + 4);
+    out->length += comma + length + 3;
+    room[0] = ',';
+    room[comma] = '"';
+    memcpy(room + comma + 1, key, length);
+    room[comma + length + 1] = '"';
+    room[comma + length + 2] = ':';
 }
 
 /* Starts a member whose key is any text. */
@@ -45,6 +59,8 @@ void json_fixed(Buffer *out, double value, int decimals);
 char *json_format_fixed(char *cursor, double value, int decimals);
 /* The same with three decimals, several times faster. */
 char *json_format_thousandths(char *cursor, double value);
+/* A list of [x, y, z], with three decimals. */
+void json_points(Buffer *out, const Point *points, size_t count);
 /* Enough digits to read back as the same double. Slow. */
 void json_exact(Buffer *out, double value);
 /* Copies text that passed the scan, on one line, with every number's digits as they were.
@@ -53,33 +69,33 @@ void json_compact(Buffer *out, JsonSlice text);
 
 /* Whole members. */
 
-static inline void json_put_fixed(Buffer *out, const char *key, double value, int decimals) {
+ALWAYS_INLINE void json_put_fixed(Buffer *out, const char *key, double value, int decimals) {
     json_key(out, key);
     json_fixed(out, value, decimals);
 }
 
 /* Three decimals. */
-static inline void json_put_number(Buffer *out, const char *key, double value) {
+ALWAYS_INLINE void json_put_number(Buffer *out, const char *key, double value) {
     json_put_fixed(out, key, value, 3);
 }
 
-static inline void json_put_integer(Buffer *out, const char *key, uint64_t value) {
+ALWAYS_INLINE void json_put_integer(Buffer *out, const char *key, uint64_t value) {
     json_key(out, key);
     json_integer(out, value);
 }
 
-static inline void json_put_bool(Buffer *out, const char *key, bool value) {
+ALWAYS_INLINE void json_put_bool(Buffer *out, const char *key, bool value) {
     json_key(out, key);
     json_bool(out, value);
 }
 
-static inline void json_put_string(Buffer *out, const char *key, const char *text) {
+ALWAYS_INLINE void json_put_string(Buffer *out, const char *key, const char *text) {
     json_key(out, key);
     json_string(out, text);
 }
 
 /* The key and then `text` as it is: a finished value, or an opening bracket. */
-static inline void json_put_raw(Buffer *out, const char *key, const char *text) {
+ALWAYS_INLINE void json_put_raw(Buffer *out, const char *key, const char *text) {
     json_key(out, key);
     json_raw(out, text);
 }

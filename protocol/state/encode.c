@@ -20,9 +20,15 @@ void encode_pose(Buffer *out, Pose pose) {
 }
 
 void encode_place(Buffer *out, const World *world, Place place) {
-    json_put_string(out, "track", thing_name(world, KIND_TRACK, place.track));
+    const Text *track = network_track(world_network(world), place.track)->thing.id;
+    json_key(out, "track"), json_string_bytes(out, track->chars, track->length);
     json_put_number(out, "at", place.at);
-    json_put_raw(out, "direction", place.direction == FORWARD ? "\"forward\"" : "\"backward\"");
+    json_key(out, "direction");
+    if (place.direction == FORWARD) {
+        json_raw(out, "\"forward\"");
+    } else {
+        json_raw(out, "\"backward\"");
+    }
 }
 
 void encode_leg(Buffer *out, const World *world, const Span *leg) {

@@ -88,23 +88,10 @@ void encode_train_status(Buffer *out, const World *world, TrainId id) {
     json_raw(out, "]");
 }
 
-/* Most of what a watched world sends, so it asks for room once. */
 static void encode_bogies(Buffer *out, const World *world, TrainId id) {
     Point points[2 * MAX_CARS];
     size_t count = world_train_bogies(world, id, points);
-    json_put_raw(out, "bogies", "[");
-    char *cursor = buffer_room(out, count * 3 * (JSON_NUMBER_BYTES + 2));
-    for (size_t i = 0; i < count; i++) {
-        *cursor++ = '[';
-        cursor = json_format_thousandths(cursor, points[i].x);
-        *cursor++ = ',';
-        cursor = json_format_thousandths(cursor, points[i].y);
-        *cursor++ = ',';
-        cursor = json_format_thousandths(cursor, points[i].z);
-        *cursor++ = ']';
-        *cursor++ = i + 1 < count ? ',' : ']';
-    }
-    out->length = (size_t)(cursor - out->bytes);
+    json_key(out, "bogies"), json_points(out, points, count);
 }
 
 static void encode_turnouts(Buffer *out, const World *world, const TurnoutsUnder *turnouts) {
@@ -147,7 +134,7 @@ void encode_train_movement(Buffer *out, const World *world, TrainId id) {
     TrainMovement train = world_train_movement(world, id);
     json_put_number(out, "speed", train.speed);
     json_put_number(out, "odometer", train.odometer);
-    json_put_raw(out, "head", "{"), encode_place(out, world, world_train_head(world, id)),
+    json_put_raw(out, "head", "{"), encode_place(out, world, way_place(train.path, train.head_s)),
         json_raw(out, "}");
     encode_bogies(out, world, id);
     encode_turnouts(out, world, train.turnouts);

@@ -25,11 +25,11 @@ static void unsubscribe(Peer *peer) {
     peer->subscriber = NULL;
 }
 
-/* A change of members upsets the rotation of news, so one that is under way starts again. */
+/* A change of members upsets the rotation of news, so one that is under way needs another. */
 static void restart_rotation(HostedWorld *hosted) {
-    if (hosted == NULL) return;
-    if (hosted->owed_news > 0) hosted->owed_news = hosted->room.members.count;
-    if (hosted->owed_tick > hosted->owed_news) hosted->owed_tick = hosted->owed_news;
+    if (hosted == NULL || hosted->owed == 0) return;
+    if (hosted->owed > hosted->room.members.count) hosted->owed = hosted->room.members.count;
+    hosted_touch(hosted);
 }
 
 static void join(Room *room, Peer *peer) {

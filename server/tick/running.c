@@ -9,14 +9,19 @@
 /* How long a tick that is due waits for subscribers to be sent the one before. */
 #define PATIENCE_WITH_PUBLISHING (100 * MILLISECOND)
 
+/* Telling a crowd of each edit apart would cost the crowd times the edits. So after a rotation,
+ * edits are gathered for this many times as long as it took. With few members that is no time at
+ * all. */
+enum { QUIET_PER_NEWS_TIME = 20 };
+#define LONGEST_QUIET (100 * MILLISECOND)
+
 /* Publishing */
 
 /* True if it had to do any work. */
 static bool publish_to_next_member(Worker *worker, HostedWorld *hosted) {
     if (hosted->next_member >= hosted->room.members.count) hosted->next_member = 0;
     Peer *peer = hosted->room.members.items[hosted->next_member++];
-    hosted->owed_news--;
-    if (hosted->owed_tick > 0) hosted->owed_tick--;
+    hosted->owed--;
     if (peer->subscriber == NULL) return false;
 
     Nanos retry_at = peer_may_be_sent_news_at(worker, peer);
@@ -33,12 +38,29 @@ static bool publish_to_next_member(Worker *worker, HostedWorld *hosted) {
     return true;
 }
 
-/* Until `*owed` is 0, which makes it true, or the slice is over. */
-static bool publish(Worker *worker, HostedWorld *hosted, const uint32_t *owed) {
-    while (*owed > 0 && !worker_is_congested(worker)) {
+static void begin_rotation(HostedWorld *hosted, bool for_tick) {
+    hosted->owed = hosted->room.members.count;
+    hosted->owes_tick = for_tick;
+    hosted->edited = false;
+    hosted->rotation_time = 0;
+    hosted->retry_at = NEVER;
+}
+
+/* Until the rotation ends, which makes it true, or the slice is over. */
+static bool publish(Worker *worker, HostedWorld *hosted) {
+    if (hosted->owed == 0) return true;
+    Nanos started = worker->now;
+    while (hosted->owed > 0 && !worker_is_congested(worker)) {
         if (publish_to_next_member(worker, hosted) && worker_slice_is_over(worker)) break;
     }
-    return *owed == 0;
+    hosted->rotation_time += worker->now - started;
+    hosted->quiet_until =
+        worker->now + sooner(QUIET_PER_NEWS_TIME * hosted->rotation_time, LONGEST_QUIET);
+    return hosted->owed == 0;
+}
+
+static bool may_tick(Worker *worker, HostedWorld *hosted) {
+    return !hosted->owes_tick || publish(worker, hosted);
 }
 
 /* Ticking */
@@ -56,13 +78,12 @@ static uint64_t advance(Worker *worker, HostedWorld *hosted, uint64_t most) {
         histogram_add(&worker->metrics.tick_time, took);
     }
     journalling_note_ticks(worker, hosted, took);
-    hosted_touch(hosted);
-    hosted->owed_tick = hosted->owed_news;
+    begin_rotation(hosted, true);
     return ticks;
 }
 
 bool hosted_step(Worker *worker, HostedWorld *hosted, uint64_t *ticks) {
-    while (publish(worker, hosted, &hosted->owed_tick)) {
+    while (may_tick(worker, hosted)) {
         if (*ticks == 0) return true;
         *ticks -= advance(worker, hosted, *ticks);
         if (worker_slice_is_over(worker)) break;
@@ -85,7 +106,7 @@ static void run_clock(Worker *worker, HostedWorld *hosted) {
     for (uint64_t owed; (owed = ticks_owed(worker, hosted)) > 0;) {
         Nanos due = clock_next_tick(&hosted->clock);
         bool overdue = worker->now - due > PATIENCE_WITH_PUBLISHING;
-        if (!overdue && !publish(worker, hosted, &hosted->owed_tick)) return;
+        if (!overdue && !may_tick(worker, hosted)) return;
 
         bool moving = !world_is_still(hosted->world);
         hosted->clock.paid += advance(worker, hosted, owed);
@@ -96,23 +117,28 @@ static void run_clock(Worker *worker, HostedWorld *hosted) {
 }
 
 static Nanos next_wake(const Worker *worker, const HostedWorld *hosted) {
-    if (hosted->owed_news > 0)
-        return worker->now + (worker_is_congested(worker) ? CONGESTION_RETRY : 0);
+    if (hosted->owed > 0) return worker->now + (worker_is_congested(worker) ? CONGESTION_RETRY : 0);
     Nanos due = clock_next_tick(&hosted->clock);
     Nanos rest = world_is_still(hosted->world) ? STILL_WORLD_REST : SHORTEST_REST;
     if (due > worker->now &&
         (world_is_still(hosted->world) || hosted->clock.period < SHORTEST_REST)) {
         due = later(due, worker->now - worker->now % rest + rest);
     }
+    if (hosted->edited) due = sooner(due, hosted->quiet_until);
     return sooner(due, hosted->retry_at);
 }
 
 Nanos hosted_run(Worker *worker, HostedWorld *hosted) {
     worker_begin_slice(worker, 1);
-    if (hosted->retry_at <= worker->now) hosted_touch(hosted);
+    if (hosted->retry_at <= worker->now) {
+        hosted->retry_at = NEVER;
+        hosted_touch(hosted);
+    }
     run_clock(worker, hosted);
     /* A slice of its own, so that a world that cannot keep up is still seen to move. */
     if (worker->now >= worker->slice_ends) worker_begin_slice(worker, 1);
-    publish(worker, hosted, &hosted->owed_news);
+    if (hosted->edited && hosted->owed == 0 && worker->now >= hosted->quiet_until)
+        begin_rotation(hosted, false);
+    publish(worker, hosted);
     return next_wake(worker, hosted);
 }

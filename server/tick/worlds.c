@@ -27,6 +27,7 @@ HostedWorld *worlds_add(Host *host, const char *id, World *world, bool paused) {
     hosted->id = text_new(id);
     hosted->serial = ++worlds->last_serial;
     room_init(&hosted->room, hosted);
+    hosted->retry_at = NEVER;
     hosted->world = world;
     hosted->service = service_create(world);
     hosted->logbook.header.clock.speed = 1;
@@ -87,8 +88,7 @@ void hosted_set_damage(HostedWorld *hosted, const char *damage) {
 }
 
 void hosted_touch(HostedWorld *hosted) {
-    hosted->owed_news = hosted->room.members.count;
-    hosted->retry_at = NEVER;
+    hosted->edited = true;
 }
 
 void hosted_replace(HostedWorld *hosted, World *world) {

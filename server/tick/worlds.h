@@ -45,9 +45,12 @@ struct HostedWorld {
 
     /* Changes go out to the members in rotation, over as many slices as that takes. */
     uint32_t next_member;
-    uint32_t owed_news; /* how many, from `next_member` on, have not had the latest change */
-    uint32_t owed_tick; /* how many of those have not had the latest tick */
-    Nanos retry_at;     /* for members that were passed over; else NEVER */
+    uint32_t owed;       /* how many, from `next_member` on, this rotation has yet to reach */
+    bool owes_tick;      /* it carries a tick, and the next tick waits for it */
+    Nanos rotation_time; /* that it has taken so far */
+    bool edited;         /* since it began, so another must follow */
+    Nanos quiet_until;   /* but not before this, unless a tick comes */
+    Nanos retry_at;      /* for members that were passed over; else NEVER */
 };
 
 typedef struct {

@@ -35,6 +35,33 @@ Test(json, numbers_read_as_the_c_library_reads_them) {
     }
 }
 
+Test(json, points_are_written_as_their_numbers_would_be_one_by_one) {
+    const double values[] = {0,    -0.0,     -0.0004,   -0.0006,     7,
+                             1000, 999.9996, -20000.05, 999998.9996, 9e6};
+    uint64_t random = 9;
+    for (size_t count = 0; count < 40; count++) {
+        Point points[40];
+        Buffer slow = {0}, fast = {0};
+        json_raw(&slow, "[");
+        for (size_t i = 0; i < count; i++) {
+            double xyz[3];
+            json_item(&slow), json_raw(&slow, "[");
+            for (int k = 0; k < 3; k++) {
+                char digits[JSON_NUMBER_BYTES];
+                xyz[k] = values[random_below(&random, COUNT_OF(values))];
+                *json_format_fixed(digits, xyz[k], 3) = '\0';
+                json_item(&slow), json_raw(&slow, digits);
+            }
+            json_raw(&slow, "]");
+            points[i] = (Point){xyz[0], xyz[1], xyz[2]};
+        }
+        buffer_append(&slow, "]", 2);
+        json_points(&fast, points, count);
+        assert_wrote(&fast, slow.bytes);
+        buffer_free(&slow);
+    }
+}
+
 Test(json, the_tree_is_the_one_that_cjson_would_make) {
     const char *text = " {\"a\" : [ 1 , -0.5e1,true,false , null,[ ],{ } ] ,\"\\u00e9\\n\":"
                        "\"\\\"\\\\\\/\\b\\f\\r\\t\\ud83d\\ude82\",\"\":\"\"} ";
