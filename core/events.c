@@ -5,6 +5,7 @@
 static void event_free(Event *event) {
     text_release(event->train);
     text_release(event->stop);
+    text_release(event->why.track);
     for (uint32_t i = 0; i < event->trains.count; i++) text_release(event->trains.items[i]);
     ARRAY_FREE(&event->trains);
 }
@@ -33,6 +34,8 @@ void events_free(Events *events) {
     ARRAY_FREE(&events->ring);
 }
 
+enum { EVENT_TAG_ORDER = 1, EVENT_TAG_WHY };
+
 static void event_code(Event *event, Codec *codec) {
     CODEC_ENUM(codec, "event type", &event->type, EVENT_TYPE_COUNT - 1);
     codec_u64(codec, "event tick", &event->tick, MAX_COUNTER);
@@ -46,6 +49,10 @@ static void event_code(Event *event, Codec *codec) {
     codec_require(codec, (event->train == NULL) == (event->type == EVENT_DEADLOCK), "event train");
     codec_f64(codec, "event x", &event->x, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
     codec_f64(codec, "event y", &event->y, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
+    if (codec_tagged(codec, EVENT_TAG_ORDER, event->order_number > 0))
+        codec_u32(codec, "event order", &event->order_number, MAX_ORDERS);
+    if (codec_tagged(codec, EVENT_TAG_WHY, event->why.cause != CAUSE_NONE))
+        why_code(&event->why, codec);
     codec_end_record(codec);
 }
 

@@ -1,8 +1,7 @@
 /* What has happened in a world lately, numbered from 1. */
 #pragma once
 
-#include "core/base/array.h"
-#include "core/base/codec.h"
+#include "core/train/why.h"
 
 typedef enum {
     EVENT_ARRIVED,
@@ -14,16 +13,19 @@ typedef enum {
     EVENT_DEADLOCK,
     EVENT_STALLED,
     EVENT_REMOVED,
+    EVENT_DELAYED,
     EVENT_TYPE_COUNT,
 } EventType;
 
 typedef struct {
     EventType type;
     uint64_t tick;
-    Text *train;          /* NULL for a deadlock */
-    Text *stop;           /* for arrived, departed and passed */
-    ARRAY(Text *) trains; /* for a deadlock */
-    double x, y;          /* the head of the train, or of the first of `trains` */
+    Text *train;           /* NULL for a deadlock */
+    Text *stop;            /* for arrived, departed and passed */
+    uint32_t order_number; /* for the same: the index of the order plus 1, or 0 if there is none */
+    Why why;               /* for no_route */
+    ARRAY(Text *) trains;  /* for a deadlock */
+    double x, y;           /* the head of the train, or of the first of `trains` */
 } Event;
 
 typedef struct {

@@ -10,6 +10,14 @@
 
 typedef struct Reservations Reservations;
 
+#define NEVER UINT64_MAX
+
+/* Counts of trains. */
+typedef struct {
+    uint32_t bound; /* whose destination it is */
+    uint32_t stored;
+} StopUse;
+
 typedef struct {
     uint32_t tick_rate;
     double tick_seconds;
@@ -29,7 +37,14 @@ typedef struct {
     PathIndex paths;
     ARRAY(IdList) waiters; /* by train: those that may be waiting for it; not stored */
     int least_priority;    /* of any train that has asked the dispatcher, or 0 */
-    uint32_t parked_count;
+    uint32_t parked_count, stored_count; /* the first includes the second */
+    ARRAY(StopUse) stop_uses;            /* by stop; it may be shorter than the table */
+    /* By train, the tick at which its orders next need attention, and the least of those. Sooner is
+     * always right, so they are not stored. */
+    ARRAY(uint64_t) alarms;
+    uint64_t next_alarm;
+    bool places_shared_out; /* no train that waits could have one. False is always right. */
+    IdList entering_depots; /* within a tick */
     Events events;
     /* A ring of the latest trains to change, so that a reader can follow an edit without looking at
      * every train. A tick's rolling is left out. It is not stored, and decides nothing. */
@@ -48,12 +63,31 @@ static inline uint64_t railway_stamp(Railway *railway, const Train *train) {
     return railway->revision;
 }
 
+/* Has the train's orders looked at in the next tick. */
+static inline void railway_wake(Railway *railway, const Train *train) {
+    railway->alarms.items[train->id] = railway->next_alarm = 0;
+}
+
+static inline StopUse railway_stop_use(const Railway *railway, StopId id) {
+    return id < railway->stop_uses.count ? railway->stop_uses.items[id] : (StopUse){0};
+}
+
+void railway_wake_all(Railway *railway);
+/* Adds the train to the counts of its destination and its depot, or with -1 takes it off them. */
+void railway_count_train(Railway *railway, const Train *train, int change);
+/* Takes NO_ID too. A train that has a destination awaits no place. */
+void railway_set_destination(Railway *railway, Train *train, StopId stop);
+/* Makes a train that is on its way bound for the first halt on its path, if there is one. */
+void railway_follow_destination(Railway *railway, Train *train);
+
 /* The slot must be in its table. */
 Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot);
 /* Makes sure that there is a slot for a train of that id. */
 void railway_make_slot(Railway *railway, TrainId id);
 /* Call after any change to a train's path or cues. */
 void railway_path_changed(Railway *railway, Train *train);
+/* Its head, or its depot's centre. */
+Place railway_train_place(const Railway *railway, const Train *train);
 /* An event about a train. `stop` is shared, and may be NULL. */
 Event railway_event(const Railway *railway, EventType type, const Train *train, Text *stop);
 /* Records such an event. */

@@ -1,5 +1,6 @@
 #include "core/read.h"
 
+#include "core/dispatch/status.h"
 #include "core/world_state.h"
 
 uint64_t world_tick(const World *world) {
@@ -54,16 +55,23 @@ TrainDefinition world_train_definition(const World *world, TrainId id) {
                              .performance = stock->performance,
                              .traction = stock->traction.mass > 0 ? &stock->traction : NULL,
                              .schedule = &train->orders.schedule,
+                             .priority = stock->priority,
+                             .train_class = stock->train_class,
                              .drive = train_is_driven(train) ? &train->orders.drive : NULL};
 }
 
 TrainActivity world_train_activity(const World *world, TrainId id) {
     const Train *train = railway_train(&world->railway, id);
-    bool waiting = train->status == STATUS_WAITING;
-    return (TrainActivity){.status = train->status,
-                           .order = train->orders.current == NO_ORDER ? 0 : train->orders.current,
-                           .reversed = train->motion.reversed,
-                           .waiting_for = waiting ? &train->traffic.waiting_for : NULL};
+    Why why = train_why(&world->railway, train);
+    bool stored = train_is_stored(train);
+    bool waiting = train->status == STATUS_WAITING || (stored && why.cause == CAUSE_TRAIN);
+    return (TrainActivity){
+        .status = train->status,
+        .order = train->orders.current == NO_ORDER ? 0 : train->orders.current,
+        .reversed = train->motion.reversed,
+        .waiting_for = waiting ? &train->traffic.waiting_for : NULL,
+        .depot = stored ? stops_get(&world->railway.stops, train->orders.depot)->thing.id : NULL,
+        .why = why};
 }
 
 TrainMovement world_train_movement(const World *world, TrainId id) {
@@ -82,7 +90,7 @@ TrainMovement world_train_movement(const World *world, TrainId id) {
 }
 
 Place world_train_head(const World *world, TrainId id) {
-    return train_head(railway_train(&world->railway, id));
+    return railway_train_place(&world->railway, railway_train(&world->railway, id));
 }
 
 double world_train_run_end_s(const World *world, TrainId id) {
@@ -100,7 +108,10 @@ uint32_t world_train_bogies(const World *world, TrainId id, Point *points) {
 }
 
 bool world_train_reaches(const World *world, TrainId id, Box box) {
-    return train_reaches(railway_train(&world->railway, id), &world->railway.network, box);
+    const Train *train = railway_train(&world->railway, id);
+    if (!train_is_stored(train)) return train_reaches(train, &world->railway.network, box);
+    Point centre = network_pose(&world->railway.network, world_train_head(world, id)).point;
+    return boxes_meet(box, (Box){centre.x, centre.y, centre.x, centre.y});
 }
 
 void world_train_prefetch(const World *world, TrainId id) {
@@ -118,7 +129,7 @@ const Changes *world_changes(const World *world) {
 TrainDigest world_train_digest(const World *world, TrainId id) {
     const Train *train = railway_train(&world->railway, id);
     return (TrainDigest){train->thing.serial, train->changed, train->motion.odometer,
-                         train_is_driven(train)};
+                         train_is_driven(train), train_is_stored(train)};
 }
 
 uint64_t world_train_change_count(const World *world) {

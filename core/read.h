@@ -11,6 +11,7 @@
 #include "core/train/consist.h"
 #include "core/train/schedule.h"
 #include "core/train/visible.h"
+#include "core/train/why.h"
 
 typedef struct World World;
 
@@ -47,6 +48,8 @@ typedef struct {
     const Traction *traction; /* NULL if it has none */
     const Schedule *schedule;
     const Drive *drive; /* NULL unless it is driven */
+    int priority;
+    const Text *train_class; /* may be NULL */
 } TrainDefinition;
 
 typedef struct {
@@ -54,6 +57,8 @@ typedef struct {
     uint32_t order; /* an index in its schedule */
     bool reversed;
     const IdList *waiting_for; /* NULL unless it is waiting */
+    const Text *depot;         /* NULL unless it is stored */
+    Why why;
 } TrainActivity;
 
 typedef struct {
@@ -61,7 +66,7 @@ typedef struct {
     double acceleration; /* over the latest tick */
     double top_speed;    /* that its limits and its driver allow where it is */
     bool reversed;
-    Way path; /* from under its tail to as far as it has planned */
+    Way path; /* from under its tail to as far as it has planned; empty while it is stored */
     double tail_s, head_s;
     const TurnoutsUnder *turnouts;
 } TrainMovement;
@@ -70,12 +75,13 @@ TrainDefinition world_train_definition(const World *world, TrainId id);
 TrainActivity world_train_activity(const World *world, TrainId id);
 TrainMovement world_train_movement(const World *world, TrainId id);
 
+/* For a stored train, its depot's centre. */
 Place world_train_head(const World *world, TrainId id);
 /* Where on its path the train next reverses, or else the path's end. */
 double world_train_run_end_s(const World *world, TrainId id);
 /* Writes two points a car, in the order in which the train was built. Returns how many. */
 uint32_t world_train_bogies(const World *world, TrainId id, Point *points);
-/* Whether any part between head and tail reaches into the box. */
+/* Whether any part between head and tail reaches into the box, or its depot's centre lies there. */
 bool world_train_reaches(const World *world, TrainId id, Box box);
 /* For a loop that will read this train's bogies next. */
 void world_train_prefetch(const World *world, TrainId id);
@@ -92,7 +98,7 @@ typedef struct {
     uint64_t serial;
     TrainRevisions changed;
     double odometer;
-    bool driven;
+    bool driven, stored;
 } TrainDigest;
 
 TrainDigest world_train_digest(const World *world, TrainId id);

@@ -2,7 +2,10 @@
 
 #include "core/base/memory.h"
 #include "core/edit/log.h"
+#include "core/run/calls.h"
+#include "core/run/depots.h"
 #include "core/run/running.h"
+#include "core/run/stop_queues.h"
 #include "core/traffic/waiting.h"
 
 World *world_create(uint32_t tick_rate, uint64_t seed) {
@@ -16,6 +19,7 @@ World *world_create(uint32_t tick_rate, uint64_t seed) {
     railway->settings = (Settings){.reversal_penalty = 200,
                                    .push_penalty = 0.5,
                                    .wrong_way_penalty = UNSET,
+                                   .delayed_after = UNSET,
                                    .clearance = railway->network.clearance,
                                    .headroom = railway->network.headroom};
     stops_init(&railway->stops);
@@ -37,6 +41,9 @@ void world_destroy(World *world) {
     ARRAY_FREE(&railway->trains);
     registry_free(&railway->train_registry);
     ARRAY_FREE(&railway->cruising);
+    ARRAY_FREE(&railway->alarms);
+    ARRAY_FREE(&railway->stop_uses);
+    ARRAY_FREE(&railway->entering_depots);
     ARRAY_FREE(&railway->paths);
     waiters_free(railway);
     reservations_destroy(railway->reservations);
@@ -44,6 +51,7 @@ void world_destroy(World *world) {
     landmarks_free(&railway->landmarks);
     network_free(&railway->network);
     events_free(&railway->events);
+    turns_free(&world->turns);
     planner_free(world->planner);
     dispatcher_free(world->dispatcher);
     edit_log_free(world->edits);
@@ -57,9 +65,11 @@ void world_destroy(World *world) {
 
 static bool is_still(const World *world) {
     uint32_t trains = registry_count(&world->railway.train_registry);
-    return world->railway.parked_count == trains &&
+    return world->railway.parked_count == trains && world->railway.next_alarm == NEVER &&
+           world->railway.places_shared_out &&
            (trains == 0 || landmarks_are_idle(&world->railway.landmarks)) &&
-           planner_is_idle(world->planner) && dispatcher_is_idle(world->dispatcher);
+           planner_is_idle(world->planner) && dispatcher_is_idle(world->dispatcher) &&
+           depots_are_idle(&world->railway);
 }
 
 void world_step(World *world) {
@@ -69,10 +79,14 @@ void world_step(World *world) {
     if (world->still) return;
     if (registry_count(&railway->train_registry) > 0)
         landmarks_spend_budget(&railway->landmarks, &railway->network);
+    calls_attend(railway, world->planner, &world->turns);
+    stop_queues_serve(railway, world->planner, &world->turns);
     planner_spend_budget(world->planner, railway);
-    trains_prepare(railway, world->planner, world->dispatcher);
+    depots_open(railway, world->planner, &world->turns);
+    trains_prepare(railway, world->dispatcher);
     dispatcher_answer(world->dispatcher, world->planner, railway);
     trains_advance(railway, world->planner);
+    depots_take_in(railway, world->planner, &world->turns);
     world->still = is_still(world);
 }
 
@@ -87,7 +101,7 @@ void world_clear_changes(World *world) {
 }
 
 WorldCounters world_counters(const World *world) {
-    return (WorldCounters){world->planner->drafts.searches, planner_nodes(world->planner),
+    return (WorldCounters){planner_searches(world->planner), planner_nodes(world->planner),
                            world->dispatcher->negotiation.plans_booked,
                            dispatcher_work(world->dispatcher)};
 }

@@ -46,7 +46,10 @@ const Touches *world_touches(const World *world);
 bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError *error);
 bool world_remove_track(World *world, TrackId id, RailError *error);
 bool world_add_stop(World *world, const StopDef *def, StopId *added, RailError *error);
-void world_remove_stop(World *world, StopId id);
+bool world_remove_stop(World *world, StopId id, RailError *error);
+/* NULL takes it out of its station. */
+void world_set_station(World *world, StopId id, const char *station);
+void world_set_stop_limit(World *world, StopId id, bool limited, uint32_t limit);
 
 typedef struct {
     Label label;
@@ -56,6 +59,9 @@ typedef struct {
     const Traction *traction; /* may be NULL */
     StopId stop;              /* NO_ID to put the nose at `nose` */
     Place nose;               /* at a stop, only its direction counts */
+    bool either_way;          /* it comes out of a depot whichever way is cheaper */
+    int priority;
+    const char *train_class; /* may be NULL */
 } TrainDef;
 
 bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error);
@@ -68,6 +74,8 @@ void world_make_up_group_id(World *world, char *id);
 bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error);
 /* 0 clears it. */
 void world_set_preferred(World *world, TrackId id, Direction preferred);
+/* NULL opens it to every class. */
+void world_set_classes(World *world, TrackId id, const Classes *classes);
 /* A limit of 0 clears it. */
 void world_set_speed_limit(World *world, TrackId id, double limit);
 bool world_set_speed_range(World *world, TrackId id, SpeedRange range, RailError *error);
@@ -93,6 +101,9 @@ typedef struct {
 } TrainChange;
 
 bool world_set_train(World *world, TrainId id, const TrainChange *change, RailError *error);
+void world_set_priority(World *world, TrainId id, int priority);
+/* NULL clears it. */
+void world_set_class(World *world, TrainId id, const char *name);
 
 typedef struct {
     const Order *orders;
@@ -107,8 +118,9 @@ typedef struct {
 
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error);
 bool world_skip_order(World *world, TrainId id, RailError *error);
-/* False, and no change, if the train was not held. */
-bool world_release(World *world, TrainId id);
+/* `order` is the one to go on to, or NO_ORDER for the next. A train that is not held is left alone.
+ */
+bool world_release(World *world, TrainId id, uint32_t order, bool *released, RailError *error);
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error);
 
 /* Forcing an edit that was accepted once, in a world whose trains have since gone other ways. */
@@ -131,15 +143,32 @@ bool world_force(World *world, const ForcedEdit *edit, RailError *error);
 typedef struct {
     double length; /* how far the head rolls */
     uint32_t reversals;
-    Spans spans; /* the caller frees them */
-    StopId stop; /* the halt that it ends at, or NO_ID */
+    double duration; /* with no other train about; only from world_find_route */
+    Spans spans;     /* the caller frees them */
+    StopId stop;     /* the halt that it ends at, or NO_ID */
 } RouteReport;
 
-/* `kind` is ORDER_STOP or ORDER_STATION. */
-bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target,
-                      RouteReport *route, RailError *error);
+typedef struct {
+    OrderKind kind; /* ORDER_STOP or ORDER_STATION */
+    const char *target;
+    StopId from; /* NO_ID for where the train is */
+} RouteQuery;
+
+/* With RAIL_NO_ROUTE the error says why. */
+bool world_find_route(const World *world, TrainId id, RouteQuery query, RouteReport *route,
+                      RailError *error);
 /* What the train now means to run, as far as its next halt, or else the end of its path. */
 void world_get_route(const World *world, TrainId id, RouteReport *route);
+
+/* Times are seconds on the world's clock. */
+typedef struct {
+    uint32_t order;
+    StopId stop;
+    double arrival, departure; /* the second is INFINITY if it is not known */
+} Halt;
+
+/* Foretells up to that many halts, as far as the first hold. Returns how many. */
+uint32_t world_foretell_halts(const World *world, TrainId id, Halt *halts, uint32_t most);
 
 /* What a driver sees. Distances are from the head. */
 typedef struct {

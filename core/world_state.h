@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/railway.h"
+#include "core/run/turns.h"
 #include "core/world.h"
 
 typedef struct Planner Planner;
@@ -13,6 +14,7 @@ struct World {
     Planner *planner;
     Dispatcher *dispatcher;
     EditLog *edits;
+    Turns turns; /* working memory */
     /* Tracks, junctions, stops and trains that committed edits made, redefined or removed, in
      * order. It grows until world_clear_changes. What ticks do to trains is in `Train.changed`. */
     Changes changes;

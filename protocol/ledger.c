@@ -12,6 +12,7 @@ enum {
     TRAIN_BYTES = 2048,
     CAR_BYTES = 128,
     ORDER_BYTES = 256,
+    CLASS_BYTES = 128,
 };
 
 static uint64_t text_bytes(const Text *text) {
@@ -21,11 +22,13 @@ static uint64_t text_bytes(const Text *text) {
 static uint64_t track_bytes(const Track *track) {
     return THING_BYTES + (uint64_t)PIECE_BYTES * track->pieces.count +
            (uint64_t)ZONE_BYTES * track->zones_caused +
-           (uint64_t)RANGE_BYTES * track->speed_ranges.count;
+           (uint64_t)RANGE_BYTES * track->speed_ranges.count +
+           (uint64_t)CLASS_BYTES * track->classes.count;
 }
 
 static uint64_t train_bytes(TrainDefinition train) {
     uint64_t bytes = TRAIN_BYTES + (uint64_t)ORDER_BYTES * train.schedule->orders.count;
+    ARRAY_EACH (const Order, order, &train.schedule->orders) bytes += text_bytes(order->meta);
     ARRAY_EACH (const Car, car, &train.consist->cars) bytes += CAR_BYTES + text_bytes(car->meta);
     return bytes + (train.traction ? (uint64_t)RANGE_BYTES * train.traction->force.count : 0);
 }

@@ -1,5 +1,6 @@
 #include "protocol/json/write.h"
 #include "protocol/service.h"
+#include "protocol/state/schemas.h"
 
 static const struct {
     const char *name;
@@ -48,6 +49,16 @@ void reply_result(Buffer *out, const Request *request, const char *result, size_
     json_raw(out, "}");
 }
 
+static void write_why(Buffer *out, const RailError *error) {
+    json_put_raw(out, "why", "{");
+    json_put_string(out, "cause", cause_words[error->why.cause - CAUSE_DWELL]);
+    if (error->why.track[0]) {
+        json_put_string(out, "track", error->why.track);
+        json_put_number(out, "at", error->why.at);
+    }
+    json_raw(out, "}");
+}
+
 void reply_failure(Buffer *out, const Request *request, const Failure *failure) {
     if (!begin_reply(out, request)) return;
     const RailError *error = &failure->error;
@@ -58,6 +69,7 @@ void reply_failure(Buffer *out, const Request *request, const Failure *failure) 
     json_put_string(out, "reason", reason_name(error->reason));
     if (error->path[0]) json_put_string(out, "path", error->path);
     if (error->train[0]) json_put_string(out, "train", error->train);
+    if (error->reason == RAIL_NO_ROUTE && error->why.cause != CAUSE_NONE) write_why(out, error);
     if (failure->index >= 0) json_put_integer(out, "index", (uint64_t)failure->index);
     json_raw(out, "}}}");
 }

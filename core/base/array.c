@@ -60,3 +60,16 @@ uint32_t id_list_find(const IdList *list, uint32_t id) {
 void id_list_add(IdList *list, uint32_t id) {
     if (id_list_find(list, id) == list->count) ARRAY_PUSH(list, id);
 }
+
+bool id_list_has(const IdList *sorted, uint32_t id) {
+    uint32_t low = 0, high = sorted->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sorted->items[middle] < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < sorted->count && sorted->items[low] == id;
+}

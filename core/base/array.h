@@ -2,6 +2,7 @@
  * moves the items, so a pushed value must not be read from the same array. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,3 +88,5 @@ void id_list_sort_unique(IdList *list);
 void id_list_add(IdList *list, uint32_t id);
 /* The position of `id`, or the list's count. Linear. */
 uint32_t id_list_find(const IdList *list, uint32_t id);
+/* Whether an ascending list has `id`. */
+bool id_list_has(const IdList *sorted, uint32_t id);

@@ -28,6 +28,12 @@ typedef struct {
     char path[160];    /* the parameter at fault, such as "pieces[2].radius"; may be empty */
     char message[512]; /* may be cut in the middle of a UTF-8 sequence */
     char train[65];    /* the train in the way, for RAIL_OCCUPIED; else empty */
+    /* For RAIL_NO_ROUTE: a Cause, and the place to look, if there is one. */
+    struct {
+        int cause;
+        char track[65];
+        double at;
+    } why;
 } RailError;
 
 void rail_describe(RailError *error, RailReason reason, const char *path, const char *format, ...)

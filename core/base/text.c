@@ -30,3 +30,8 @@ void text_replace(Text **slot, Text *text) {
     text_release(*slot);
     *slot = text;
 }
+
+bool text_equal(const Text *a, const Text *b) {
+    return a == b ||
+           (a && b && a->length == b->length && memcmp(a->chars, b->chars, a->length) == 0);
+}

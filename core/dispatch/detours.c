@@ -1,4 +1,5 @@
 #include "core/dispatch/detours.h"
+#include "core/state/stop_limits.h"
 
 /* What leaving its path costs a train, so that it does so only for a real gain. */
 #define LEAVING_SECONDS 3.0
@@ -61,7 +62,10 @@ static void offer_stride(PlanSearch *search, uint32_t index, Stride stride) {
         const Target *target = &targets->all.items[i];
         if (target->stage != entry.stage || target->entry.track != stride.span.track) break;
         double offset = span_offset_of(&stride.span, target->entry);
-        if (offset >= 0) offer_target(search, index, target, span_clip(&stride.span, 0, offset));
+        bool has_room = !targets->stages.items[entry.stage].halts ||
+                        stop_has_room(search->railway, target->stop, search->request.train);
+        if (offset >= 0 && has_room)
+            offer_target(search, index, target, span_clip(&stride.span, 0, offset));
     }
     Node end = {stride.junction, stride.side, entry.reversed, entry.stage};
     double to_go = rules_span_cost(&search->rules, &stride.span, entry.reversed) +

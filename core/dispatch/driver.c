@@ -4,6 +4,8 @@
 #include "core/base/limits.h"
 #include "core/dispatch/rules.h"
 #include "core/route/own_tail.h"
+#include "core/state/orders.h"
+#include "core/state/route.h"
 #include "core/track/walk.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
@@ -11,6 +13,8 @@
 /* Legs have parted once they are this far apart. Joins may leave half of it from the start. */
 #define PARTED 0.1
 #define MAX_STRIDES 10000
+/* On a tiny ring this holds a train to the speed at which it can stop within so many laps. */
+#define MAX_SPANS_AHEAD 1024
 
 /* How far to the left of the junction's axis a leg lies after that distance. */
 static double sideways(const Network *network, const Leg *leg, SinCos axis, double distance) {
@@ -33,17 +37,17 @@ static bool suits_better(const Network *network, const Leg *leg, const Leg *best
     return false;
 }
 
-static const Leg *choose_leg(Railway *railway, const Train *train, const Stride *arrival) {
+static const Leg *choose_leg(Railway *railway, const Rules *rules, const Train *train,
+                             const Stride *arrival) {
     const Network *network = &railway->network;
     const Leg *open[MAX_LEGS];
     uint32_t count = 0;
     const Legs *exits = stride_exits(network, arrival);
     /* With no choice to make, it runs on as far as the track is open. */
     if (exits->count == 1) return &exits->items[0];
-    Rules rules = train_rules(railway, train, NULL);
     ARRAY_EACH (const Leg, leg, exits) {
         Span span = stride_along(leg).span;
-        if (rules_allow(&rules, &span)) open[count++] = leg;
+        if (rules_allow(rules, &span)) open[count++] = leg;
     }
     if (count < 2) return count == 1 ? open[0] : NULL;
     if (train->orders.drive.turn == TURN_RANDOM) return open[random_below(&railway->random, count)];
@@ -57,22 +61,13 @@ static const Leg *choose_leg(Railway *railway, const Train *train, const Stride 
     return best;
 }
 
-/* Appends as much of the span as comes before a curve that is too tight. True if that is all. */
-static bool append_open_part(const Network *network, Train *train, Span span) {
-    const Track *track = network_track(network, span.track);
+/* Appends as much of the span as is open. True if that is all. */
+static bool append_open_part(const Rules *rules, Train *train, Span span) {
     if (span_length(&span) < SAME_PLACE) return true;
-    if (!track_allows(track, span.direction)) return false;
-    double radius = train->stock.consist.tightest_radius;
-    bool whole = span_is_wide(network, &span, radius);
-    uint32_t index = track_piece_index(track, span.from + span.direction * SAME_PLACE);
-    for (; !whole; index += (uint32_t)span.direction) {
-        const Piece *piece = &track->pieces.items[index];
-        if (piece->shape.radius == 0 || piece->shape.radius >= radius) continue;
-        span.to = piece->start_at + (span.direction == FORWARD ? 0 : piece->shape.length);
-        break;
-    }
-    spans_append(&train->route.path, span);
-    return whole;
+    double open = rules_open_length(rules, &span);
+    if (open > 0)
+        spans_append(&train->route.path, span_clip(&span, span.start_s, span.start_s + open));
+    return open == span_length(&span);
 }
 
 bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
@@ -84,9 +79,14 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
         return false;
 
     Stride stride = stride_from(network, span_end(&ARRAY_LAST(&train->route.path)));
-    for (int i = 0; i < MAX_STRIDES && append_open_part(network, train, stride.span); i++) {
-        if (way_end_s(WAY(&train->route.path)) >= wanted_s) break;
-        const Leg *leg = choose_leg(railway, train, &stride);
+    Rules rules = train_rules(railway, train, NULL);
+    uint32_t most_spans =
+        way_index(WAY(&train->route.path), train->motion.head_s) + MAX_SPANS_AHEAD;
+    if (train->route.path.count + MAX_SPANS_AHEAD / 4 > most_spans) return false;
+    for (int i = 0; i < MAX_STRIDES && append_open_part(&rules, train, stride.span); i++) {
+        if (way_end_s(WAY(&train->route.path)) >= wanted_s || train->route.path.count >= most_spans)
+            break;
+        const Leg *leg = choose_leg(railway, &rules, train, &stride);
         if (leg == NULL) break;
         stride = stride_along(leg);
     }
@@ -99,7 +99,7 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
 }
 
 void driver_reconsider(Railway *railway, Train *train) {
-    train->route.unreachable = false;
+    route_mark_reachable(railway, train);
     train_ask_again(train);
     if (train->route.cues.count > 0) return;
     path_cut(railway, train, train->motion.head_s, 0);
@@ -107,7 +107,8 @@ void driver_reconsider(Railway *railway, Train *train) {
 
 void driver_turn_back(Railway *railway, Train *train) {
     path_cut(railway, train, train->motion.head_s, 0);
-    train->orders.drive.back = train->route.unreachable = false;
+    orders_set_turning_back(&train->orders, false);
+    route_mark_reachable(railway, train);
     ARRAY_PUSH(&train->route.cues,
                (Cue){train->motion.head_s, CUE_REVERSE, 0, NO_ID, train->motion.body_length});
     spans_append_retrace(&train->route.path, train->motion.body_length);
@@ -115,4 +116,24 @@ void driver_turn_back(Railway *railway, Train *train) {
     bookings_add(railway, train, booking_at_once(train, end_s, train->motion.head_s));
     railway_path_changed(railway, train);
     train_review(railway, train);
+}
+
+Why driver_obstacle(const Railway *railway, const Train *train) {
+    const Network *network = &railway->network;
+    Rules rules = train_rules(railway, train, NULL);
+    Place head = train_head(train);
+    if (!rules_allow_moving(&rules, WAY(&train->route.path), train_tail_s(train),
+                            train->motion.head_s, false))
+        return why_at(CAUSE_ONE_WAY, network, head);
+    Stride stride = stride_from(network, head);
+    Span next = stride.span;
+    if (span_length(&next) < SAME_PLACE) {
+        const Legs *exits = stride_exits(network, &stride);
+        if (exits->count == 0) return why_at(CAUSE_BUFFER, network, head);
+        next = stride_along(&exits->items[0]).span;
+    }
+    Cause cause = rules_obstacle(&rules, &next);
+    /* With open track ahead, it is the train's own tail that is in the way. */
+    if (cause == CAUSE_NONE) return why_at(CAUSE_TOO_LONG, network, head);
+    return why_at(cause, network, way_place((Way){&next, 1}, rules_open_length(&rules, &next)));
 }

@@ -11,3 +11,5 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s);
 void driver_reconsider(Railway *railway, Train *train);
 /* Reverses a train that has been told to go back and now stands. */
 void driver_turn_back(Railway *railway, Train *train);
+/* What keeps a driven train from going on, at the end of the line. */
+Why driver_obstacle(const Railway *railway, const Train *train);

@@ -1,4 +1,5 @@
 #include "core/dispatch/moves.h"
+#include "core/state/stop_limits.h"
 
 /* Plain line is cut at multiples of this along its track, so trains can take turns on it. */
 #define PIECE_LENGTH 256.0
@@ -23,8 +24,9 @@ static void serve_halt(const PlanSearch *search, Probe *probe, const Cue *cue) {
     probe->dwell += forecast_departure(order, arrival) - arrival;
     probe->stands = probe->halts = true;
     probe->enters_depot = stops_get(&search->railway->stops, cue->stop)->depot;
-    probe->must_end =
-        order->hold || probe->enters_depot || schedule_next(schedule, cue->order) == NO_ORDER;
+    uint32_t next = schedule_next(schedule, cue->order);
+    probe->must_end = order->hold || probe->enters_depot || next == NO_ORDER ||
+                      order_needs_place(search->railway, schedule_trip_end(schedule, next));
 }
 
 /* Serves the stops at the probe's place. A reversal there is left for the next piece. */

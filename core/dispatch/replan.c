@@ -1,354 +1,354 @@
 #include "core/dispatch/replan.h"
 
+#include "core/dispatch/adopt.h"
 #include "core/dispatch/driver.h"
+
+#include "core/route/placement.h"
+#include "core/state/orders.h"
+#include "core/state/route.h"
+#include "core/state/stop_limits.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
 
-/* A route is changed only for one that is cheaper by more than this. */
-#define WORTH_CHANGING 1.0
-/* Spent on other ways into a station, looking for one that the train can go on from. */
-#define NODES_FOR_ENTRIES 300000
 /* The most that one call from the dispatcher may cost. */
 #define NODES_FOR_DISPATCHER 100000
+/* A plan that its train has overtaken starts again this far ahead, doubled for each time. */
+#define LEAD_SECONDS 1.0
+/* The most that placing a stored train both ways round may cost. */
+#define NODES_TO_PLACE 200000
 
-/* One train's planning. */
+/* A plan's context, with what it points to. */
 typedef struct {
-    Drafts *drafts;
-    Railway *railway;
-    Train *train;
-    Rules rules, tolled_rules;
+    RouteContext context;
     ParkedToll toll;
-    double start_s;
-    uint32_t kept_cues;  /* those up to `start_s` */
-    uint32_t order;      /* the first to be served after them */
-    uint64_t node_limit; /* on drafts_nodes */
-} Job;
+} Inputs;
 
-static bool is_stop_cue(const Cue *cue) {
-    return cue->kind != CUE_REVERSE;
+static void gather_inputs(Inputs *inputs, const Railway *railway, const Train *train) {
+    inputs->context = (RouteContext){train_rules(railway, train, &inputs->toll), &railway->stops,
+                                     &train->orders.schedule};
+    inputs->context.rules.toll = toll_parked;
+    inputs->context.rules.toll_context = &inputs->toll;
 }
 
-/* The end of the last booking that other trains depend on, else the braking point. */
-static double free_from_s(const Train *train) {
-    double s = train_braking_s(train);
-    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
-        if (booking->negotiated) s = greater(s, booking->end_s);
+/* Asking */
+
+uint32_t replan_orders_to_spare(const Train *train) {
+    const Orders *orders = &train->orders;
+    uint32_t count = orders->schedule.orders.count;
+    if (!orders->schedule.repeat) return count;
+    return orders->served_in_place < count ? count - 1 - orders->served_in_place : 0;
+}
+
+static const Order *trip_end(const Train *train, uint32_t order) {
+    return schedule_trip_end(&train->orders.schedule, order);
+}
+
+/* A later trip to a stop with a limit is planned once the train has a place, as one that stands
+ * there has already. */
+static bool has_trip_to_plan(const Railway *railway, const Train *train, Fork fork) {
+    if (fork.order == NO_ORDER || fork.in_depot) return false;
+    if (fork.on_present_trip || !order_needs_place(railway, trip_end(train, fork.order)))
+        return true;
+    const Order *next = &train->orders.schedule.orders.items[fork.order];
+    return fork.kept_cues == 0 && train->route.destination != NO_ID && next->kind != ORDER_VIA &&
+           stop_serves(stops_get(&railway->stops, train->route.destination), next);
+}
+
+/* It then waits where it is, and does not run on to its waypoints. */
+static bool lacks_place(const Railway *railway, const Train *train, Fork fork) {
+    const Order *halt = trip_end(train, fork.order);
+    return fork.on_present_trip && order_needs_place(railway, halt) && !halt->optional &&
+           !orders_present(&train->orders)->optional &&
+           order_free_stop(railway, halt, train) == NO_ID;
+}
+
+static void list_full_stops(RouteQuestion *question, const Railway *railway, const Train *train) {
+    const Schedule *schedule = &train->orders.schedule;
+    question->full_stops.count = 0;
+    const Order *listed = NULL;
+    uint32_t index = question->order;
+    for (uint32_t i = 0; i <= question->may_pass_over && index != NO_ORDER; i++) {
+        const Order *halt = trip_end(train, index);
+        if (halt != listed) order_list_full_stops(railway, halt, train, &question->full_stops);
+        listed = halt;
+        index = schedule->orders.items[index].optional ? schedule_next(schedule, index) : NO_ORDER;
     }
-    return s;
+    id_list_sort_unique(&question->full_stops);
+}
+
+/* The starts must have been set. A `quiet` question leaves the train's orders out of it. */
+static void ask(Drafts *drafts, const Railway *railway, const Train *train, Fork fork, bool quiet) {
+    RouteQuestion *question = &drafts->plan.question;
+    ParkedToll toll;
+    drafts->train = train->id;
+    question->order = fork.order;
+    question->wants_cause = fork.on_present_order && !quiet;
+    question->may_pass_over = question->wants_cause ? replan_orders_to_spare(train) : 0;
+    question->heeds_tolls = train_rules(railway, train, &toll).toll != NULL;
+    list_full_stops(question, railway, train);
+    Inputs inputs;
+    gather_inputs(&inputs, railway, train);
+    route_plan_begin(&drafts->plan, &inputs.context);
+}
+
+static void start_at_fork(Drafts *drafts, const Railway *railway, const Train *train, Fork fork) {
+    Starts *starts = &drafts->plan.question.starts;
+    starts->count = 1;
+    train_course_at(train, &railway->network, fork.s, &starts->courses[0]);
+    starts->standing = fork.standing;
+}
+
+static RouteResult run(Drafts *drafts, const Railway *railway, uint64_t nodes) {
+    Inputs inputs;
+    gather_inputs(&inputs, railway, railway_train(railway, drafts->train));
+    return route_plan_run(&drafts->plan, &inputs.context, drafts_nodes(drafts) + nodes);
 }
 
 /* A train that is told of a waypoint too late to turn off passes it anyway. */
-static void note_committed_waypoints(Job *job) {
-    Train *train = job->train;
-    double from_s =
-        job->kept_cues ? train->route.cues.items[job->kept_cues - 1].s : train->motion.head_s;
-    if (job->kept_cues) from_s += train->route.cues.items[job->kept_cues - 1].retrace;
-    for (int i = 0; i < MAX_STAGES && job->order != NO_ORDER; i++) {
-        const Order *order = &train->orders.schedule.orders.items[job->order];
-        StopId id = registry_find(&job->railway->stops.registry, order->target->chars);
-        if (order->kind != ORDER_VIA || id == NO_ID) return;
-        const Stop *stop = stops_get(&job->railway->stops, id);
+static Fork note_committed_waypoints(const Railway *railway, Train *train, double s) {
+    Fork fork = fork_at(railway, train, s);
+    const Cue *last = fork.kept_cues ? &train->route.cues.items[fork.kept_cues - 1] : NULL;
+    double from_s = last ? last->s + last->retrace : train->motion.head_s;
+    for (int i = 0; i < MAX_STAGES && fork.order != NO_ORDER; i++) {
+        const Order *order = &train->orders.schedule.orders.items[fork.order];
+        StopId id = registry_find(&railway->stops.registry, order->target->chars);
+        if (order->kind != ORDER_VIA || id == NO_ID) break;
+        const Stop *stop = stops_get(&railway->stops, id);
         from_s = way_find(WAY(&train->route.path), stop->track, stop->at, from_s + 2 * SAME_PLACE,
-                          job->start_s + SAME_PLACE);
-        if (from_s == INFINITY) return;
-        ARRAY_INSERT(&train->route.cues, job->kept_cues, (Cue){from_s, CUE_VIA, job->order, id, 0});
-        job->kept_cues++;
-        job->order = schedule_next(&train->orders.schedule, job->order);
+                          fork.s + SAME_PLACE);
+        if (from_s == INFINITY) break;
+        route_insert_waypoint(train, fork.kept_cues, (Cue){from_s, CUE_VIA, fork.order, id, 0});
+        fork = fork_at(railway, train, s);
     }
+    return fork;
 }
 
-/* A start that rounding has put just past a reversal would face back, with no cue to say so. */
-static double short_of_reversal_s(const Train *train, double s) {
+static double first_start_s(const Train *train) {
+    double s = train_free_from_s(train);
+    if (train->route.plans_lost == 0) return s;
+    double lead = LEAD_SECONDS * (1 << train->route.plans_lost) * train->motion.speed;
+    double lead_s = lesser(s + lead, way_end_s(WAY(&train->route.path)));
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
-        double past = s - cue->s;
-        if (cue->kind == CUE_REVERSE && past > SAME_PLACE / 4 && past < 4 * SAME_PLACE)
-            return cue->s;
+        if (cue->kind != CUE_VIA && cue->s > s - SAME_PLACE) lead_s = lesser(lead_s, cue->s);
     }
-    return s;
+    return greater(s, lead_s);
 }
 
-static void begin_at(Job *job, double start_s) {
-    Train *train = job->train;
-    job->start_s = start_s = short_of_reversal_s(train, start_s);
-    job->order = train->orders.call == CALL_NONE
-                     ? train->orders.current
-                     : schedule_next(&train->orders.schedule, train->orders.current);
-    for (job->kept_cues = 0; job->kept_cues < train->route.cues.count; job->kept_cues++) {
-        const Cue *cue = &train->route.cues.items[job->kept_cues];
-        if (cue->s + cue->retrace > start_s + SAME_PLACE) break;
-        if (is_stop_cue(cue)) job->order = schedule_next(&train->orders.schedule, cue->order);
-    }
-    train_course_at(train, &job->railway->network, start_s, &job->drafts->start);
-}
-
-static bool stands_at_start(const Job *job) {
-    const Cue *last = job->kept_cues ? &job->train->route.cues.items[job->kept_cues - 1] : NULL;
-    if (last && last->s > job->start_s - SAME_PLACE) return last->kind == CUE_HALT;
-    return job->train->motion.speed == 0 && job->start_s <= job->train->motion.head_s;
-}
-
-static bool ends_in_halt(const Course *course) {
-    return course->cues.count > 0 && ARRAY_LAST(&course->cues).kind == CUE_HALT;
-}
-
-static void begin_search(Job *job, Search *search, const Rules *rules, const Course *start,
-                         uint32_t order, bool standing) {
-    targets_of_trip(&search->targets, &job->railway->stops, rules, &job->train->orders.schedule,
-                    order);
-    search_begin(search, rules, start, standing);
-    uint64_t spent = drafts_nodes(job->drafts);
-    search->node_limit = search->nodes + (spent < job->node_limit ? job->node_limit - spent : 0);
-    job->drafts->searches++;
-}
-
-static bool meets_parked_train(const Job *job, const Course *course, double from_s) {
-    return rules_toll(&job->tolled_rules, WAY(&course->spans), from_s, course_end_s(course)) > 0;
-}
-
-/* Adds the leg that follows the course's halt, so that the dispatcher can see beyond the stop.
- * False if there is such a leg but no way to run it. */
-static bool add_onward_trip(Job *job, Course *course) {
-    if (!ends_in_halt(course)) return true;
-    uint32_t order = schedule_next(&job->train->orders.schedule, ARRAY_LAST(&course->cues).order);
-    if (order == NO_ORDER) return true;
-    Search *search = &job->drafts->onward_search;
-    Course *onward = &job->drafts->onward;
-    double halt_s = course_end_s(course), length = course_length(course, &job->rules);
-    course_begin(onward, WAY(&course->spans), halt_s, length, course->reversed);
-    begin_search(job, search, &job->rules, onward, order, true);
-    if (!search_next(search, onward)) return false;
-    if (meets_parked_train(job, onward, halt_s)) {
-        course_begin(onward, WAY(&course->spans), halt_s, length, course->reversed);
-        begin_search(job, search, &job->tolled_rules, onward, order, true);
-        if (!search_next(search, onward)) return false;
-    }
-    spans_append_way(&course->spans, WAY(&onward->spans), halt_s, course_end_s(onward));
-    ARRAY_EACH (const Cue, cue, &onward->cues) ARRAY_PUSH(&course->cues, *cue);
-    return true;
-}
-
-/* Where the first leg of a run of cues ends. */
-static double trip_end_s(const Cues *cues, uint32_t first, double otherwise) {
-    for (uint32_t i = first; i < cues->count; i++) {
-        if (cues->items[i].kind == CUE_HALT) return cues->items[i].s;
-    }
-    return otherwise;
-}
-
-typedef enum { FOUND_NOTHING, FOUND_DEAD_END, FOUND_THROUGH_ROUTE } Found;
-
-/* Sets `best` to the cheapest route from whose end the train can go on, else the cheapest. */
-static Found search_route(Job *job, const Rules *rules) {
-    Drafts *drafts = job->drafts;
-    begin_search(job, &drafts->search, rules, &drafts->start, job->order, stands_at_start(job));
-    if (!search_next(&drafts->search, &drafts->best)) {
-        return search_partial(&drafts->search, &drafts->best) ? FOUND_DEAD_END : FOUND_NOTHING;
-    }
-    if (add_onward_trip(job, &drafts->best)) return FOUND_THROUGH_ROUTE;
-    if (drafts->onward_search.targets.stages.count == 0) return FOUND_DEAD_END;
-    uint64_t node_limit = drafts_nodes(drafts) + NODES_FOR_ENTRIES;
-    while (drafts_nodes(drafts) < node_limit && search_next(&drafts->search, &drafts->candidate)) {
-        if (!add_onward_trip(job, &drafts->candidate)) continue;
-        course_copy(&drafts->best, &drafts->candidate);
-        return FOUND_THROUGH_ROUTE;
-    }
-    return FOUND_DEAD_END;
-}
-
-/* Looking for parked trains on every edge is slow, so it is done only if one is in the way. */
-static Found find_route(Job *job) {
-    Found found = search_route(job, &job->rules);
-    if (found == FOUND_NOTHING) return found;
-    const Course *best = &job->drafts->best;
-    double end_s = trip_end_s(&best->cues, 0, course_end_s(best));
-    bool tolled = rules_toll(&job->tolled_rules, WAY(&best->spans), job->start_s, end_s) > 0;
-    job->train->route.avoids_parked = tolled;
-    return tolled ? search_route(job, &job->tolled_rules) : found;
-}
-
-/* If the train's present leg is as good as the one in `best`, puts that there instead. */
-static void prefer_present_route(Job *job, Found found) {
-    const Train *train = job->train;
-    Course *best = &job->drafts->best, *present = &job->drafts->candidate;
-    Way path = WAY(&train->route.path), way = WAY(&best->spans);
-    double end_s = trip_end_s(&train->route.cues, job->kept_cues, INFINITY);
-    double best_end_s = trip_end_s(&best->cues, 0, INFINITY);
-    if (end_s == INFINITY || best_end_s == INFINITY) return;
-    if (end_s < job->start_s + SAME_PLACE || best_end_s < job->start_s + SAME_PLACE) return;
-    if (way_divergence(path, way, job->start_s) > greater(end_s, best_end_s) - SAME_PLACE) return;
-
-    bool reversed = job->drafts->start.reversed;
-    double cost =
-        route_cost(&job->tolled_rules, path, &train->route.cues, job->start_s, end_s, reversed);
-    double best_cost =
-        route_cost(&job->tolled_rules, way, &best->cues, job->start_s, best_end_s, reversed);
-    if (best_cost < cost - WORTH_CHANGING) return;
-
-    course_copy(present, &job->drafts->start);
-    spans_append_way(&present->spans, path, job->start_s, end_s);
-    for (uint32_t i = job->kept_cues; !ends_in_halt(present); i++) {
-        ARRAY_PUSH(&present->cues, train->route.cues.items[i]);
-        present->reversed ^= train->route.cues.items[i].kind == CUE_REVERSE;
-    }
-    if (add_onward_trip(job, present) || found == FOUND_DEAD_END) course_copy(best, present);
-}
-
-static bool same_cue(const Cue *a, const Cue *b) {
-    return a->kind == b->kind && a->order == b->order && a->stop == b->stop &&
-           fabs(a->s - b->s) < SAME_PLACE;
-}
-
-/* Replaces the path from where it first differs from `best`. True if the present leg changed. */
-static bool adopt_route(Job *job, Found found) {
-    Train *train = job->train;
-    const Course *best = &job->drafts->best;
-    double old_end_s = way_end_s(WAY(&train->route.path));
-    double old_trip_end_s =
-        trip_end_s(&train->route.cues, 0,
-                   train->route.cues.count ? ARRAY_LAST(&train->route.cues).s : old_end_s);
-    double fork_s = way_divergence(WAY(&train->route.path), WAY(&best->spans), job->start_s);
-    uint32_t same = 0, kept = job->kept_cues;
-    for (; same < best->cues.count && kept < train->route.cues.count; same++, kept++) {
-        const Cue *cue = &train->route.cues.items[kept];
-        if (!same_cue(cue, &best->cues.items[same]) || cue->s + cue->retrace > fork_s + SAME_PLACE)
-            break;
-    }
-    /* The dispatcher may have added trips beyond those that were planned here. */
-    if (found == FOUND_THROUGH_ROUTE && same == best->cues.count && ends_in_halt(best))
-        return false;
-    if (kept < train->route.cues.count) fork_s = lesser(fork_s, train->route.cues.items[kept].s);
-    if (same < best->cues.count) fork_s = lesser(fork_s, best->cues.items[same].s);
-    fork_s = greater(fork_s, job->start_s);
-    bool ends_alike = fork_s > greater(old_end_s, course_end_s(best)) - SAME_PLACE;
-    if (ends_alike && same == best->cues.count && kept == train->route.cues.count) return false;
-
-    path_cut(job->railway, train, fork_s, kept);
-    spans_append_way(&train->route.path, WAY(&best->spans), fork_s, course_end_s(best));
-    for (; same < best->cues.count; same++) ARRAY_PUSH(&train->route.cues, best->cues.items[same]);
-    railway_path_changed(job->railway, train);
-    return fork_s < old_trip_end_s - SAME_PLACE;
-}
+/* Answering */
 
 static bool has_stop_ahead(const Train *train) {
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
-        if (is_stop_cue(cue)) return true;
+        if (cue->kind != CUE_REVERSE) return true;
     }
     return false;
 }
 
 /* A waypoint is no reason to slow, even if it is the last order. The train brakes once past it. */
-static void run_out_past_last_waypoint(Job *job) {
-    Train *train = job->train;
+static void run_out_past_last_waypoint(Railway *railway, Train *train) {
     const Cue *last = train->route.cues.count > 0 ? &ARRAY_LAST(&train->route.cues) : NULL;
     if (last == NULL || last->kind != CUE_VIA ||
         schedule_next(&train->orders.schedule, last->order) != NO_ORDER)
         return;
     double speed = train->stock.performance.max_speed;
-    driver_extend_path(job->railway, train,
+    driver_extend_path(railway, train,
                        last->s + speed * (speed / (2 * train->stock.performance.braking) + 2));
 }
 
-static void plan_schedule(Job *job) {
-    Train *train = job->train;
-    begin_at(job, free_from_s(train));
-    note_committed_waypoints(job);
-    Found found = job->order == NO_ORDER ? FOUND_NOTHING : find_route(job);
-    if (found == FOUND_NOTHING && job->order != NO_ORDER && job->start_s > train_braking_s(train) &&
-        trip_end_s(&train->route.cues, 0, INFINITY) > job->start_s + SAME_PLACE) {
-        begin_at(job, train_braking_s(train));
-        note_committed_waypoints(job);
-        found = find_route(job);
-    }
-    if (found == FOUND_NOTHING) {
-        path_cut(job->railway, train, job->start_s, job->kept_cues);
-    } else {
-        prefer_present_route(job, found);
-        bool changed = adopt_route(job, found) || train->route.broken;
-        if (changed && train->orders.at_stop == NULL)
-            railway_report(job->railway, EVENT_REROUTED, train, NULL);
-        if (changed) train_ask_again(train);
-    }
-    run_out_past_last_waypoint(job);
-    bool unreachable = train->orders.call == CALL_NONE && !has_stop_ahead(train);
-    if (unreachable && !train->route.unreachable)
-        railway_report(job->railway, EVENT_NO_ROUTE, train, NULL);
-    train->route.unreachable = unreachable;
-
+static Replanning finish(Railway *railway, Train *train) {
+    if (train_is_stored(train)) return REPLAN_DONE;
+    run_out_past_last_waypoint(railway, train);
     bool must_move = !has_stop_ahead(train) ||
                      way_end_s(WAY(&train->route.path)) > train->motion.head_s + SAME_PLACE;
-    if (train->orders.call == CALL_SETTLED && must_move) {
-        train->orders.call = CALL_DWELLING;
-        train->orders.served_in_place = 0;
+    if (train->orders.call == CALL_SETTLED && must_move) orders_unsettle(railway, train);
+    return REPLAN_DONE;
+}
+
+/* Leaves the train no way on from the fork. */
+static Replanning end_at(Railway *railway, Train *train, Fork fork, Why why) {
+    if (train_is_stored(train)) {
+        route_drop_exit(train);
+    } else {
+        path_cut(railway, train, fork.s, fork.kept_cues);
     }
-}
-
-static void begin_job(Job *job, Drafts *drafts, Railway *railway, Train *train, uint64_t nodes) {
-    *job = (Job){.drafts = drafts,
-                 .railway = railway,
-                 .train = train,
-                 .node_limit = drafts_nodes(drafts) + nodes};
-    job->rules = train_rules(railway, train, NULL);
-    job->tolled_rules = train_rules(railway, train, &job->toll);
-}
-
-void replan(Drafts *drafts, Railway *railway, Train *train) {
-    Job job;
-    begin_job(&job, drafts, railway, train, UINT32_MAX);
-    plan_schedule(&job);
-}
-
-/* Replaces the path past the job's start with `best`, as far as that many halts. */
-static void append_trips(Job *job, uint32_t trips) {
-    Route *route = &job->train->route;
-    const Course *best = &job->drafts->best;
-    double end_s = course_end_s(best);
-    spans_truncate(&route->path, job->start_s);
-    route->cues.count = job->kept_cues;
-    ARRAY_EACH (const Cue, cue, &best->cues) {
-        ARRAY_PUSH(&route->cues, *cue);
-        if (cue->kind != CUE_HALT || --trips > 0) continue;
-        end_s = cue->s;
-        break;
+    if (why.cause == CAUSE_NONE || why.cause == CAUSE_STOP_FULL) {
+        route_mark_reachable(railway, train);
+    } else {
+        route_mark_unreachable(railway, train, why);
     }
-    spans_append_way(&route->path, WAY(&best->spans), job->start_s, end_s);
-    railway_path_changed(job->railway, job->train);
-    run_out_past_last_waypoint(job);
+    if (why.cause == CAUSE_STOP_FULL) route_await_place(railway, train);
+    return finish(railway, train);
+}
+
+static Replanning take_route(RoutePlan *plan, Railway *railway, Train *train, Fork fork) {
+    Course *best = &plan->course;
+    course_keep_trips(best, railway, &train->orders.schedule, 2);
+    route_mark_reachable(railway, train);
+    if (fork.on_present_trip) route_stop_awaiting_place(railway, train);
+    train->route.avoids_parked = plan->avoids_parked;
+    if (train_is_stored(train)) {
+        route_set_exit(railway, train, WAY(&best->spans), course_end_s(best), best->cues.items,
+                       best->cues.count);
+        return REPLAN_DONE;
+    }
+    bool had_nowhere_to_go =
+        way_end_s(WAY(&train->route.path)) < train->traffic.booked_s + SAME_PLACE;
+    bool changed = adopt_route(railway, train, fork, best) || train->route.broken;
+    if (changed && train->orders.at_stop == NULL)
+        railway_report(railway, EVENT_REROUTED, train, NULL);
+    if (changed) train_ask_again(train);
+    if (had_nowhere_to_go) waiters_wake(railway, train->id);
+    return finish(railway, train);
+}
+
+static bool has_lost_place(const RoutePlan *plan, const Railway *railway, const Train *train) {
+    ARRAY_EACH (const Cue, cue, &plan->course.cues) {
+        if (cue->kind == CUE_HALT) return !stop_has_room(railway, cue->stop, train);
+    }
+    return false;
+}
+
+/* Whether the train is still as a plan that has paused took it to be. */
+static bool is_up_to_date(const Drafts *drafts, const Railway *railway, const Train *train,
+                          RouteResult result) {
+    const RouteQuestion *question = &drafts->plan.question;
+    const Course *start = &question->starts.courses[0];
+    double s = course_end_s(start);
+    if (!train_is_scheduled(train)) return false;
+    if ((result == ROUTE_FOUND || result == ROUTE_PARTIAL) &&
+        has_lost_place(&drafts->plan, railway, train))
+        return false;
+    if (train_is_stored(train)) return train->orders.current == question->order;
+    Way path = WAY(&train->route.path);
+    double free_s = drafts->last_resort ? train_braking_s(train) : train_free_from_s(train);
+    if (free_s > s + 4 * SAME_PLACE || way_end_s(path) < s - SAME_PLACE) return false;
+    Fork fork = fork_at(railway, train, s);
+    double tail_s = greater(start->spans.items[0].start_s, path.items[0].start_s);
+    return fork.order == question->order && fork.on_present_order == question->wants_cause &&
+           has_trip_to_plan(railway, train, fork) &&
+           train_reversed_at(train, s) == start->reversed &&
+           way_divergence(path, WAY(&start->spans), tail_s) > s - SAME_PLACE;
+}
+
+static Replanning plan_from(Drafts *drafts, Railway *railway, Train *train, double s,
+                            uint64_t nodes);
+
+static Replanning answer(Drafts *drafts, Railway *railway, Train *train, Fork fork,
+                         RouteResult result, uint64_t nodes) {
+    RoutePlan *plan = &drafts->plan;
+    if (result == ROUTE_PAUSED) return REPLAN_PAUSED;
+    bool found = result == ROUTE_FOUND || result == ROUTE_PARTIAL;
+    bool on_first_try = plan->order == plan->question.order;
+    if (!(found && on_first_try) && fork.on_present_trip && !drafts->last_resort &&
+        fork.s > train_braking_s(train)) {
+        drafts->last_resort = true;
+        return plan_from(drafts, railway, train, train_braking_s(train), nodes);
+    }
+    if (result == ROUTE_NO_ORDERS || !on_first_try) {
+        if (!train_is_stored(train)) path_cut(railway, train, fork.s, fork.kept_cues);
+        orders_go_to(railway, train, result == ROUTE_NO_ORDERS ? NO_ORDER : plan->order);
+    }
+    if (found && !orders_are_served_in_depot(railway, train))
+        return take_route(plan, railway, train, fork);
+    bool diagnosed = result == ROUTE_NONE && plan->question.wants_cause;
+    return end_at(railway, train, fork,
+                  diagnosed ? diagnosis_why(&plan->diagnosis, &railway->network) : (Why){0});
+}
+
+static Replanning plan_from(Drafts *drafts, Railway *railway, Train *train, double s,
+                            uint64_t nodes) {
+    Fork fork = note_committed_waypoints(railway, train, s);
+    if (!has_trip_to_plan(railway, train, fork)) return end_at(railway, train, fork, (Why){0});
+    if (lacks_place(railway, train, fork)) {
+        Fork soonest = fork_at(railway, train, train_braking_s(train));
+        return end_at(railway, train, soonest, (Why){.cause = CAUSE_STOP_FULL});
+    }
+    start_at_fork(drafts, railway, train, fork);
+    ask(drafts, railway, train, fork, false);
+    return answer(drafts, railway, train, fork, run(drafts, railway, nodes), nodes);
+}
+
+static Replanning plan_exit(Drafts *drafts, Railway *railway, Train *train, uint64_t nodes) {
+    Fork fork = fork_at(railway, train, 0);
+    const Stop *depot = stops_get(&railway->stops, train->orders.depot);
+    if (train->orders.call == CALL_SETTLED &&
+        !stop_serves(depot, &train->orders.schedule.orders.items[fork.order]))
+        orders_unsettle(railway, train);
+    if (train->orders.call != CALL_NONE) return end_at(railway, train, fork, (Why){0});
+    if (lacks_place(railway, train, fork))
+        return end_at(railway, train, fork, (Why){.cause = CAUSE_STOP_FULL});
+    if (orders_are_served_in_depot(railway, train) &&
+        stop_has_room(railway, train->orders.depot, train)) {
+        railway_set_destination(railway, train, train->orders.depot);
+        railway_wake(railway, train);
+        return end_at(railway, train, fork, (Why){0});
+    }
+    RailError error;
+    Effort effort = {NODES_TO_PLACE};
+    bool fits =
+        place_at_stop(&railway->network, &train->stock.consist, depot, train->orders.exit_direction,
+                      &effort, &drafts->plan.question.starts, &error);
+    drafts->plan.search.nodes += (uint64_t)(NODES_TO_PLACE - effort.steps_left);
+    if (!fits)
+        return end_at(
+            railway, train, fork,
+            why_at(CAUSE_TOO_LONG, &railway->network, railway_train_place(railway, train)));
+    ask(drafts, railway, train, fork, false);
+    return answer(drafts, railway, train, fork, run(drafts, railway, nodes), nodes);
+}
+
+Replanning replan_begin(Drafts *drafts, Railway *railway, Train *train, bool with_landmarks,
+                        uint64_t nodes) {
+    drafts->plan.question.uses_landmarks = with_landmarks;
+    drafts->last_resort = train_is_stored(train);
+    if (train_is_stored(train)) return plan_exit(drafts, railway, train, nodes);
+    return plan_from(drafts, railway, train, first_start_s(train), nodes);
+}
+
+Replanning replan_continue(Drafts *drafts, Railway *railway, uint64_t nodes) {
+    Train *train = railway_train(railway, drafts->train);
+    RouteResult result = run(drafts, railway, nodes);
+    if (result == ROUTE_PAUSED) return REPLAN_PAUSED;
+    if (!is_up_to_date(drafts, railway, train, result)) return REPLAN_OUTDATED;
+    double s = course_end_s(&drafts->plan.question.starts.courses[0]);
+    return answer(drafts, railway, train, fork_at(railway, train, s), result, nodes);
+}
+
+bool replan_restore(Drafts *drafts, const Railway *railway) {
+    Inputs inputs;
+    gather_inputs(&inputs, railway, railway_train(railway, drafts->train));
+    return route_plan_restore(&drafts->plan, &inputs.context);
+}
+
+/* For the dispatcher */
+
+static bool add_trips(Drafts *drafts, Railway *railway, Train *train, Fork fork, uint32_t trips) {
+    drafts->plan.question.uses_landmarks = true;
+    start_at_fork(drafts, railway, train, fork);
+    ask(drafts, railway, train, fork, true);
+    RouteResult result = run(drafts, railway, NODES_FOR_DISPATCHER);
+    if (result != ROUTE_FOUND && result != ROUTE_PARTIAL) return false;
+    Course *best = &drafts->plan.course;
+    course_keep_trips(best, railway, &train->orders.schedule, trips);
+    route_continue(railway, train, fork.s, fork.kept_cues, WAY(&best->spans), course_end_s(best),
+                   best->cues.items, best->cues.count);
+    train->route.avoids_parked |= drafts->plan.avoids_parked;
+    run_out_past_last_waypoint(railway, train);
+    return true;
 }
 
 bool replan_beyond_bookings(Drafts *drafts, Railway *railway, Train *train) {
-    Job job;
-    begin_job(&job, drafts, railway, train, NODES_FOR_DISPATCHER);
-    begin_at(&job, train->traffic.booked_s);
-    if (job.order == NO_ORDER) {
-        run_out_past_last_waypoint(&job);
-        return true;
-    }
-    if (find_route(&job) == FOUND_NOTHING) return false;
-    append_trips(&job, 2);
+    Fork fork = fork_at(railway, train, train->traffic.booked_s);
+    if (has_trip_to_plan(railway, train, fork)) return add_trips(drafts, railway, train, fork, 2);
+    run_out_past_last_waypoint(railway, train);
     return true;
 }
 
 bool replan_add_trip(Drafts *drafts, Railway *railway, Train *train) {
-    if (!train_is_scheduled(train)) return false;
-    Job job;
-    begin_job(&job, drafts, railway, train, NODES_FOR_DISPATCHER);
-    begin_at(&job, way_end_s(WAY(&train->route.path)));
-    bool avoided_parked = train->route.avoids_parked;
-    bool found = job.order != NO_ORDER && find_route(&job) != FOUND_NOTHING;
-    train->route.avoids_parked |= avoided_parked;
-    if (found) append_trips(&job, 1);
-    return found;
-}
-
-uint64_t drafts_nodes(const Drafts *drafts) {
-    return drafts->search.nodes + drafts->onward_search.nodes;
+    if (!train_is_scheduled(train) || train->route.awaits_place) return false;
+    Fork fork = fork_at(railway, train, way_end_s(WAY(&train->route.path)));
+    return has_trip_to_plan(railway, train, fork) && add_trips(drafts, railway, train, fork, 1);
 }
 
 void drafts_free(Drafts *drafts) {
-    search_free(&drafts->search);
-    search_free(&drafts->onward_search);
-    course_free(&drafts->start);
-    course_free(&drafts->best);
-    course_free(&drafts->candidate);
-    course_free(&drafts->onward);
+    route_plan_free(&drafts->plan);
 }

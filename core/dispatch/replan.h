@@ -1,18 +1,28 @@
-/* Plans one scheduled train's path again, from where it is free to choose. */
+/* Puts a question about one scheduled train to a plan, and gives the train the answer. */
 #pragma once
 
 #include "core/dispatch/rules.h"
-#include "core/route/search.h"
+#include "core/route/route_plan.h"
 
-/* Working memory, and a count of the work done with it. */
+/* One train's planning, and the memory that it works in. */
 typedef struct {
-    uint64_t searches;
-    Search search, onward_search;
-    Course start, best, candidate, onward;
+    RoutePlan plan;
+    TrainId train;
+    bool last_resort; /* it starts at the braking point, whatever was negotiated beyond */
 } Drafts;
 
-/* The caller must then review the train and refresh its status. */
-void replan(Drafts *drafts, Railway *railway, Train *train);
+typedef enum {
+    REPLAN_DONE, /* the caller must review the train and refresh its status */
+    REPLAN_PAUSED,
+    REPLAN_OUTDATED, /* the train has moved on meanwhile */
+} Replanning;
+
+/* Plans from where the train is free to choose, with about that many nodes of work. */
+Replanning replan_begin(Drafts *drafts, Railway *railway, Train *train, bool with_landmarks,
+                        uint64_t nodes);
+Replanning replan_continue(Drafts *drafts, Railway *railway, uint64_t nodes);
+/* After route_plan_code has read a paused plan. False if it does not suit its train. */
+bool replan_restore(Drafts *drafts, const Railway *railway);
 
 /* For the dispatcher. These report nothing, change only the path and cues past `booked_s`, and
  * nothing at all if they fail. Their work is bounded, and counted in drafts_nodes. The caller
@@ -24,5 +34,11 @@ bool replan_beyond_bookings(Drafts *drafts, Railway *railway, Train *train);
  * repeating schedule never runs out of them. */
 bool replan_add_trip(Drafts *drafts, Railway *railway, Train *train);
 
-uint64_t drafts_nodes(const Drafts *drafts);
+/* How many optional orders the train may pass over before it is back at one that it has served. */
+uint32_t replan_orders_to_spare(const Train *train);
+
+static inline uint64_t drafts_nodes(const Drafts *drafts) {
+    return drafts->plan.search.nodes;
+}
+
 void drafts_free(Drafts *drafts);

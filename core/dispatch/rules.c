@@ -5,7 +5,7 @@
 
 #define PARKED_TOLL 20000.0
 
-static double toll_parked(void *context, Way way, double from_s, double to_s) {
+double toll_parked(void *context, Way way, double from_s, double to_s) {
     const ParkedToll *toll = context;
     ReservationQuery query = {.layer = LAYER_PARKED, .self = toll->self};
     return PARKED_TOLL * reservations_count_near(toll->railway, query, way, from_s, to_s);
@@ -23,11 +23,14 @@ Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) 
         bool pulled = consist_car(&train->stock.consist, reversed, 0)->engine;
         rules.rate[reversed] = 1 + (pulled ? 0 : settings->push_penalty);
     }
-    if (toll && railway->parked_count > (train->active ? 0U : 1U)) {
-        *toll = (ParkedToll){railway, train->id};
+    if (toll) *toll = (ParkedToll){railway, train->id};
+    if (toll && railway->parked_count - railway->stored_count > train_is_parked(train)) {
         rules.toll = toll_parked;
         rules.toll_context = toll;
     }
+    if (train->route.path.count > 0)
+        rules_let_run_off(&rules, WAY(&train->route.path), train_tail_s(train),
+                          train_braking_s(train));
     return rules;
 }
 

@@ -10,6 +10,9 @@ typedef struct {
     TrainId self;
 } ParkedToll;
 
+/* The context is a ParkedToll. */
+double toll_parked(void *context, Way way, double from_s, double to_s);
+
 /* With a `toll`, which must outlive them, the rules make routes avoid parked trains. */
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll);
 /* Sets `course` to the train's body as it will lie with its head at `s` on its path. */

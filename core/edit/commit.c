@@ -44,6 +44,20 @@ static void release_lifted_tracks(Railway *railway, EditLog *log) {
         reservations_forget_track(railway->reservations, *id);
 }
 
+static void free_places_at_lifted_stops(World *world) {
+    Railway *railway = &world->railway;
+    bool taken = false;
+    ARRAY_EACH (const SavedStop, saved, &world->edits->stops)
+        taken |= stops_get(&railway->stops, saved->id)->lifted &&
+                 railway_stop_use(railway, saved->id).bound > 0;
+    for (TrainId id = 0; taken && id < railway->trains.count; id++) {
+        Train *train = railway_train(railway, id);
+        if (train->thing.id && train->route.destination != NO_ID &&
+            stops_get(&railway->stops, train->route.destination)->lifted)
+            railway_set_destination(railway, train, NO_ID);
+    }
+}
+
 static void release_lifted_stops(World *world) {
     Stops *stops = &world->railway.stops;
     ARRAY_EACH (const SavedStop, saved, &world->edits->stops) {
@@ -93,9 +107,12 @@ void world_commit(World *world) {
     if (log->changed) world->still = false;
 
     cut_broken_paths(world);
+    ARRAY_EACH (const SavedTrain, saved, &log->trains)
+        planner_interrupt(world->planner, railway, saved->id);
     uint32_t first_change = world->changes.count;
     network_commit(&railway->network, &world->changes);
     release_lifted_tracks(railway, log);
+    free_places_at_lifted_stops(world);
     release_lifted_stops(world);
     release_removed_trains(world);
     list_touches(world, first_change);
@@ -105,5 +122,6 @@ void world_commit(World *world) {
     repair_finish(world);
     run_follow_ups(world);
     if (log->routes_changed) planner_reconsider(world->planner, railway, true);
+    if (log->routes_changed || log->stops.count > 0) railway->places_shared_out = false;
     edit_log_free(log);
 }

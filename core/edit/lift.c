@@ -19,11 +19,12 @@ static void move_spans_past_gap(Spans *spans, TrackId id, Interval gap, Cut cut)
     }
 }
 
-static bool reaches_into(const Stop *stop, TrackId id, Interval gap, Cut cut) {
+/* `length` is the track's before the cut. */
+static bool reaches_into(const Stop *stop, TrackId id, Interval gap, double length) {
     ARRAY_EACH (const Span, span, &stop->spans) {
         Interval part = span_interval(span);
-        bool before = part.to < gap.from + SAME_PLACE && cut.before != NO_ID;
-        bool after = part.from > gap.to - SAME_PLACE && cut.after != NO_ID;
+        bool before = part.to < gap.from + SAME_PLACE && gap.from > 0;
+        bool after = part.from > gap.to - SAME_PLACE && gap.to < length;
         if (span->track == id && !before && !after) return true;
     }
     return false;
@@ -79,13 +80,15 @@ static void find_users(const Railway *railway, TrackId id, IdList *trains) {
     ARRAY_FREE(&likely);
 }
 
-static void follow_cut(World *world, TrackId id, Interval gap, Cut cut, IdList *trains) {
+static void follow_cut(World *world, TrackId id, Interval gap, double length, Cut cut,
+                       IdList *trains) {
+    RailError error;
     Railway *railway = &world->railway;
     IdList stops = {0}, keys = {0};
     ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) ARRAY_PUSH(&stops, *stop);
     ARRAY_EACH (const StopId, stop, &stops) {
-        if (reaches_into(stops_get(&railway->stops, *stop), id, gap, cut)) {
-            world_remove_stop(world, *stop);
+        if (reaches_into(stops_get(&railway->stops, *stop), id, gap, length)) {
+            world_remove_stop(world, *stop, &error);
         } else {
             move_stop_past_gap(world, *stop, id, gap, cut);
         }
@@ -125,11 +128,16 @@ bool world_lift_track(World *world, TrackId id, Interval gap, const char *after_
     if (in_the_way)
         return fail_occupied(error, in_the_way, "track",
                              "is on that part of the track, or cannot stop short of it");
+    ARRAY_EACH (const StopId, stop, stops_on_track(&railway->stops, id)) {
+        if (reaches_into(stops_get(&railway->stops, *stop), id, gap, length) &&
+            !check_depot_is_empty(world, *stop, "track", error))
+            return false;
+    }
     edit_begin(world);
     IdList trains = {0};
     repair_find_trains_at_junctions(world, id, &trains);
     bool lifted = network_cut(&railway->network, id, gap, after_id, cut, error);
-    if (lifted) follow_cut(world, id, gap, *cut, &trains);
+    if (lifted) follow_cut(world, id, gap, length, *cut, &trains);
     ARRAY_FREE(&trains);
     if (!lifted) return edit_abandon(world);
     edit_note(world, KIND_TRACK, id);

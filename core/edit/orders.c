@@ -1,54 +1,57 @@
 /* Commands that tell a train what to do. */
+#include "core/state/orders.h"
+
 #include <stdio.h>
 
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
-#include "core/run/calls.h"
-#include "core/traffic/bookings.h"
+#include "core/state/route.h"
 #include "core/traffic/waiting.h"
 
-static bool check_orders(const Stops *stops, const ScheduleDef *def, RailError *error) {
+static bool names_target(const Schedule *schedule, const Order *wanted) {
+    ARRAY_EACH (const Order, order, &schedule->orders) {
+        if ((order->kind == ORDER_STATION) == (wanted->kind == ORDER_STATION) &&
+            text_equal(order->target, wanted->target))
+            return true;
+    }
+    return false;
+}
+
+/* A schedule may keep naming a stop that is gone. */
+static bool check_targets(const Stops *stops, const Schedule *old, const ScheduleDef *def,
+                          RailError *error) {
     static const char *const members[] = {
         [ORDER_STOP] = "stop", [ORDER_STATION] = "station", [ORDER_VIA] = "via"};
     for (uint32_t i = 0; i < def->order_count; i++) {
         const Order *order = &def->orders[i];
-        const char *name = order->target->chars;
-        bool station = order->kind == ORDER_STATION;
-        if (station ? stops_of_station(stops, name)->count > 0
-                    : registry_find(&stops->registry, name) != NO_ID)
-            continue;
+        StopId single;
+        if (stops_of_order(stops, order, &single).count > 0 || names_target(old, order)) continue;
         char path[32];
         snprintf(path, sizeof path, "orders[%u].%s", i, members[order->kind]);
         return rail_fail(error, RAIL_NOT_FOUND, path, "no %s named \"%s\"",
-                         station ? "station" : "stop", name);
+                         order->kind == ORDER_STATION ? "station" : "stop", order->target->chars);
     }
-    return def->first_order == 0 || def->first_order < def->order_count ||
-           rail_fail(error, RAIL_INVALID_PARAMS, "orders",
-                     "the schedule has no order %u to start at", def->first_order);
+    return true;
 }
 
-/* The new order that has the present one's target, looking from the same position on. */
-static uint32_t matching_order(const Train *train, const ScheduleDef *def) {
-    if (!def->resume || !train_is_scheduled(train)) return NO_ORDER;
-    const Order *present = &train->orders.schedule.orders.items[train->orders.current];
-    for (uint32_t i = 0; i < def->order_count; i++) {
-        uint32_t index = (train->orders.current + i) % def->order_count;
-        const Order *order = &def->orders[index];
-        if (order->kind == present->kind &&
-            strcmp(order->target->chars, present->target->chars) == 0)
-            return index;
-    }
-    return NO_ORDER;
+static bool check_order_index(uint32_t index, uint32_t count, RailError *error) {
+    return index < count || rail_fail(error, RAIL_INVALID_PARAMS, "order",
+                                      "order must be below the number of orders, %u", count);
 }
 
 static void refresh_status(World *world, Train *train) {
     train_refresh_status(&world->railway, world->planner, train);
 }
 
+static void announce_release(World *world, Train *train) {
+    refresh_status(world, train);
+    waiters_wake(&world->railway, train->id);
+}
+
 /* Drops all that the train is not committed to, and has it start on its present order. */
 static void start_afresh(World *world, Train *train) {
-    train->motion.stalled = train->route.unreachable = train->route.broken = false;
-    train->orders.served_in_place = 0;
+    route_forget_troubles(&world->railway, train);
+    train->motion.stalled = false;
     train_end_refusal(train);
     train_stop_waiting(train);
     repair_trim_path(world, train, train->motion.head_s, 0);
@@ -56,30 +59,23 @@ static void start_afresh(World *world, Train *train) {
     edit_note(world, KIND_TRAIN, train->id);
 }
 
-static void replace_schedule(Train *train, Schedule schedule, uint32_t order) {
-    schedule_free(&train->orders.schedule);
-    train->orders.schedule = schedule;
-    train->orders.current = order;
-    train->orders.control = schedule.orders.count > 0 ? CONTROL_SCHEDULE : CONTROL_NONE;
-}
-
 bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailError *error) {
-    if (!def->unchecked && !check_orders(&world->railway.stops, def, error)) return false;
+    Railway *railway = &world->railway;
+    Train *train = railway_train(railway, id);
+    const Schedule *old = &train->orders.schedule;
+    if (!def->unchecked && !check_targets(&railway->stops, old, def, error)) return false;
+    if (def->first_order > 0 && !check_order_index(def->first_order, def->order_count, error))
+        return false;
     edit_begin(world);
-    Train *train = edit_train(world, id);
-    uint32_t match = matching_order(train, def);
-    bool gains_hold = match != NO_ORDER && def->orders[match].hold &&
-                      !train->orders.schedule.orders.items[train->orders.current].hold;
-    replace_schedule(train, schedule_make(def->orders, def->order_count, def->repeat),
-                     match == NO_ORDER ? def->first_order : match);
-    train->orders.drive = (Drive){0};
+    edit_train(world, id);
+    Schedule schedule = schedule_make(def->orders, def->order_count, def->repeat);
+    uint32_t match = def->resume && train_is_scheduled(train)
+                         ? schedule_find_match(old, train->orders.current, &schedule)
+                         : NO_ORDER;
     if (match == NO_ORDER) {
-        train->orders.call = CALL_NONE;
-    } else if (train->orders.call != CALL_NONE && gains_hold) {
-        train->orders.call = CALL_HELD;
-    } else if (train->orders.call == CALL_SETTLED ||
-               (train->orders.call == CALL_HELD && !def->orders[match].hold)) {
-        train_release(&world->railway, train);
+        orders_start_schedule(railway, train, schedule, def->first_order);
+    } else {
+        orders_resume_schedule(railway, train, schedule, match);
     }
     start_afresh(world, train);
     return edit_finish(world);
@@ -93,24 +89,34 @@ bool world_skip_order(World *world, TrainId id, RailError *error) {
     }
     edit_begin(world);
     edit_train(world, id);
-    train->orders.call = CALL_NONE;
-    train_next_order(&world->railway, train);
+    orders_skip(&world->railway, train);
     start_afresh(world, train);
     return edit_finish(world);
 }
 
-bool world_release(World *world, TrainId id) {
+bool world_release(World *world, TrainId id, uint32_t order, bool *released, RailError *error) {
     Train *train = railway_train(&world->railway, id);
-    if (train->orders.call != CALL_HELD) return false;
+    *released = false;
+    if (order != NO_ORDER && !check_order_index(order, train->orders.schedule.orders.count, error))
+        return false;
+    if (train->orders.call != CALL_HELD) return true;
+    *released = true;
+    bool branches = order != NO_ORDER && order != orders_next(&train->orders);
     edit_begin(world);
     edit_train(world, id);
-    train_release(&world->railway, train);
-    edit_on_commit(world, id, refresh_status);
+    orders_release(&world->railway, train, order);
+    if (branches) start_afresh(world, train);
+    edit_on_commit(world, id, announce_release);
     return edit_finish(world);
 }
 
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     Train *train = railway_train(&world->railway, id);
+    if (train_is_stored(train)) {
+        return rail_fail(error, RAIL_INVALID_PARAMS, "train",
+                         "train \"%s\" is stored in a depot; an order brings it out",
+                         train->thing.id->chars);
+    }
     if (drive.back && !train->stock.performance.can_reverse) {
         return rail_fail(error, RAIL_INVALID_PARAMS, "direction", "train \"%s\" cannot reverse",
                          train->thing.id->chars);
@@ -120,10 +126,7 @@ bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     /* A mere change of speed keeps the turns that have been chosen. */
     bool same_way = train_is_driven(train) && drive.turn == train->orders.drive.turn &&
                     !drive.back && !train->orders.drive.back && drive.speed > 0 && train->active;
-    replace_schedule(train, (Schedule){0}, 0);
-    train->orders.control = CONTROL_DRIVER;
-    train->orders.drive = drive;
-    train->orders.call = CALL_NONE;
+    orders_drive(&world->railway, train, drive);
     if (same_way) {
         ARRAY_PUSH(&world->edits->to_review, id);
         edit_note(world, KIND_TRAIN, id);

@@ -1,6 +1,7 @@
 #include "core/edit/repair.h"
 
 #include "core/edit/log.h"
+#include "core/state/route.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
 
@@ -18,9 +19,13 @@ static double closed_from_s(const Span *span, const Closure *closure) {
 static double first_break_s(const Railway *railway, const Train *train, const Closure *closure) {
     double from_s = closure && closure->backward_only ? train_tail_s(train) : train->motion.head_s;
     Way path = WAY(&train->route.path);
+    Rules rules = train_rules(railway, train, NULL);
     for (uint32_t i = way_index(path, from_s - SAME_PLACE); i < path.count; i++) {
         Span span = span_clip(&path.items[i], from_s, INFINITY);
-        if (network_track(&railway->network, span.track)->lifted) return span.start_s;
+        if (network_track(&railway->network, span.track)->lifted ||
+            (rules_close_to_class(&rules, span.track) &&
+             span_end_s(&span) > train_braking_s(train) + SAME_PLACE))
+            return span.start_s;
         /* A train that faces the wrong way may still reverse where it stands. */
         bool reverses_first = train->route.cues.count > 0 &&
                               train->route.cues.items[0].kind == CUE_REVERSE &&
@@ -41,6 +46,10 @@ static uint32_t first_lost_cue(const Railway *railway, const Train *train) {
 }
 
 void repair_trim_path(World *world, Train *train, double s, uint32_t first_cue) {
+    if (train_is_stored(train)) {
+        route_drop_exit(train);
+        return;
+    }
     if (path_trim(&world->railway, train, s, first_cue))
         ARRAY_PUSH(&world->edits->unsettled, train->id);
     ARRAY_PUSH(&world->edits->to_review, train->id);
@@ -65,6 +74,7 @@ static void drop_spans_left(World *world, Train *train) {
 void repair_path(World *world, TrainId id, const Closure *closure) {
     const Train *found = railway_train(&world->railway, id);
     effort_spend(world_effort(world), 1 + found->route.path.count / 8);
+    if (train_is_stored(found)) return;
     if (has_left_a_span(found)) drop_spans_left(world, edit_train(world, id));
     double s = first_break_s(&world->railway, found, closure);
     uint32_t lost = first_lost_cue(&world->railway, found);
@@ -76,7 +86,7 @@ void repair_path(World *world, TrainId id, const Closure *closure) {
     if (lost != UINT32_MAX) s = lesser(s, train->route.cues.items[lost].s - 2 * SAME_PLACE);
     bool before_halt = s < train->ahead.book_to_s + SAME_PLACE;
     repair_trim_path(world, train, s, lost);
-    train->route.broken |= before_halt && !train_is_driven(train);
+    if (before_halt && !train_is_driven(train)) route_mark_broken(train);
     /* Its next route may lead back down the hill. */
     if (train->route.broken) train->motion.stalled = false;
     edit_on_commit(world, id, repair_replan);
@@ -114,7 +124,7 @@ void repair_finish(World *world) {
     id_list_sort_unique(to_review);
     ARRAY_EACH (const TrainId, id, to_review) {
         Train *train = railway_train(railway, *id);
-        if (train->thing.id == NULL) continue;
+        if (train->thing.id == NULL || train_is_stored(train)) continue;
         bool had_turnouts = train->motion.turnouts.count > 0;
         train_review(railway, train);
         if (had_turnouts) train->changed.motion = railway_stamp(railway, train);
@@ -151,6 +161,7 @@ void repair_review_changes(World *world, uint32_t first) {
 
 void railway_discard_train(Railway *railway, Train *train) {
     reservations_drop_behind(railway, train, INFINITY);
+    railway_count_train(railway, train, -1);
     railway->parked_count -= !train->active;
     railway->cruising.items[train->id] = false;
     registry_unlist(&railway->train_registry, &train->thing);
@@ -164,8 +175,10 @@ void railway_restore_train(Railway *railway, const Train *copy) {
     train->traffic.first_reservation = NO_ID;
     registry_relist(&railway->train_registry, &train->thing, train->id);
     railway->parked_count += !train->active;
+    railway_count_train(railway, train, 1);
+    railway_wake(railway, train);
     path_index_put(&railway->paths, train);
-    reservations_renew(railway, train);
+    if (!train_is_stored(train)) reservations_renew(railway, train);
 }
 
 static bool is_committed_to(const Train *train, TrackId id, Interval part) {
@@ -198,4 +211,11 @@ const Train *train_committed_to(const World *world, TrackId id, Interval part) {
     }
     ARRAY_FREE(&trains);
     return first;
+}
+
+bool check_depot_is_empty(const World *world, StopId id, const char *path, RailError *error) {
+    if (railway_stop_use(&world->railway, id).stored == 0) return true;
+    const Train *train = world->railway.trains.items;
+    while (train->thing.id == NULL || train->orders.depot != id) train++;
+    return fail_occupied(error, train, path, "is stored in the depot there");
 }

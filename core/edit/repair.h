@@ -42,3 +42,5 @@ void railway_restore_train(Railway *railway, const Train *copy);
 
 /* The train with the lowest id that is on that part of the track or cannot stop short, or NULL. */
 const Train *train_committed_to(const World *world, TrackId id, Interval part);
+/* Refuses a stop that holds stored trains. */
+bool check_depot_is_empty(const World *world, StopId id, const char *path, RailError *error);

@@ -5,7 +5,7 @@
 
 static const Train *first_train_too_near(const Railway *railway) {
     ARRAY_EACH (const Train, train, &railway->trains) {
-        if (train->thing.id == NULL) continue;
+        if (train->thing.id == NULL || train_is_stored(train)) continue;
         ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
         Way path = WAY(&train->route.path);
         if (reservations_count_near(railway, committed, path, train_tail_s(train),
@@ -37,6 +37,7 @@ bool world_set_settings(World *world, Settings settings, RailError *error) {
     edit_begin(world);
     if (respaced && !respace(world, settings, error)) return edit_abandon(world);
     railway->settings = settings;
+    railway_wake_all(railway);
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
         ARRAY_PUSH(&world->edits->to_review, train->id);

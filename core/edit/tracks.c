@@ -18,10 +18,13 @@ bool world_lay_track(World *world, const TrackDef *def, TrackId *laid, RailError
 bool world_remove_track(World *world, TrackId id, RailError *error) {
     const Train *in_the_way = train_committed_to(world, id, WHOLE_TRACK);
     if (in_the_way) return fail_occupied(error, in_the_way, "track", ON_THE_TRACK);
-    edit_begin(world);
     const Stops *stops = &world->railway.stops;
+    ARRAY_EACH (const StopId, stop, stops_on_track(stops, id)) {
+        if (!check_depot_is_empty(world, *stop, "track", error)) return false;
+    }
+    edit_begin(world);
     while (stops_on_track(stops, id)->count > 0)
-        world_remove_stop(world, ARRAY_LAST(stops_on_track(stops, id)));
+        world_remove_stop(world, ARRAY_LAST(stops_on_track(stops, id)), error);
     repair_find_trains_at_junctions(world, id, &world->edits->to_review);
     network_remove(&world->railway.network, id);
     ARRAY_PUSH(&world->edits->lifted_tracks, id);
@@ -39,12 +42,33 @@ bool world_add_stop(World *world, const StopDef *def, StopId *added, RailError *
     return edit_finish(world);
 }
 
-void world_remove_stop(World *world, StopId id) {
+bool world_remove_stop(World *world, StopId id, RailError *error) {
+    if (!check_depot_is_empty(world, id, "stop", error)) return false;
     edit_begin(world);
     edit_stop(world, id);
     stops_unlist(&world->railway.stops, id);
     edit_note(world, KIND_STOP, id);
     world->edits->routes_changed = true;
+    return edit_finish(world);
+}
+
+void world_set_station(World *world, StopId id, const char *station) {
+    edit_begin(world);
+    edit_stop(world, id);
+    stops_set_station(&world->railway.stops, id, station);
+    edit_note(world, KIND_STOP, id);
+    world->edits->routes_changed = true;
+    edit_finish(world);
+}
+
+void world_set_stop_limit(World *world, StopId id, bool limited, uint32_t limit) {
+    edit_begin(world);
+    Stop *stop = edit_stop(world, id);
+    /* A change from one number to another alters no route that a train has. */
+    world->edits->routes_changed |= limited != stop->limited;
+    stop->limited = limited;
+    stop->limit = limited ? limit : 0;
+    edit_note(world, KIND_STOP, id);
     edit_finish(world);
 }
 
@@ -85,6 +109,15 @@ bool world_set_one_way(World *world, TrackId id, bool one_way, RailError *error)
 void world_set_preferred(World *world, TrackId id, Direction preferred) {
     edit_begin(world);
     network_change_rules(&world->railway.network, id)->preferred = preferred;
+    edit_note(world, KIND_TRACK, id);
+    world->edits->routes_changed = true;
+    edit_finish(world);
+}
+
+void world_set_classes(World *world, TrackId id, const Classes *classes) {
+    edit_begin(world);
+    track_set_classes(network_change_rules(&world->railway.network, id), classes);
+    if (classes) repair_paths(world, &(IdList){&id, 1, 1}, NULL);
     edit_note(world, KIND_TRACK, id);
     world->edits->routes_changed = true;
     edit_finish(world);

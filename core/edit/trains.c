@@ -1,10 +1,12 @@
 /* Commands that add, change and remove trains. */
 #include "core/base/limits.h"
 #include "core/base/memory.h"
+#include "core/dispatch/status.h"
 #include "core/edit/log.h"
-#include "core/edit/placement.h"
 #include "core/edit/repair.h"
+#include "core/route/placement.h"
 #include "core/route/rules.h"
+#include "core/state/orders.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/train/bogies.h"
@@ -30,7 +32,13 @@ static bool find_clear_body(Railway *railway, const Train *train, Way front, Spa
 /* A follow-up for a train that has been given cars. */
 static void announce_length(World *world, Train *train) {
     Railway *railway = &world->railway;
-    if (!train->active) planner_reconsider(world->planner, railway, false);
+
+    if (train_is_parked(train)) planner_reconsider(world->planner, railway, false);
+}
+
+static void make_room_for_bogies(Train *train) {
+    train->motion.bogies =
+        memory_resize(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
 }
 
 /* Takes `body` as the whole path of a standing train. */
@@ -40,8 +48,7 @@ static void stand_on(World *world, Train *train, Spans body) {
     train->route.path = body;
     train->route.cues.count = train->traffic.bookings.count = 0;
     train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
-    train->motion.bogies =
-        memory_resize(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
+    make_room_for_bogies(train);
     railway_path_changed(railway, train);
     train_place_bogies(train, &railway->network);
     train->traffic.booked_tail_s = train_tail_s(train);
@@ -75,12 +82,32 @@ static bool front_of(const Railway *railway, const TrainDef *def, const Stock *s
     return true;
 }
 
+static bool fits_depot(Railway *railway, const Consist *consist, StopId depot, Direction direction,
+                       RailError *error) {
+    Starts starts = {0};
+    bool fits = place_at_stop(&railway->network, consist, stops_get(&railway->stops, depot),
+                              direction, &railway->network.effort, &starts, error);
+    starts_free(&starts);
+    return fits;
+}
+
+static bool begins_in_depot(const Railway *railway, const TrainDef *def) {
+    return def->stop != NO_ID && stops_get(&railway->stops, def->stop)->depot;
+}
+
+static Direction exit_direction(const TrainDef *def) {
+    return def->either_way ? 0 : def->nose.direction;
+}
+
 static bool place_new_train(Railway *railway, const TrainDef *def, const Train *train, Spans *body,
                             RailError *error) {
+    if (!registry_check_name(&railway->train_registry, def->label.id, error) ||
+        !registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error))
+        return false;
+    if (begins_in_depot(railway, def))
+        return fits_depot(railway, &train->stock.consist, def->stop, exit_direction(def), error);
     Spans front = {0};
-    bool placed = registry_check_name(&railway->train_registry, def->label.id, error) &&
-                  registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error) &&
-                  front_of(railway, def, &train->stock, &front, error) &&
+    bool placed = front_of(railway, def, &train->stock, &front, error) &&
                   find_clear_body(railway, train, WAY(&front), body, error);
     ARRAY_FREE(&front);
     return placed;
@@ -88,9 +115,10 @@ static bool place_new_train(Railway *railway, const TrainDef *def, const Train *
 
 bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
     Railway *railway = &world->railway;
-    Train made = {.id = NO_ID,
-                  .stock = stock_make(def->cars, def->car_count, def->performance, def->traction),
-                  .traffic.first_reservation = NO_ID};
+    Train made = train_blank(NO_ID);
+    made.stock = stock_make(def->cars, def->car_count, def->performance, def->traction);
+    stock_set_priority(&made.stock, def->priority);
+    stock_set_class(&made.stock, def->train_class);
     Spans body = {0};
     edit_begin(world);
     if (!place_new_train(railway, def, &made, &body, error)) {
@@ -98,13 +126,20 @@ bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailErro
         return edit_abandon(world);
     }
     *added = made.id = registry_add(&railway->train_registry, def->label, &made.thing, error);
-    if (def->stop != NO_ID)
-        made.orders.at_stop = text_share(stops_get(&railway->stops, def->stop)->thing.id);
+    if (def->stop != NO_ID) orders_start_at(&made, stops_get(&railway->stops, def->stop));
     railway_make_slot(railway, made.id);
-    *railway_train(railway, made.id) = made;
+    Train *train = railway_train(railway, made.id);
+    *train = made;
     railway->parked_count++;
     edit_added(world, KIND_TRAIN, made.id);
-    stand_on(world, railway_train(railway, made.id), body);
+    if (begins_in_depot(railway, def)) {
+        railway_path_changed(railway, train);
+        orders_store(railway, train, def->stop, exit_direction(def));
+        train_update_status(railway, train);
+        make_room_for_bogies(train);
+    } else {
+        stand_on(world, train, body);
+    }
     return edit_finish(world);
 }
 
@@ -113,7 +148,7 @@ void world_remove_train(World *world, TrainId id) {
     edit_begin(world);
     Train *train = edit_train(world, id);
     Event event = railway_event(railway, EVENT_REMOVED, train, NULL);
-    ARRAY_PUSH(&world->edits->removed_trains, (RemovedTrain){id, event, !train->active});
+    ARRAY_PUSH(&world->edits->removed_trains, (RemovedTrain){id, event, train_is_parked(train)});
     railway_discard_train(railway, train);
     edit_note(world, KIND_TRAIN, id);
     edit_finish(world);
@@ -144,7 +179,20 @@ static bool can_still_stop(World *world, Train *train, double braking, RailError
                          "could no longer stop in the way that it has; slow it first");
 }
 
+static bool replace_stored_cars(World *world, Train *train, const TrainChange *change,
+                                RailError *error) {
+    Consist consist = consist_make(change->cars, change->car_count);
+    bool fits = fits_depot(&world->railway, &consist, train->orders.depot,
+                           train->orders.exit_direction, error);
+    consist_free(&consist);
+    if (!fits) return false;
+    stock_replace_cars(&train->stock, change->cars, change->car_count);
+    make_room_for_bogies(train);
+    return true;
+}
+
 static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
+    if (train_is_stored(train)) return replace_stored_cars(world, train, change, error);
     if (train->motion.speed > 0)
         return fail_occupied(error, train, "cars",
                              "is moving; its cars can change only while it stands");
@@ -173,11 +221,29 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
     stock_set_performance(&train->stock, change->performance);
     if (change->traction) stock_set_traction(&train->stock, change->traction);
     train->motion.stalled = false;
-    train->orders.drive.back &= !stops_reversing;
+    if (stops_reversing) orders_set_turning_back(&train->orders, false);
     repair_trim_path(world, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
     edit_on_commit(world, id, repair_replan);
     edit_note(world, KIND_TRAIN, id);
     return edit_finish(world);
+}
+
+void world_set_priority(World *world, TrainId id, int priority) {
+    edit_begin(world);
+    stock_set_priority(&edit_train(world, id)->stock, priority);
+    edit_note(world, KIND_TRAIN, id);
+    edit_finish(world);
+}
+
+void world_set_class(World *world, TrainId id, const char *name) {
+    edit_begin(world);
+    Train *train = edit_train(world, id);
+    stock_set_class(&train->stock, name);
+    repair_path(world, id, NULL);
+    repair_trim_path(world, train, INFINITY, UINT32_MAX);
+    edit_on_commit(world, id, repair_replan);
+    edit_note(world, KIND_TRAIN, id);
+    edit_finish(world);
 }
 
 void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta) {

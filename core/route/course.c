@@ -3,7 +3,9 @@
 #include "core/track/walk.h"
 #include "core/train/bogies.h"
 
-#define MAX_ROOM_NODES 2048
+/* A search for room may look at this many strides, and place the train this many times. */
+#define MAX_ROOM_STRIDES 2048
+#define MAX_ROOM_PLACINGS 64
 
 void course_begin(Course *course, Way way, double head_s, double length, bool reversed) {
     course->spans.count = course->cues.count = 0;
@@ -54,7 +56,7 @@ double course_length(Course *course, const Rules *rules) {
 
 bool course_may_move(Course *course, const Rules *rules, bool going_back) {
     double end_s = course_end_s(course), tail_s = end_s - course_length(course, rules);
-    return way_allows(rules->network, WAY(&course->spans), tail_s, end_s, going_back);
+    return rules_allow_moving(rules, WAY(&course->spans), tail_s, end_s, going_back);
 }
 
 /* The head is to come back `distance` along the course, the first part of it in one jump. */
@@ -76,7 +78,7 @@ typedef struct {
     const Rules *rules;
     double turnout_s, head_s;
     bool toll_free;
-    uint32_t nodes;
+    uint32_t nodes, strides;
 } RoomSearch;
 
 /* Cuts the course where the tail is just past the turnout, if it is long enough for that. */
@@ -88,6 +90,7 @@ static bool settle_past_turnout(RoomSearch *room) {
         head_s = clamp(room->turnout_s + TURN_MARGIN + length, room->head_s, end_s);
         double guess = length;
         length = length_at(room->course, room->rules, head_s);
+        room->nodes += room->rules->consist->cars.count;
         if (fabs(length - guess) < TURN_MARGIN / 4) break;
     }
     if (head_s - length < room->turnout_s - SAME_PLACE / 4) return false;
@@ -105,7 +108,8 @@ static bool room_is_usable(const RoomSearch *room, double from_s) {
 }
 
 static bool find_room(RoomSearch *room, Stride stride) {
-    if (++room->nodes > MAX_ROOM_NODES) return false;
+    uint32_t most = MAX_ROOM_STRIDES + MAX_ROOM_PLACINGS * room->rules->consist->cars.count;
+    if (++room->strides > MAX_ROOM_STRIDES || ++room->nodes > most) return false;
     Spans *spans = &room->course->spans;
     SpansMark mark = spans_mark(spans);
     double from_s = course_end_s(room->course);
@@ -123,16 +127,16 @@ static bool find_room(RoomSearch *room, Stride stride) {
 
 bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes) {
     double head_s = course_end_s(course);
-    if (!way_allows(rules->network, WAY(&course->spans), turnout_s, head_s, true)) return false;
+    if (!rules_allow_moving(rules, WAY(&course->spans), turnout_s, head_s, true)) return false;
     Stride first = stride_from(rules->network, course_end(course));
-    RoomSearch room = {course, rules, turnout_s, head_s, rules->toll != NULL, 0};
+    RoomSearch room = {course, rules, turnout_s, head_s, rules->toll != NULL, 0, 0};
     bool found = find_room(&room, first);
     if (!found && room.toll_free) {
         *nodes += room.nodes;
-        room = (RoomSearch){course, rules, turnout_s, head_s, false, 0};
+        room = (RoomSearch){course, rules, turnout_s, head_s, false, 0, 0};
         found = find_room(&room, first);
     }
-    *nodes += room.nodes + rules->consist->cars.count; /* each try places every bogie */
+    *nodes += room.nodes;
     if (found) double_back(course, rules, course_end_s(course) - turnout_s);
     return found;
 }
@@ -146,6 +150,6 @@ bool has_room_to_reverse(Course *scratch, const Rules *rules, JunctionId junctio
         spans_append(&scratch->spans, (Span){leg->track, leg->direction, leg->at, leg->at, 0});
         found = found || find_room(&room, stride_along(leg));
     }
-    *nodes += room.nodes + rules->consist->cars.count;
+    *nodes += room.nodes;
     return found;
 }

@@ -4,6 +4,11 @@
 #define STRETCH 1.01
 /* Bounds the work for a train that lies on a great many tiny tracks. */
 #define MAX_SPANS_BEHIND 1024
+/* In a tangle that takes more work than this for one span, the train is taken to meet its tail. */
+#define MAX_NODES_A_SPAN 50000
+#define MAX_NODES_A_WAY 200000
+/* Spans that are merely passed over in the time of one node of a search. */
+#define SPANS_A_NODE 64
 
 /* The head's span and an earlier one, which are near each other through `zone`, or with no zone
  * because they are on one track. */
@@ -12,6 +17,7 @@ typedef struct {
     Span head;
     const Span *earlier;
     const Zone *zone;
+    uint64_t *nodes;
 } Pairing;
 
 static bool overlap(Interval *part, const Span *span) {
@@ -51,6 +57,7 @@ static double pairing_conflict_s(const Pairing *pairing, double train_length) {
         return INFINITY;
     }
     if (!overlap(&own, &pairing->head)) return INFINITY;
+    *pairing->nodes += 2;
     double inset = (own.to - own.from) / 1000;
     double samples[] = {own.from + inset, (own.from + own.to) / 2, own.to - inset};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
@@ -69,9 +76,11 @@ static double span_conflict_s(Pairing pairing, Way behind, double train_length) 
     double first_s = INFINITY;
     TrackId other = pairing.zone ? pairing.zone->other : pairing.head.track;
     uint32_t count = pairing.zone ? behind.count : behind.count - 1;
+    *pairing.nodes += count / SPANS_A_NODE;
     for (pairing.earlier = behind.items; pairing.earlier < behind.items + count;
          pairing.earlier++) {
         if (pairing.earlier->track != other) continue;
+        ++*pairing.nodes;
         first_s = lesser(first_s, pairing_conflict_s(&pairing, train_length));
     }
     return first_s;
@@ -87,20 +96,32 @@ static Way spans_under(Way way, uint32_t index, double train_length) {
     return (Way){way.items + first, index + 1 - first};
 }
 
-double own_tail_conflict_s(const Network *network, Way way, double from_s, double train_length) {
+double own_tail_span_conflict_s(const Network *network, Way way, uint32_t index, double from_s,
+                                double train_length, uint64_t *nodes) {
     train_length *= STRETCH;
+    uint64_t node_limit = ++*nodes + MAX_NODES_A_SPAN;
+    Pairing pairing = {
+        .network = network, .head = span_clip(&way.items[index], from_s, INFINITY), .nodes = nodes};
+    Way behind = spans_under(way, index, train_length);
+    double first_s = span_conflict_s(pairing, behind, train_length);
+    const Track *track = network_track(network, pairing.head.track);
+    Interval part = span_interval(&pairing.head);
+    for (uint32_t z = track_first_zone(track, part.from); z < track->zones.count; z++) {
+        pairing.zone = &track->zones.items[z];
+        if (pairing.zone->from > part.to) break;
+        *nodes += z % 8 == 0;
+        if (*nodes > node_limit) return pairing.head.start_s;
+        first_s = lesser(first_s, span_conflict_s(pairing, behind, train_length));
+    }
+    return first_s;
+}
+
+double own_tail_conflict_s(const Network *network, Way way, double from_s, double train_length) {
+    uint64_t nodes = 0;
     for (uint32_t i = way_index(way, from_s + SAME_PLACE); i < way.count; i++) {
-        Pairing pairing = {.network = network, .head = span_clip(&way.items[i], from_s, INFINITY)};
-        Way behind = spans_under(way, i, train_length);
-        double first_s = span_conflict_s(pairing, behind, train_length);
-        const Track *track = network_track(network, pairing.head.track);
-        Interval part = span_interval(&pairing.head);
-        for (uint32_t z = track_first_zone(track, part.from); z < track->zones.count; z++) {
-            pairing.zone = &track->zones.items[z];
-            if (pairing.zone->from > part.to) break;
-            first_s = lesser(first_s, span_conflict_s(pairing, behind, train_length));
-        }
-        if (first_s < INFINITY) return first_s;
+        if (nodes > MAX_NODES_A_WAY) return way.items[i].start_s;
+        double s = own_tail_span_conflict_s(network, way, i, from_s, train_length, &nodes);
+        if (s < INFINITY) return s;
     }
     return INFINITY;
 }

@@ -11,16 +11,57 @@ Rules rules_of_stock(const Network *network, const Stock *stock) {
     return (Rules){.network = network,
                    .consist = &stock->consist,
                    .traction = &stock->traction,
+                   .train_class = stock->train_class,
                    .max_speed = stock->performance.max_speed,
                    .can_reverse = stock->performance.can_reverse,
                    .rate = {1, 1}};
 }
 
-bool rules_allow(const Rules *rules, const Span *span) {
+bool rules_close_to_class(const Rules *rules, TrackId id) {
+    if (track_admits(network_track(rules->network, id), rules->train_class)) return false;
+    for (uint32_t i = 0; i < rules->runs_off_count; i++) {
+        if (rules->runs_off[i] == id) return false;
+    }
+    return !rules_waive(rules, CAUSE_CLASS);
+}
+
+void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s) {
+    Way part = way_between(way, from_s, to_s);
+    for (uint32_t i = part.count; i-- > 0 && rules->runs_off_count < MAX_TRACKS_RUN_OFF;) {
+        TrackId track = part.items[i].track;
+        if (rules_close_to_class(rules, track)) rules->runs_off[rules->runs_off_count++] = track;
+    }
+}
+
+Cause rules_obstacle(const Rules *rules, const Span *span) {
     const Track *track = network_track(rules->network, span->track);
     double radius = rules->consist->tightest_radius;
-    return track_allows(track, span->direction) &&
-           (track->tightest_radius >= radius || span_is_wide(rules->network, span, radius));
+    if (!track_allows(track, span->direction) && !rules_waive(rules, CAUSE_ONE_WAY))
+        return CAUSE_ONE_WAY;
+    if (track->restricted && rules_close_to_class(rules, span->track)) return CAUSE_CLASS;
+    bool too_tight = track->tightest_radius < radius && !rules_waive(rules, CAUSE_CURVE) &&
+                     !span_is_wide(rules->network, span, radius);
+    return too_tight ? CAUSE_CURVE : CAUSE_NONE;
+}
+
+double rules_open_length(const Rules *rules, const Span *span) {
+    Cause obstacle = rules_obstacle(rules, span);
+    if (obstacle != CAUSE_CURVE) return obstacle == CAUSE_NONE ? span_length(span) : 0;
+    const Track *track = network_track(rules->network, span->track);
+    uint32_t index = track_piece_index(track, span->from + span->direction * SAME_PLACE);
+    for (; index < track->pieces.count; index += (uint32_t)span->direction) {
+        const Piece *piece = &track->pieces.items[index];
+        if (piece->shape.radius == 0 || piece->shape.radius >= rules->consist->tightest_radius)
+            continue;
+        double at = piece->start_at + (span->direction == FORWARD ? 0 : piece->shape.length);
+        return clamp(span->direction * (at - span->from), 0, span_length(span));
+    }
+    return 0;
+}
+
+bool rules_allow_moving(const Rules *rules, Way way, double from_s, double to_s, bool going_back) {
+    return rules_waive(rules, CAUSE_ONE_WAY) ||
+           way_allows(rules->network, way, from_s, to_s, going_back);
 }
 
 bool rules_allow_both_ways(const Rules *rules, const Span *span) {

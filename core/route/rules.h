@@ -5,17 +5,25 @@
 #include "core/route/landmarks.h"
 #include "core/train/train.h"
 
+enum { MAX_TRACKS_RUN_OFF = 16 };
+
 typedef struct {
     const Network *network;
     const Landmarks *landmarks; /* may be NULL */
     const Consist *consist;
     const Traction *traction;
+    const Text *train_class;
     double max_speed, lateral_acceleration;
     bool can_reverse;
     bool by_time; /* a slow metre costs more */
     double reversal_cost, wrong_way_penalty;
     double rate[2]; /* the cost of a plain metre, by whether the train is reversed */
-    /* The extra cost of a stretch that is best avoided. May be NULL. */
+    /* Tracks that are closed to its class, but that it is on or cannot stop short of. */
+    TrackId runs_off[MAX_TRACKS_RUN_OFF];
+    uint32_t runs_off_count;
+    const IdList *full_stops; /* ascending; it may not halt at these. May be NULL. */
+    unsigned waived; /* a bit for each Cause that is ignored, to find out what is in the way */
+                     /* The extra cost of a stretch that is best avoided. May be NULL. */
     double (*toll)(void *context, Way way, double from_s, double to_s);
     void *toll_context;
 } Rules;
@@ -23,8 +31,25 @@ typedef struct {
 /* The rules that follow from the train alone, by distance and with no penalties. */
 Rules rules_of_stock(const Network *network, const Stock *stock);
 
-/* Whether the train may run over the span. */
-bool rules_allow(const Rules *rules, const Span *span);
+bool rules_close_to_class(const Rules *rules, TrackId id);
+/* Lets the train run off any track in that stretch that is closed to its class. */
+void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s);
+
+static inline bool rules_waive(const Rules *rules, Cause cause) {
+    return rules->waived >> cause & 1;
+}
+
+/* What keeps the train off the span, or CAUSE_NONE. */
+Cause rules_obstacle(const Rules *rules, const Span *span);
+
+static inline bool rules_allow(const Rules *rules, const Span *span) {
+    return rules_obstacle(rules, span) == CAUSE_NONE;
+}
+
+/* How far the train may run along the span. */
+double rules_open_length(const Rules *rules, const Span *span);
+/* Whether one-way track lets a train that lies on the stretch move on, or move back. */
+bool rules_allow_moving(const Rules *rules, Way way, double from_s, double to_s, bool going_back);
 /* Whether it may run out over the span and come back, as it does to reverse at a turnout. */
 bool rules_allow_both_ways(const Rules *rules, const Span *span);
 

@@ -48,6 +48,16 @@ const IdList *stops_of_station(const Stops *stops, const char *station) {
     return index == NO_ID ? &no_stops : &stops->platforms.items[index];
 }
 
+IdList stops_of_order(const Stops *stops, const Order *order, StopId *single) {
+    if (order->kind == ORDER_STATION) return *stops_of_station(stops, order->target->chars);
+    *single = registry_find(&stops->registry, order->target->chars);
+    return (IdList){single, *single != NO_ID, 1};
+}
+
+bool stop_serves(const Stop *stop, const Order *order) {
+    return text_equal(order->kind == ORDER_STATION ? stop->station : stop->thing.id, order->target);
+}
+
 static uint32_t sorted_position(const IdList *list, StopId id) {
     uint32_t low = 0, high = list->count;
     while (low < high) {
@@ -150,8 +160,12 @@ bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId 
     const Track *track = network_track(network, def->track);
     if (!registry_check_room(&stops->registry, MAX_STOP_SLOTS, error)) return false;
     if (!track_check_at(track, def->at, error)) return false;
-    Stop stop = {
-        .track = def->track, .at = clamp(def->at, 0, track->length), .over_joins = def->over_joins};
+    Stop stop = {.track = def->track,
+                 .at = clamp(def->at, 0, track->length),
+                 .over_joins = def->over_joins,
+                 .depot = def->depot,
+                 .limited = def->limited,
+                 .limit = def->limit};
     if (!lay_stop(&stop, network, def->length, error)) return false;
     *added = registry_add(&stops->registry, def->label, &stop.thing, error);
     if (*added == NO_ID) {
@@ -200,6 +214,12 @@ void stops_release(Stops *stops, StopId id) {
     registry_release(&stops->registry, &stops_get(stops, id)->thing, id);
 }
 
+void stops_set_station(Stops *stops, StopId id, const char *station) {
+    index_by_station(stops, id, false);
+    text_replace(&stops_get(stops, id)->station, text_new(station));
+    index_by_station(stops, id, true);
+}
+
 void stop_approach(const Stop *stop, Direction direction, double train_length, Spans *spans) {
     double half = lesser(train_length, stop->length) / 2;
     double from_s = stop->length / 2 - half, to_s = stop->length / 2 + half;
@@ -216,6 +236,8 @@ void stop_approach(const Stop *stop, Direction direction, double train_length, S
         spans_append(spans, (Span){stop->track, direction, stop->at, stop->at, 0});
 }
 
+enum { STOP_DEPOT = 1, STOP_LIMIT };
+
 static void stop_code(Stop *stop, Codec *codec) {
     codec_u32(codec, "stop track", &stop->track, UINT32_MAX);
     codec_f64(codec, "stop at", &stop->at, 0, MAX_TRACK_LENGTH + 1);
@@ -224,6 +246,11 @@ static void stop_code(Stop *stop, Codec *codec) {
     codec_bool(codec, "over joins", &stop->over_joins);
     codec_u64(codec, "last departure", &stop->departure_tick, MAX_COUNTER);
     spans_code(&stop->spans, codec);
+    codec_tagged_flag(codec, STOP_DEPOT, &stop->depot);
+    if (codec_tagged(codec, STOP_LIMIT, stop->limited)) {
+        if (codec_reading(codec)) stop->limited = true;
+        codec_u32(codec, "stop limit", &stop->limit, MAX_TRAINS);
+    }
     codec_end_record(codec);
 }
 

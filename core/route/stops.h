@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/track/span.h"
+#include "core/train/schedule.h"
 
 typedef struct {
     Thing thing;
@@ -9,6 +10,8 @@ typedef struct {
     double at, length;
     Text *station; /* may be NULL */
     bool depot;    /* a train that halts here for an order leaves the track */
+    bool limited;
+    uint32_t limit; /* if `limited`, how many trains may be bound for it at once */
     bool over_joins;
     bool lifted; /* removed by an edit that is not yet committed */
     Spans spans; /* from 0 to `length`, passing its centre in the track's forward direction */
@@ -22,6 +25,8 @@ typedef struct {
     double length; /* negative for the longest that fits */
     const char *station;
     bool over_joins; /* it may run on past the track's ends, across plain joins */
+    bool depot, limited;
+    uint32_t limit;
 } StopDef;
 
 typedef struct {
@@ -44,6 +49,10 @@ static inline Stop *stops_get(const Stops *stops, StopId id) {
 const IdList *stops_on_track(const Stops *stops, TrackId track);
 const IdList *stops_of_station(const Stops *stops, const char *station);
 
+/* The stops that an order names. `single` is where a list of one is kept. */
+IdList stops_of_order(const Stops *stops, const Order *order, StopId *single);
+bool stop_serves(const Stop *stop, const Order *order);
+
 bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,
                RailError *error);
 /* Whether its spans lie on track, and agree with its centre and length. */
@@ -59,6 +68,9 @@ void stops_release(Stops *stops, StopId id);
 Stop stop_copy(const Stop *stop);
 /* Frees its Thing too. */
 void stop_free(Stop *stop);
+
+/* NULL takes it out of its station. */
+void stops_set_station(Stops *stops, StopId id, const char *station);
 
 /* Sets `spans` to what the head of a train runs over as it comes to a halt at the stop, going
  * `direction` at its centre, which is half way along them. */

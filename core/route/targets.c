@@ -19,14 +19,18 @@ static void add_target(Targets *targets, const Stops *stops, const Rules *rules,
                        Direction direction) {
     Stage *stage = &ARRAY_LAST(&targets->stages);
     Spans *approach = &targets->scratch;
+    if (stage->halts && rules->full_stops && id_list_has(rules->full_stops, id)) return;
+    bool enters_depot = stage->halts && stops_get(stops, id)->depot;
+    stage->commits |= enters_depot;
     stop_approach(stops_get(stops, id), direction, stage->halts ? rules->consist->length : 0,
                   approach);
     ARRAY_EACH (const Span, span, approach) {
         if (!rules_allow(rules, span)) return;
     }
     Place entry = {approach->items[0].track, approach->items[0].direction, approach->items[0].from};
-    ARRAY_PUSH(&targets->all, (Target){targets->stages.count - 1, id, entry,
-                                       targets->approaches.count, approach->count, 0});
+    ARRAY_PUSH(&targets->all,
+               (Target){targets->stages.count - 1, id, entry, targets->approaches.count,
+                        approach->count, 0, enters_depot});
     ARRAY_EACH (const Span, span, approach) ARRAY_PUSH(&targets->approaches, *span);
 
     Place end = span_end(&ARRAY_LAST(approach));
@@ -50,31 +54,45 @@ static double box_gap(Box a, Box b) {
     return sqrt(x * x + y * y);
 }
 
-static bool is_long_enough(const Stops *stops, const Rules *rules, const Target *target) {
-    return stops_get(stops, target->stop)->length > rules->consist->length - LENGTH_ROUNDING;
+double platform_penalty(const Stop *stop, const Consist *consist) {
+    return stop->length > consist->length - LENGTH_ROUNDING ? 0 : SHORT_PLATFORM_PENALTY;
 }
 
 static void penalise_short_platforms(Targets *targets, const Stops *stops, const Rules *rules,
                                      uint32_t first) {
     Target *begin = targets->all.items + first, *end = targets->all.items + targets->all.count;
-    bool fits_somewhere = false;
-    for (const Target *target = begin; target < end; target++)
-        fits_somewhere |= is_long_enough(stops, rules, target);
-    for (Target *target = begin; target < end && fits_somewhere; target++) {
-        if (!is_long_enough(stops, rules, target)) target->penalty = SHORT_PLATFORM_PENALTY;
+    double least = INFINITY;
+    for (Target *target = begin; target < end; target++) {
+        target->penalty = platform_penalty(stops_get(stops, target->stop), rules->consist);
+        least = lesser(least, target->penalty);
     }
+    for (Target *target = begin; target < end; target++) target->penalty -= least;
+}
+
+/* A train that halts may then reverse, and its head jumps its length for nothing. */
+static double free_distance(const Stage *stage, const Rules *rules) {
+    return stage->halts ? MOST_STRETCH * rules->consist->length : 0;
+}
+
+static void add_gap_to_earlier_stages(Targets *targets, const Rules *rules) {
+    Stage *stages = targets->stages.items;
+    uint32_t last = targets->stages.count - 1;
+    if (last == 0) return;
+    double gap = box_gap(stages[last - 1].bounds, stages[last].bounds) -
+                 free_distance(&stages[last - 1], rules);
+    for (uint32_t i = last; gap > 0 && i-- > 0 && !stages[i].commits;) stages[i].beyond += gap;
 }
 
 bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const Order *order,
                  uint32_t index) {
-    StopId single = registry_find(&stops->registry, order->target->chars);
-    IdList platforms = {&single, single != NO_ID, 1};
-    if (order->kind == ORDER_STATION) platforms = *stops_of_station(stops, order->target->chars);
-
+    StopId single;
+    IdList platforms = stops_of_order(stops, order, &single);
     uint32_t first = targets->all.count;
     Box nothing = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    ARRAY_PUSH(&targets->stages,
-               (Stage){.order = index, .halts = order->kind != ORDER_VIA, .bounds = nothing});
+    ARRAY_PUSH(&targets->stages, (Stage){.order = index,
+                                         .halts = order->kind != ORDER_VIA,
+                                         .commits = order->kind == ORDER_STOP,
+                                         .bounds = nothing});
     if (landmarks_exist(rules->landmarks))
         ARRAY_LAST(&targets->stages).goal = landmarks_empty_goal(rules->landmarks);
     ARRAY_EACH (const StopId, id, &platforms) {
@@ -87,20 +105,20 @@ bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const
     }
     penalise_short_platforms(targets, stops, rules, first);
     qsort(targets->all.items + first, targets->all.count - first, sizeof(Target), compare_targets);
-    Stage *last = &ARRAY_LAST(&targets->stages);
-    double gap = last > targets->stages.items ? box_gap(last[-1].bounds, last->bounds) : 0;
-    for (Stage *stage = targets->stages.items; stage < last; stage++) stage->beyond += gap;
+    add_gap_to_earlier_stages(targets, rules);
     return true;
 }
 
-void targets_of_trip(Targets *targets, const Stops *stops, const Rules *rules,
-                     const Schedule *schedule, uint32_t first) {
-    targets_clear(targets);
-    for (uint32_t index = first; index != NO_ORDER && targets->stages.count < MAX_STAGES;
-         index = schedule_next(schedule, index)) {
+bool targets_add_trip(Targets *targets, const Stops *stops, const Rules *rules,
+                      const Schedule *schedule, uint32_t first) {
+    uint32_t index = first;
+    for (int i = 0; i < MAX_STAGES && index != NO_ORDER; i++) {
         const Order *order = &schedule->orders.items[index];
-        if (!targets_add(targets, stops, rules, order, index) || order->kind != ORDER_VIA) return;
+        if (!targets_add(targets, stops, rules, order, index)) return false;
+        if (order->kind != ORDER_VIA) return true;
+        index = schedule_next(schedule, index);
     }
+    return false;
 }
 
 uint32_t targets_find(const Targets *targets, uint32_t stage, TrackId track) {
@@ -125,4 +143,14 @@ double targets_estimate(const Targets *targets, const Rules *rules, uint32_t sta
     if (junction != NO_ID && landmarks_exist(rules->landmarks))
         bound = greater(bound, landmarks_bound(rules->landmarks, &next->goal, junction));
     return bound + next->beyond;
+}
+
+double targets_estimate_after(const Targets *targets, const Rules *rules, const Target *served) {
+    const Stage *stage = &targets->stages.items[served->stage];
+    if (stage->commits) return 0;
+    Way approach = target_approach(targets, served);
+    Place end = span_end(&approach.items[approach.count - 1]);
+    Point point = track_point(network_track(rules->network, end.track), end.at);
+    double bound = targets_estimate(targets, rules, served->stage + 1, point, NO_ID);
+    return greater(0, bound - free_distance(stage, rules));
 }

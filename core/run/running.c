@@ -5,6 +5,7 @@
 #include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
 #include "core/run/claiming.h"
+#include "core/state/orders.h"
 #include "core/traffic/bookings.h"
 #include "core/train/bogies.h"
 
@@ -16,24 +17,20 @@ PREFETCHER prefetch_train(const Railway *railway, TrainId id) {
         memory_prefetch(railway_train(railway, id), offsetof(Train, traffic.bookings));
 }
 
-static void prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher, Train *train) {
-    if (train->motion.speed == 0) {
-        if (train->orders.call == CALL_DWELLING && railway->tick >= train->orders.ready_tick) {
-            train_end_call(railway, planner, train);
-        }
-        if (train_is_driven(train) && train->orders.drive.back) driver_turn_back(railway, train);
-    }
+static void prepare(Railway *railway, Dispatcher *dispatcher, Train *train) {
+    if (train->motion.speed == 0 && train_is_driven(train) && train->orders.drive.back)
+        driver_turn_back(railway, train);
     dispatcher_hear(dispatcher, railway, train);
 }
 
-void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher) {
+void trains_prepare(Railway *railway, Dispatcher *dispatcher) {
     enum { TRAINS_AHEAD = 64 };
     for (TrainId id = 0, count = railway->trains.count; id < count; id++) {
         const bool *cruising = railway->cruising.items;
         if (count - id > TRAINS_AHEAD && !cruising[id + TRAINS_AHEAD])
             prefetch_train(railway, id + TRAINS_AHEAD);
         if (!cruising[id] && railway_train(railway, id)->active)
-            prepare(railway, planner, dispatcher, railway_train(railway, id));
+            prepare(railway, dispatcher, railway_train(railway, id));
     }
 }
 
@@ -54,10 +51,10 @@ static void roll(Railway *railway, Train *train) {
     if (train->motion.head_s == from_s && train->motion.speed == old_speed) return;
     train->changed.motion = railway->revision;
     if (old_speed == 0) {
-        if (train->orders.at_stop) train_depart(railway, train);
+        if (train->orders.at_stop) orders_depart(railway, train);
         train_stop_waiting(train);
     }
-    train->orders.served_in_place = 0;
+    orders_note_moving(&train->orders);
     if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
     /* A car that enters the gap of a join can push the tail back onto track that it had left. */
     if (train_tail_s(train) < tail_s) {
@@ -116,7 +113,7 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
 }
 
 static bool is_only_dwelling(const Train *train) {
-    return train->orders.call == CALL_DWELLING && train->status == STATUS_DWELLING &&
+    return train->orders.call != CALL_NONE && train->status == STATUS_DWELLING &&
            train->motion.last_acceleration == 0;
 }
 

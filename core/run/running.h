@@ -4,6 +4,6 @@
 #include "core/dispatch/dispatcher.h"
 
 /* Ends dwells, and tells the dispatcher which trains need more booked. */
-void trains_prepare(Railway *railway, Planner *planner, Dispatcher *dispatcher);
+void trains_prepare(Railway *railway, Dispatcher *dispatcher);
 /* Extends each train's claim, moves it, places its bogies and serves its cues. */
 void trains_advance(Railway *railway, Planner *planner);

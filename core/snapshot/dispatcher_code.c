@@ -92,8 +92,10 @@ void train_restart_traffic(Train *train) {
 void train_revive(Railway *railway, Train *train, bool restarted) {
     railway->parked_count += !train->active;
     railway_path_changed(railway, train);
-    reservations_renew(railway, train);
+    if (!train_is_stored(train)) {
+        reservations_renew(railway, train);
+        train_review(railway, train);
+    }
     waiters_enrol(railway, train);
-    train_review(railway, train);
     if (restarted) train_update_status(railway, train);
 }

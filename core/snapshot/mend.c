@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/edit/placement.h"
+#include "core/route/placement.h"
 #include "core/snapshot/validate.h"
 #include "core/train/bogies.h"
 

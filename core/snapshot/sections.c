@@ -74,7 +74,7 @@ static void code_working_state(World *world, Codec *codec) {
     dispatcher_code(world, codec);
     ARRAY_EACH (Train, train, &world->railway.trains) {
         if (train->thing.id == NULL) continue;
-        train_planning_code(train, codec);
+        train_planning_code(train, world->planner, codec);
         train_traffic_code(train, &world->railway, codec);
     }
 }

@@ -114,20 +114,22 @@ static const char *revive_trains(World *world, LoadReport *report) {
     Railway *railway = &world->railway;
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
-        if (train->route.path.count == 0) return "a train has no place";
-        if (restart) {
-            train_restart_planning(train);
+        bool stored = train_is_stored(train);
+        if (stored != (train->route.path.count == 0)) return "a train has no place, or two";
+        if (restart) train_restart_planning(railway, train);
+        if (restart && !stored) {
             mend_train(&railway->network, train, report);
             train_restart_traffic(train);
         }
-        const char *fault = train_fault(railway, train);
+        const char *fault = train_fault(world, train);
         if (fault) return fault;
+        railway_count_train(railway, train, 1);
         train_revive(railway, train, restart);
         train->changed.motion = train->changed.status = train->changed.definition =
             railway->revision;
     }
     if (restart) planner_restart(world);
-    return NULL;
+    return planner_resume(world);
 }
 
 static const char *read_world(World *world, Codec *codec, LoadReport *report) {

@@ -47,12 +47,23 @@ static void traction_code(Traction *traction, Codec *codec) {
     }
 }
 
+enum { STOCK_PRIORITY = 1, STOCK_CLASS };
+
 void stock_code(Stock *stock, Codec *codec) {
     consist_code(&stock->consist, codec);
     performance_code(&stock->performance, codec);
     traction_code(&stock->traction, codec);
+    if (codec_tagged(codec, STOCK_PRIORITY, stock->priority != 0)) {
+        uint32_t raised = (uint32_t)(stock->priority + MAX_PRIORITY);
+        codec_u32(codec, "priority", &raised, 2 * MAX_PRIORITY);
+        if (codec_reading(codec)) stock_set_priority(stock, (int)raised - MAX_PRIORITY);
+    }
+    if (codec_tagged(codec, STOCK_CLASS, stock->train_class != NULL))
+        codec_text(codec, "class", &stock->train_class, MAX_ID_BYTES);
     codec_end_record(codec);
 }
+
+enum { ORDER_TAG_OPTIONAL = 1, ORDER_TAG_LATE_TOLERANCE, ORDER_TAG_META };
 
 static void order_code(Order *order, Codec *codec) {
     CODEC_ENUM(codec, "order kind", &order->kind, ORDER_VIA);
@@ -65,6 +76,11 @@ static void order_code(Order *order, Codec *codec) {
         codec_f64(codec, "depart every", &order->depart_every, 0, MAX_WAIT);
         codec_f64(codec, "headway", &order->headway, 0, MAX_WAIT);
     }
+    codec_tagged_flag(codec, ORDER_TAG_OPTIONAL, &order->optional);
+    if (codec_tagged(codec, ORDER_TAG_LATE_TOLERANCE, order->late_tolerance > 0))
+        codec_f64(codec, "late tolerance", &order->late_tolerance, 0, MAX_WAIT);
+    if (codec_tagged(codec, ORDER_TAG_META, order->meta != NULL))
+        codec_text(codec, "order meta", &order->meta, MAX_META_BYTES);
     codec_end_record(codec);
 }
 
@@ -86,7 +102,8 @@ Train *train_read_label(Railway *railway, Codec *codec) {
     if (id == NO_ID) return NULL;
     railway_make_slot(railway, id);
     Train *train = railway_train(railway, id);
-    *train = (Train){.thing = thing, .id = id, .traffic.first_reservation = NO_ID};
+    *train = train_blank(id);
+    train->thing = thing;
     return train;
 }
 
@@ -124,10 +141,34 @@ static void cue_code(Cue *cue, Codec *codec) {
     codec_end_record(codec);
 }
 
+void cues_code(Cues *cues, Codec *codec) {
+    CODEC_ARRAY(codec, "cues", cues, UINT32_MAX);
+    ARRAY_EACH (Cue, cue, cues) cue_code(cue, codec);
+}
+
 void path_code(Train *train, Codec *codec) {
     spans_code(&train->route.path, codec);
-    CODEC_ARRAY(codec, "cues", &train->route.cues, UINT32_MAX);
-    ARRAY_EACH (Cue, cue, &train->route.cues) cue_code(cue, codec);
+    cues_code(&train->route.cues, codec);
+}
+
+enum { PROGRESS_TURN = 1, PROGRESS_AT_ORDER, PROGRESS_BRANCH, PROGRESS_DEPOT };
+
+static void tagged_progress_code(Orders *orders, Codec *codec) {
+    if (codec_tagged(codec, PROGRESS_TURN, true)) {
+        codec_u64(codec, "arrived tick", &orders->arrived_tick, MAX_COUNTER);
+        codec_u64(codec, "queued tick", &orders->queued_tick, 2 * MAX_COUNTER);
+        CODEC_ENUM(codec, "cause of a dwell", &orders->ready_cause, CAUSE_HEADWAY);
+    }
+    if (codec_tagged(codec, PROGRESS_AT_ORDER, orders->at_order != NO_ORDER))
+        codec_u32(codec, "order served", &orders->at_order, MAX_ORDERS - 1);
+    if (codec_tagged(codec, PROGRESS_BRANCH, orders->branch != NO_ORDER))
+        codec_u32(codec, "branch", &orders->branch, MAX_ORDERS - 1);
+    if (codec_tagged(codec, PROGRESS_DEPOT, orders->depot != NO_ID)) {
+        uint32_t way = (uint32_t)(orders->exit_direction - BACKWARD);
+        codec_u32(codec, "depot", &orders->depot, 2 * MAX_STOPS);
+        codec_u32(codec, "way out", &way, FORWARD - BACKWARD);
+        if (codec_reading(codec)) orders->exit_direction = (int)way + BACKWARD;
+    }
 }
 
 static void progress_code(Orders *orders, Codec *codec) {
@@ -140,6 +181,7 @@ static void progress_code(Orders *orders, Codec *codec) {
     codec_f64(codec, "drive speed", &orders->drive.speed, 0, MAX_SPEED);
     CODEC_ENUM(codec, "drive turn", &orders->drive.turn, TURN_RANDOM);
     codec_bool(codec, "drive back", &orders->drive.back);
+    tagged_progress_code(orders, codec);
     codec_end_record(codec);
 }
 
@@ -158,6 +200,8 @@ void train_position_code(Train *train, Codec *codec) {
     if (on_track) {
         place_code(train, codec);
     } else {
+        if (codec_reading(codec))
+            train->motion.bogies = memory_new(2 * train->stock.consist.cars.count, sizeof(Bogie));
         codec_bool(codec, "reversed", &train->motion.reversed);
         codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);
     }

@@ -12,6 +12,7 @@ void train_definition_code(Train *train, Codec *codec);
 /* Where it is and how far it has got with its orders. Reading needs its definition, and leaves its
  * claim at its braking point. */
 void motion_code(Train *train, Codec *codec);
+void cues_code(Cues *cues, Codec *codec);
 void path_code(Train *train, Codec *codec);
 void train_position_code(Train *train, Codec *codec);
 

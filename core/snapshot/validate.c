@@ -61,11 +61,14 @@ const char *place_fault(const Network *network, const Train *train) {
     return path_fault(network, train);
 }
 
+static bool is_living_stop(const Railway *railway, StopId id) {
+    return id < railway->stops.all.count && stops_get(&railway->stops, id)->thing.id;
+}
+
 static const char *cues_fault(const Railway *railway, const Train *train) {
     const Schedule *schedule = &train->orders.schedule;
     uint32_t order = !train_is_scheduled(train) ? NO_ORDER : train->orders.current;
-    if (order != NO_ORDER && train->orders.call != CALL_NONE)
-        order = schedule_next(schedule, order);
+    if (order != NO_ORDER && train->orders.call != CALL_NONE) order = orders_next(&train->orders);
     double s = train->motion.head_s;
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s < s - JOIN_SLACK) return "cues are out of order";
@@ -75,9 +78,7 @@ static const char *cues_fault(const Railway *railway, const Train *train) {
         if (cue->kind != CUE_VIA && train->traffic.claim_s > cue->s + JOIN_SLACK)
             return "a claim runs past a halt";
         if (cue->kind == CUE_REVERSE) continue;
-        if (cue->stop >= railway->stops.all.count ||
-            !stops_get(&railway->stops, cue->stop)->thing.id)
-            return "a cue has no stop";
+        if (!is_living_stop(railway, cue->stop)) return "a cue has no stop";
         if (cue->order != order) return "cues do not follow the schedule";
         if ((schedule->orders.items[order].kind == ORDER_VIA) != (cue->kind == CUE_VIA))
             return "a cue does not match its order";
@@ -116,7 +117,39 @@ static bool are_other_trains(const Railway *railway, const Train *train, const I
     return true;
 }
 
-const char *train_fault(const Railway *railway, const Train *train) {
+static const char *progress_fault(const Railway *railway, const Train *train) {
+    const Orders *orders = &train->orders;
+    if (orders->branch != NO_ORDER &&
+        (orders->branch >= orders->schedule.orders.count || orders->call == CALL_NONE))
+        return "a train is released to no order";
+    if (train->route.destination != NO_ID && !is_living_stop(railway, train->route.destination))
+        return "a train is bound for no stop";
+    bool may_await =
+        train_is_scheduled(train) && orders->call == CALL_NONE && train->route.destination == NO_ID;
+    return train->route.awaits_place && !may_await ? "a train awaits a place for no order" : NULL;
+}
+
+/* Its way out is checked as the path that it will be. */
+static const char *stored_fault(const Railway *railway, const Train *train, bool with_exit) {
+    if (!is_living_stop(railway, train->orders.depot) ||
+        !stops_get(&railway->stops, train->orders.depot)->depot)
+        return "a train is stored in no depot";
+    const Traffic *traffic = &train->traffic;
+    if (train->active || train_is_driven(train) || train->route.path.count > 0 ||
+        train->motion.reversed || traffic->bookings.count > 0 || traffic->claim_s != 0 ||
+        traffic->booked_s != 0)
+        return "a stored train is on the track";
+    if (!with_exit || train->route.exit.path.count == 0) return NULL;
+    Train laid = *train;
+    laid.route.path = train->route.exit.path;
+    laid.route.cues = train->route.exit.cues;
+    laid.motion.body_length = -laid.route.path.items[0].start_s;
+    const char *fault = place_fault(&railway->network, &laid);
+    return fault ? fault : cues_fault(railway, &laid);
+}
+
+const char *train_fault(const World *world, const Train *train) {
+    const Railway *railway = &world->railway;
     uint32_t orders = train->orders.schedule.orders.count;
     if (train->orders.current >= (orders ? orders : 1) ||
         (orders == 0 && train_is_scheduled(train)))
@@ -129,7 +162,11 @@ const char *train_fault(const Railway *railway, const Train *train) {
         !are_other_trains(railway, train, &train->traffic.refusal.blockers)) {
         return "a train waits for one that is not there";
     }
-    const char *fault = place_fault(&railway->network, train);
+    const char *fault = progress_fault(railway, train);
+    if (fault) return fault;
+    if (train_is_stored(train))
+        return stored_fault(railway, train, planner_has_exit(world->planner, train));
+    fault = place_fault(&railway->network, train);
     if (fault == NULL) fault = bookings_fault(train);
     return fault ? fault : cues_fault(railway, train);
 }
@@ -196,6 +233,24 @@ static const char *derived_fault(const Railway *railway, const Train *train) {
     return fault ? fault : lookahead_fault(railway, train);
 }
 
+static bool stop_uses_hold(const Railway *railway) {
+    StopUse *uses = memory_new(railway->stops.all.count + 1, sizeof *uses);
+    uint32_t stored = 0;
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id == NULL) continue;
+        if (train->route.destination != NO_ID) uses[train->route.destination].bound++;
+        if (train_is_stored(train)) uses[train->orders.depot].stored++;
+        stored += train_is_stored(train);
+    }
+    bool hold = stored == railway->stored_count;
+    for (StopId id = 0; id < railway->stops.all.count; id++) {
+        StopUse kept = railway_stop_use(railway, id);
+        hold &= kept.bound == uses[id].bound && kept.stored == uses[id].stored;
+    }
+    free(uses);
+    return hold;
+}
+
 const char *world_validate_traffic(const World *world) {
     const Railway *railway = &world->railway;
     const char *fault = NULL;
@@ -207,15 +262,18 @@ const char *world_validate_traffic(const World *world) {
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id == NULL || fault) continue;
         parked += !train->active;
-        if (train->route.needs_plan &&
-            id_list_find(&world->planner->queue, train->id) == world->planner->queue.count) {
+        const FairQueue *queue = &world->planner->queue;
+        if ((train->route.needs_plan && !fair_queue_has(queue, train->id, true)) ||
+            (train->route.needs_review && !train->route.needs_plan &&
+             !fair_queue_has(queue, train->id, false))) {
             return "a train is missing from the planner's queue";
         }
         if (railway->cruising.items[train->id] && !train_is_cruising(railway, train))
             return "a train is wrongly taken to be cruising";
-        fault = train_fault(railway, train);
-        if (fault == NULL) fault = derived_fault(railway, train);
+        fault = train_fault(world, train);
+        if (fault == NULL && !train_is_stored(train)) fault = derived_fault(railway, train);
     }
+    if (fault == NULL && !stop_uses_hold(railway)) return "a count of trains at a stop is stale";
     return fault == NULL && parked != railway->parked_count ? "the count of parked trains is stale"
                                                             : fault;
 }

@@ -8,11 +8,13 @@
 /* planner_code.c */
 
 void planner_code(World *world, Codec *codec);
-void train_planning_code(Train *train, Codec *codec);
+void train_planning_code(Train *train, const Planner *planner, Codec *codec);
 /* Cuts a train's path and cues back to its braking point. */
-void train_restart_planning(Train *train);
+void train_restart_planning(const Railway *railway, Train *train);
 /* Queues every train that has somewhere to go. */
 void planner_restart(World *world);
+/* Does the work of each paused plan again. Returns a fault or NULL. */
+const char *planner_resume(World *world);
 
 /* dispatcher_code.c */
 

@@ -97,5 +97,6 @@ void track_free_parts(Track *track) {
     ARRAY_FREE(&track->marks);
     ARRAY_FREE(&track->zones);
     ARRAY_FREE(&track->speed_ranges);
+    track_set_classes(track, NULL);
     ARRAY_FREE(&track->leaves);
 }

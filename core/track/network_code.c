@@ -88,13 +88,21 @@ static void code_limits(Track *track, Codec *codec) {
     }
 }
 
-enum { TRACK_PREFERRED = 1 };
+enum { TRACK_PREFERRED = 1, TRACK_CLASSES };
 
 static void code_tagged_rules(Track *track, Codec *codec) {
     if (codec_tagged(codec, TRACK_PREFERRED, track->preferred != 0)) {
         bool forward = track->preferred == FORWARD;
         codec_bool(codec, "preferred", &forward);
         if (codec_reading(codec)) track->preferred = forward ? FORWARD : BACKWARD;
+    }
+    if (codec_tagged(codec, TRACK_CLASSES, track->restricted)) {
+        if (codec_reading(codec)) track->restricted = true;
+        CODEC_ARRAY(codec, "classes", &track->classes, MAX_CLASSES);
+        ARRAY_EACH (Text *, name, &track->classes) {
+            codec_text(codec, "class", name, MAX_ID_BYTES);
+            codec_require(codec, *name != NULL, "class");
+        }
     }
 }
 

@@ -1,9 +1,18 @@
 #include "core/track/track.h"
 
+void track_set_classes(Track *track, const Classes *classes) {
+    ARRAY_EACH (Text *, name, &track->classes) text_release(*name);
+    ARRAY_FREE(&track->classes);
+    track->restricted = classes != NULL;
+    if (classes == NULL) return;
+    ARRAY_EACH (Text *, name, classes) ARRAY_PUSH(&track->classes, text_share(*name));
+}
+
 void track_copy_rules(Track *to, const Track *from) {
     to->speed_limit = from->speed_limit;
     to->preferred = from->preferred;
     to->one_way = from->one_way;
+    track_set_classes(to, from->restricted ? &from->classes : NULL);
     ARRAY_FREE(&to->speed_ranges);
     to->speed_ranges = from->speed_ranges;
     ARRAY_UNSHARE(&to->speed_ranges);

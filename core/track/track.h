@@ -52,6 +52,7 @@ typedef struct {
 } SpeedRange;
 
 typedef ARRAY(SpeedRange) SpeedRanges;
+typedef ARRAY(Text *) Classes;
 
 typedef struct {
     Thing thing;
@@ -63,11 +64,13 @@ typedef struct {
     uint32_t zones_caused; /* with itself and older tracks, when they were last found */
     double speed_limit;    /* 0 for none */
     Direction preferred;   /* the way that trains should go, or 0 */
+    bool restricted;       /* only trains of `classes` may use it */
     bool one_way;
     bool lifted; /* removed by an edit that is not yet committed */
     ARRAY(Piece) pieces;
-    Marks marks;              /* strictly ascending */
-    Zones zones;              /* by `from`; ties in an order that history does not affect */
+    Marks marks; /* strictly ascending */
+    Zones zones; /* by `from`; ties in an order that history does not affect */
+    Classes classes;
     SpeedRanges speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
     IdList leaves;            /* of its pieces, in the network's index */
 } Track;
@@ -108,4 +111,16 @@ bool zone_fouls(const Zone *zone, Interval own, Interval *other);
 
 static inline bool track_allows(const Track *track, Direction direction) {
     return direction == FORWARD || !track->one_way;
+}
+
+/* Shares the texts. NULL opens the track to every class. */
+void track_set_classes(Track *track, const Classes *classes);
+
+/* `train_class` may be NULL. */
+static inline bool track_admits(const Track *track, const Text *train_class) {
+    if (!track->restricted) return true;
+    ARRAY_EACH (Text *const, name, &track->classes) {
+        if (text_equal(*name, train_class)) return true;
+    }
+    return false;
 }

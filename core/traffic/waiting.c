@@ -3,10 +3,6 @@
 /* A wait that ends sooner than this is not looked into. */
 #define FIRST_LOOK_SECONDS 1.0
 
-static bool id_list_has(const IdList *list, uint32_t id) {
-    return id_list_find(list, id) < list->count;
-}
-
 /* The index may still name a train that has stopped waiting, so an entry alone decides nothing. */
 static void enrol(Railway *railway, const Train *train, const IdList *others) {
     ARRAY_EACH (const TrainId, other, others) {
@@ -69,7 +65,8 @@ void train_note_deadlock(Train *train) {
 void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint32_t count) {
     if (!replace_ids(&train->traffic.waiting_for, others, count)) return;
     enrol(railway, train, &train->traffic.waiting_for);
-    if (train->status == STATUS_WAITING) train->changed.status = railway_stamp(railway, train);
+    if (train->status == STATUS_WAITING || train->status == STATUS_STORED)
+        train->changed.status = railway_stamp(railway, train);
 }
 
 void train_stop_waiting(Train *train) {

@@ -4,8 +4,6 @@
 
 #define LEAST_REVIEW_DISTANCE 250.0
 
-typedef void LimitVisitor(void *context, double from_s, double to_s, double limit);
-
 typedef struct {
     const Network *network;
     double lateral_acceleration;
@@ -44,6 +42,11 @@ static void scan_limits(const LimitScan *scan, Way way, double from_s, double to
         Span window = span_clip(span, from_s, to_s);
         visit_span(scan, span, span_interval(&window));
     }
+}
+
+void way_visit_limits(const Network *network, double lateral_acceleration, Way way, double from_s,
+                      double to_s, LimitVisitor *visit, void *context) {
+    scan_limits(&(LimitScan){network, lateral_acceleration, visit, context}, way, from_s, to_s);
 }
 
 static void obey_limit(void *context, double from_s, double to_s, double limit) {

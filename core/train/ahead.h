@@ -14,3 +14,9 @@ typedef struct {
 
 LimitAhead train_limit_at(const Train *train, const Network *network, double lateral_acceleration,
                           double s, double to_s);
+
+typedef void LimitVisitor(void *context, double from_s, double to_s, double limit);
+
+/* Visits every speed limit that touches the stretch, in no order. They may overlap. */
+void way_visit_limits(const Network *network, double lateral_acceleration, Way way, double from_s,
+                      double to_s, LimitVisitor *visit, void *context);

@@ -1,15 +1,66 @@
 #include "core/train/schedule.h"
 
+#define NEIGHBOURS_COMPARED 16
+
 Schedule schedule_make(const Order *orders, uint32_t count, bool repeat) {
     Schedule schedule = {.repeat = repeat};
     for (uint32_t i = 0; i < count; i++) {
         ARRAY_PUSH(&schedule.orders, orders[i]);
         text_share(orders[i].target);
+        text_share(orders[i].meta);
     }
     return schedule;
 }
 
 void schedule_free(Schedule *schedule) {
-    ARRAY_EACH (Order, order, &schedule->orders) text_release(order->target);
+    ARRAY_EACH (Order, order, &schedule->orders) {
+        text_release(order->target);
+        text_release(order->meta);
+    }
     ARRAY_FREE(&schedule->orders);
+}
+
+const Order *schedule_trip_end(const Schedule *schedule, uint32_t index) {
+    for (uint32_t i = 0; i < schedule->orders.count && index != NO_ORDER; i++) {
+        if (schedule->orders.items[index].kind != ORDER_VIA) return &schedule->orders.items[index];
+        index = schedule_next(schedule, index);
+    }
+    return NULL;
+}
+
+static bool same_target(const Order *a, const Order *b) {
+    return a && b && a->kind == b->kind && text_equal(a->target, b->target);
+}
+
+/* NULL past either end of a schedule that does not repeat. */
+static const Order *order_at(const Schedule *schedule, int64_t index) {
+    int64_t count = schedule->orders.count;
+    if (!schedule->repeat && (index < 0 || index >= count)) return NULL;
+    return &schedule->orders.items[(index % count + count) % count];
+}
+
+static int neighbours_in_common(const Schedule *a, int64_t in_a, const Schedule *b, int64_t in_b) {
+    int common = 0;
+    for (int way = -1; way <= 1; way += 2) {
+        for (int64_t step = way; llabs(step) <= NEIGHBOURS_COMPARED; step += way, common++) {
+            if (!same_target(order_at(a, in_a + step), order_at(b, in_b + step))) break;
+        }
+    }
+    return common;
+}
+
+uint32_t schedule_find_match(const Schedule *old, uint32_t index, const Schedule *fresh) {
+    const Order *wanted = &old->orders.items[index];
+    uint32_t old_visit = 0, visit = 0, best = NO_ORDER;
+    for (uint32_t i = 0; i < index; i++) old_visit += same_target(&old->orders.items[i], wanted);
+    int best_score = -1;
+    for (uint32_t i = 0; i < fresh->orders.count; i++) {
+        if (!same_target(&fresh->orders.items[i], wanted)) continue;
+        /* A tie goes to the same visit: the second for the second, say. */
+        int score = 2 * neighbours_in_common(old, index, fresh, i) + (visit++ == old_visit);
+        if (score <= best_score) continue;
+        best_score = score;
+        best = i;
+    }
+    return best;
 }

@@ -13,10 +13,13 @@ typedef struct {
     OrderKind kind;
     Text *target; /* by name, so that the order outlives the stop */
     double dwell;
-    bool hold;           /* stay until released */
-    double depart_at;    /* not before this time on the world's clock */
-    double depart_every; /* only at depart_at plus a multiple of this */
-    double headway;      /* not within this of the last departure from the stop or station */
+    double depart_at;      /* not before this time on the world's clock */
+    double depart_every;   /* only at depart_at plus a multiple of this */
+    double headway;        /* not within this of the last departure from the stop or station */
+    double late_tolerance; /* a train that misses such a time by no more than this leaves at once */
+    bool hold;             /* stay until released */
+    bool optional;         /* passed over if it has no route or no place */
+    Text *meta;
 } Order;
 
 typedef struct {
@@ -43,3 +46,9 @@ static inline uint32_t schedule_next(const Schedule *schedule, uint32_t index) {
     if (index + 1 < schedule->orders.count) return index + 1;
     return schedule->repeat && schedule->orders.count > 0 ? 0 : NO_ORDER;
 }
+
+/* The halting order that ends the trip which begins at `index`, or NULL. */
+const Order *schedule_trip_end(const Schedule *schedule, uint32_t index);
+/* The order of `fresh` that stands where `index` does in `old`, or NO_ORDER if none has its target.
+ * Of several, it is the one with the most neighbours in common. */
+uint32_t schedule_find_match(const Schedule *old, uint32_t index, const Schedule *fresh);

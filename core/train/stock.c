@@ -1,6 +1,7 @@
 #include "core/train/stock.h"
 
 #include "core/base/assert.h"
+#include "core/base/limits.h"
 
 Stock stock_make(const Car *cars, uint32_t car_count, Performance performance,
                  const Traction *traction) {
@@ -13,12 +14,14 @@ Stock stock_make(const Car *cars, uint32_t car_count, Performance performance,
 
 Stock stock_copy(const Stock *stock) {
     Stock copy = *stock;
+    text_share(copy.train_class);
     copy.traction = traction_copy(&stock->traction);
     copy.consist = consist_make(stock->consist.cars.items, stock->consist.cars.count);
     return copy;
 }
 
 void stock_free(Stock *stock) {
+    text_release(stock->train_class);
     consist_free(&stock->consist);
     ARRAY_FREE(&stock->traction.force);
 }
@@ -33,6 +36,15 @@ void stock_replace_cars(Stock *stock, const Car *cars, uint32_t count) {
 void stock_set_performance(Stock *stock, Performance performance) {
     ASSERT(performance.max_speed > 0 && performance.acceleration > 0 && performance.braking > 0);
     stock->performance = performance;
+}
+
+void stock_set_priority(Stock *stock, int priority) {
+    ASSERT(abs(priority) <= MAX_PRIORITY);
+    stock->priority = (int8_t)priority;
+}
+
+void stock_set_class(Stock *stock, const char *name) {
+    text_replace(&stock->train_class, text_new(name));
 }
 
 void stock_set_traction(Stock *stock, const Traction *traction) {

@@ -7,7 +7,8 @@ typedef struct {
     Performance performance;
     Traction traction;
     Consist consist;
-    int8_t priority; /* the higher goes first */
+    int8_t priority;   /* the higher goes first */
+    Text *train_class; /* may be NULL */
 } Stock;
 
 /* Copies its arguments. `traction` may be NULL. */
@@ -19,6 +20,9 @@ void stock_free(Stock *stock);
 /* The train's bogies must then be placed again. */
 void stock_replace_cars(Stock *stock, const Car *cars, uint32_t count);
 void stock_set_performance(Stock *stock, Performance performance);
+void stock_set_priority(Stock *stock, int priority);
+/* NULL clears it. */
+void stock_set_class(Stock *stock, const char *name);
 /* NULL, or a mass of 0, drops it. */
 void stock_set_traction(Stock *stock, const Traction *traction);
 /* NULL clears it. */

@@ -44,8 +44,11 @@ Train train_copy(const Train *train) {
     copy.orders.schedule =
         schedule_make(schedule->orders.items, schedule->orders.count, schedule->repeat);
     text_share(copy.orders.at_stop);
+    text_share(copy.route.obstacle.track);
     copy.motion.bogies =
         memory_copy(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
+    ARRAY_UNSHARE(&copy.route.exit.path);
+    ARRAY_UNSHARE(&copy.route.exit.cues);
     ARRAY_UNSHARE(&copy.motion.turnouts);
     ARRAY_UNSHARE(&copy.route.path);
     ARRAY_UNSHARE(&copy.route.cues);
@@ -63,6 +66,9 @@ void train_free(Train *train) {
     ARRAY_FREE(&train->motion.turnouts);
     ARRAY_FREE(&train->route.path);
     ARRAY_FREE(&train->route.cues);
+    ARRAY_FREE(&train->route.exit.path);
+    ARRAY_FREE(&train->route.exit.cues);
+    text_release(train->route.obstacle.track);
     ARRAY_FREE(&train->traffic.bookings);
     ARRAY_FREE(&train->traffic.refusal.blockers);
     ARRAY_FREE(&train->traffic.waiting_for);

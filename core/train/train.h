@@ -3,13 +3,15 @@
  *
  *     tail_s < head_s <= braking point <= claim_s <= booked_s <= the end of the path
  *
- * At a reversal the path doubles back over the train's own body, and the head jumps across it. */
+ * At a reversal the path doubles back over the train's own body, and the head jumps across it.
+ * A train that is stored in a depot has no path. */
 #pragma once
 
 #include "core/track/span.h"
 #include "core/train/schedule.h"
 #include "core/train/stock.h"
 #include "core/train/visible.h"
+#include "core/train/why.h"
 
 typedef enum { CUE_HALT, CUE_VIA, CUE_REVERSE } CueKind;
 
@@ -85,25 +87,66 @@ typedef enum {
     CONTROL_DRIVER,
 } Control;
 
-/* What the train has been told to do, and how far it has got. */
+/* What the train has been told to do, and how far it has got. core/state/orders.h changes it. */
 typedef struct {
     Control control;
     Call call;
     uint32_t served_in_place; /* orders served since it last moved */
     uint32_t current;         /* an index in the schedule */
+    uint64_t arrived_tick;    /* when the call began */
     uint64_t ready_tick;      /* when its dwell ends */
+    Cause ready_cause;        /* why it is no sooner */
+    uint64_t queued_tick; /* since when it has been ready for its turn at a headway, a place or an
+                             exit */
     Schedule schedule;
-    Drive drive;   /* under CONTROL_DRIVER */
-    Text *at_stop; /* the stop that it has yet to depart from */
+    Drive drive;              /* under CONTROL_DRIVER */
+    Text *at_stop;            /* the stop that it has yet to depart from */
+    uint32_t at_order;        /* the order that it served there, or NO_ORDER */
+    uint32_t branch;          /* the order that it was released to, or NO_ORDER */
+    StopId depot;             /* where it is stored, or NO_ID */
+    Direction exit_direction; /* the way that it must come out, or 0 for the cheaper */
 } Orders;
 
-/* The way that the train means to go. */
+/* The order after the present one, or NO_ORDER. */
+static inline uint32_t orders_next(const Orders *orders) {
+    return orders->branch != NO_ORDER ? orders->branch
+                                      : schedule_next(&orders->schedule, orders->current);
+}
+
+static inline const Order *orders_present(const Orders *orders) {
+    return &orders->schedule.orders.items[orders->current];
+}
+
+/* A stored train's body as it will come out, with its head at 0, and its way on from there. */
+typedef struct {
+    Spans path; /* empty if none is planned */
+    Cues cues;
+} Exit;
+
+/* How long a train has been waiting on one spot. */
+typedef struct {
+    bool begun, reported;
+    uint64_t since_tick;
+    double odometer;
+} LongWait;
+
+/* The way that the train means to go. core/state/route.h changes it, but for the planner's notes.
+ */
 typedef struct {
     Spans path;
     Cues cues;
-    bool unreachable;   /* it has no route, or is driven and at the end of the line */
-    bool needs_plan;    /* it is in the planner's queue */
-    bool broken;        /* by an edit, since it was last planned */
+    Exit exit;
+    StopId destination; /* it takes a place at this stop, until its call there ends; or NO_ID */
+    bool awaits_place;  /* every stop that would do is at its limit */
+    uint64_t place_retry_tick; /* it was offered a place that it could not use; or 0 */
+    bool unreachable;          /* it has no route, or is driven and at the end of the line */
+    Why obstacle;              /* while it is unreachable or stalled */
+    bool broken;               /* by an edit, since it was last planned */
+    /* The planner's notes */
+    bool needs_plan;    /* it has no usable route, and is in the planner's queue */
+    bool needs_review;  /* it is in the queue, and may have a better route */
+    bool plan_is_long;  /* planning it takes more than one turn */
+    uint8_t plans_lost; /* to edits or to its own moving, since one was last finished */
     bool avoids_parked; /* it was chosen with a parked train in the way */
     uint64_t planned_epoch;
 } Route;
@@ -124,7 +167,7 @@ typedef struct {
 typedef struct {
     Thing thing;
     TrainId id;
-    bool active; /* false while it is parked: standing, with nothing to do until told */
+    bool active; /* false while it is parked or stored; status.c decides */
     TrainStatus status;
     Motion motion;
     /* Derived from the path, and good until the head passes the distance named. */
@@ -142,7 +185,28 @@ typedef struct {
     Orders orders;
     Route route;
     Traffic traffic;
+    LongWait long_wait;
 } Train;
+
+/* A train with nothing in it yet. */
+static inline Train train_blank(TrainId id) {
+    return (Train){.id = id,
+                   .orders = {.ready_cause = CAUSE_DWELL,
+                              .at_order = NO_ORDER,
+                              .branch = NO_ORDER,
+                              .depot = NO_ID},
+                   .route.destination = NO_ID,
+                   .traffic.first_reservation = NO_ID};
+}
+
+static inline bool train_is_stored(const Train *train) {
+    return train->orders.depot != NO_ID;
+}
+
+/* It stands on the track, and is not expected to leave. */
+static inline bool train_is_parked(const Train *train) {
+    return !train->active && !train_is_stored(train);
+}
 
 static inline bool train_is_driven(const Train *train) {
     return train->orders.control == CONTROL_DRIVER;

@@ -11,6 +11,7 @@ typedef enum {
     STATUS_WAITING,
     STATUS_NO_ROUTE,
     STATUS_STALLED,
+    STATUS_STORED,
     STATUS_COUNT,
 } TrainStatus;
 
@@ -24,7 +25,7 @@ typedef ARRAY(TurnoutUnder) TurnoutsUnder;
 /* The world's revision when each part of a train last changed. */
 typedef struct {
     uint64_t motion;     /* speed, odometer, head, bogies and turnouts */
-    uint64_t status;     /* status, order, reversed and waiting_for */
+    uint64_t status;     /* status, order, reversed, waiting_for, depot and why */
     uint64_t path;       /* the spans or cues ahead */
     uint64_t definition; /* all else */
 } TrainRevisions;

@@ -16,24 +16,11 @@ typedef struct {
     NameList *gone;
 } Table;
 
-static bool has_id(const IdList *sorted, uint32_t id) {
-    uint32_t low = 0, high = sorted->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (sorted->items[middle] < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < sorted->count && sorted->items[low] == id;
-}
-
 static void remove_ids(IdList *sorted, const IdList *unwanted) {
     if (unwanted->count == 0) return;
     uint32_t kept = 0;
     ARRAY_EACH (const uint32_t, id, sorted) {
-        if (!has_id(unwanted, *id)) sorted->items[kept++] = *id;
+        if (!id_list_has(unwanted, *id)) sorted->items[kept++] = *id;
     }
     sorted->count = kept;
 }
@@ -45,7 +32,7 @@ static void append_ids(IdList *list, const IdList *more) {
 /* Whether the mirror holds the living thing in that slot. */
 static bool is_shown(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
-    if (subscriber->listed) return has_id(&subscriber->shown[table->kind], slot);
+    if (subscriber->listed) return id_list_has(&subscriber->shown[table->kind], slot);
     return world_thing(table->world, table->kind, slot)->serial <= subscriber->serials[table->kind];
 }
 
@@ -61,7 +48,7 @@ static void read_edits(Table *table) {
         if (!change->removed) {
             ARRAY_PUSH(table->edited, change->id);
             if (change->meta_replaced) ARRAY_PUSH(table->stale_meta, change->id);
-        } else if (!subscriber->listed || has_id(shown, change->id)) {
+        } else if (!subscriber->listed || id_list_has(shown, change->id)) {
             ARRAY_PUSH(table->gone, change->name);
             ARRAY_PUSH(dropped, change->id);
         }
@@ -126,9 +113,9 @@ static void sort_candidates(Table *table) {
 static bool stays(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
     if (world_thing(table->world, table->kind, slot) == NULL) return false;
-    if (subscriber->interest.bounded && !has_id(&subscriber->shown[table->kind], slot))
+    if (subscriber->interest.bounded && !id_list_has(&subscriber->shown[table->kind], slot))
         return false;
-    return !has_id(table->entered, slot);
+    return !id_list_has(table->entered, slot);
 }
 
 static Buffer *begin_member(const Table *table, const Text *name) {
@@ -163,7 +150,7 @@ static void write_removals(const Table *table) {
         if (name > table->gone->items && compare_names(name - 1, name) == 0) continue;
         json_raw(begin_member(table, *name), "null");
         parts_end_item(table->parts);
-        rewritten |= has_id(table->entered, registry_find(registry, (*name)->chars));
+        rewritten |= id_list_has(table->entered, registry_find(registry, (*name)->chars));
     }
     ARRAY_EACH (const uint32_t, slot, table->stale_meta) {
         if (!stays(table, *slot) || world_thing(table->world, table->kind, *slot)->meta == NULL)
@@ -188,6 +175,7 @@ static Facets moving_facets(const Subscriber *subscriber) {
 }
 
 static void write_facets(const Table *table, Buffer *out, TrainId id, Facets facets) {
+    if (table->publisher->trains.items[id].stored) facets &= ~FACET_BIT(FACET_PATH);
     for (Facet facet = 0; facet < FACET_COUNT; facet++) {
         if (facets & FACET_BIT(facet)) publisher_write_facet(table->publisher, out, id, facet);
     }
@@ -197,6 +185,8 @@ static void write_whole(const Table *table, uint32_t slot, bool over_old) {
     Buffer *out = begin_thing(table, slot);
     if (table->kind == KIND_TRAIN) {
         write_facets(table, out, slot, STANDING_FACETS | moving_facets(table->subscriber));
+        if (table->publisher->trains.items[slot].explained)
+            encode_train_standing(out, table->world, slot, false);
     } else {
         publisher_write_thing(table->publisher, out, table->kind, slot);
     }
@@ -210,6 +200,16 @@ static Facets facets_changed(const TrainView *view, Facets among, uint64_t since
         if (view->changed_in[facet] > since_edition) changed |= FACET_BIT(facet);
     }
     return changed & among;
+}
+
+static void clear_place(Buffer *out, Detail detail) {
+    if (detail == DETAIL_MOTION) {
+        json_put_raw(out, "path", "null");
+    } else {
+        json_put_raw(out, "head", "null");
+        json_put_raw(out, "bogies", "null");
+        json_put_raw(out, "turnouts", "null");
+    }
 }
 
 static void update_train(const Table *table, TrainId id) {
@@ -228,6 +228,10 @@ static void update_train(const Table *table, TrainId id) {
     Buffer *out = begin_thing(table, id);
     write_facets(table, out, id, facets);
     if (facets & FACET_BIT(FACET_DEFINITION)) encode_absent(out, table->world, KIND_TRAIN, id);
+    if (facets & FACET_BIT(FACET_DEFINITION) && view->stored)
+        clear_place(out, subscriber->interest.detail);
+    if (view->standing_edition > subscriber->status_edition)
+        encode_train_standing(out, table->world, id, true);
     if (facets & FACET_BIT(FACET_STATUS) &&
         world_train_activity(table->world, id).waiting_for == NULL) {
         json_put_raw(out, "waiting_for", "null");

@@ -11,6 +11,9 @@ enum {
     ROOMY_FRAGMENTS = 1 << 20,
 };
 
+/* Going into a depot or out counts as this far, so that every region looks at its trains again. */
+#define RELOCATION_METRES 1000.0
+
 void publisher_init(Publisher *publisher, const World *world) {
     *publisher = (Publisher){
         .world = world, .clock = {.speed = 1}, .stale = true, .newest = {NO_ID, NO_ID, NO_ID}};
@@ -120,32 +123,48 @@ static void review_forecast(Publisher *publisher, TrainId id, bool fresh, bool r
         forecast_renew_law(forecast, world, &train);
         mark(publisher, id, FACET_LAW);
     }
-    if (anew || !forecast_path_holds(forecast, world, id, &train, replanned)) {
+    if (train.path.count == 0) {
+        if (anew) mark(publisher, id, FACET_PATH);
+    } else if (anew || !forecast_path_holds(forecast, world, id, &train, replanned)) {
         forecast_renew_path(forecast, world, id, &train);
         mark(publisher, id, FACET_PATH);
     }
+}
+
+/* While a train runs it has no `why`, and nothing need be said of that. */
+static void review_status(Publisher *publisher, TrainId id, const TrainDigest *train) {
+    TrainView *view = &publisher->trains.items[id];
+    bool explained =
+        train->stored || world_train_activity(publisher->world, id).why.cause != CAUSE_NONE;
+    if (explained || view->explained) view->standing_edition = publisher->edition;
+    view->explained = explained;
+    mark(publisher, id, FACET_STATUS);
 }
 
 /* Returns how far the train has rolled since it was last looked at. */
 static double review_train(Publisher *publisher, TrainId id, const TrainDigest *train) {
     TrainView *view = &publisher->trains.items[id];
     bool fresh = view->serial != train->serial;
-    bool redefined = fresh || view->seen.definition != train->changed.definition;
+    bool relocated = view->stored != train->stored;
+    bool redefined = fresh || relocated || view->seen.definition != train->changed.definition;
     bool moved = redefined || view->seen.motion != train->changed.motion;
     bool replanned = view->seen.path != train->changed.path;
     if (redefined) mark(publisher, id, FACET_DEFINITION);
-    if (redefined || view->seen.status != train->changed.status) mark(publisher, id, FACET_STATUS);
+    if (redefined || view->seen.status != train->changed.status)
+        review_status(publisher, id, train);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
         bool new_view =
             train->driven && (outlook_changed(publisher->world, id, &view->outlook) || replanned);
         if (moved || new_view) mark(publisher, id, FACET_MOVEMENT);
     }
-    bool anew = fresh || publisher->forecasts_stale;
+    bool anew = fresh || relocated || publisher->forecasts_stale;
     if (publisher->watching[DETAIL_MOTION] > 0 && (anew || moved || replanned)) {
         review_forecast(publisher, id, anew, redefined, replanned);
     }
 
     double rolled = fresh ? 0 : train->odometer - view->odometer;
+    if (relocated) rolled += RELOCATION_METRES;
+    view->stored = train->stored;
     view->odometer = train->odometer;
     view->serial = train->serial;
     view->seen = train->changed;

@@ -41,6 +41,9 @@ typedef struct {
     uint64_t changed_in[FACET_COUNT]; /* editions */
     uint64_t serial;                  /* 0 until the slot's train has been seen */
     TrainRevisions seen;
+    bool stored, explained;    /* it had a `depot`, and that or a `why` */
+    uint64_t standing_edition; /* in which those last changed */
+
     RecencyLink links[RECENCY_COUNT];
     Fragment fragments[FACET_COUNT];
     Outlook outlook; /* of a driven train, which other trains can change */

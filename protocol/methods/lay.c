@@ -236,8 +236,9 @@ static bool run_lay_track(Command *command) {
               read_shape(command, &def.start, &pieces);
     def.pieces = pieces.items;
     def.piece_count = pieces.count;
-    ok = ok && world_lay_track(command->world, &def, &laid, command->error) &&
-         command_made(command, KIND_TRACK, laid);
+    ok = ok && world_lay_track(command->world, &def, &laid, command->error);
+    if (ok && arg_field(command->params, "only").json) command_set_classes(command, laid);
+    ok = ok && command_made(command, KIND_TRACK, laid);
     ARRAY_FREE(&pieces);
     if (ok && command->in_transaction) {
         json_put_raw(command->result, "joins", "[");
@@ -262,6 +263,7 @@ static const Schema lay_track_params = {
         OPTIONAL("grade_rule", WORD("ideal", "plywood"), "How `pitch` becomes height."),
         NULLABLE("speed_limit", &speed_schema, "Metres a second."),
         DEFAULTED("one_way", &boolean_schema, "false", "Trains may only go forward."),
+        NULLABLE("only", &classes_schema, "Closes it to trains of other classes."),
         NULLABLE("preferred", &direction_schema, "Routes that go the other way cost more.")),
 };
 

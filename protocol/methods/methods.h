@@ -15,5 +15,5 @@ extern const Method lay_methods[], tile_methods[], track_methods[], train_method
 
 /* Writes what a new track joins, as items of an open array. */
 void write_joins(Buffer *out, const World *world, TrackId id);
-/* The stop, station or via that an object names, which must exist. */
-bool command_find_target(Command *command, Arg object, OrderKind *kind, const char **name);
+/* Gives the track the `only` of the command, which may be null. */
+void command_set_classes(Command *command, TrackId id);

@@ -8,7 +8,8 @@ static bool check_order(Arg order, RailError *error) {
     const char *context = "with via, where a train does not halt";
     if (arg_number(order, "dwell") > 0) return forbid_fields(order, WORDS("dwell"), context, error);
     if (arg_bool(order, "hold")) return forbid_fields(order, WORDS("hold"), context, error);
-    return forbid_fields(order, WORDS("depart_at", "depart_every", "headway"), context, error);
+    return forbid_fields(order, WORDS("depart_at", "depart_every", "headway", "late_tolerance"),
+                         context, error);
 }
 
 static bool check_set_schedule(Arg params, RailError *error) {
@@ -20,48 +21,37 @@ static bool check_set_schedule(Arg params, RailError *error) {
                      "order must be below the number of orders, %u", count);
 }
 
-bool command_find_target(Command *command, Arg object, OrderKind *kind, const char **name) {
-    *kind = arg_has(object, "stop")  ? ORDER_STOP
-            : arg_has(object, "via") ? ORDER_VIA
-                                     : ORDER_STATION;
-    *name = arg_string(object, order_words[*kind]);
-    const Stops *stops = world_stops(command->world);
-    bool is_station = *kind == ORDER_STATION;
-    bool found = is_station ? stops_of_station(stops, *name)->count > 0
-                            : registry_find(&stops->registry, *name) != NO_ID;
-    return found || rail_fail(command->error, RAIL_NOT_FOUND, order_words[*kind],
-                              "no %s named \"%s\"", is_station ? "station" : "stop", *name);
-}
-
-static bool read_orders(Command *command, Schedule *schedule) {
+static void read_orders(Command *command, Schedule *schedule) {
     ARG_EACH (item, arg_field(command->params, "orders")) {
-        Order order = {.dwell = arg_number(item, "dwell"),
-                       .hold = arg_bool(item, "hold"),
-                       .depart_at = arg_number(item, "depart_at"),
-                       .depart_every = arg_number(item, "depart_every"),
-                       .headway = arg_number(item, "headway")};
-        const char *target;
-        if (!command_find_target(command, item, &order.kind, &target)) {
-            return fault_in_item(command->error, schedule->orders.count) ||
-                   fault_in_field(command->error, "orders");
-        }
-        order.target = text_new(target);
-        ARRAY_PUSH(&schedule->orders, order);
+        OrderKind kind = arg_has(item, "stop")  ? ORDER_STOP
+                         : arg_has(item, "via") ? ORDER_VIA
+                                                : ORDER_STATION;
+        ARRAY_PUSH(&schedule->orders,
+                   (Order){.kind = kind,
+                           .target = text_new(arg_string(item, order_words[kind])),
+                           .dwell = arg_number(item, "dwell"),
+                           .hold = arg_bool(item, "hold"),
+                           .depart_at = arg_number(item, "depart_at"),
+                           .depart_every = arg_number(item, "depart_every"),
+                           .headway = arg_number(item, "headway"),
+                           .late_tolerance = arg_number(item, "late_tolerance"),
+                           .optional = arg_bool(item, "optional"),
+                           .meta = text_new(command_meta(command, item))});
     }
-    return true;
 }
 
 static bool run_set_schedule(Command *command) {
     Arg params = command->params;
     TrainId id;
+    if (!command_find_own(command, KIND_TRAIN, &id)) return false;
     Schedule schedule = {0};
-    bool ok = command_find_own(command, KIND_TRAIN, &id) && read_orders(command, &schedule);
+    read_orders(command, &schedule);
     ScheduleDef def = {.orders = schedule.orders.items,
                        .order_count = schedule.orders.count,
                        .repeat = arg_bool(params, "repeat"),
                        .resume = arg_bool(params, "resume"),
                        .first_order = (uint32_t)arg_number(params, "order")};
-    ok = ok && world_set_schedule(command->world, id, &def, command->error);
+    bool ok = world_set_schedule(command->world, id, &def, command->error);
     schedule_free(&schedule);
     return ok;
 }
@@ -75,7 +65,10 @@ static bool run_skip_order(Command *command) {
 static bool run_release(Command *command) {
     TrainId id;
     if (!command_find_own(command, KIND_TRAIN, &id)) return false;
-    command->changed = world_release(command->world, id);
+    uint32_t order = arg_has(command->params, "order")
+                         ? (uint32_t)arg_number(command->params, "order")
+                         : NO_ORDER;
+    if (!world_release(command->world, id, order, &command->changed, command->error)) return false;
     json_put_bool(command->result, "released", command->changed);
     return true;
 }
@@ -128,7 +121,8 @@ const Method order_methods[] = {
     {.name = "release",
      .summary = "Let a held train go on.",
      .role = ROLE_PLAYER,
-     .params = OBJECT(THE_TRAIN),
+     .params = OBJECT(THE_TRAIN, OPTIONAL("order", INTEGER(0, MAX_ORDERS - 1),
+                                          "The order to go on to, instead of the next.")),
      .result = OBJECT(REQUIRED("released", &boolean_schema, "False if it was not held.")),
      .run = run_release,
      .edits = true},

@@ -21,19 +21,49 @@ static bool check_find_route(Arg params, RailError *error) {
     return require_one_of(params, WORDS("stop", "station"), error);
 }
 
+static bool read_route_query(Command *command, RouteQuery *query) {
+    const Stops *stops = world_stops(command->world);
+    const char *from = arg_string(command->params, "from");
+    query->kind = arg_has(command->params, "stop") ? ORDER_STOP : ORDER_STATION;
+    const char *field = order_words[query->kind];
+    query->target = arg_string(command->params, field);
+    query->from = from ? registry_find(&stops->registry, from) : NO_ID;
+    if (from && query->from == NO_ID)
+        return rail_fail(command->error, RAIL_NOT_FOUND, "from", "no stop named \"%s\"", from);
+    bool found = query->kind == ORDER_STATION
+                     ? stops_of_station(stops, query->target)->count > 0
+                     : registry_find(&stops->registry, query->target) != NO_ID;
+    return found || rail_fail(command->error, RAIL_NOT_FOUND, field, "no %s named \"%s\"", field,
+                              query->target);
+}
+
 static bool run_find_route(Command *command) {
     TrainId id;
-    OrderKind kind;
-    const char *target;
-    RouteReport route = {0};
+    RouteQuery query;
+    RouteReport route;
     if (!command_find(command, command->params, KIND_TRAIN, &id) ||
-        !command_find_target(command, command->params, &kind, &target) ||
-        !world_find_route(command->world, id, kind, target, &route, command->error)) {
-        ARRAY_FREE(&route.spans);
+        !read_route_query(command, &query) ||
+        !world_find_route(command->world, id, query, &route, command->error))
         return false;
-    }
     write_route(command, &route);
+    json_put_number(command->result, "duration", route.duration);
     return true;
+}
+
+static void write_halts(Command *command, TrainId id, uint32_t most) {
+    Buffer *out = command->result;
+    Halt halts[MAX_HALTS_FORETOLD];
+    uint32_t count = world_foretell_halts(command->world, id, halts, most);
+    json_put_raw(out, "halts", "[");
+    for (const Halt *halt = halts; halt < halts + count; halt++) {
+        json_item(out), json_raw(out, "{");
+        json_put_integer(out, "order", halt->order);
+        json_put_string(out, "stop", thing_name(command->world, KIND_STOP, halt->stop));
+        json_put_number(out, "arrival", halt->arrival);
+        if (halt->departure < INFINITY) json_put_number(out, "departure", halt->departure);
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
 }
 
 static bool run_get_route(Command *command) {
@@ -43,6 +73,8 @@ static bool run_get_route(Command *command) {
     world_get_route(command->world, id, &route);
     write_route(command, &route);
     encode_outlook(command->result, command->world, id);
+    if (arg_has(command->params, "halts"))
+        write_halts(command, id, (uint32_t)arg_number(command->params, "halts"));
     return true;
 }
 
@@ -98,13 +130,38 @@ static const Schema route_schema = {
 static const Schema find_route_params = {
     .type = TYPE_OBJECT,
     .fields = FIELDS(THE_TRAIN, OPTIONAL("stop", &id_schema, "The stop to reach."),
-                     OPTIONAL("station", &id_schema, "Or the station.")),
+                     OPTIONAL("station", &id_schema, "Or the station."),
+                     OPTIONAL("from", &id_schema, "Ask as if the train stood at this stop.")),
+};
+
+static const Schema find_route_result = {
+    .type = TYPE_OBJECT,
+    .base = &route_schema,
+    .fields = FIELDS(REQUIRED("duration", &number_schema, "Seconds, with no other train about.")),
+};
+
+static const Schema halt_schema = {
+    .type = TYPE_OBJECT,
+    .name = "Halt",
+    .summary = "Times are seconds on the world's clock.",
+    .fields =
+        FIELDS(REQUIRED("order", &count_schema, "The index of the order."),
+               REQUIRED("stop", &id_schema, "The stop or platform."),
+               REQUIRED("arrival", &number_schema, "When the train should get there."),
+               OPTIONAL("departure", &number_schema, "When it should leave, if that is known.")),
+};
+
+static const Schema get_route_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(THE_TRAIN, DEFAULTED("halts", INTEGER(0, MAX_HALTS_FORETOLD), "0",
+                                          "How many halts to foretell.")),
 };
 
 static const Schema get_route_result = {
     .type = TYPE_OBJECT,
     .base = &route_schema,
-    .fields = FIELDS(OUTLOOK_FIELDS),
+    .fields = FIELDS(OUTLOOK_FIELDS, OPTIONAL("halts", LIST(&halt_schema, 0, MAX_HALTS_FORETOLD),
+                                              "If asked for: as far as the first hold.")),
 };
 
 static const Schema nearest_params = {
@@ -132,13 +189,13 @@ const Method query_methods[] = {
      .summary = "The cheapest way for a train to reach a stop or station.",
      .role = ROLE_VIEWER,
      .params = &find_route_params,
-     .result = &route_schema,
+     .result = &find_route_result,
      .check = check_find_route,
      .run = run_find_route},
     {.name = "get_route",
      .summary = "The way that a train now means to run to its next halt, and its limits.",
      .role = ROLE_VIEWER,
-     .params = OBJECT(THE_TRAIN),
+     .params = &get_route_params,
      .result = &get_route_result,
      .run = run_get_route},
     {.name = "nearest",

@@ -30,7 +30,8 @@ static bool is_over_part(Arg params) {
 static bool check_set_track(Arg params, RailError *error) {
     return !is_over_part(params) ||
            (require_field(params, "speed_limit", "with from or to", error) &&
-            forbid_fields(params, WORDS("one_way", "preferred"), "for part of a track", error));
+            forbid_fields(params, WORDS("one_way", "preferred", "only"), "for part of a track",
+                          error));
 }
 
 static bool set_speed_range(Command *command, TrackId id, double limit) {
@@ -38,6 +39,15 @@ static bool set_speed_range(Command *command, TrackId id, double limit) {
     return read_part(command, id, &part) &&
            world_set_speed_range(command->world, id, (SpeedRange){part.from, part.to, limit},
                                  command->error);
+}
+
+void command_set_classes(Command *command, TrackId id) {
+    Arg only = arg_field(command->params, "only");
+    Classes classes = {0};
+    ARG_EACH (name, only) ARRAY_PUSH(&classes, text_new(name.json->valuestring));
+    world_set_classes(command->world, id, only.json ? &classes : NULL);
+    ARRAY_EACH (Text *, name, &classes) text_release(*name);
+    ARRAY_FREE(&classes);
 }
 
 static bool run_set_track(Command *command) {
@@ -50,6 +60,7 @@ static bool run_set_track(Command *command) {
     }
     if (arg_has(params, "preferred"))
         world_set_preferred(command->world, id, read_preferred(params));
+    if (arg_has(params, "only")) command_set_classes(command, id);
     double limit = arg_number(params, "speed_limit");
     if (is_over_part(params)) {
         if (!set_speed_range(command, id, limit)) return false;
@@ -91,7 +102,10 @@ static bool run_add_stop(Command *command) {
     Arg params = command->params;
     StopDef def = {.length = arg_has(params, "length") ? arg_number(params, "length") : -1,
                    .station = arg_string(params, "station"),
-                   .over_joins = arg_bool(params, "over_joins")};
+                   .over_joins = arg_bool(params, "over_joins"),
+                   .depot = arg_bool(params, "depot"),
+                   .limited = arg_field(params, "limit").json != NULL,
+                   .limit = (uint32_t)arg_number(params, "limit")};
     StopId added;
     return command_label(command, &def.label) && command_has_room(command, KIND_STOP, 1) &&
            command_find(command, params, KIND_TRACK, &def.track) &&
@@ -104,19 +118,31 @@ static bool run_add_stop(Command *command) {
 static bool run_remove_stop(Command *command) {
     StopId id;
     if (!command_find_own(command, KIND_STOP, &id)) return false;
-    world_remove_stop(command->world, id);
-    return true;
+    return world_remove_stop(command->world, id, command->error);
+}
+
+static bool run_set_stop(Command *command) {
+    Arg params = command->params;
+    StopId id;
+    if (!command_find_own(command, KIND_STOP, &id)) return false;
+    if (arg_has(params, "station"))
+        world_set_station(command->world, id, arg_string(params, "station"));
+    if (arg_has(params, "limit"))
+        world_set_stop_limit(command->world, id, arg_field(params, "limit").json != NULL,
+                             (uint32_t)arg_number(params, "limit"));
+    return command_return_thing(command, KIND_STOP, id);
 }
 
 static const Schema set_track_params = {
     .type = TYPE_OBJECT,
-    .fields = FIELDS(THE_TRACK,
-                     NULLABLE("speed_limit", &speed_schema, "Metres a second; null clears it."),
-                     OPTIONAL("one_way", &boolean_schema, "Trains may only go forward."),
-                     NULLABLE("preferred", &direction_schema,
-                              "Routes that go the other way cost more; null clears it."),
-                     OPTIONAL("from", &at_schema, "Set the speed limit only from here."),
-                     OPTIONAL("to", &at_schema, "Set the speed limit only up to here.")),
+    .fields = FIELDS(
+        THE_TRACK, NULLABLE("speed_limit", &speed_schema, "Metres a second; null clears it."),
+        OPTIONAL("one_way", &boolean_schema, "Trains may only go forward."),
+        NULLABLE("preferred", &direction_schema,
+                 "Routes that go the other way cost more; null clears it."),
+        NULLABLE("only", &classes_schema, "Closes it to trains of other classes; null opens it."),
+        OPTIONAL("from", &at_schema, "Set the speed limit only from here."),
+        OPTIONAL("to", &at_schema, "Set the speed limit only up to here.")),
 };
 
 static const Schema lift_track_params = {
@@ -138,12 +164,24 @@ static const Schema lift_track_result = {
 static const Schema add_stop_params = {
     .type = TYPE_OBJECT,
     .base = &label_schema,
-    .fields =
-        FIELDS(THE_TRACK, REQUIRED("at", &at_schema, "Its centre."),
-               OPTIONAL("length", NUMBER(0, MAX_TRACK_LENGTH), "By default the longest that fits."),
-               OPTIONAL("station", &id_schema, "Stops that share this name are its platforms."),
-               DEFAULTED("over_joins", &boolean_schema, "false",
-                         "It may run on past the track's ends, over plain joins.")),
+    .fields = FIELDS(
+        THE_TRACK, REQUIRED("at", &at_schema, "Its centre."),
+        OPTIONAL("length", NUMBER(0, MAX_TRACK_LENGTH), "By default the longest that fits."),
+        OPTIONAL("station", &id_schema, "Stops that share this name are its platforms."),
+        DEFAULTED("over_joins", &boolean_schema, "false",
+                  "It may run on past the track's ends, over plain joins."),
+        NULLABLE("limit", &limit_schema,
+                 "How many trains may be bound for it at once; 0 closes it."),
+        DEFAULTED("depot", &boolean_schema, "false", "Trains that halt here leave the track.")),
+};
+
+static const Schema set_stop_params = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(
+        REQUIRED("stop", &id_schema, "The stop."),
+        NULLABLE("station", &id_schema, "Makes it a platform of this station; null of none."),
+        NULLABLE("limit", &limit_schema,
+                 "How many trains may be bound for it at once; null for any number.")),
 };
 
 const Method track_methods[] = {
@@ -175,6 +213,13 @@ const Method track_methods[] = {
      .params = &add_stop_params,
      .result = &stop_result_schema,
      .run = run_add_stop,
+     .edits = true},
+    {.name = "set_stop",
+     .summary = "Change a stop's station or its limit.",
+     .role = ROLE_PLAYER,
+     .params = &set_stop_params,
+     .result = &stop_result_schema,
+     .run = run_set_stop,
      .edits = true},
     {.name = "remove_stop",
      .summary = "Remove a stop. Orders that name it wait for it to come back.",

@@ -134,7 +134,10 @@ static bool run_add_train(Command *command) {
     TrainDef def = {.cars = stock.cars.items,
                     .car_count = stock.cars.count,
                     .performance = read_performance(command->params),
-                    .traction = stock.traction.mass > 0 ? &stock.traction : NULL};
+                    .traction = stock.traction.mass > 0 ? &stock.traction : NULL,
+                    .either_way = !arg_has(command->params, "direction"),
+                    .priority = (int)arg_number(command->params, "priority"),
+                    .train_class = arg_string(command->params, "class")};
     TrainId added;
     bool ok = command_label(command, &def.label) && command_has_room(command, KIND_TRAIN, 1) &&
               read_position(command, &def) &&
@@ -164,7 +167,11 @@ static bool run_set_train(Command *command) {
                           .car_count = stock.cars.count};
     bool ok = world_set_train(command->world, id, &change, command->error);
     stock_free(&stock);
-    return ok && command_return_thing(command, KIND_TRAIN, id);
+    if (!ok) return false;
+    if (arg_has(params, "priority"))
+        world_set_priority(command->world, id, (int)arg_number(params, "priority"));
+    if (arg_has(params, "class")) world_set_class(command->world, id, arg_string(params, "class"));
+    return command_return_thing(command, KIND_TRAIN, id);
 }
 
 static bool run_remove_train(Command *command) {
@@ -182,11 +189,14 @@ static const Schema add_train_params = {
                OPTIONAL("track", &id_schema, "The track to put its nose on."),
                OPTIONAL("at", &at_schema, "Where on that track."),
                OPTIONAL("stop", &id_schema, "Or place it as if it had just arrived here."),
-               DEFAULTED("direction", &direction_schema, "forward", "The way that it faces."),
+               DEFAULTED("direction", &direction_schema, "forward",
+                         "The way that it faces. From a depot, the cheaper unless given."),
                DEFAULTED("max_speed", &speed_schema, "30", "Metres a second."),
                DEFAULTED("acceleration", &rate_schema, "1", "Metres a second squared."),
                DEFAULTED("braking", &rate_schema, "1", "Metres a second squared."),
                DEFAULTED("can_reverse", &boolean_schema, "true", "It may swap head and tail."),
+               DEFAULTED("priority", &priority_schema, "0", "The higher goes first."),
+               NULLABLE("class", &id_schema, "Lets it use track whose `only` lists this."),
                OPTIONAL("traction", &traction_schema, "Its weight and pull.")),
 };
 
@@ -199,6 +209,8 @@ static const Schema set_train_params = {
         OPTIONAL("acceleration", &rate_schema, "Metres a second squared."),
         OPTIONAL("braking", &rate_schema, "Metres a second squared."),
         OPTIONAL("can_reverse", &boolean_schema, "It may swap head and tail."),
+        NULLABLE("priority", &priority_schema, "The higher goes first; null is 0."),
+        NULLABLE("class", &id_schema, "Lets it use track whose `only` lists this; null clears it."),
         NULLABLE("traction", &traction_schema, "Its weight and pull; null drops them.")),
 };
 

@@ -25,6 +25,7 @@ static bool run_set_world(Command *command) {
     update(params, "headroom", &settings.headroom);
     update(params, "lateral_acceleration", &settings.lateral_acceleration);
     update_or_unset(params, "wrong_way_penalty", &settings.wrong_way_penalty);
+    update_or_unset(params, "delayed_after", &settings.delayed_after);
     if (arg_has(params, "route_by")) settings.route_by = read_route_by(params);
     command->changed = arg_count(params) > 0;
     if (command->changed && !world_set_settings(command->world, settings, command->error))
@@ -74,6 +75,8 @@ static const Schema set_world_params = {
         NULLABLE("lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
                  "Holds speed on a curve to sqrt(this x radius); null, as at "
                  "first, for no limit."),
+        NULLABLE("delayed_after", NUMBER(0, MAX_WAIT),
+                 "Seconds that a train waits before `delayed`; 600 at first."),
         NULLABLE("route_by", &route_by_schema, "What a route's cost measures; distance at first."),
         NULLABLE("wrong_way_penalty", NUMBER(0, MAX_WRONG_WAY_PENALTY),
                  "The extra cost of a metre against a track's preferred direction; 1 at first.")),

@@ -77,6 +77,13 @@ static void encode_speed_ranges(Buffer *out, const Track *track) {
     json_raw(out, "]");
 }
 
+static void encode_classes(Buffer *out, const Track *track) {
+    json_put_raw(out, "only", "[");
+    ARRAY_EACH (Text *const, name, &track->classes)
+        json_item(out), json_string(out, (*name)->chars);
+    json_raw(out, "]");
+}
+
 static void encode_track(Buffer *out, const Track *track) {
     json_put_number(out, "length", track->length);
     json_put_raw(out, "start", "{"), encode_pose(out, track_pose(track, 0)), json_raw(out, "}");
@@ -86,6 +93,7 @@ static void encode_track(Buffer *out, const Track *track) {
     json_put_bool(out, "one_way", track->one_way);
     if (track->preferred)
         json_put_string(out, "preferred", direction_schema.words[track->preferred == BACKWARD]);
+    if (track->restricted) encode_classes(out, track);
     if (track->speed_limit > 0) json_put_number(out, "speed_limit", track->speed_limit);
     if (track->speed_ranges.count > 0) encode_speed_ranges(out, track);
     encode_pieces(out, track);
@@ -113,6 +121,8 @@ static void encode_stop(Buffer *out, const World *world, const Stop *stop) {
     json_put_number(out, "at", stop->at);
     json_put_number(out, "length", stop->length);
     if (stop->station) json_put_string(out, "station", stop->station->chars);
+    if (stop->depot) json_put_bool(out, "depot", true);
+    if (stop->limited) json_put_integer(out, "limit", stop->limit);
     if (stop->over_joins) {
         json_put_bool(out, "over_joins", true);
         encode_legs(out, world, &stop->spans);
@@ -130,6 +140,7 @@ void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
     } else {
         encode_train_definition(out, world, slot);
         encode_train_status(out, world, slot);
+        encode_train_standing(out, world, slot, false);
         encode_train_movement(out, world, slot);
     }
 }
@@ -144,9 +155,17 @@ void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         const Track *track = network_track(world_network(world), slot);
         put_null_unless(out, "speed_limit", track->speed_limit > 0);
         put_null_unless(out, "speed_limits", track->speed_ranges.count > 0);
+        put_null_unless(out, "preferred", track->preferred != 0);
+        put_null_unless(out, "only", track->restricted);
+    } else if (kind == KIND_STOP) {
+        const Stop *stop = stops_get(world_stops(world), slot);
+        put_null_unless(out, "station", stop->station != NULL);
+        put_null_unless(out, "limit", stop->limited);
     } else if (kind == KIND_TRAIN) {
         TrainDefinition train = world_train_definition(world, slot);
         put_null_unless(out, "traction", train.traction != NULL);
+        put_null_unless(out, "priority", train.priority != 0);
+        put_null_unless(out, "class", train.train_class != NULL);
         put_null_unless(out, "drive", train.drive != NULL);
         put_null_unless(out, "outlook", train.drive != NULL);
     }
@@ -177,6 +196,22 @@ void encode_settings(Buffer *out, const Settings *settings) {
                         route_by_schema.words[settings->route_by - ROUTE_BY_DISTANCE]);
     if (settings->wrong_way_penalty != UNSET)
         json_put_number(out, "wrong_way_penalty", settings->wrong_way_penalty);
+    if (settings->delayed_after != UNSET)
+        json_put_number(out, "delayed_after", settings->delayed_after);
+}
+
+void encode_why(Buffer *out, const Why *why, bool over_old) {
+    json_put_raw(out, "why", "{");
+    json_put_string(out, "cause", cause_words[why->cause - CAUSE_DWELL]);
+    if (why->until > 0) json_put_number(out, "until", why->until);
+    if (why->track) {
+        json_put_string(out, "track", why->track->chars);
+        json_put_number(out, "at", why->at);
+    }
+    put_null_unless(out, "until", why->until > 0 || !over_old);
+    put_null_unless(out, "track", why->track || !over_old);
+    put_null_unless(out, "at", why->track || !over_old);
+    json_raw(out, "}");
 }
 
 void encode_event(Buffer *out, const Events *events, uint64_t seq) {
@@ -186,6 +221,8 @@ void encode_event(Buffer *out, const Events *events, uint64_t seq) {
     json_put_integer(out, "seq", seq);
     if (event->train) json_put_string(out, "train", event->train->chars);
     if (event->stop) json_put_string(out, "stop", event->stop->chars);
+    if (event->order_number > 0) json_put_integer(out, "order", event->order_number - 1);
+    if (event->why.cause != CAUSE_NONE) encode_why(out, &event->why, false);
     if (event->type != EVENT_DEADLOCK) return;
     json_put_raw(out, "trains", "[");
     ARRAY_EACH (Text *const, train, &event->trains)

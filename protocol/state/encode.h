@@ -12,11 +12,14 @@ void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot);
 void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot);
 void encode_label(Buffer *out, const Thing *thing);
 
-/* A train is these three, which change at different rates. */
+/* A train is these four, which change at different rates. */
 void encode_train_definition(Buffer *out, const World *world, TrainId id);
 void encode_train_status(Buffer *out, const World *world, TrainId id);
+/* `why` and `depot`. Over an old value it nulls what is absent. */
+void encode_train_standing(Buffer *out, const World *world, TrainId id, bool over_old);
 void encode_train_movement(Buffer *out, const World *world, TrainId id);
 
+void encode_why(Buffer *out, const Why *why, bool over_old);
 void encode_outlook(Buffer *out, const World *world, TrainId id);
 /* One item of an array, and the whole member `legs`. */
 void encode_leg(Buffer *out, const World *world, const Span *leg);

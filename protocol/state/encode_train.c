@@ -37,12 +37,15 @@ static void encode_traction(Buffer *out, const Traction *traction) {
 
 static void encode_order(Buffer *out, const Order *order) {
     json_put_string(out, order_words[order->kind], order->target->chars);
+    if (order->optional) json_put_bool(out, "optional", true);
+    if (order->meta) json_put_raw(out, "meta", order->meta->chars);
     if (order->kind == ORDER_VIA) return;
     json_put_number(out, "dwell", order->dwell);
     if (order->hold) json_put_bool(out, "hold", true);
     if (order->depart_at > 0) json_put_number(out, "depart_at", order->depart_at);
     if (order->depart_every > 0) json_put_number(out, "depart_every", order->depart_every);
     if (order->headway > 0) json_put_number(out, "headway", order->headway);
+    if (order->late_tolerance > 0) json_put_number(out, "late_tolerance", order->late_tolerance);
 }
 
 static void encode_schedule(Buffer *out, const Schedule *schedule) {
@@ -63,6 +66,8 @@ void encode_train_definition(Buffer *out, const World *world, TrainId id) {
     json_put_number(out, "acceleration", train.performance.acceleration);
     json_put_number(out, "braking", train.performance.braking);
     json_put_bool(out, "can_reverse", train.performance.can_reverse);
+    if (train.priority != 0) json_put_number(out, "priority", train.priority);
+    if (train.train_class) json_put_string(out, "class", train.train_class->chars);
     if (train.traction) encode_traction(out, train.traction);
     encode_schedule(out, train.schedule);
     if (train.drive) {
@@ -86,6 +91,14 @@ void encode_train_status(Buffer *out, const World *world, TrainId id) {
         if (other) json_item(out), json_string(out, other->id->chars);
     }
     json_raw(out, "]");
+}
+
+void encode_train_standing(Buffer *out, const World *world, TrainId id, bool over_old) {
+    TrainActivity train = world_train_activity(world, id);
+    if (train.depot) json_put_string(out, "depot", train.depot->chars);
+    if (train.why.cause != CAUSE_NONE) encode_why(out, &train.why, over_old);
+    if (over_old && train.depot == NULL) json_put_raw(out, "depot", "null");
+    if (over_old && train.why.cause == CAUSE_NONE) json_put_raw(out, "why", "null");
 }
 
 static void encode_bogies(Buffer *out, const World *world, TrainId id) {
@@ -134,6 +147,7 @@ void encode_train_movement(Buffer *out, const World *world, TrainId id) {
     TrainMovement train = world_train_movement(world, id);
     json_put_number(out, "speed", train.speed);
     json_put_number(out, "odometer", train.odometer);
+    if (train.path.count == 0) return;
     json_put_raw(out, "head", "{"), encode_place(out, world, way_place(train.path, train.head_s)),
         json_raw(out, "}");
     encode_bogies(out, world, id);

@@ -8,14 +8,20 @@
 #define META OPTIONAL("meta", &meta_schema, "The game's own data.")
 
 const char *const status_words[] = {"idle",     "running", "dwelling", "waiting",
-                                    "no_route", "stalled", NULL};
-const char *const event_words[] = {"arrived",  "departed", "passed",  "reversed", "rerouted",
-                                   "no_route", "deadlock", "stalled", "removed",  NULL};
+                                    "no_route", "stalled", "stored",   NULL};
+const char *const event_words[] = {"arrived",  "departed", "passed",   "reversed",
+                                   "rerouted", "no_route", "deadlock", "stalled",
+                                   "removed",  "delayed",  NULL};
+const char *const cause_words[] = {"dwell",    "timetable", "headway",   "hold",
+                                   "train",    "stop_full", "stop_gone", "not_connected",
+                                   "one_way",  "curve",     "class",     "cannot_reverse",
+                                   "too_long", "grade",     "buffer",    NULL};
 const char *const order_words[] = {"stop", "station", "via", NULL};
 const char *const turn_words[] = {"straight", "left", "right", "random", NULL};
 
 _Static_assert(COUNT_OF(status_words) == STATUS_COUNT + 1, "every status needs a word");
 _Static_assert(COUNT_OF(event_words) == EVENT_TYPE_COUNT + 1, "every event needs a word");
+_Static_assert(COUNT_OF(cause_words) == CAUSE_COUNT, "every cause but none needs a word");
 
 /* Values that commands take. */
 
@@ -51,6 +57,10 @@ const Schema direction_schema = {
     .words = WORDS("forward", "backward"),
 };
 
+const Schema classes_schema = {.type = TYPE_ARRAY, .item = &id_schema, .max = MAX_CLASSES};
+const Schema priority_schema = {.type = TYPE_INTEGER, .min = -MAX_PRIORITY, .max = MAX_PRIORITY};
+const Schema limit_schema = {.type = TYPE_INTEGER, .max = MAX_TRAINS};
+
 static const Schema force_point_schema = {
     .type = TYPE_TUPLE,
     .fields = FIELDS(REQUIRED("speed", NUMBER(0, 10 * MAX_SPEED), "Metres a second."),
@@ -79,18 +89,24 @@ const Schema traction_schema = {
 const Schema order_schema = {
     .type = TYPE_OBJECT,
     .name = "Order",
-    .summary = "Has one of stop, station and via. A via takes nothing else.",
-    .fields = FIELDS(OPTIONAL("stop", &id_schema, "Halt at this stop."),
-                     OPTIONAL("station", &id_schema, "Halt at any platform of this station."),
-                     OPTIONAL("via", &id_schema, "Pass this stop."),
-                     DEFAULTED("dwell", NUMBER(0, MAX_WAIT), "0", "Seconds to stand there."),
-                     DEFAULTED("hold", &boolean_schema, "false", "Stay until released."),
-                     OPTIONAL("depart_at", NUMBER(0, MAX_WAIT),
-                              "Leave no sooner than this many seconds after tick 0."),
-                     OPTIONAL("depart_every", NUMBER(0, MAX_WAIT),
-                              "Leave only at depart_at plus a multiple of this."),
-                     OPTIONAL("headway", NUMBER(0, MAX_WAIT),
-                              "Leave at least this long after the last train that did.")),
+    .summary = "Has one of stop, station and via. A via takes only optional and meta.",
+    .fields = FIELDS(
+        OPTIONAL("stop", &id_schema, "Halt at this stop."),
+        OPTIONAL("station", &id_schema, "Halt at any platform of this station."),
+        OPTIONAL("via", &id_schema, "Pass this stop."),
+        DEFAULTED("dwell", NUMBER(0, MAX_WAIT), "0", "Seconds to stand there."),
+        DEFAULTED("hold", &boolean_schema, "false", "Stay until released."),
+        OPTIONAL("depart_at", NUMBER(0, MAX_WAIT),
+                 "Leave no sooner than this many seconds after tick 0."),
+        OPTIONAL("depart_every", NUMBER(0, MAX_WAIT),
+                 "Leave only at depart_at plus a multiple of this."),
+        OPTIONAL("headway", NUMBER(0, MAX_WAIT),
+                 "Leave at least this long after the last train that did."),
+        OPTIONAL("late_tolerance", NUMBER(0, MAX_WAIT),
+                 "A train that misses a depart_every time by no more than this leaves at once."),
+        DEFAULTED("optional", &boolean_schema, "false",
+                  "Pass over it if it has no route or no place."),
+        META),
 };
 
 /* Track */
@@ -149,6 +165,7 @@ const Schema track_schema = {
                REQUIRED("end", &pose_schema, "Its pose at `length`."),
                REQUIRED("one_way", &boolean_schema, "Trains may only go forward."),
                OPTIONAL("preferred", &direction_schema, "Routes that go the other way cost more."),
+               OPTIONAL("only", &classes_schema, "The classes of train that may use it."),
                OPTIONAL("speed_limit", &number_schema, "Over the whole track."),
                OPTIONAL("speed_limits", ANY_LIST(&speed_range_schema),
                         "Over parts of it. The lower limit holds."),
@@ -174,12 +191,16 @@ static const Schema junction_schema = {
 const Schema stop_schema = {
     .type = TYPE_OBJECT,
     .name = "Stop",
-    .fields = FIELDS(REQUIRED("track", &id_schema, "The track that its centre is on."),
-                     REQUIRED("at", &number_schema, "Its centre."),
-                     REQUIRED("length", &number_schema, "Along the track."),
-                     OPTIONAL("station", &id_schema, "The station that it is a platform of."),
-                     OPTIONAL("over_joins", &boolean_schema, "It may reach past its track's ends."),
-                     OPTIONAL("legs", &legs_schema, "What it covers, if over_joins."), OWNER, META),
+    .fields =
+        FIELDS(REQUIRED("track", &id_schema, "The track that its centre is on."),
+               REQUIRED("at", &number_schema, "Its centre."),
+               REQUIRED("length", &number_schema, "Along the track."),
+               OPTIONAL("station", &id_schema, "The station that it is a platform of."),
+               OPTIONAL("over_joins", &boolean_schema, "It may reach past its track's ends."),
+               OPTIONAL("legs", &legs_schema, "What it covers, if over_joins."),
+               OPTIONAL("depot", &boolean_schema, "Trains that halt here leave the track."),
+               OPTIONAL("limit", &limit_schema, "How many trains may be bound for it at once."),
+               OWNER, META),
 };
 
 /* Trains */
@@ -211,6 +232,19 @@ static const Schema drive_schema = {
 
 static const Schema status_schema = {.type = TYPE_WORD, .name = "Status", .words = status_words};
 
+static const Schema cause_schema = {.type = TYPE_WORD, .name = "Cause", .words = cause_words};
+
+static const Schema why_schema = {
+    .type = TYPE_OBJECT,
+    .name = "Why",
+    .summary = "Why a train stands, or has no route.",
+    .fields = FIELDS(
+        REQUIRED("cause", &cause_schema, "What it waits for, or what is in its way."),
+        OPTIONAL("until", &number_schema, "The soonest that it leaves, on the world's clock."),
+        OPTIONAL("track", &id_schema, "The track to look at."),
+        OPTIONAL("at", &number_schema, "The distance along it.")),
+};
+
 static const Schema any_train_schema = {
     .type = TYPE_OBJECT,
     .fields = FIELDS(
@@ -220,13 +254,17 @@ static const Schema any_train_schema = {
         REQUIRED("acceleration", &number_schema, "The most, in metres a second squared."),
         REQUIRED("braking", &number_schema, "The most, in metres a second squared."),
         REQUIRED("can_reverse", &boolean_schema, "It may swap head and tail."),
+        OPTIONAL("priority", &priority_schema, "The higher goes first; 0 if unset."),
+        OPTIONAL("class", &id_schema, "What a track's `only` must list."),
         OPTIONAL("traction", &traction_schema, "Its weight and pull."),
         REQUIRED("schedule", &schedule_schema, "Its orders."),
         OPTIONAL("drive", &drive_schema, "What its driver asks for, while it is driven."), OWNER,
         META, REQUIRED("order", &count_schema, "The index of its present order."),
         REQUIRED("status", &status_schema, "What it is doing."),
         REQUIRED("reversed", &boolean_schema, "The last car leads."),
-        OPTIONAL("waiting_for", ANY_LIST(&id_schema), "The trains in its way, while it waits.")),
+        OPTIONAL("waiting_for", ANY_LIST(&id_schema), "The trains in its way, while it waits."),
+        OPTIONAL("depot", &id_schema, "Where it is stored."),
+        OPTIONAL("why", &why_schema, "Why it stands.")),
 };
 
 static const Schema outlook_schema = {
@@ -258,9 +296,10 @@ const Schema train_schema = {
     .fields =
         FIELDS(REQUIRED("speed", NUMBER(0, UNBOUNDED), "Metres a second."),
                REQUIRED("odometer", NUMBER(0, UNBOUNDED), "How far its head has rolled."),
-               REQUIRED("head", &place_schema, "Its leading end."),
-               REQUIRED("bogies", ANY_LIST(&bogie_schema), "Two a car, in the order of `cars`."),
-               REQUIRED("turnouts", ANY_LIST(&turnout_schema), "Those under it, head first."),
+               OPTIONAL("head", &place_schema,
+                        "Its leading end. A stored train has no head, bogies or turnouts."),
+               OPTIONAL("bogies", ANY_LIST(&bogie_schema), "Two a car, in the order of `cars`."),
+               OPTIONAL("turnouts", ANY_LIST(&turnout_schema), "Those under it, head first."),
                OPTIONAL("outlook", &outlook_schema, "The view ahead, while it is driven.")),
 };
 
@@ -300,8 +339,9 @@ const Schema motion_train_schema = {
     .name = "MotionTrain",
     .summary = "A train as the motion detail shows it.",
     .base = &any_train_schema,
-    .fields = FIELDS(REQUIRED("path", &path_schema, "The rails under it and ahead of it."),
-                     REQUIRED("law", &law_schema, "How it moves along them.")),
+    .fields = FIELDS(
+        OPTIONAL("path", &path_schema, "The rails under it and ahead of it, unless it is stored."),
+        REQUIRED("law", &law_schema, "How it moves along them.")),
 };
 
 /* Results */
@@ -348,6 +388,7 @@ const Schema error_data_schema = {
     .fields = FIELDS(REQUIRED("reason", &text_schema, "One of the keys of components.errors."),
                      OPTIONAL("path", &text_schema, "The parameter at fault."),
                      OPTIONAL("train", &id_schema, "The train in the way."),
+                     OPTIONAL("why", &why_schema, "Why there is no route."),
                      OPTIONAL("index", &count_schema, "The command at fault in a transaction.")),
 };
 
@@ -375,6 +416,8 @@ const Schema settings_schema = {
         REQUIRED("clearance", &number_schema, "Trains keep this far apart in plan."),
         REQUIRED("headroom", &number_schema, "Unless they are this far apart in height."),
         OPTIONAL("lateral_acceleration", &number_schema, "Limits speed on curves."),
+        OPTIONAL("delayed_after", &number_schema,
+                 "Seconds of waiting before `delayed`; 600 if unset."),
         OPTIONAL("route_by", &route_by_schema, "What a route's cost measures; distance if unset."),
         OPTIONAL("wrong_way_penalty", &number_schema,
                  "The extra cost of a metre against a track's preferred direction; 1 if unset.")),
@@ -394,12 +437,15 @@ static const Schema event_type_schema = {
 static const Schema event_schema = {
     .type = TYPE_OBJECT,
     .name = "Event",
-    .fields = FIELDS(REQUIRED("type", &event_type_schema, "What happened."),
-                     REQUIRED("tick", &count_schema, "When."),
-                     REQUIRED("seq", &count_schema, "Counts the world's events from 1."),
-                     OPTIONAL("train", &id_schema, "In every event but deadlock."),
-                     OPTIONAL("stop", &id_schema, "In arrived, departed and passed."),
-                     OPTIONAL("trains", ANY_LIST(&id_schema), "In deadlock.")),
+    .fields = FIELDS(
+        REQUIRED("type", &event_type_schema, "What happened."),
+        REQUIRED("tick", &count_schema, "When."),
+        REQUIRED("seq", &count_schema, "Counts the world's events from 1."),
+        OPTIONAL("train", &id_schema, "In every event but deadlock."),
+        OPTIONAL("stop", &id_schema, "In arrived, departed and passed."),
+        OPTIONAL("order", &count_schema, "In the same, the index of the order that was served."),
+        OPTIONAL("why", &why_schema, "In no_route."),
+        OPTIONAL("trains", ANY_LIST(&id_schema), "In deadlock.")),
 };
 
 #define PATCH_OF(thing) (&(const Schema){.type = TYPE_PATCH, .item = (thing)})

@@ -4,11 +4,13 @@
 #include "protocol/schema.h"
 
 /* The wire's words for the core's enums, in their order. Each list ends with NULL. */
+extern const char *const cause_words[]; /* from CAUSE_DWELL on */
 extern const char *const status_words[], *const event_words[], *const order_words[],
                                                                    *const turn_words[];
 
 extern const Schema meta_schema, label_schema, coordinate_schema, speed_schema, at_schema,
-    direction_schema, traction_schema, order_schema, legs_schema, turn_schema, route_by_schema;
+    direction_schema, traction_schema, order_schema, legs_schema, turn_schema, route_by_schema,
+    classes_schema, priority_schema, limit_schema;
 
 extern const Schema pose_schema, track_schema, stop_schema, train_schema, motion_train_schema,
     state_schema, settings_schema, error_data_schema;

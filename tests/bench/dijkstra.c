@@ -7,8 +7,7 @@ void router_free(Router *router) {
     ARRAY_FREE(&router->costs);
     ARRAY_FREE(&router->open);
     search_free(&router->search);
-    course_free(&router->start);
-    course_free(&router->found);
+    starts_free(&router->starts);
 }
 
 static double search(Router *router, World *world, TrainId id, StopId stop, Rules rules,
@@ -21,10 +20,13 @@ static double search(Router *router, World *world, TrainId id, StopId stop, Rule
     if (!targets_add(targets, &railway->stops, &rules, &order, 0)) return INFINITY;
     if (!estimates)
         targets->stages.items[0].bounds = (Box){-INFINITY, -INFINITY, INFINITY, INFINITY};
-    train_course_at(train, &railway->network, train->motion.head_s, &router->start);
-    search_begin(&router->search, &rules, &router->start, true);
-    const Course *found = &router->found;
-    if (!search_next(&router->search, &router->found)) return INFINITY;
+    router->starts.count = 1;
+    router->starts.standing = true;
+    train_course_at(train, &railway->network, train->motion.head_s, &router->starts.courses[0]);
+    search_begin(&router->search, &rules, &router->starts);
+    const Course *found = &router->search.found;
+    if (search_run(&router->search, &rules, &router->starts, UINT64_MAX) != SEARCH_FOUND)
+        return INFINITY;
     return route_cost(&rules, WAY(&found->spans), &found->cues, train->motion.head_s,
                       course_end_s(found), train->motion.reversed);
 }

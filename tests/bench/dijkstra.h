@@ -9,7 +9,7 @@ typedef struct {
     ARRAY(double) costs;
     Heap open;
     Search search; /* its `nodes` counts for the textbook too */
-    Course start, found;
+    Starts starts;
 } Router;
 
 void router_free(Router *router);

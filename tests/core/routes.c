@@ -138,7 +138,8 @@ Test(routes, a_train_takes_a_platform_that_it_can_go_on_from) {
     def.performance.can_reverse = false;
     TrainId train = try_add_train(world, def);
     RouteReport route;
-    cr_assert(world_find_route(world, train, ORDER_STATION, "town", &route, &refusal));
+    cr_assert(world_find_route(world, train, (RouteQuery){ORDER_STATION, "town", NO_ID}, &route,
+                               &refusal));
     cr_assert_eq(ARRAY_LAST(&route.spans).track, bay);
     ARRAY_FREE(&route.spans);
     give_orders(world, train, "@town end");

@@ -86,7 +86,8 @@ const Event *last_event(TrainId id, EventType type) {
 }
 
 static bool find(TrainId id, const char *stop, RouteReport *route) {
-    bool found = world_find_route(world, id, ORDER_STOP, stop, route, &refusal);
+    bool found =
+        world_find_route(world, id, (RouteQuery){ORDER_STOP, stop, NO_ID}, route, &refusal);
     ARRAY_FREE(&route->spans);
     return found;
 }

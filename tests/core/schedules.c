@@ -77,7 +77,7 @@ Test(schedules, one_that_needs_no_movement_stays_dwelling_in_silence) {
 Test(schedules, an_order_whose_stop_is_gone_has_no_route_until_it_is_back) {
     give_orders(world, train, "east");
     run(10);
-    world_remove_stop(world, registry_find(&world->railway.stops.registry, "east"));
+    world_remove_stop(world, registry_find(&world->railway.stops.registry, "east"), &refusal);
     run(60);
     cr_assert(train_of(train)->status == STATUS_NO_ROUTE && train_of(train)->motion.speed == 0);
     cr_assert_eq(count_events(train, EVENT_NO_ROUTE), 1);
@@ -88,11 +88,11 @@ Test(schedules, an_order_whose_stop_is_gone_has_no_route_until_it_is_back) {
 
 Test(schedules, a_hold_lasts_until_the_train_is_released) {
     give_orders_like(world, train, "west east", (Order){.hold = true}, true);
-    cr_assert_not(world_release(world, train));
+    cr_assert_not(release_train(world, train));
     run(500);
     expect_head(train, line, 320);
     cr_assert_eq(train_of(train)->status, STATUS_DWELLING);
-    cr_assert(world_release(world, train));
+    cr_assert(release_train(world, train));
     cr_assert_lt(run_until(train, EVENT_DEPARTED), 0.3);
 }
 
@@ -136,7 +136,7 @@ Test(schedules, resuming_with_a_new_hold_keeps_a_train_that_is_dwelling) {
     ScheduleDef def = {.orders = orders, .order_count = COUNT_OF(orders), .resume = true};
     cr_assert(world_set_schedule(world, train, &def, &refusal));
     run(60);
-    cr_assert(world_release(world, train));
+    cr_assert(release_train(world, train));
     expect_next_arrival("east");
 }
 

@@ -234,7 +234,7 @@ Test(trains, a_stalled_train_tries_again_once_its_route_is_broken) {
     TrainId train = add_heavy_train(hill, 1e6);
     give_orders(world, train, "s");
     run_until(train, EVENT_STALLED);
-    world_remove_stop(world, top);
+    world_remove_stop(world, top, &refusal);
     run(1);
     cr_assert_eq(train_of(train)->status, STATUS_NO_ROUTE);
     add_stop(world, "s", hill, 100, 100, NULL);

@@ -140,3 +140,9 @@ World *world_copy(World *world) {
     must(copy != NULL);
     return copy;
 }
+
+bool release_train(World *world, TrainId id) {
+    bool released;
+    must(world_release(world, id, NO_ORDER, &released, &refusal));
+    return released;
+}

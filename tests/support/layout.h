@@ -63,3 +63,6 @@ TrainId any_train(const World *world, uint64_t *random);
 
 /* Loads what the world saves. */
 World *world_copy(World *world);
+
+/* False if the train was not held. */
+bool release_train(World *world, TrainId id);

@@ -143,7 +143,7 @@ static bool place_stop(Hand *hand) {
 static bool remove_stop(Hand *hand) {
     const IdList *stops = stops_on_track(&hand->world->railway.stops, hand->place.track);
     if (stops->count == 0) return false;
-    world_remove_stop(hand->world, stops->items[0]);
+    world_remove_stop(hand->world, stops->items[0], &refusal);
     return true;
 }
 
@@ -231,7 +231,7 @@ static bool odd_orders(Hand *hand) {
 }
 
 static bool skip_or_release(Hand *hand) {
-    return world_release(hand->world, hand->train) ||
+    return release_train(hand->world, hand->train) ||
            world_skip_order(hand->world, hand->train, &refusal);
 }
 

@@ -30,6 +30,8 @@ export interface Methods {
       speed_limit?: number | null;
       /** Trains may only go forward. By default false. */
       one_way?: boolean;
+      /** Closes it to trains of other classes. */
+      only?: Array<string> | null;
       /** Routes that go the other way cost more. */
       preferred?: Direction | null;
     };
@@ -77,6 +79,8 @@ export interface Methods {
       one_way?: boolean;
       /** Routes that go the other way cost more; null clears it. */
       preferred?: Direction | null;
+      /** Closes it to trains of other classes; null opens it. */
+      only?: Array<string> | null;
       /** Set the speed limit only from here. */
       from?: At;
       /** Set the speed limit only up to here. */
@@ -130,6 +134,22 @@ export interface Methods {
       station?: string;
       /** It may run on past the track's ends, over plain joins. By default false. */
       over_joins?: boolean;
+      /** How many trains may be bound for it at once; 0 closes it. */
+      limit?: number | null;
+      /** Trains that halt here leave the track. By default false. */
+      depot?: boolean;
+    };
+    result: StopResult;
+  };
+  /** Change a stop's station or its limit. */
+  set_stop: {
+    params: {
+      /** The stop. */
+      stop: string;
+      /** Makes it a platform of this station; null of none. */
+      station?: string | null;
+      /** How many trains may be bound for it at once; null for any number. */
+      limit?: number | null;
     };
     result: StopResult;
   };
@@ -158,7 +178,7 @@ export interface Methods {
       at?: At;
       /** Or place it as if it had just arrived here. */
       stop?: string;
-      /** The way that it faces. By default "forward". */
+      /** The way that it faces. From a depot, the cheaper unless given. By default "forward". */
       direction?: Direction;
       /** Metres a second. By default 30. */
       max_speed?: number;
@@ -168,6 +188,10 @@ export interface Methods {
       braking?: number;
       /** It may swap head and tail. By default true. */
       can_reverse?: boolean;
+      /** The higher goes first. By default 0. */
+      priority?: number;
+      /** Lets it use track whose `only` lists this. */
+      class?: string | null;
       /** Its weight and pull. */
       traction?: Traction;
     };
@@ -188,6 +212,10 @@ export interface Methods {
       braking?: number;
       /** It may swap head and tail. */
       can_reverse?: boolean;
+      /** The higher goes first; null is 0. */
+      priority?: number | null;
+      /** Lets it use track whose `only` lists this; null clears it. */
+      class?: string | null;
       /** Its weight and pull; null drops them. */
       traction?: Traction | null;
     };
@@ -230,6 +258,8 @@ export interface Methods {
     params: {
       /** The train. */
       train: string;
+      /** The order to go on to, instead of the next. */
+      order?: number;
     };
     result: {
       /** False if it was not held. */
@@ -259,14 +289,29 @@ export interface Methods {
       stop?: string;
       /** Or the station. */
       station?: string;
+      /** Ask as if the train stood at this stop. */
+      from?: string;
     };
-    result: Route;
+    result: {
+      /** How far the head rolls. */
+      length: number;
+      /** How often the train reverses. */
+      reversals: number;
+      /** What the head runs over, in order. */
+      legs: Array<Leg>;
+      /** The stop that it ends at. */
+      stop?: string;
+      /** Seconds, with no other train about. */
+      duration: number;
+    };
   };
   /** The way that a train now means to run to its next halt, and its limits. */
   get_route: {
     params: {
       /** The train. */
       train: string;
+      /** How many halts to foretell. By default 0. */
+      halts?: number;
     };
     result: {
       /** How far the head rolls. */
@@ -285,6 +330,8 @@ export interface Methods {
       next_limit_distance: number;
       /** How far the train may go. */
       authority: number;
+      /** If asked for: as far as the first hold. */
+      halts?: Array<Halt>;
     };
   };
   /** The place on any track that is nearest to a point. */
@@ -372,6 +419,8 @@ export interface Methods {
       headroom?: number;
       /** Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit. */
       lateral_acceleration?: number | null;
+      /** Seconds that a train waits before `delayed`; 600 at first. */
+      delayed_after?: number | null;
       /** What a route's cost measures; distance at first. */
       route_by?: RouteBy | null;
       /** The extra cost of a metre against a track's preferred direction; 1 at first. */
@@ -609,6 +658,8 @@ export type CarInput = {
   meta?: Meta;
 };
 
+export type Cause = "dwell" | "timetable" | "headway" | "hold" | "train" | "stop_full" | "stop_gone" | "not_connected" | "one_way" | "curve" | "class" | "cannot_reverse" | "too_long" | "grade" | "buffer";
+
 export type Clock = {
   /** Only `step` moves time. */
   paused: boolean;
@@ -662,6 +713,8 @@ export type ErrorData = {
   path?: string;
   /** The train in the way. */
   train?: string;
+  /** Why there is no route. */
+  why?: Why;
   /** The command at fault in a transaction. */
   index?: number;
 };
@@ -677,11 +730,27 @@ export type Event = {
   train?: string;
   /** In arrived, departed and passed. */
   stop?: string;
+  /** In the same, the index of the order that was served. */
+  order?: number;
+  /** In no_route. */
+  why?: Why;
   /** In deadlock. */
   trains?: Array<string>;
 };
 
-export type EventType = "arrived" | "departed" | "passed" | "reversed" | "rerouted" | "no_route" | "deadlock" | "stalled" | "removed";
+export type EventType = "arrived" | "departed" | "passed" | "reversed" | "rerouted" | "no_route" | "deadlock" | "stalled" | "removed" | "delayed";
+
+/** Times are seconds on the world's clock. */
+export type Halt = {
+  /** The index of the order. */
+  order: number;
+  /** The stop or platform. */
+  stop: string;
+  /** When the train should get there. */
+  arrival: number;
+  /** When it should leave, if that is known. */
+  departure?: number;
+};
 
 /** A place where a new track joins another, or itself. */
 export type Join = {
@@ -742,6 +811,10 @@ export type MotionTrain = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** The higher goes first; 0 if unset. */
+  priority?: number;
+  /** What a track's `only` must list. */
+  class?: string;
   /** Its weight and pull. */
   traction?: Traction;
   /** Its orders. */
@@ -760,8 +833,12 @@ export type MotionTrain = {
   reversed: boolean;
   /** The trains in its way, while it waits. */
   waiting_for?: Array<string>;
-  /** The rails under it and ahead of it. */
-  path: Path;
+  /** Where it is stored. */
+  depot?: string;
+  /** Why it stands. */
+  why?: Why;
+  /** The rails under it and ahead of it, unless it is stored. */
+  path?: Path;
   /** How it moves along them. */
   law: Law;
 };
@@ -780,7 +857,7 @@ export type OpenPort = {
   port: Port;
 };
 
-/** Has one of stop, station and via. A via takes nothing else. */
+/** Has one of stop, station and via. A via takes only optional and meta. */
 export type Order = {
   /** Halt at this stop. */
   stop?: string;
@@ -798,6 +875,12 @@ export type Order = {
   depart_every?: number;
   /** Leave at least this long after the last train that did. */
   headway?: number;
+  /** A train that misses a depart_every time by no more than this leaves at once. */
+  late_tolerance?: number;
+  /** Pass over it if it has no route or no place. By default false. */
+  optional?: boolean;
+  /** The game's own data. */
+  meta?: Meta;
 };
 
 /** What a driver sees. Distances are from the head. */
@@ -828,6 +911,8 @@ export type Patch = {
     one_way?: boolean | null;
     /** Routes that go the other way cost more. */
     preferred?: Direction | null;
+    /** The classes of train that may use it. */
+    only?: Array<string> | null;
     /** Over the whole track. */
     speed_limit?: number | null;
     /** Over parts of it. The lower limit holds. */
@@ -868,6 +953,10 @@ export type Patch = {
     over_joins?: boolean | null;
     /** What it covers, if over_joins. */
     legs?: Array<Leg> | null;
+    /** Trains that halt here leave the track. */
+    depot?: boolean | null;
+    /** How many trains may be bound for it at once. */
+    limit?: number | null;
     /** The team or player that may change it. */
     owner?: string | null;
     /** The game's own data. */
@@ -887,6 +976,10 @@ export type Patch = {
     braking?: number | null;
     /** It may swap head and tail. */
     can_reverse?: boolean | null;
+    /** The higher goes first; 0 if unset. */
+    priority?: number | null;
+    /** What a track's `only` must list. */
+    class?: string | null;
     /** Its weight and pull. */
     traction?: Traction | null;
     /** Its orders. */
@@ -905,11 +998,15 @@ export type Patch = {
     reversed?: boolean | null;
     /** The trains in its way, while it waits. */
     waiting_for?: Array<string> | null;
+    /** Where it is stored. */
+    depot?: string | null;
+    /** Why it stands. */
+    why?: Why | null;
     /** Metres a second. */
     speed?: number | null;
     /** How far its head has rolled. */
     odometer?: number | null;
-    /** Its leading end. */
+    /** Its leading end. A stored train has no head, bogies or turnouts. */
     head?: Place | null;
     /** Two a car, in the order of `cars`. */
     bogies?: Array<Bogie> | null;
@@ -930,6 +1027,10 @@ export type Patch = {
     braking?: number | null;
     /** It may swap head and tail. */
     can_reverse?: boolean | null;
+    /** The higher goes first; 0 if unset. */
+    priority?: number | null;
+    /** What a track's `only` must list. */
+    class?: string | null;
     /** Its weight and pull. */
     traction?: Traction | null;
     /** Its orders. */
@@ -948,7 +1049,11 @@ export type Patch = {
     reversed?: boolean | null;
     /** The trains in its way, while it waits. */
     waiting_for?: Array<string> | null;
-    /** The rails under it and ahead of it. */
+    /** Where it is stored. */
+    depot?: string | null;
+    /** Why it stands. */
+    why?: Why | null;
+    /** The rails under it and ahead of it, unless it is stored. */
     path?: Path | null;
     /** How it moves along them. */
     law?: Law | null;
@@ -1052,17 +1157,6 @@ export type Region = {
   max_y: number;
 };
 
-export type Route = {
-  /** How far the head rolls. */
-  length: number;
-  /** How often the train reverses. */
-  reversals: number;
-  /** What the head runs over, in order. */
-  legs: Array<Leg>;
-  /** The stop that it ends at. */
-  stop?: string;
-};
-
 export type RouteBy = "distance" | "time";
 
 export type Schedule = {
@@ -1083,6 +1177,8 @@ export type Settings = {
   headroom: number;
   /** Limits speed on curves. */
   lateral_acceleration?: number;
+  /** Seconds of waiting before `delayed`; 600 if unset. */
+  delayed_after?: number;
   /** What a route's cost measures; distance if unset. */
   route_by?: RouteBy;
   /** The extra cost of a metre against a track's preferred direction; 1 if unset. */
@@ -1109,7 +1205,7 @@ export type State = {
   trains: Record<string, Train>;
 };
 
-export type Status = "idle" | "running" | "dwelling" | "waiting" | "no_route" | "stalled";
+export type Status = "idle" | "running" | "dwelling" | "waiting" | "no_route" | "stalled" | "stored";
 
 export type Stop = {
   /** The track that its centre is on. */
@@ -1124,6 +1220,10 @@ export type Stop = {
   over_joins?: boolean;
   /** What it covers, if over_joins. */
   legs?: Array<Leg>;
+  /** Trains that halt here leave the track. */
+  depot?: boolean;
+  /** How many trains may be bound for it at once. */
+  limit?: number;
   /** The team or player that may change it. */
   owner?: string;
   /** The game's own data. */
@@ -1143,6 +1243,10 @@ export type StopResult = {
   over_joins?: boolean;
   /** What it covers, if over_joins. */
   legs?: Array<Leg>;
+  /** Trains that halt here leave the track. */
+  depot?: boolean;
+  /** How many trains may be bound for it at once. */
+  limit?: number;
   /** The team or player that may change it. */
   owner?: string;
   /** The game's own data. */
@@ -1178,6 +1282,8 @@ export type Track = {
   one_way: boolean;
   /** Routes that go the other way cost more. */
   preferred?: Direction;
+  /** The classes of train that may use it. */
+  only?: Array<string>;
   /** Over the whole track. */
   speed_limit?: number;
   /** Over parts of it. The lower limit holds. */
@@ -1203,6 +1309,8 @@ export type TrackResult = {
   one_way: boolean;
   /** Routes that go the other way cost more. */
   preferred?: Direction;
+  /** The classes of train that may use it. */
+  only?: Array<string>;
   /** Over the whole track. */
   speed_limit?: number;
   /** Over parts of it. The lower limit holds. */
@@ -1244,6 +1352,10 @@ export type Train = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** The higher goes first; 0 if unset. */
+  priority?: number;
+  /** What a track's `only` must list. */
+  class?: string;
   /** Its weight and pull. */
   traction?: Traction;
   /** Its orders. */
@@ -1262,16 +1374,20 @@ export type Train = {
   reversed: boolean;
   /** The trains in its way, while it waits. */
   waiting_for?: Array<string>;
+  /** Where it is stored. */
+  depot?: string;
+  /** Why it stands. */
+  why?: Why;
   /** Metres a second. */
   speed: number;
   /** How far its head has rolled. */
   odometer: number;
-  /** Its leading end. */
-  head: Place;
+  /** Its leading end. A stored train has no head, bogies or turnouts. */
+  head?: Place;
   /** Two a car, in the order of `cars`. */
-  bogies: Array<Bogie>;
+  bogies?: Array<Bogie>;
   /** Those under it, head first. */
-  turnouts: Array<Turnout>;
+  turnouts?: Array<Turnout>;
   /** The view ahead, while it is driven. */
   outlook?: Outlook;
 };
@@ -1289,6 +1405,10 @@ export type TrainResult = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** The higher goes first; 0 if unset. */
+  priority?: number;
+  /** What a track's `only` must list. */
+  class?: string;
   /** Its weight and pull. */
   traction?: Traction;
   /** Its orders. */
@@ -1307,16 +1427,20 @@ export type TrainResult = {
   reversed: boolean;
   /** The trains in its way, while it waits. */
   waiting_for?: Array<string>;
+  /** Where it is stored. */
+  depot?: string;
+  /** Why it stands. */
+  why?: Why;
   /** Metres a second. */
   speed: number;
   /** How far its head has rolled. */
   odometer: number;
-  /** Its leading end. */
-  head: Place;
+  /** Its leading end. A stored train has no head, bogies or turnouts. */
+  head?: Place;
   /** Two a car, in the order of `cars`. */
-  bogies: Array<Bogie>;
+  bogies?: Array<Bogie>;
   /** Those under it, head first. */
-  turnouts: Array<Turnout>;
+  turnouts?: Array<Turnout>;
   /** The view ahead, while it is driven. */
   outlook?: Outlook;
   /** Its name. */
@@ -1325,7 +1449,7 @@ export type TrainResult = {
 
 export type TransactionCommand = {
   /** The edit. */
-  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world";
+  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "set_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world";
   /** As for that method. */
   params?: Record<string, unknown>;
 };
@@ -1339,6 +1463,18 @@ export type Turnout = {
   from: string;
   /** The track that it leaves by. */
   to: string;
+};
+
+/** Why a train stands, or has no route. */
+export type Why = {
+  /** What it waits for, or what is in its way. */
+  cause: Cause;
+  /** The soonest that it leaves, on the world's clock. */
+  until?: number;
+  /** The track to look at. */
+  track?: string;
+  /** The distance along it. */
+  at?: number;
 };
 
 /** The params of the notification `world_closed`. The connection stays open. */

@@ -1,5 +1,5 @@
 /* Questions about a world that change nothing in it. */
-#include "core/dispatch/planner.h"
+
 #include "core/traffic/contacts.h"
 #include "core/train/ahead.h"
 #include "core/world_state.h"
@@ -7,63 +7,10 @@
 /* Limits that change and change back are skipped, up to this many. */
 #define MAX_LIMITS_READ 64
 
-static void add_spans(RouteReport *route, Way way, double from_s, double to_s) {
-    spans_append_way(&route->spans, way, from_s, to_s);
-    route->length += greater(0, to_s - from_s);
-}
-
-/* Adds what the head runs over from `from_s`, as far as the first halt or `to_s`. */
-static void add_run(RouteReport *route, Way way, const Cues *cues, double from_s, double to_s) {
-    ARRAY_EACH (const Cue, cue, cues) {
-        if (cue->kind == CUE_HALT) {
-            route->stop = cue->stop;
-            to_s = cue->s;
-            break;
-        }
-        if (cue->kind != CUE_REVERSE) continue;
-        add_spans(route, way, from_s, cue->s);
-        from_s = cue->s + cue->retrace;
-        route->reversals++;
-    }
-    add_spans(route, way, from_s, to_s);
-}
-
-bool world_find_route(World *world, TrainId id, OrderKind kind, const char *target,
-                      RouteReport *route, RailError *error) {
-    const Railway *railway = &world->railway;
-    const Train *train = railway_train(railway, id);
-    Drafts *drafts = &world->planner->drafts;
-    Rules rules = train_rules(railway, train, NULL);
-    Order order = {.kind = kind, .target = text_new(target)};
-    targets_clear(&drafts->search.targets);
-    targets_add(&drafts->search.targets, &railway->stops, &rules, &order, 0);
-    text_release(order.target);
-
-    double start_s = train_braking_s(train);
-    train_course_at(train, &railway->network, start_s, &drafts->start);
-    search_begin(&drafts->search, &rules, &drafts->start, train->motion.speed == 0);
-    drafts->searches++;
-    *route = (RouteReport){.stop = NO_ID};
-    const Course *course = &drafts->best;
-    if (!search_next(&drafts->search, &drafts->best)) {
-        return rail_fail(error, RAIL_NO_ROUTE, kind == ORDER_STATION ? "station" : "stop",
-                         "train \"%s\" has no route to \"%s\"", train->thing.id->chars, target);
-    }
-    add_spans(route, WAY(&train->route.path), train->motion.head_s, start_s);
-    add_run(route, WAY(&course->spans), &course->cues, start_s, course_end_s(course));
-    return true;
-}
-
-void world_get_route(const World *world, TrainId id, RouteReport *route) {
-    const Train *train = railway_train(&world->railway, id);
-    *route = (RouteReport){.stop = NO_ID};
-    add_run(route, WAY(&train->route.path), &train->route.cues, train->motion.head_s,
-            way_end_s(WAY(&train->route.path)));
-}
-
 Outlook world_outlook(const World *world, TrainId id) {
     const Railway *railway = &world->railway;
     const Train *train = railway_train(railway, id);
+    if (train_is_stored(train)) return (Outlook){.limit = train->stock.performance.max_speed};
     double lateral = railway->settings.lateral_acceleration;
     double end_s = lesser(train->ahead.halt_s, way_end_s(WAY(&train->route.path)));
     Outlook outlook = {.limit = train->stock.performance.max_speed};
@@ -110,11 +57,13 @@ void world_trains_in(const World *world, Box box, PieceRefs *pieces, IdList *fou
             &network_track(&railway->network, ref->track)->pieces.items[ref->piece];
         reservations_on(railway, LAYER_COMMITTED, ref->track, part_near(piece, box), found);
     }
+    for (TrainId id = 0; railway->stored_count > 0 && id < railway->trains.count; id++) {
+        if (railway_train(railway, id)->status == STATUS_STORED) ARRAY_PUSH(found, id);
+    }
     id_list_sort_unique(found);
     uint32_t kept = 0;
     ARRAY_EACH (const TrainId, id, found) {
-        if (train_reaches(railway_train(railway, *id), &railway->network, box))
-            found->items[kept++] = *id;
+        if (world_train_reaches(world, *id, box)) found->items[kept++] = *id;
     }
     found->count = kept;
 }

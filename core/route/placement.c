@@ -1,4 +1,4 @@
-#include "core/edit/placement.h"
+#include "core/route/placement.h"
 
 #include "core/base/assert.h"
 #include "core/route/own_tail.h"
@@ -136,4 +136,22 @@ bool place_body(const Network *network, const Consist *consist, bool reversed, W
         error, RAIL_DOES_NOT_FIT, "cars",
         "the train is %g m long, and does not fit in the %.3f m of track behind its head",
         consist->length, placement.longest);
+}
+
+bool place_at_stop(const Network *network, const Consist *consist, const Stop *stop,
+                   Direction direction, Effort *effort, Starts *starts, RailError *error) {
+    Spans front = {0}, body = {0};
+    starts->count = 0;
+    starts->standing = true;
+    for (int i = 0; i < 2; i++) {
+        Direction facing = i == 0 ? FORWARD : BACKWARD;
+        if (direction == opposite(facing)) continue;
+        stop_approach(stop, facing, consist->length, &front);
+        if (!place_body(network, consist, false, WAY(&front), 0, effort, &body, error)) continue;
+        course_begin(&starts->courses[starts->count++], WAY(&body), 0, -body.items[0].start_s,
+                     false);
+    }
+    ARRAY_FREE(&front);
+    ARRAY_FREE(&body);
+    return starts->count > 0;
 }

@@ -1,0 +1,40 @@
+#include "core/dispatch/fork.h"
+
+double train_free_from_s(const Train *train) {
+    double s = train_braking_s(train);
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
+        if (booking->negotiated) s = greater(s, booking->end_s);
+    }
+    return s;
+}
+
+/* A start that rounding has put just past a reversal would face back, with no cue to say so. */
+static double short_of_reversal_s(const Train *train, double s) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        double past = s - cue->s;
+        if (cue->kind == CUE_REVERSE && past > SAME_PLACE / 4 && past < 4 * SAME_PLACE)
+            return cue->s;
+    }
+    return s;
+}
+
+Fork fork_at(const Railway *railway, const Train *train, double s) {
+    const Orders *orders = &train->orders;
+    bool calling = orders->call != CALL_NONE;
+    Fork fork = {.s = short_of_reversal_s(train, s),
+                 .order = calling ? orders_next(orders) : orders->current,
+                 .on_present_trip = !calling,
+                 .on_present_order = !calling};
+    fork.standing = train->motion.speed == 0 && fork.s <= train->motion.head_s;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->s + cue->retrace > fork.s + SAME_PLACE) break;
+        fork.kept_cues++;
+        if (cue->s > fork.s - SAME_PLACE) fork.standing = cue->kind == CUE_HALT;
+        if (cue->kind == CUE_REVERSE) continue;
+        fork.order = schedule_next(&orders->schedule, cue->order);
+        fork.on_present_order = false;
+        fork.on_present_trip &= cue->kind != CUE_HALT;
+        fork.in_depot |= cue->kind == CUE_HALT && stops_get(&railway->stops, cue->stop)->depot;
+    }
+    return fork;
+}

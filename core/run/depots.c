@@ -1,0 +1,127 @@
+#include "core/run/depots.h"
+
+#include "core/base/assert.h"
+
+#include "core/state/orders.h"
+#include "core/state/route.h"
+#include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
+#include "core/train/ahead.h"
+#include "core/train/bogies.h"
+
+/* Going in */
+
+static void clear_place(Train *train) {
+    Motion *motion = &train->motion;
+    train->route.path.count = train->route.cues.count = motion->turnouts.count = 0;
+    motion->head_s = motion->body_length = motion->last_acceleration = 0;
+    motion->reversed = motion->stalled = false;
+    train->traffic.claim_s = train->traffic.booked_s = train->traffic.booked_tail_s = 0;
+}
+
+static void give_up_track(Railway *railway, Planner *planner, Train *train, IdList *waiters) {
+    reservations_drop_behind(railway, train, INFINITY);
+    train->traffic.bookings.count = 0;
+    railway->cruising.items[train->id] = false;
+    train_end_refusal(train);
+    train_stop_waiting(train);
+    waiters_release(railway, train->id, waiters);
+    ARRAY_EACH (const TrainId, id, waiters)
+        train_refresh_status(railway, planner, railway_train(railway, *id));
+}
+
+void depots_take_in(Railway *railway, Planner *planner, Turns *turns) {
+    ARRAY_EACH (const TrainId, id, &railway->entering_depots) {
+        Train *train = railway_train(railway, *id);
+        ASSERT(train->motion.speed == 0 && train->orders.call != CALL_NONE);
+        give_up_track(railway, planner, train, &turns->ready);
+        clear_place(train);
+        railway_path_changed(railway, train);
+        orders_store(railway, train, train->route.destination, 0);
+        planner_interrupt(planner, railway, train->id);
+        train_refresh_status(railway, planner, train);
+    }
+    railway->entering_depots.count = 0;
+}
+
+/* Coming out */
+
+/* One whose way out is still being planned keeps its turn. */
+static bool is_queueing(const Railway *railway, const Train *train) {
+    return train->thing.id && train_is_stored(train) && train_is_scheduled(train) &&
+           train->orders.call == CALL_NONE && !train->route.awaits_place &&
+           !train->route.unreachable && !orders_are_served_in_depot(railway, train);
+}
+
+bool depots_are_idle(const Railway *railway) {
+    if (railway->stored_count == 0) return true;
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (is_queueing(railway, train)) return false;
+    }
+    return true;
+}
+
+void depots_list_ready(Railway *railway, const Planner *planner, Turns *turns) {
+    turns->ready.count = 0;
+    if (railway->stored_count == 0) return;
+    turns_clear(turns);
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->status == STATUS_STORED && is_queueing(railway, train))
+            turns_add_by_wait(turns, train);
+    }
+    turns_sort(turns);
+    ARRAY_EACH (const Ticket, ticket, &turns->tickets) {
+        Train *train = railway_train(railway, ticket->train);
+        TrainId *first = table_slot(&turns->seen, train->orders.depot);
+        if (*first != NO_ID) {
+            train_wait_for(railway, train, first, 1);
+            continue;
+        }
+        *first = train->id;
+        if (planner_has_exit(planner, train)) ARRAY_PUSH(&turns->ready, train->id);
+    }
+}
+
+void depot_lay_train(const Railway *railway, Train *train) {
+    Route *route = &train->route;
+    ASSERT(train_is_stored(train) && route->path.count == 0 && route->exit.path.count > 0);
+    ARRAY_EACH (const Span, span, &route->exit.path) ARRAY_PUSH(&route->path, *span);
+    ARRAY_EACH (const Cue, cue, &route->exit.cues) ARRAY_PUSH(&route->cues, *cue);
+    train_place_bogies(train, &railway->network);
+    train->traffic.booked_tail_s = train_tail_s(train);
+    train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration);
+}
+
+void depot_take_back(Train *train) {
+    ASSERT(train_is_stored(train) && train->traffic.bookings.count == 0);
+    clear_place(train);
+}
+
+void depot_bring_out(Railway *railway, Planner *planner, Train *train) {
+    planner_interrupt(planner, railway, train->id);
+    route_drop_exit(train);
+    orders_leave_depot(railway, train);
+    railway_path_changed(railway, train);
+    train_wait_for(railway, train, NULL, 0);
+    train_refresh_status(railway, planner, train);
+    reservations_renew(railway, train);
+    train_review(railway, train);
+}
+
+void depots_open(Railway *railway, Planner *planner, Turns *turns) {
+    depots_list_ready(railway, planner, turns);
+    ARRAY_EACH (const TrainId, id, &turns->ready) {
+        Train *train = railway_train(railway, *id);
+        depot_lay_train(railway, train);
+        ReservationQuery booked = {.layer = LAYER_BOOKED, .self = *id, .body = true};
+        TrainId in_the_way =
+            reservations_nearest(railway, booked, WAY(&train->route.path), train_tail_s(train), 0)
+                .train;
+        if (in_the_way == NO_ID) {
+            depot_bring_out(railway, planner, train);
+            continue;
+        }
+        depot_take_back(train);
+        train_wait_for(railway, train, &in_the_way, 1);
+    }
+}

@@ -1,0 +1,50 @@
+/* The changes that a train's Orders can go through. Each keeps the train's place at a stop, its
+ * alarm and its revisions. None touches its path, so after a change of order the caller cuts that.
+ */
+#pragma once
+
+#include "core/railway.h"
+
+/* Commands */
+
+/* Takes the schedule, and starts at that order. */
+void orders_start_schedule(Railway *railway, Train *train, Schedule schedule, uint32_t first);
+/* Takes the schedule, in which `match` is what the train is doing now. A call goes on. */
+void orders_resume_schedule(Railway *railway, Train *train, Schedule schedule, uint32_t match);
+void orders_drive(Railway *railway, Train *train, Drive drive);
+void orders_skip(Railway *railway, Train *train);
+/* Lets a held train go once its dwell and its timetable allow. `branch` may be NO_ORDER. */
+void orders_release(Railway *railway, Train *train, uint32_t branch);
+
+/* Working through a schedule */
+
+/* Ends any call, and sets out on that order. NO_ORDER finishes the schedule. */
+void orders_go_to(Railway *railway, Train *train, uint32_t index);
+/* These report their events. */
+void orders_arrive(Railway *railway, Train *train, StopId stop);
+void orders_pass(Railway *railway, Train *train, StopId stop);
+void orders_depart(Railway *railway, Train *train);
+/* Ends the dwell, unless a headway prolongs it. False if it does. */
+bool orders_clear_headway(Railway *railway, Train *train);
+/* A schedule that needs no movement has been once round, or needs movement after all. */
+void orders_settle(Railway *railway, Train *train);
+void orders_unsettle(Railway *railway, Train *train);
+
+static inline void orders_note_moving(Orders *orders) {
+    orders->served_in_place = 0;
+}
+
+/* Whether a driver still wants the train to stop and reverse. */
+static inline void orders_set_turning_back(Orders *orders, bool back) {
+    orders->drive.back = back;
+}
+
+/* Stops and depots */
+
+/* A new train stands at the stop, as if it had just arrived. */
+void orders_start_at(Train *train, const Stop *stop);
+/* `direction` is the way that it must come out, or 0. */
+void orders_store(Railway *railway, Train *train, StopId depot, Direction direction);
+void orders_leave_depot(Railway *railway, Train *train);
+/* Whether a stored train can serve its present order without coming out. */
+bool orders_are_served_in_depot(const Railway *railway, const Train *train);

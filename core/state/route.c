@@ -1,0 +1,93 @@
+#include "core/state/route.h"
+
+#include "core/base/assert.h"
+
+void route_continue(Railway *railway, Train *train, double from_s, uint32_t first_cue, Way way,
+                    double to_s, const Cue *cues, uint32_t cue_count) {
+    Route *route = &train->route;
+    ASSERT(route->path.count > 0 && first_cue <= route->cues.count);
+    spans_truncate(&route->path, from_s);
+    spans_append_way(&route->path, way, from_s, to_s);
+    route->cues.count = first_cue;
+    for (uint32_t i = 0; i < cue_count; i++) ARRAY_PUSH(&route->cues, cues[i]);
+    railway_path_changed(railway, train);
+}
+
+void route_insert_waypoint(Train *train, uint32_t index, Cue cue) {
+    ASSERT(cue.kind == CUE_VIA && index <= train->route.cues.count);
+    ARRAY_INSERT(&train->route.cues, index, cue);
+}
+
+Cue route_take_cue(Train *train) {
+    ASSERT(train->route.cues.count > 0);
+    Cue cue = train->route.cues.items[0];
+    ARRAY_REMOVE(&train->route.cues, 0);
+    return cue;
+}
+
+void route_set_exit(Railway *railway, Train *train, Way way, double to_s, const Cue *cues,
+                    uint32_t cue_count) {
+    ASSERT(train_is_stored(train));
+    Exit *exit = &train->route.exit;
+    route_drop_exit(train);
+    spans_append_way(&exit->path, way, -INFINITY, to_s);
+    StopId destination = NO_ID;
+    for (uint32_t i = 0; i < cue_count; i++) {
+        ARRAY_PUSH(&exit->cues, cues[i]);
+        if (cues[i].kind == CUE_HALT && destination == NO_ID) destination = cues[i].stop;
+    }
+    if (destination != NO_ID) railway_set_destination(railway, train, destination);
+}
+
+void route_drop_exit(Train *train) {
+    train->route.exit.path.count = train->route.exit.cues.count = 0;
+}
+
+void route_mark_broken(Train *train) {
+    train->route.broken = true;
+}
+
+void route_set_obstacle(Railway *railway, Train *train, Why why) {
+    if (why_set(&train->route.obstacle, why)) train->changed.status = railway_stamp(railway, train);
+}
+
+void route_mark_unreachable(Railway *railway, Train *train, Why why) {
+    railway_set_destination(railway, train, NO_ID);
+    route_stop_awaiting_place(railway, train);
+    route_set_obstacle(railway, train, why);
+    if (train->route.unreachable) return;
+    train->route.unreachable = true;
+    Event event = railway_event(railway, EVENT_NO_ROUTE, train, NULL);
+    why_set(&event.why, why);
+    events_add(&railway->events, event);
+}
+
+void route_mark_reachable(Railway *railway, Train *train) {
+    train->route.unreachable = false;
+    route_set_obstacle(railway, train, (Why){0});
+}
+
+void route_forget_troubles(Railway *railway, Train *train) {
+    train->route.broken = false;
+    route_mark_reachable(railway, train);
+}
+
+void route_await_place(Railway *railway, Train *train) {
+    railway_set_destination(railway, train, NO_ID);
+    if (train->route.awaits_place) return;
+    train->route.awaits_place = true;
+    train->changed.status = railway_stamp(railway, train);
+    railway->places_shared_out = false;
+    railway_wake(railway, train);
+}
+
+void route_stop_awaiting_place(Railway *railway, Train *train) {
+    if (train->route.awaits_place) train->changed.status = railway_stamp(railway, train);
+    train->route.awaits_place = false;
+}
+
+void route_delay_place(Railway *railway, Train *train, uint64_t tick) {
+    train->route.place_retry_tick = tick;
+    if (tick == 0 && train->route.awaits_place) railway->places_shared_out = false;
+    railway_wake(railway, train);
+}
