@@ -30,6 +30,10 @@ namespace Switchback
         public Task<StopResult> AddStopAsync(AddStopParams parameters) =>
             Call("add_stop", parameters, v => Read.Record<StopResult>(v));
 
+        /// <summary>Change a stop's station or its limit.</summary>
+        public Task<StopResult> SetStopAsync(SetStopParams parameters) =>
+            Call("set_stop", parameters, v => Read.Record<StopResult>(v));
+
         /// <summary>Remove a stop. Orders that name it wait for it to come back.</summary>
         public Task RemoveStopAsync(RemoveStopParams parameters) =>
             Call("remove_stop", parameters, v => Read.Any(v));
@@ -63,8 +67,8 @@ namespace Switchback
             Call("drive", parameters, v => Read.Any(v));
 
         /// <summary>The cheapest way for a train to reach a stop or station.</summary>
-        public Task<Route> FindRouteAsync(FindRouteParams parameters) =>
-            Call("find_route", parameters, v => Read.Record<Route>(v));
+        public Task<FindRouteResult> FindRouteAsync(FindRouteParams parameters) =>
+            Call("find_route", parameters, v => Read.Record<FindRouteResult>(v));
 
         /// <summary>The way that a train now means to run to its next halt, and its limits.</summary>
         public Task<GetRouteResult> GetRouteAsync(GetRouteParams parameters) =>
@@ -197,6 +201,12 @@ namespace Switchback
         public string Station;
         /// <summary>It may run on past the track's ends, over plain joins. By default false.</summary>
         public bool? OverJoins;
+        /// <summary>How many trains may be bound for it at once; 0 closes it.</summary>
+        public long? Limit;
+        /// <summary>Sends null for Limit.</summary>
+        public bool ClearLimit;
+        /// <summary>Trains that halt here leave the track. By default false.</summary>
+        public bool? Depot;
 
         internal override void Map(Fields fields)
         {
@@ -208,6 +218,9 @@ namespace Switchback
             fields.Field("length", ref Length, v => Read.Number(v));
             fields.Field("station", ref Station, v => Read.Text(v));
             fields.Field("over_joins", ref OverJoins, v => Read.Flag(v));
+            fields.Field("limit", ref Limit, v => Read.Integer(v));
+            fields.Clear("limit", ClearLimit);
+            fields.Field("depot", ref Depot, v => Read.Flag(v));
         }
     }
 
@@ -227,7 +240,7 @@ namespace Switchback
         public At At;
         /// <summary>Or place it as if it had just arrived here.</summary>
         public string Stop;
-        /// <summary>The way that it faces. By default "forward".</summary>
+        /// <summary>The way that it faces. From a depot, the cheaper unless given. By default "forward".</summary>
         public string Direction;
         /// <summary>Metres a second. By default 30.</summary>
         public double? MaxSpeed;
@@ -237,6 +250,12 @@ namespace Switchback
         public double? Braking;
         /// <summary>It may swap head and tail. By default true.</summary>
         public bool? CanReverse;
+        /// <summary>The higher goes first. By default 0.</summary>
+        public long? Priority;
+        /// <summary>Lets it use track whose `only` lists this.</summary>
+        public string Class;
+        /// <summary>Sends null for Class.</summary>
+        public bool ClearClass;
         /// <summary>Its weight and pull.</summary>
         public Traction Traction;
 
@@ -254,6 +273,9 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("priority", ref Priority, v => Read.Integer(v));
+            fields.Field("class", ref Class, v => Read.Text(v));
+            fields.Clear("class", ClearClass);
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
         }
     }
@@ -306,6 +328,25 @@ namespace Switchback
             fields.Field("count", ref Count, v => Read.Integer(v));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
         }
+    }
+
+    public static partial class Cause
+    {
+        public const string Dwell = "dwell";
+        public const string Timetable = "timetable";
+        public const string Headway = "headway";
+        public const string Hold = "hold";
+        public const string Train = "train";
+        public const string StopFull = "stop_full";
+        public const string StopGone = "stop_gone";
+        public const string NotConnected = "not_connected";
+        public const string OneWay = "one_way";
+        public const string Curve = "curve";
+        public const string Class = "class";
+        public const string CannotReverse = "cannot_reverse";
+        public const string TooLong = "too_long";
+        public const string Grade = "grade";
+        public const string Buffer = "buffer";
     }
 
     public sealed partial class Clock : Record
@@ -440,6 +481,8 @@ namespace Switchback
         public string Path;
         /// <summary>The train in the way.</summary>
         public string Train;
+        /// <summary>Why there is no route.</summary>
+        public Why Why;
         /// <summary>The command at fault in a transaction.</summary>
         public long? Index;
 
@@ -448,6 +491,7 @@ namespace Switchback
             fields.Field("reason", ref Reason, v => Read.Text(v));
             fields.Field("path", ref Path, v => Read.Text(v));
             fields.Field("train", ref Train, v => Read.Text(v));
+            fields.Field("why", ref Why, v => Read.Record<Why>(v));
             fields.Field("index", ref Index, v => Read.Integer(v));
         }
     }
@@ -491,12 +535,38 @@ namespace Switchback
         public string Stop;
         /// <summary>Or the station.</summary>
         public string Station;
+        /// <summary>Ask as if the train stood at this stop.</summary>
+        public string From;
 
         internal override void Map(Fields fields)
         {
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
             fields.Field("station", ref Station, v => Read.Text(v));
+            fields.Field("from", ref From, v => Read.Text(v));
+        }
+    }
+
+    public sealed partial class FindRouteResult : Record
+    {
+        /// <summary>How far the head rolls.</summary>
+        public double Length;
+        /// <summary>How often the train reverses.</summary>
+        public long Reversals;
+        /// <summary>What the head runs over, in order.</summary>
+        public Leg[] Legs;
+        /// <summary>The stop that it ends at.</summary>
+        public string Stop;
+        /// <summary>Seconds, with no other train about.</summary>
+        public double Duration;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("length", ref Length, v => Read.Number(v));
+            fields.Field("reversals", ref Reversals, v => Read.Integer(v));
+            fields.Field("legs", ref Legs, v => Read.List(v, vi => Read.Record<Leg>(vi)));
+            fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("duration", ref Duration, v => Read.Number(v));
         }
     }
 
@@ -518,10 +588,13 @@ namespace Switchback
     {
         /// <summary>The train.</summary>
         public string Train;
+        /// <summary>How many halts to foretell. By default 0.</summary>
+        public long? Halts;
 
         internal override void Map(Fields fields)
         {
             fields.Field("train", ref Train, v => Read.Text(v));
+            fields.Field("halts", ref Halts, v => Read.Integer(v));
         }
     }
 
@@ -543,6 +616,8 @@ namespace Switchback
         public double NextLimitDistance;
         /// <summary>How far the train may go.</summary>
         public double Authority;
+        /// <summary>If asked for: as far as the first hold.</summary>
+        public Halt[] Halts;
 
         internal override void Map(Fields fields)
         {
@@ -554,6 +629,7 @@ namespace Switchback
             fields.Field("next_limit", ref NextLimit, v => Read.Number(v));
             fields.Field("next_limit_distance", ref NextLimitDistance, v => Read.Number(v));
             fields.Field("authority", ref Authority, v => Read.Number(v));
+            fields.Field("halts", ref Halts, v => Read.List(v, vi => Read.Record<Halt>(vi)));
         }
     }
 
@@ -571,6 +647,27 @@ namespace Switchback
             fields.Field("tick", ref Tick, v => Read.Integer(v));
             fields.Field("settings", ref Settings, v => Read.Record<Settings>(v));
             fields.Field("state", ref State, v => Read.Record<State>(v));
+        }
+    }
+
+    /// <summary>Times are seconds on the world's clock.</summary>
+    public sealed partial class Halt : Record
+    {
+        /// <summary>The index of the order.</summary>
+        public long Order;
+        /// <summary>The stop or platform.</summary>
+        public string Stop;
+        /// <summary>When the train should get there.</summary>
+        public double Arrival;
+        /// <summary>When it should leave, if that is known.</summary>
+        public double? Departure;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("order", ref Order, v => Read.Integer(v));
+            fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("arrival", ref Arrival, v => Read.Number(v));
+            fields.Field("departure", ref Departure, v => Read.Number(v));
         }
     }
 
@@ -765,6 +862,10 @@ namespace Switchback
         public bool ClearSpeedLimit;
         /// <summary>Trains may only go forward. By default false.</summary>
         public bool? OneWay;
+        /// <summary>Closes it to trains of other classes.</summary>
+        public string[] Only;
+        /// <summary>Sends null for Only.</summary>
+        public bool ClearOnly;
         /// <summary>Routes that go the other way cost more.</summary>
         public string Preferred;
         /// <summary>Sends null for Preferred.</summary>
@@ -786,6 +887,8 @@ namespace Switchback
             fields.Field("speed_limit", ref SpeedLimit, v => Read.Number(v));
             fields.Clear("speed_limit", ClearSpeedLimit);
             fields.Field("one_way", ref OneWay, v => Read.Flag(v));
+            fields.Field("only", ref Only, v => Read.List(v, vi => Read.Text(vi)));
+            fields.Clear("only", ClearOnly);
             fields.Field("preferred", ref Preferred, v => Read.Text(v));
             fields.Clear("preferred", ClearPreferred);
         }
@@ -981,7 +1084,7 @@ namespace Switchback
         }
     }
 
-    /// <summary>Has one of stop, station and via. A via takes nothing else.</summary>
+    /// <summary>Has one of stop, station and via. A via takes only optional and meta.</summary>
     public sealed partial class Order : Record
     {
         /// <summary>Halt at this stop.</summary>
@@ -1000,6 +1103,12 @@ namespace Switchback
         public double? DepartEvery;
         /// <summary>Leave at least this long after the last train that did.</summary>
         public double? Headway;
+        /// <summary>A train that misses a depart_every time by no more than this leaves at once.</summary>
+        public double? LateTolerance;
+        /// <summary>Pass over it if it has no route or no place. By default false.</summary>
+        public bool? Optional;
+        /// <summary>The game's own data.</summary>
+        public Dictionary<string, object> Meta;
 
         internal override void Map(Fields fields)
         {
@@ -1011,6 +1120,9 @@ namespace Switchback
             fields.Field("depart_at", ref DepartAt, v => Read.Number(v));
             fields.Field("depart_every", ref DepartEvery, v => Read.Number(v));
             fields.Field("headway", ref Headway, v => Read.Number(v));
+            fields.Field("late_tolerance", ref LateTolerance, v => Read.Number(v));
+            fields.Field("optional", ref Optional, v => Read.Flag(v));
+            fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
         }
     }
 
@@ -1175,10 +1287,13 @@ namespace Switchback
     {
         /// <summary>The train.</summary>
         public string Train;
+        /// <summary>The order to go on to, instead of the next.</summary>
+        public long? Order;
 
         internal override void Map(Fields fields)
         {
             fields.Field("train", ref Train, v => Read.Text(v));
+            fields.Field("order", ref Order, v => Read.Integer(v));
         }
     }
 
@@ -1271,26 +1386,6 @@ namespace Switchback
         {
             fields.Field("tick", ref Tick, v => Read.Integer(v));
             fields.Field("hash", ref Hash, v => Read.Text(v));
-        }
-    }
-
-    public sealed partial class Route : Record
-    {
-        /// <summary>How far the head rolls.</summary>
-        public double Length;
-        /// <summary>How often the train reverses.</summary>
-        public long Reversals;
-        /// <summary>What the head runs over, in order.</summary>
-        public Leg[] Legs;
-        /// <summary>The stop that it ends at.</summary>
-        public string Stop;
-
-        internal override void Map(Fields fields)
-        {
-            fields.Field("length", ref Length, v => Read.Number(v));
-            fields.Field("reversals", ref Reversals, v => Read.Integer(v));
-            fields.Field("legs", ref Legs, v => Read.List(v, vi => Read.Record<Leg>(vi)));
-            fields.Field("stop", ref Stop, v => Read.Text(v));
         }
     }
 
@@ -1397,6 +1492,29 @@ namespace Switchback
         }
     }
 
+    public sealed partial class SetStopParams : Record
+    {
+        /// <summary>The stop.</summary>
+        public string Stop;
+        /// <summary>Makes it a platform of this station; null of none.</summary>
+        public string Station;
+        /// <summary>Sends null for Station.</summary>
+        public bool ClearStation;
+        /// <summary>How many trains may be bound for it at once; null for any number.</summary>
+        public long? Limit;
+        /// <summary>Sends null for Limit.</summary>
+        public bool ClearLimit;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("station", ref Station, v => Read.Text(v));
+            fields.Clear("station", ClearStation);
+            fields.Field("limit", ref Limit, v => Read.Integer(v));
+            fields.Clear("limit", ClearLimit);
+        }
+    }
+
     public sealed partial class SetTrackParams : Record
     {
         /// <summary>The track.</summary>
@@ -1411,6 +1529,10 @@ namespace Switchback
         public string Preferred;
         /// <summary>Sends null for Preferred.</summary>
         public bool ClearPreferred;
+        /// <summary>Closes it to trains of other classes; null opens it.</summary>
+        public string[] Only;
+        /// <summary>Sends null for Only.</summary>
+        public bool ClearOnly;
         /// <summary>Set the speed limit only from here.</summary>
         public At From;
         /// <summary>Set the speed limit only up to here.</summary>
@@ -1424,6 +1546,8 @@ namespace Switchback
             fields.Field("one_way", ref OneWay, v => Read.Flag(v));
             fields.Field("preferred", ref Preferred, v => Read.Text(v));
             fields.Clear("preferred", ClearPreferred);
+            fields.Field("only", ref Only, v => Read.List(v, vi => Read.Text(vi)));
+            fields.Clear("only", ClearOnly);
             fields.Field("from", ref From, v => Read.Choice<At>(v));
             fields.Field("to", ref To, v => Read.Choice<At>(v));
         }
@@ -1443,6 +1567,14 @@ namespace Switchback
         public double? Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool? CanReverse;
+        /// <summary>The higher goes first; null is 0.</summary>
+        public long? Priority;
+        /// <summary>Sends null for Priority.</summary>
+        public bool ClearPriority;
+        /// <summary>Lets it use track whose `only` lists this; null clears it.</summary>
+        public string Class;
+        /// <summary>Sends null for Class.</summary>
+        public bool ClearClass;
         /// <summary>Its weight and pull; null drops them.</summary>
         public Traction Traction;
         /// <summary>Sends null for Traction.</summary>
@@ -1456,6 +1588,10 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("priority", ref Priority, v => Read.Integer(v));
+            fields.Clear("priority", ClearPriority);
+            fields.Field("class", ref Class, v => Read.Text(v));
+            fields.Clear("class", ClearClass);
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
             fields.Clear("traction", ClearTraction);
         }
@@ -1475,6 +1611,10 @@ namespace Switchback
         public double? LateralAcceleration;
         /// <summary>Sends null for LateralAcceleration.</summary>
         public bool ClearLateralAcceleration;
+        /// <summary>Seconds that a train waits before `delayed`; 600 at first.</summary>
+        public double? DelayedAfter;
+        /// <summary>Sends null for DelayedAfter.</summary>
+        public bool ClearDelayedAfter;
         /// <summary>What a route's cost measures; distance at first.</summary>
         public string RouteBy;
         /// <summary>Sends null for RouteBy.</summary>
@@ -1492,6 +1632,8 @@ namespace Switchback
             fields.Field("headroom", ref Headroom, v => Read.Number(v));
             fields.Field("lateral_acceleration", ref LateralAcceleration, v => Read.Number(v));
             fields.Clear("lateral_acceleration", ClearLateralAcceleration);
+            fields.Field("delayed_after", ref DelayedAfter, v => Read.Number(v));
+            fields.Clear("delayed_after", ClearDelayedAfter);
             fields.Field("route_by", ref RouteBy, v => Read.Text(v));
             fields.Clear("route_by", ClearRouteBy);
             fields.Field("wrong_way_penalty", ref WrongWayPenalty, v => Read.Number(v));
@@ -1511,6 +1653,8 @@ namespace Switchback
         public double Headroom;
         /// <summary>Limits speed on curves.</summary>
         public double? LateralAcceleration;
+        /// <summary>Seconds of waiting before `delayed`; 600 if unset.</summary>
+        public double? DelayedAfter;
         /// <summary>What a route's cost measures; distance if unset.</summary>
         public string RouteBy;
         /// <summary>The extra cost of a metre against a track's preferred direction; 1 if unset.</summary>
@@ -1523,6 +1667,7 @@ namespace Switchback
             fields.Field("clearance", ref Clearance, v => Read.Number(v));
             fields.Field("headroom", ref Headroom, v => Read.Number(v));
             fields.Field("lateral_acceleration", ref LateralAcceleration, v => Read.Number(v));
+            fields.Field("delayed_after", ref DelayedAfter, v => Read.Number(v));
             fields.Field("route_by", ref RouteBy, v => Read.Text(v));
             fields.Field("wrong_way_penalty", ref WrongWayPenalty, v => Read.Number(v));
         }
@@ -1584,6 +1729,7 @@ namespace Switchback
         public const string Waiting = "waiting";
         public const string NoRoute = "no_route";
         public const string Stalled = "stalled";
+        public const string Stored = "stored";
     }
 
     public sealed partial class StepParams : Record
@@ -1622,6 +1768,10 @@ namespace Switchback
         public bool? OverJoins;
         /// <summary>What it covers, if over_joins.</summary>
         public Leg[] Legs;
+        /// <summary>Trains that halt here leave the track.</summary>
+        public bool? Depot;
+        /// <summary>How many trains may be bound for it at once.</summary>
+        public long? Limit;
         /// <summary>The team or player that may change it.</summary>
         public string Owner;
         /// <summary>The game's own data.</summary>
@@ -1635,6 +1785,8 @@ namespace Switchback
             fields.Field("station", ref Station, v => Read.Text(v));
             fields.Field("over_joins", ref OverJoins, v => Read.Flag(v));
             fields.Field("legs", ref Legs, v => Read.List(v, vi => Read.Record<Leg>(vi)));
+            fields.Field("depot", ref Depot, v => Read.Flag(v));
+            fields.Field("limit", ref Limit, v => Read.Integer(v));
             fields.Field("owner", ref Owner, v => Read.Text(v));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
         }
@@ -1654,6 +1806,10 @@ namespace Switchback
         public bool? OverJoins;
         /// <summary>What it covers, if over_joins.</summary>
         public Leg[] Legs;
+        /// <summary>Trains that halt here leave the track.</summary>
+        public bool? Depot;
+        /// <summary>How many trains may be bound for it at once.</summary>
+        public long? Limit;
         /// <summary>The team or player that may change it.</summary>
         public string Owner;
         /// <summary>The game's own data.</summary>
@@ -1669,6 +1825,8 @@ namespace Switchback
             fields.Field("station", ref Station, v => Read.Text(v));
             fields.Field("over_joins", ref OverJoins, v => Read.Flag(v));
             fields.Field("legs", ref Legs, v => Read.List(v, vi => Read.Record<Leg>(vi)));
+            fields.Field("depot", ref Depot, v => Read.Flag(v));
+            fields.Field("limit", ref Limit, v => Read.Integer(v));
             fields.Field("owner", ref Owner, v => Read.Text(v));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
             fields.Field("id", ref Id, v => Read.Text(v));
@@ -1761,6 +1919,8 @@ namespace Switchback
         public bool OneWay;
         /// <summary>Routes that go the other way cost more.</summary>
         public string Preferred;
+        /// <summary>The classes of train that may use it.</summary>
+        public string[] Only;
         /// <summary>Over the whole track.</summary>
         public double? SpeedLimit;
         /// <summary>Over parts of it. The lower limit holds.</summary>
@@ -1779,6 +1939,7 @@ namespace Switchback
             fields.Field("end", ref End, v => Read.Record<TrackPose>(v));
             fields.Field("one_way", ref OneWay, v => Read.Flag(v));
             fields.Field("preferred", ref Preferred, v => Read.Text(v));
+            fields.Field("only", ref Only, v => Read.List(v, vi => Read.Text(vi)));
             fields.Field("speed_limit", ref SpeedLimit, v => Read.Number(v));
             fields.Field("speed_limits", ref SpeedLimits, v => Read.List(v, vi => Read.Record<SpeedRange>(vi)));
             fields.Field("pieces", ref Pieces, v => Read.List(v, vi => Read.Record<Piece>(vi)));
@@ -1825,6 +1986,8 @@ namespace Switchback
         public bool OneWay;
         /// <summary>Routes that go the other way cost more.</summary>
         public string Preferred;
+        /// <summary>The classes of train that may use it.</summary>
+        public string[] Only;
         /// <summary>Over the whole track.</summary>
         public double? SpeedLimit;
         /// <summary>Over parts of it. The lower limit holds.</summary>
@@ -1847,6 +2010,7 @@ namespace Switchback
             fields.Field("end", ref End, v => Read.Record<TrackPose>(v));
             fields.Field("one_way", ref OneWay, v => Read.Flag(v));
             fields.Field("preferred", ref Preferred, v => Read.Text(v));
+            fields.Field("only", ref Only, v => Read.List(v, vi => Read.Text(vi)));
             fields.Field("speed_limit", ref SpeedLimit, v => Read.Number(v));
             fields.Field("speed_limits", ref SpeedLimits, v => Read.List(v, vi => Read.Record<SpeedRange>(vi)));
             fields.Field("pieces", ref Pieces, v => Read.List(v, vi => Read.Record<Piece>(vi)));
@@ -1892,6 +2056,10 @@ namespace Switchback
         public double Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool CanReverse;
+        /// <summary>The higher goes first; 0 if unset.</summary>
+        public long? Priority;
+        /// <summary>What a track's `only` must list.</summary>
+        public string Class;
         /// <summary>Its weight and pull.</summary>
         public Traction Traction;
         /// <summary>Its orders.</summary>
@@ -1910,11 +2078,15 @@ namespace Switchback
         public bool Reversed;
         /// <summary>The trains in its way, while it waits.</summary>
         public string[] WaitingFor;
+        /// <summary>Where it is stored.</summary>
+        public string Depot;
+        /// <summary>Why it stands.</summary>
+        public Why Why;
         /// <summary>Metres a second.</summary>
         public double Speed;
         /// <summary>How far its head has rolled.</summary>
         public double Odometer;
-        /// <summary>Its leading end.</summary>
+        /// <summary>Its leading end. A stored train has no head, bogies or turnouts.</summary>
         public Place Head;
         /// <summary>Two a car, in the order of `cars`.</summary>
         public double[][] Bogies;
@@ -1931,6 +2103,8 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("priority", ref Priority, v => Read.Integer(v));
+            fields.Field("class", ref Class, v => Read.Text(v));
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
             fields.Field("schedule", ref Schedule, v => Read.Record<Schedule>(v));
             fields.Field("drive", ref Drive, v => Read.Record<Drive>(v));
@@ -1940,6 +2114,8 @@ namespace Switchback
             fields.Field("status", ref Status, v => Read.Text(v));
             fields.Field("reversed", ref Reversed, v => Read.Flag(v));
             fields.Field("waiting_for", ref WaitingFor, v => Read.List(v, vi => Read.Text(vi)));
+            fields.Field("depot", ref Depot, v => Read.Text(v));
+            fields.Field("why", ref Why, v => Read.Record<Why>(v));
             fields.Field("speed", ref Speed, v => Read.Number(v));
             fields.Field("odometer", ref Odometer, v => Read.Number(v));
             fields.Field("head", ref Head, v => Read.Record<Place>(v));
@@ -1963,6 +2139,10 @@ namespace Switchback
         public double Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool CanReverse;
+        /// <summary>The higher goes first; 0 if unset.</summary>
+        public long? Priority;
+        /// <summary>What a track's `only` must list.</summary>
+        public string Class;
         /// <summary>Its weight and pull.</summary>
         public Traction Traction;
         /// <summary>Its orders.</summary>
@@ -1981,11 +2161,15 @@ namespace Switchback
         public bool Reversed;
         /// <summary>The trains in its way, while it waits.</summary>
         public string[] WaitingFor;
+        /// <summary>Where it is stored.</summary>
+        public string Depot;
+        /// <summary>Why it stands.</summary>
+        public Why Why;
         /// <summary>Metres a second.</summary>
         public double Speed;
         /// <summary>How far its head has rolled.</summary>
         public double Odometer;
-        /// <summary>Its leading end.</summary>
+        /// <summary>Its leading end. A stored train has no head, bogies or turnouts.</summary>
         public Place Head;
         /// <summary>Two a car, in the order of `cars`.</summary>
         public double[][] Bogies;
@@ -2004,6 +2188,8 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("priority", ref Priority, v => Read.Integer(v));
+            fields.Field("class", ref Class, v => Read.Text(v));
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
             fields.Field("schedule", ref Schedule, v => Read.Record<Schedule>(v));
             fields.Field("drive", ref Drive, v => Read.Record<Drive>(v));
@@ -2013,6 +2199,8 @@ namespace Switchback
             fields.Field("status", ref Status, v => Read.Text(v));
             fields.Field("reversed", ref Reversed, v => Read.Flag(v));
             fields.Field("waiting_for", ref WaitingFor, v => Read.List(v, vi => Read.Text(vi)));
+            fields.Field("depot", ref Depot, v => Read.Text(v));
+            fields.Field("why", ref Why, v => Read.Record<Why>(v));
             fields.Field("speed", ref Speed, v => Read.Number(v));
             fields.Field("odometer", ref Odometer, v => Read.Number(v));
             fields.Field("head", ref Head, v => Read.Record<Place>(v));
@@ -2025,7 +2213,7 @@ namespace Switchback
 
     public sealed partial class TransactionCommand : Record
     {
-        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, remove_stop, add_train, set_train, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world.</summary>
+        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, set_stop, remove_stop, add_train, set_train, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world.</summary>
         public string Method;
         /// <summary>As for that method.</summary>
         public object Params;
@@ -2087,6 +2275,27 @@ namespace Switchback
         }
     }
 
+    /// <summary>Why a train stands, or has no route.</summary>
+    public sealed partial class Why : Record
+    {
+        /// <summary>What it waits for, or what is in its way.</summary>
+        public string Cause;
+        /// <summary>The soonest that it leaves, on the world's clock.</summary>
+        public double? Until;
+        /// <summary>The track to look at.</summary>
+        public string Track;
+        /// <summary>The distance along it.</summary>
+        public double? At;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("cause", ref Cause, v => Read.Text(v));
+            fields.Field("until", ref Until, v => Read.Number(v));
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("at", ref At, v => Read.Number(v));
+        }
+    }
+
     /// <summary>The params of the notification `world_closed`. The connection stays open.</summary>
     public sealed partial class WorldClosed : Record
     {
@@ -2132,6 +2341,10 @@ namespace Switchback
         public string Train;
         /// <summary>In arrived, departed and passed.</summary>
         public string Stop;
+        /// <summary>In the same, the index of the order that was served.</summary>
+        public long? Order;
+        /// <summary>In no_route.</summary>
+        public Why Why;
         /// <summary>In deadlock.</summary>
         public string[] Trains;
 
@@ -2142,6 +2355,8 @@ namespace Switchback
             fields.Field("seq", ref Seq, v => Read.Integer(v));
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("order", ref Order, v => Read.Integer(v));
+            fields.Field("why", ref Why, v => Read.Record<Why>(v));
             fields.Field("trains", ref Trains, v => Read.List(v, vi => Read.Text(vi)));
         }
     }
@@ -2157,6 +2372,7 @@ namespace Switchback
         public const string Deadlock = "deadlock";
         public const string Stalled = "stalled";
         public const string Removed = "removed";
+        public const string Delayed = "delayed";
     }
 
     public sealed partial class WorldInfo : Record
