@@ -32,6 +32,7 @@ const Event *events_get(const Events *events, uint64_t seq) {
 void events_free(Events *events) {
     ARRAY_EACH (Event, event, &events->ring) event_free(event);
     ARRAY_FREE(&events->ring);
+    record_cache_free(&events->saved);
 }
 
 enum { EVENT_TAG_ORDER = 1, EVENT_TAG_WHY };
@@ -56,8 +57,34 @@ static void event_code(Event *event, Codec *codec) {
     codec_end_record(codec);
 }
 
+static void write_event(void *table, uint64_t seq, Codec *codec) {
+    const Events *events = table;
+    event_code(event_by_age(events, seq - events_first_seq(events)), codec);
+}
+
+/* An event never changes, so a run is known by its numbers. */
+static void write_events(Events *events, Codec *codec) {
+    enum { MOST_RUNS = MAX_EVENTS_KEPT / RECORDS_IN_A_RUN + 2 };
+    for (uint64_t first = events_first_seq(events), end; first <= events->last_seq; first = end) {
+        uint64_t number = first / RECORDS_IN_A_RUN;
+        end = (number + 1) * RECORDS_IN_A_RUN;
+        if (end > events->last_seq) end = events->last_seq + 1;
+        RecordRun run = {write_event,
+                         events,
+                         first,
+                         end,
+                         (uint32_t)(number % MOST_RUNS),
+                         first * RECORDS_IN_A_RUN + (end - first - 1)};
+        record_cache_write(&events->saved, &run, codec);
+    }
+}
+
 void events_code(Events *events, Codec *codec) {
     CODEC_ARRAY(codec, "events", &events->ring, MAX_EVENTS_KEPT);
     codec_require(codec, events->ring.count <= events->last_seq, "events");
-    for (uint32_t i = 0; i < events->ring.count; i++) event_code(event_by_age(events, i), codec);
+    if (codec_reading(codec)) {
+        ARRAY_EACH (Event, event, &events->ring) event_code(event, codec);
+    } else {
+        write_events(events, codec);
+    }
 }

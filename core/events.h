@@ -1,6 +1,7 @@
 /* What has happened in a world lately, numbered from 1. */
 #pragma once
 
+#include "core/base/record_cache.h"
 #include "core/train/why.h"
 
 typedef enum {
@@ -32,6 +33,7 @@ typedef struct {
     ARRAY(Event) ring; /* grows to MAX_EVENTS_KEPT */
     uint32_t oldest;   /* index in the ring */
     uint64_t last_seq;
+    RecordCache saved;
 } Events;
 
 /* Takes the event's texts, and forgets the oldest event if the ring is full. */

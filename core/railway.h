@@ -46,6 +46,7 @@ typedef struct {
     bool places_shared_out; /* no train that waits could have one. False is always right. */
     IdList entering_depots; /* within a tick */
     Events events;
+    RecordCache saved_trains; /* their definitions */
     /* A ring of the latest trains to change, so that a reader can follow an edit without looking at
      * every train. A tick's rolling is left out. It is not stored, and decides nothing. */
     TrainId stamped[TRAIN_CHANGES_KEPT];

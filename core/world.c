@@ -50,6 +50,7 @@ void world_destroy(World *world) {
     stops_free(&railway->stops);
     landmarks_free(&railway->landmarks);
     network_free(&railway->network);
+    record_cache_free(&railway->saved_trains);
     events_free(&railway->events);
     turns_free(&world->turns);
     planner_free(world->planner);

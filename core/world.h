@@ -193,6 +193,9 @@ WorldCounters world_counters(const World *world);
 
 /* Appends everything that decides the future, and the events that are kept. */
 void world_save(World *world, Buffer *bytes);
+/* Does a few milliseconds of the next save's work: that on track, definitions and events, which no
+ * tick undoes. True when there is no more of it. */
+bool world_prepare_save(World *world);
 
 typedef struct {
     uint32_t simulation; /* the version that wrote it */

@@ -17,6 +17,13 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 
+/* See record_cache.h. */
+typedef enum {
+    CACHING_OFF,
+    CACHING_USE,
+    CACHING_FILL, /* only bring the cache up to date, and write no cached record */
+} Caching;
+
 typedef struct {
     Buffer *output; /* NULL when reading */
     const uint8_t *input;
@@ -24,6 +31,8 @@ typedef struct {
     const char *fault; /* the first field that was wrong */
     bool unknown_tag;  /* the fault is a field or section that a later version added */
     uint32_t format;   /* of the snapshot that is being read; 0 stands for the latest */
+    Caching caching;
+    int64_t runs_to_fill; /* falls below 0 if more were wanted */
 } Codec;
 
 static inline bool codec_reading(const Codec *codec) {

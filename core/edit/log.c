@@ -96,6 +96,7 @@ Train *edit_train(World *world, TrainId id) {
     effort_spend(world_effort(world),
                  STEPS_FOR_A_TRAIN + train->route.path.count +
                      (train->stock.consist.cars.count + train->orders.schedule.orders.count) / 8);
+    record_cache_forget(&world->railway.saved_trains, id);
     if (needs_saving(world->edits, KIND_TRAIN, id))
         ARRAY_PUSH(&world->edits->trains, (SavedTrain){id, train_copy(train)});
     return train;
@@ -114,6 +115,7 @@ Thing *edit_label(World *world, Kind kind, uint32_t id) {
     if (kind == KIND_TRAIN) return &edit_train(world, id)->thing;
     if (kind == KIND_STOP) return &edit_stop(world, id)->thing;
     Thing *thing = railway_thing(&world->railway, kind, id);
+    network_forget_saved(&world->railway.network, kind, id);
     if (needs_saving(world->edits, kind, id))
         ARRAY_PUSH(&world->edits->labels, (SavedLabel){kind, id, thing_copy(thing)});
     return thing;
@@ -131,6 +133,7 @@ void edit_added(World *world, Kind kind, uint32_t id) {
 }
 
 void edit_note(World *world, Kind kind, uint32_t id) {
+    network_forget_saved(&world->railway.network, kind, id);
     ARRAY_PUSH(&world->edits->touches, (Touch){kind, id, false});
 }
 

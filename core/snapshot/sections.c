@@ -29,23 +29,30 @@ static const Train *train_ahead(const Railway *railway, const Train *train) {
     return ARRAY_END(&railway->trains) - train > TRAINS_AHEAD ? train + TRAINS_AHEAD : train;
 }
 
-static void write_trains(Railway *railway, Codec *codec) {
-    ARRAY_EACH (Train, train, &railway->trains) {
-        const Train *next = train_ahead(railway, train);
-        __builtin_prefetch(next->thing.id);
-        ARRAY_PREFETCH(&next->stock.consist.cars);
-        ARRAY_PREFETCH(&next->orders.schedule.orders);
-        if (train->thing.id == NULL) continue;
-        registry_code_thing(&railway->train_registry, codec, &train->thing, train->id,
-                            MAX_TRAINS + 1);
-        train_definition_code(train, codec);
-    }
+static void write_train(void *table, uint64_t id, Codec *codec) {
+    Railway *railway = table;
+    Train *train = railway_train(railway, (TrainId)id);
+    const Train *next = train_ahead(railway, train);
+    __builtin_prefetch(next->thing.id);
+    ARRAY_PREFETCH(&next->stock.consist.cars);
+    ARRAY_PREFETCH(&next->orders.schedule.orders);
+    if (train->thing.id == NULL) return;
+    registry_code_thing(&railway->train_registry, codec, &train->thing, train->id, MAX_TRAINS + 1);
+    train_definition_code(train, codec);
+}
+
+/* Every change to a definition stamps it with a later revision, a new train's too. */
+static uint64_t definition_key(const void *table, uint64_t id) {
+    const Train *train = railway_train(table, (TrainId)id);
+    return train->thing.id ? train->changed.definition + 1 : 0;
 }
 
 static void code_trains(World *world, Codec *codec) {
     uint32_t count = registry_code(&world->railway.train_registry, codec, MAX_TRAINS + 1);
     if (!codec_reading(codec)) {
-        write_trains(&world->railway, codec);
+        Railway *railway = &world->railway;
+        record_cache_write_table(&railway->saved_trains, write_train, definition_key, railway,
+                                 railway->trains.count, codec);
         return;
     }
     for (uint32_t i = 0; i < count && !codec->fault; i++) {
@@ -73,6 +80,7 @@ static void code_working_state(World *world, Codec *codec) {
     planner_code(world, codec);
     dispatcher_code(world, codec);
     ARRAY_EACH (Train, train, &world->railway.trains) {
+        ARRAY_PREFETCH(&train_ahead(&world->railway, train)->traffic.bookings);
         if (train->thing.id == NULL) continue;
         train_planning_code(train, world->planner, codec);
         train_traffic_code(train, &world->railway, codec);
@@ -83,12 +91,26 @@ const Section *section_at(uint32_t index) {
     static const Section sections[] = {
         {.tag = 1, .code = code_clock},
         {.tag = 2, .code = code_settings},
-        {.tag = 3, .code = code_network},
+        {.tag = 3, .code = code_network, .cached = true},
         {.tag = 4, .code = code_stops},
-        {.tag = 5, .code = code_trains},
+        {.tag = 5, .code = code_trains, .cached = true},
         {.tag = 6, .code = code_positions},
-        {.tag = 7, .kind = SECTION_HISTORY, .code = code_events},
+        {.tag = 7, .kind = SECTION_HISTORY, .code = code_events, .cached = true},
         {.tag = FIRST_WORKING_TAG, .kind = SECTION_WORKING, .code = code_working_state},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;
+}
+
+bool sections_caches_hold(World *world) {
+    Buffer fresh = {0}, cached = {0};
+    for (uint32_t i = 0; section_at(i); i++) {
+        if (!section_at(i)->cached) continue;
+        section_at(i)->code(world, &(Codec){.output = &fresh});
+        section_at(i)->code(world, &(Codec){.output = &cached, .caching = CACHING_USE});
+    }
+    bool same = fresh.length == cached.length &&
+                (fresh.length == 0 || memcmp(fresh.bytes, cached.bytes, fresh.length) == 0);
+    buffer_free(&fresh);
+    buffer_free(&cached);
+    return same;
 }

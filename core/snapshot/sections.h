@@ -15,9 +15,13 @@ typedef struct {
     void (*code)(World *world, Codec *codec);
     /* If set and true, the section is left out. One added after a release needs this. */
     bool (*is_empty)(const World *world);
+    bool cached; /* it uses a RecordCache */
 } Section;
 
 enum { FIRST_WORKING_TAG = 128 };
+
+/* Whether the caches give what encoding afresh would. */
+bool sections_caches_hold(World *world);
 
 /* In the order in which they are stored, working state last. NULL past the end. */
 const Section *section_at(uint32_t index);

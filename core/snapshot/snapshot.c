@@ -12,13 +12,13 @@ enum { SNAPSHOT_FORMAT = 2 };
 
 /* Saving */
 
-static void write_section(World *world, const Section *section, Buffer *bytes) {
+static void write_section(World *world, const Section *section, Caching caching, Buffer *bytes) {
     if (section->is_empty && section->is_empty(world)) return;
     uint64_t length = 0;
     buffer_append(bytes, &section->tag, 1);
     buffer_append(bytes, &length, sizeof length);
     size_t start = bytes->length;
-    section->code(world, &(Codec){.output = bytes});
+    section->code(world, &(Codec){.output = bytes, .caching = caching});
     length = bytes->length - start;
     memcpy(bytes->bytes + start - sizeof length, &length, sizeof length);
 }
@@ -26,15 +26,28 @@ static void write_section(World *world, const Section *section, Buffer *bytes) {
 void world_save(World *world, Buffer *bytes) {
     codec_write_u64(bytes, SNAPSHOT_FORMAT);
     codec_write_u64(bytes, SIMULATION_VERSION);
-    for (uint32_t i = 0; section_at(i); i++) write_section(world, section_at(i), bytes);
+    for (uint32_t i = 0; section_at(i); i++)
+        write_section(world, section_at(i), CACHING_USE, bytes);
 }
 
+bool world_prepare_save(World *world) {
+    enum { RUNS_AT_ONCE = 256 };
+    Buffer scratch = {0};
+    Codec codec = {.output = &scratch, .caching = CACHING_FILL, .runs_to_fill = RUNS_AT_ONCE};
+    for (uint32_t i = 0; section_at(i) && codec.runs_to_fill >= 0; i++) {
+        if (section_at(i)->cached) section_at(i)->code(world, &codec);
+    }
+    buffer_free(&scratch);
+    return codec.runs_to_fill >= 0;
+}
+
+/* It uses no cache, so that comparing a world with its loaded copy checks those too. */
 uint64_t world_hash(World *world) {
     Buffer bytes = {0};
     uint64_t hash = SIMULATION_VERSION;
     for (uint32_t i = 0; section_at(i); i++) {
         if (section_at(i)->kind == SECTION_HISTORY) continue;
-        write_section(world, section_at(i), &bytes);
+        write_section(world, section_at(i), CACHING_OFF, &bytes);
         if (bytes.length > 0) hash = hash_bytes(bytes.bytes, bytes.length, hash);
         bytes.length = 0;
     }

@@ -18,6 +18,8 @@ void network_init(Network *network) {
 }
 
 void network_free(Network *network) {
+    record_cache_free(&network->saved_tracks);
+    record_cache_free(&network->saved_junctions);
     network_roll_back(network, (NetworkSavepoint){0});
     ARRAY_EACH (Track, track, &network->tracks) {
         track_free_parts(track);

@@ -1,6 +1,7 @@
 /* The tracks of a world and the junctions between them. It knows nothing of trains. */
 #pragma once
 
+#include "core/base/record_cache.h"
 #include "core/track/effort.h"
 #include "core/track/track.h"
 
@@ -75,6 +76,7 @@ typedef struct {
     NetworkUndo *undo;
     /* What the edits under way may still spend. Only finding zones stops when it runs out. */
     Effort effort;
+    RecordCache saved_tracks, saved_junctions;
 } Network;
 
 /* Clearance 3 and headroom 5. */
@@ -141,5 +143,7 @@ bool network_nearest(const Network *network, double x, double y, double within, 
 /* Stores the spacing, tracks, marks and junctions; all else is derived. Reads into a new network,
  * which after a fault is fit only to be freed. */
 void network_code(Network *network, Codec *codec);
+/* Call for a track or junction whose record changes. The undo logs and edit_note do. */
+void network_forget_saved(Network *network, Kind kind, uint32_t id);
 /* Recomputes, slowly, what edits maintain. NULL, or the rule that is broken. */
 const char *network_validate(const Network *network);

@@ -23,25 +23,38 @@ static void code_pose(Codec *codec, Pose *pose) {
     codec_f64(codec, "heading", &pose->heading, 0, 2 * PI);
 }
 
+static void code_junction(Junction *junction, Codec *codec) {
+    code_pose(codec, &junction->pose);
+    codec_end_record(codec);
+}
+
+static void write_junction(void *table, uint64_t slot, Codec *codec) {
+    Network *network = table;
+    Junction *junction = network_junction(network, (JunctionId)slot);
+    if (slot + LOOK_AHEAD < network->junctions.count)
+        __builtin_prefetch(junction[LOOK_AHEAD].thing.id);
+    if (junction->thing.id == NULL) return;
+    registry_code_thing(&network->junction_registry, codec, &junction->thing, (JunctionId)slot,
+                        MAX_JUNCTIONS);
+    code_junction(junction, codec);
+}
+
 static void code_junctions(Network *network, Codec *codec) {
     Registry *registry = &network->junction_registry;
     uint32_t count = registry_code(registry, codec, MAX_JUNCTIONS);
-    for (uint32_t i = 0, slot = 0; i < count; i++, slot++) {
-        Junction read = {0}, *junction = &read;
-        if (!codec_reading(codec)) {
-            while (network_junction(network, slot)->thing.id == NULL) slot++;
-            junction = network_junction(network, slot);
-            if (slot + LOOK_AHEAD < network->junctions.count)
-                __builtin_prefetch(junction[LOOK_AHEAD].thing.id);
-        }
-        slot = registry_code_thing(registry, codec, &junction->thing, slot, MAX_JUNCTIONS);
+    if (!codec_reading(codec)) {
+        record_cache_write_table(&network->saved_junctions, write_junction, NULL, network,
+                                 network->junctions.count, codec);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Thing thing = {0};
+        JunctionId slot = registry_code_thing(registry, codec, &thing, 0, MAX_JUNCTIONS);
         if (slot == NO_ID) return;
-        code_pose(codec, &junction->pose);
-        codec_end_record(codec);
-        if (!codec_reading(codec)) continue;
         ARRAY_RESERVE(&network->junctions, slot + 1);
         network->junctions.count = slot + 1;
-        *network_junction(network, slot) = read;
+        network_junction(network, slot)->thing = thing;
+        code_junction(network_junction(network, slot), codec);
     }
 }
 
@@ -132,29 +145,39 @@ static void code_marks(Network *network, TrackId id, Codec *codec) {
                   "mark");
 }
 
+static void code_track(Network *network, TrackId slot, Codec *codec) {
+    code_pieces(network_track(network, slot), codec);
+    code_limits(network_track(network, slot), codec);
+    code_marks(network, slot, codec);
+    code_tagged_rules(network_track(network, slot), codec);
+    codec_end_record(codec);
+}
+
+static void write_track(void *table, uint64_t slot, Codec *codec) {
+    Network *network = table;
+    Track *track = network_track(network, (TrackId)slot);
+    if (slot + LOOK_AHEAD < network->tracks.count) prefetch_track(track + LOOK_AHEAD);
+    if (track->thing.id == NULL) return;
+    registry_code_thing(&network->track_registry, codec, &track->thing, (TrackId)slot, MAX_TRACKS);
+    code_track(network, (TrackId)slot, codec);
+}
+
 static void code_tracks(Network *network, Codec *codec) {
     Registry *registry = &network->track_registry;
     uint32_t count = registry_code(registry, codec, MAX_TRACKS);
-    for (uint32_t i = 0, slot = 0; i < count; i++, slot++) {
+    if (!codec_reading(codec)) {
+        record_cache_write_table(&network->saved_tracks, write_track, NULL, network,
+                                 network->tracks.count, codec);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         Thing thing = {0};
-        if (!codec_reading(codec)) {
-            while (network_track(network, slot)->thing.id == NULL) slot++;
-            thing = network_track(network, slot)->thing;
-            if (slot + LOOK_AHEAD < network->tracks.count)
-                prefetch_track(network_track(network, slot + LOOK_AHEAD));
-        }
-        slot = registry_code_thing(registry, codec, &thing, slot, MAX_TRACKS);
+        TrackId slot = registry_code_thing(registry, codec, &thing, 0, MAX_TRACKS);
         if (slot == NO_ID) return;
-        if (codec_reading(codec)) {
-            ARRAY_RESERVE(&network->tracks, slot + 1);
-            network->tracks.count = slot + 1;
-            network_track(network, slot)->thing = thing;
-        }
-        code_pieces(network_track(network, slot), codec);
-        code_limits(network_track(network, slot), codec);
-        code_marks(network, slot, codec);
-        code_tagged_rules(network_track(network, slot), codec);
-        codec_end_record(codec);
+        ARRAY_RESERVE(&network->tracks, slot + 1);
+        network->tracks.count = slot + 1;
+        network_track(network, slot)->thing = thing;
+        code_track(network, slot, codec);
     }
 }
 
@@ -189,6 +212,11 @@ static void derive(Network *network, Codec *codec) {
     Effort total = ENDLESS_EFFORT;
     RailError error;
     codec_require(codec, zones_find_all(network, 4 * STEPS_PER_TRACK, &total, &error), "zones");
+}
+
+void network_forget_saved(Network *network, Kind kind, uint32_t id) {
+    if (kind == KIND_TRACK) record_cache_forget(&network->saved_tracks, id);
+    if (kind == KIND_JUNCTION) record_cache_forget(&network->saved_junctions, id);
 }
 
 void network_code(Network *network, Codec *codec) {

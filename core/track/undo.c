@@ -48,6 +48,8 @@ void undo_destroy(NetworkUndo *undo) {
 static void log_step(Network *network, Step step) {
     effort_spend(&network->effort, STEPS_TO_LOG);
     ARRAY_PUSH(&network->undo->steps, step);
+    bool of_junction = step.kind == ADDED_JUNCTION || step.kind == DROPPED_JUNCTION;
+    network_forget_saved(network, of_junction ? KIND_JUNCTION : KIND_TRACK, step.id);
 }
 
 static uint32_t take_slot(Registry *registry, uint32_t most, Label label, Thing *thing,

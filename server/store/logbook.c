@@ -38,6 +38,13 @@ bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
            logbook->journal_bytes > logbook->snapshot_bytes + SMALLEST_JOURNAL_TO_PRUNE;
 }
 
+bool logbook_prepare_snapshot(Logbook *logbook, World *world) {
+    /* Edits could undo the work as fast as it is done. */
+    enum { MOST_PREPARATIONS = 1000 };
+    return logbook->founding || logbook->replay_time >= SNAPSHOT_NOW ||
+           logbook->preparations++ >= MOST_PREPARATIONS || world_prepare_save(world);
+}
+
 Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
     Nanos started = steady_now();
     buffer_room(&room, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
@@ -45,7 +52,7 @@ Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
     logbook->snapshot_time = steady_now() - started;
     logbook->snapshot_bytes = room.length;
     logbook->replay_time = 0;
-    logbook->journal_bytes = 0;
+    logbook->journal_bytes = logbook->preparations = 0;
     return room;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     /* Since the last snapshot. */
     Nanos replay_time;
     size_t journal_bytes;
+    uint32_t preparations; /* slices of work on the next one */
     /* Of the last snapshot. */
     Nanos snapshot_time;
     size_t snapshot_bytes;
@@ -31,6 +32,8 @@ void logbook_add_command(Logbook *logbook, const World *world, const Buffer *rec
 bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now);
 /* `world_count` is how many worlds a recovery would have to share its time between. */
 bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count);
+/* Does a slice of the work on a snapshot that is wanted. True when it is time to take it. */
+bool logbook_prepare_snapshot(Logbook *logbook, World *world);
 /* Returns a snapshot, in `room`, which may be empty. */
 Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room);
 /* Hands over all that is new, and takes the snapshot, which is empty if there is none. */

@@ -59,24 +59,32 @@ void journalling_note_reply(const Host *host, HostedWorld *hosted) {
         hosted->logbook.due = true;
 }
 
-static Buffer take_snapshot(Worker *worker, HostedWorld *hosted) {
-    Logbook *logbook = &hosted->logbook;
+static Buffer take_snapshot(Worker *worker, Logbook *logbook, World *world) {
     Buffer room = {0};
     if (logbook->snapshot_bytes > SNAPSHOT_CHUNK_BYTES)
         room = store_take_spare(worker->host->store);
-    Buffer snapshot = logbook_take_snapshot(logbook, hosted->world, room);
     worker->metrics.snapshots++;
-    worker->metrics.longest_snapshot =
-        later(worker->metrics.longest_snapshot, logbook->snapshot_time);
-    return snapshot;
+    return logbook_take_snapshot(logbook, world, room);
+}
+
+bool journalling_has_work(const Host *host, const HostedWorld *hosted) {
+    bool preparing = hosted->logbook.preparations > 0 && !host->relay->storage_failing;
+    return (hosted->logbook.due || preparing) && is_journalling(host) && !hosted->damage &&
+           !hosted->closed;
 }
 
 void journalling_write(Worker *worker, HostedWorld *hosted) {
     Logbook *logbook = &hosted->logbook;
-    if (!logbook->due || !is_journalling(worker->host) || hosted->damage || hosted->closed) return;
+    if (!journalling_has_work(worker->host, hosted)) return;
     Buffer snapshot = {0};
-    if (logbook_wants_snapshot(logbook, worker->host->worlds.count))
-        snapshot = take_snapshot(worker, hosted);
+    if (logbook->preparations > 0 || logbook_wants_snapshot(logbook, worker->host->worlds.count)) {
+        Nanos started = steady_now();
+        if (logbook_prepare_snapshot(logbook, hosted->world))
+            snapshot = take_snapshot(worker, logbook, hosted->world);
+        worker->metrics.longest_snapshot =
+            later(worker->metrics.longest_snapshot, steady_now() - started);
+    }
+    if (!logbook->due && snapshot.length == 0) return;
     push_write(worker, hosted, logbook_write(logbook, hosted->world, snapshot, worker->now));
 }
 

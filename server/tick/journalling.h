@@ -15,7 +15,9 @@ void journalling_note_clock(HostedWorld *hosted, bool pause_chosen);
 /* A reply is about to show it. A paused world's tick is then stored, as after a `step`. */
 void journalling_note_reply(const Host *host, HostedWorld *hosted);
 
-/* Adds to the batch whatever is due. */
+/* Whether something is due, or a snapshot is being prepared. */
+bool journalling_has_work(const Host *host, const HostedWorld *hosted);
+/* Adds to the batch whatever is due, and does a slice of work on such a snapshot. */
 void journalling_write(Worker *worker, HostedWorld *hosted);
 /* When the server stops: a snapshot falls due, so that the next start has nothing to replay. */
 void journalling_finish(Worker *worker, HostedWorld *hosted);

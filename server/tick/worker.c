@@ -130,6 +130,7 @@ void worker_take_turn(Worker *worker) {
 
     flush_and_lock(worker);
     host->metrics.busy_time += worker_look_at_clock(worker) - started;
+    if (hosted && journalling_has_work(host, hosted)) wake_at = worker->now;
     if (closed) {
         agenda_retire(&host->agenda);
     } else {

@@ -1,3 +1,5 @@
+#include "core/base/limits.h"
+#include "core/snapshot/sections.h"
 #include "tests/core/scene.h"
 #include "tests/support/meddle.h"
 #include "tests/support/region.h"
@@ -25,6 +27,33 @@ Test(snapshots, a_loaded_world_has_the_same_future) {
             world_destroy(loaded);
         }
     }
+}
+
+Test(snapshots, what_is_kept_from_the_last_one_is_never_stale) {
+    for (uint64_t seed = 400; seed < 404; seed++) {
+        scene_replace(region_create((RegionKind)(seed % REGION_KINDS), seed, 2));
+        for (uint64_t round = 0; round < 120; round++) {
+            play(world, seed * 1000 + round, 1);
+            if (round % 3 == 0) cr_assert(world_prepare_save(world));
+            if (!sections_caches_hold(world))
+                cr_assert_fail("seed %d, round %d", (int)seed, (int)round);
+        }
+    }
+}
+
+Test(snapshots, a_large_one_is_prepared_a_slice_at_a_time_and_only_once) {
+    for (int i = 0; i < 6000; i++) lay(world, NULL, pose_at(0, 10 * i, 0), PIECES(STRAIGHT(50)));
+    for (uint64_t i = 0; i < MAX_EVENTS_KEPT + 1000; i++) {
+        events_add(&world->railway.events, (Event){.type = EVENT_DEADLOCK, .tick = i});
+        if (i % 25000 == 7) cr_assert(i < 1000 || sections_caches_hold(world));
+    }
+    lay(world, NULL, pose_at(0, -10, 0), PIECES(STRAIGHT(50)));
+    World *copy = world_copy(world);
+    int slices = 1;
+    while (!world_prepare_save(copy)) slices++;
+    cr_assert(slices > 2 && world_prepare_save(copy) && sections_caches_hold(copy));
+    cr_assert_eq(events_get(&copy->railway.events, 1001)->tick, 1000);
+    world_destroy(copy);
 }
 
 Test(snapshots, skipping_a_still_world_is_the_same_as_stepping_it) {

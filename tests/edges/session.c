@@ -1,6 +1,7 @@
 #include "tests/edges/session.h"
 
 #include "core/base/hash.h"
+#include "core/snapshot/sections.h"
 
 enum { DEFAULT_TICK_RATE = 20, LAST_TICKS = 20 };
 
@@ -65,6 +66,7 @@ static const char *check_conversion(Session *session) {
 }
 
 static const char *check_storage(Session *session, bool convert) {
+    if (!sections_caches_hold(session->world)) return "a saved record is stale";
     session->snapshot.length = 0;
     world_save(session->world, &session->snapshot);
     World *copy = load(session);
