@@ -13,6 +13,7 @@ void railway_make_slot(Railway *railway, TrainId id) {
     ARRAY_RESERVE(&railway->trains, id + 1);
     ARRAY_RESERVE(&railway->cruising, id + 1);
     ARRAY_RESERVE(&railway->alarms, id + 1);
+    railway->alarms.items[id] = railway->next_alarm = 0;
     if (railway->trains.count <= id) railway->trains.count = id + 1;
 }
 
@@ -42,6 +43,7 @@ void railway_set_destination(Railway *railway, Train *train, StopId stop) {
     if (train->route.destination == stop) return;
     railway_count_train(railway, train, -1);
     train->route.destination = stop;
+    if (train_is_stored(train)) railway_wake(railway, train);
     if (stop != NO_ID && train->route.awaits_place) {
         train->route.awaits_place = false;
         train->changed.status = railway_stamp(railway, train);

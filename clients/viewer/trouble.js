@@ -1,9 +1,33 @@
 /** @import { MirrorState } from "../js/src/index.js" */
+/** @import { Cause, Why } from "../js/types/protocol.js" */
 
 const STUCK = new Map([
   ["no_route", "No route"],
   ["stalled", "Stalled"],
 ]);
+
+/** @type {Record<Cause, string>} */
+const CAUSES = {
+  dwell: "Dwelling",
+  timetable: "Keeping to its timetable",
+  headway: "Keeping its headway",
+  hold: "Held until released",
+  train: "Another train is in the way",
+  stop_full: "Its stop is full",
+  stop_gone: "Its stop is gone",
+  not_connected: "The track ends",
+  one_way: "One-way track",
+  curve: "Too tight a curve",
+  class: "Its class is not allowed",
+  cannot_reverse: "It would have to reverse",
+  too_long: "Too long to turn",
+  grade: "Too steep",
+  buffer: "A buffer stop",
+};
+
+/** @param {Why} why */
+export const explain = ({ cause, track, at }) =>
+  track === undefined ? CAUSES[cause] : `${CAUSES[cause]} at ${Math.round(at ?? 0)} m on ${track}`;
 
 /**
  * The trains that will not move until a player acts, and why.

@@ -2,6 +2,7 @@
 
 #include "core/dispatch/driver.h"
 #include "core/dispatch/giving_way.h"
+#include "core/state/route.h"
 
 /* Work is counted in probes, each about a third of a microsecond. Every question gets a little for
  * nothing, which is all that plain line needs however many trains there are. */
@@ -65,7 +66,7 @@ static bool look_down_the_line(Railway *railway, Train *train) {
     if (driver_extend_path(railway, train, train->traffic.booked_s + sight))
         train_review(railway, train);
     if (way_end_s(WAY(&train->route.path)) > train->traffic.booked_s + SAME_PLACE) return true;
-    train->route.unreachable = train->motion.speed == 0 && train->traffic.bookings.count == 0;
+    route_set_at_end_of_line(train, train->motion.speed == 0 && train->traffic.bookings.count == 0);
     return false;
 }
 

@@ -109,12 +109,9 @@ void driver_turn_back(Railway *railway, Train *train) {
     path_cut(railway, train, train->motion.head_s, 0);
     orders_set_turning_back(&train->orders, false);
     route_mark_reachable(railway, train);
-    ARRAY_PUSH(&train->route.cues,
-               (Cue){train->motion.head_s, CUE_REVERSE, 0, NO_ID, train->motion.body_length});
-    spans_append_retrace(&train->route.path, train->motion.body_length);
+    route_add_reversal(railway, train);
     double end_s = train->motion.head_s + train->motion.body_length;
     bookings_add(railway, train, booking_at_once(train, end_s, train->motion.head_s));
-    railway_path_changed(railway, train);
     train_review(railway, train);
 }
 

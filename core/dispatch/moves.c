@@ -21,7 +21,7 @@ static void serve_halt(const PlanSearch *search, Probe *probe, const Cue *cue) {
     const Schedule *schedule = &search->request.train->orders.schedule;
     const Order *order = &schedule->orders.items[cue->order];
     double arrival = probe->move.depart + probe->move.run + probe->dwell;
-    probe->dwell += forecast_departure(order, arrival) - arrival;
+    probe->dwell += forecast_departure(search->railway, order, arrival) - arrival;
     probe->stands = probe->halts = true;
     probe->enters_depot = stops_get(&search->railway->stops, cue->stop)->depot;
     uint32_t next = schedule_next(schedule, cue->order);

@@ -1,6 +1,7 @@
 #include "core/dispatch/proposal.h"
 
 #include "core/route/own_tail.h"
+#include "core/state/route.h"
 #include "core/traffic/waiting.h"
 #include "core/train/bogies.h"
 
@@ -122,21 +123,25 @@ static void keep_path(Proposal *proposal, ProposedPlan *plan, const Route *route
 
 /* Makes the train's path end with the way that the probes took. False if that meets its own tail.
  */
-static bool take_detour(Railway *railway, Train *train, PlanSearch *search, uint32_t end) {
-    Route *route = &train->route;
+static bool take_detour(Proposal *proposal, Railway *railway, Train *train, PlanSearch *search,
+                        uint32_t end) {
+    const Route *route = &train->route;
     probe_chain(search, end, -INFINITY);
     const uint32_t *link = search->chain.items;
     while (search_probe(search, *link)->branch == OWN_PATH) link++;
     const Probe *fork = search_probe(search, search_probe(search, *link)->parent);
-    spans_truncate(&route->path, fork->s);
-    route->cues.count = fork->end_cue;
+    Course *detour = &proposal->detour;
+    detour->spans.count = detour->cues.count = 0;
+    spans_append_way(&detour->spans, WAY(&route->path), fork->s - 1, fork->s);
     for (; link < ARRAY_END(&search->chain); link++) {
         const Probe *probe = search_probe(search, *link);
-        spans_append_way(&route->path, branch_way(search, probe->branch), probe->from_s, probe->s);
+        spans_append_way(&detour->spans, branch_way(search, probe->branch), probe->from_s,
+                         probe->s);
         for (uint32_t i = probe->first_cue; i < probe->end_cue; i++)
-            ARRAY_PUSH(&route->cues, *branch_cue(search, probe->branch, i));
+            ARRAY_PUSH(&detour->cues, *branch_cue(search, probe->branch, i));
     }
-    railway_path_changed(railway, train);
+    route_continue(railway, train, fork->s, fork->end_cue, WAY(&detour->spans),
+                   course_end_s(detour), detour->cues.items, detour->cues.count);
     return own_tail_conflict_s(&railway->network, WAY(&route->path), fork->s,
                                train->stock.consist.length) == INFINITY;
 }
@@ -168,7 +173,7 @@ bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSear
     if (leaves_path) keep_path(proposal, &proposed, &train->route);
     ARRAY_PUSH(&proposal->plans, proposed);
 
-    bool sound = !leaves_path || take_detour(railway, train, search, plan.end);
+    bool sound = !leaves_path || take_detour(proposal, railway, train, search, plan.end);
     if (sound)
         add_bookings(proposal, railway, train, meets || leaves_path || search->request.asked);
     if (sound && (!leaves_path || replan_beyond_bookings(drafts, railway, train))) return true;
@@ -176,21 +181,14 @@ bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSear
     return false;
 }
 
-static void restore_path(const Proposal *proposal, const ProposedPlan *plan, Route *route) {
-    route->path.count = route->cues.count = 0;
-    for (uint32_t i = 0; i < plan->span_count; i++)
-        ARRAY_PUSH(&route->path, proposal->spans.items[plan->first_span + i]);
-    for (uint32_t i = 0; i < plan->cue_count; i++)
-        ARRAY_PUSH(&route->cues, proposal->cues.items[plan->first_cue + i]);
-}
-
 void proposal_withdraw(Proposal *proposal, Railway *railway, uint32_t count) {
     for (; proposal->plans.count > count; proposal->plans.count--) {
         const ProposedPlan *plan = &ARRAY_LAST(&proposal->plans);
         Train *train = railway_train(railway, plan->train);
         if (plan->span_count > 0) {
-            restore_path(proposal, plan, &train->route);
-            railway_path_changed(railway, train);
+            route_restore(railway, train,
+                          (Way){proposal->spans.items + plan->first_span, plan->span_count},
+                          ARRAY_FROM(&proposal->cues, plan->first_cue), plan->cue_count);
         }
         bookings_withdraw(railway, train, plan->before);
         proposal->spans.count = plan->first_span;
@@ -230,4 +228,5 @@ void proposal_free(Proposal *proposal) {
     ARRAY_FREE(&proposal->bookings);
     ARRAY_FREE(&proposal->last_turns);
     ARRAY_FREE(&proposal->times);
+    course_free(&proposal->detour);
 }

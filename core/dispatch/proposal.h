@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(Booking) bookings;
     ARRAY(uint64_t) last_turns;
     ARRAY(BookingTimes) times;
+    Course detour;
 } Proposal;
 
 /* Books the open plan that the search has just found. False, with no change, if it is a detour that

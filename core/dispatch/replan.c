@@ -247,7 +247,7 @@ static Replanning answer(Drafts *drafts, Railway *railway, Train *train, Fork fo
         if (!train_is_stored(train)) path_cut(railway, train, fork.s, fork.kept_cues);
         orders_go_to(railway, train, result == ROUTE_NO_ORDERS ? NO_ORDER : plan->order);
     }
-    if (found && !orders_are_served_in_depot(railway, train))
+    if (found && !orders_stay_in_depot(railway, train))
         return take_route(plan, railway, train, fork);
     bool diagnosed = result == ROUTE_NONE && plan->question.wants_cause;
     return end_at(railway, train, fork,
@@ -276,12 +276,7 @@ static Replanning plan_exit(Drafts *drafts, Railway *railway, Train *train, uint
     if (train->orders.call != CALL_NONE) return end_at(railway, train, fork, (Why){0});
     if (lacks_place(railway, train, fork))
         return end_at(railway, train, fork, (Why){.cause = CAUSE_STOP_FULL});
-    if (orders_are_served_in_depot(railway, train) &&
-        stop_has_room(railway, train->orders.depot, train)) {
-        railway_set_destination(railway, train, train->orders.depot);
-        railway_wake(railway, train);
-        return end_at(railway, train, fork, (Why){0});
-    }
+    if (orders_stay_in_depot(railway, train)) return end_at(railway, train, fork, (Why){0});
     RailError error;
     Effort effort = {NODES_TO_PLACE};
     bool fits =

@@ -66,7 +66,7 @@ static bool has_left_a_span(const Train *train) {
 
 /* A tick does this only now and then, so such a span may be on track that has gone. */
 static void drop_spans_left(World *world, Train *train) {
-    while (has_left_a_span(train)) ARRAY_REMOVE(&train->route.path, 0);
+    while (has_left_a_span(train)) route_drop_passed(train, 1);
     reservations_renew(&world->railway, train);
     ARRAY_PUSH(&world->edits->to_review, train->id);
 }

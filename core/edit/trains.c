@@ -7,6 +7,7 @@
 #include "core/route/placement.h"
 #include "core/route/rules.h"
 #include "core/state/orders.h"
+#include "core/state/route.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/train/bogies.h"
@@ -44,12 +45,10 @@ static void make_room_for_bogies(Train *train) {
 /* Takes `body` as the whole path of a standing train. */
 static void stand_on(World *world, Train *train, Spans body) {
     Railway *railway = &world->railway;
-    ARRAY_FREE(&train->route.path);
-    train->route.path = body;
-    train->route.cues.count = train->traffic.bookings.count = 0;
+    route_start(railway, train, body);
+    train->traffic.bookings.count = 0;
     train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
     make_room_for_bogies(train);
-    railway_path_changed(railway, train);
     train_place_bogies(train, &railway->network);
     train->traffic.booked_tail_s = train_tail_s(train);
     reservations_renew(railway, train);
@@ -133,7 +132,7 @@ bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailErro
     railway->parked_count++;
     edit_added(world, KIND_TRAIN, made.id);
     if (begins_in_depot(railway, def)) {
-        railway_path_changed(railway, train);
+        route_start(railway, train, body);
         orders_store(railway, train, def->stop, exit_direction(def));
         train_update_status(railway, train);
         make_room_for_bogies(train);

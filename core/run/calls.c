@@ -106,8 +106,7 @@ static uint64_t call_end_tick(const Train *train) {
 }
 
 static uint64_t depot_arrival_tick(const Railway *railway, const Train *train) {
-    bool arrives = train->orders.call == CALL_NONE && !train->route.awaits_place &&
-                   orders_are_served_in_depot(railway, train);
+    bool arrives = train->orders.call == CALL_NONE && orders_are_served_in_depot(railway, train);
     return arrives ? 0 : NEVER;
 }
 
@@ -154,4 +153,10 @@ void calls_attend(Railway *railway, Planner *planner, Turns *turns) {
     turns_sort(turns);
     ARRAY_EACH (const Ticket, ticket, &turns->tickets)
         attend(railway, planner, railway_train(railway, ticket->train));
+}
+
+bool calls_alarm_holds(const Railway *railway, const Train *train) {
+    uint64_t set = railway->alarms.items[train->id];
+    return railway->next_alarm <= set &&
+           (set <= railway->tick || set <= alarm_tick(railway, train));
 }

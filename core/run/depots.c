@@ -13,7 +13,8 @@
 
 static void clear_place(Train *train) {
     Motion *motion = &train->motion;
-    train->route.path.count = train->route.cues.count = motion->turnouts.count = 0;
+    route_clear(train);
+    motion->turnouts.count = 0;
     motion->head_s = motion->body_length = motion->last_acceleration = 0;
     motion->reversed = motion->stalled = false;
     train->traffic.claim_s = train->traffic.booked_s = train->traffic.booked_tail_s = 0;
@@ -83,10 +84,7 @@ void depots_list_ready(Railway *railway, const Planner *planner, Turns *turns) {
 }
 
 void depot_lay_train(const Railway *railway, Train *train) {
-    Route *route = &train->route;
-    ASSERT(train_is_stored(train) && route->path.count == 0 && route->exit.path.count > 0);
-    ARRAY_EACH (const Span, span, &route->exit.path) ARRAY_PUSH(&route->path, *span);
-    ARRAY_EACH (const Cue, cue, &route->exit.cues) ARRAY_PUSH(&route->cues, *cue);
+    route_lay_exit(train);
     train_place_bogies(train, &railway->network);
     train->traffic.booked_tail_s = train_tail_s(train);
     train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration);

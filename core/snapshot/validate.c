@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/dispatch/dispatcher.h"
+#include "core/run/calls.h"
 #include "core/track/walk.h"
 #include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
@@ -270,6 +271,7 @@ const char *world_validate_traffic(const World *world) {
         }
         if (railway->cruising.items[train->id] && !train_is_cruising(railway, train))
             return "a train is wrongly taken to be cruising";
+        if (!calls_alarm_holds(railway, train)) return "an alarm is late";
         fault = train_fault(world, train);
         if (fault == NULL && !train_is_stored(train)) fault = derived_fault(railway, train);
     }

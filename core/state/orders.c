@@ -231,9 +231,20 @@ void orders_leave_depot(Railway *railway, Train *train) {
     if (train->orders.at_stop) orders_depart(railway, train);
 }
 
-bool orders_are_served_in_depot(const Railway *railway, const Train *train) {
+static bool names_own_depot(const Railway *railway, const Train *train) {
     if (!train_is_stored(train) || !train_is_scheduled(train)) return false;
     const Order *order = orders_present(&train->orders);
     return order->kind != ORDER_VIA &&
            stop_serves(stops_get(&railway->stops, train->orders.depot), order);
+}
+
+bool orders_stay_in_depot(Railway *railway, Train *train) {
+    if (!names_own_depot(railway, train) || !stop_has_room(railway, train->orders.depot, train))
+        return false;
+    railway_set_destination(railway, train, train->orders.depot);
+    return true;
+}
+
+bool orders_are_served_in_depot(const Railway *railway, const Train *train) {
+    return train->route.destination == train->orders.depot && names_own_depot(railway, train);
 }

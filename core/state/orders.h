@@ -46,5 +46,8 @@ void orders_start_at(Train *train, const Stop *stop);
 /* `direction` is the way that it must come out, or 0. */
 void orders_store(Railway *railway, Train *train, StopId depot, Direction direction);
 void orders_leave_depot(Railway *railway, Train *train);
-/* Whether a stored train can serve its present order without coming out. */
+/* Gives a stored train a place at its own depot, if its present order names that and there is room.
+ */
+bool orders_stay_in_depot(Railway *railway, Train *train);
+/* Whether it has such a place, and so need not come out. */
 bool orders_are_served_in_depot(const Railway *railway, const Train *train);

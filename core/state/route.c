@@ -2,6 +2,36 @@
 
 #include "core/base/assert.h"
 
+void route_start(Railway *railway, Train *train, Spans body) {
+    ARRAY_FREE(&train->route.path);
+    train->route.path = body;
+    train->route.cues.count = 0;
+    railway_path_changed(railway, train);
+}
+
+void route_truncate(Railway *railway, Train *train, double s, uint32_t first_cue) {
+    ASSERT(first_cue <= train->route.cues.count);
+    train->route.cues.count = first_cue;
+    spans_truncate(&train->route.path, s);
+    railway_path_changed(railway, train);
+}
+
+void route_drop_passed(Train *train, uint32_t spans) {
+    Spans *path = &train->route.path;
+    ASSERT(spans < path->count);
+    path->count -= spans;
+    if (spans > 0) memmove(path->items, path->items + spans, path->count * sizeof(Span));
+}
+
+void route_add_reversal(Railway *railway, Train *train) {
+    const Motion *motion = &train->motion;
+    ASSERT(motion->speed == 0 && train->route.cues.count == 0);
+    ARRAY_PUSH(&train->route.cues,
+               (Cue){motion->head_s, CUE_REVERSE, 0, NO_ID, motion->body_length});
+    spans_append_retrace(&train->route.path, motion->body_length);
+    railway_path_changed(railway, train);
+}
+
 void route_continue(Railway *railway, Train *train, double from_s, uint32_t first_cue, Way way,
                     double to_s, const Cue *cues, uint32_t cue_count) {
     Route *route = &train->route;
@@ -9,6 +39,15 @@ void route_continue(Railway *railway, Train *train, double from_s, uint32_t firs
     spans_truncate(&route->path, from_s);
     spans_append_way(&route->path, way, from_s, to_s);
     route->cues.count = first_cue;
+    for (uint32_t i = 0; i < cue_count; i++) ARRAY_PUSH(&route->cues, cues[i]);
+    railway_path_changed(railway, train);
+}
+
+void route_restore(Railway *railway, Train *train, Way path, const Cue *cues, uint32_t cue_count) {
+    Route *route = &train->route;
+    ASSERT(path.count > 0);
+    route->path.count = route->cues.count = 0;
+    for (uint32_t i = 0; i < path.count; i++) ARRAY_PUSH(&route->path, path.items[i]);
     for (uint32_t i = 0; i < cue_count; i++) ARRAY_PUSH(&route->cues, cues[i]);
     railway_path_changed(railway, train);
 }
@@ -43,6 +82,17 @@ void route_drop_exit(Train *train) {
     train->route.exit.path.count = train->route.exit.cues.count = 0;
 }
 
+void route_lay_exit(Train *train) {
+    Route *route = &train->route;
+    ASSERT(train_is_stored(train) && route->path.count == 0 && route->exit.path.count > 0);
+    ARRAY_EACH (const Span, span, &route->exit.path) ARRAY_PUSH(&route->path, *span);
+    ARRAY_EACH (const Cue, cue, &route->exit.cues) ARRAY_PUSH(&route->cues, *cue);
+}
+
+void route_clear(Train *train) {
+    train->route.path.count = train->route.cues.count = 0;
+}
+
 void route_mark_broken(Train *train) {
     train->route.broken = true;
 }
@@ -60,6 +110,11 @@ void route_mark_unreachable(Railway *railway, Train *train, Why why) {
     Event event = railway_event(railway, EVENT_NO_ROUTE, train, NULL);
     why_set(&event.why, why);
     events_add(&railway->events, event);
+}
+
+void route_set_at_end_of_line(Train *train, bool at_end) {
+    ASSERT(train_is_driven(train));
+    train->route.unreachable = at_end;
 }
 
 void route_mark_reachable(Railway *railway, Train *train) {

@@ -1,13 +1,23 @@
 /* The changes that a train's Route can go through. Each keeps the path index, the counts of places
- * and the train's revisions. Cutting a path cancels bookings, so that is in core/traffic. */
+ * and the train's revisions. None touches a booking: path_cut, in core/traffic, does both. */
 #pragma once
 
 #include "core/railway.h"
 
+/* Takes `body` as the whole path of a standing train. */
+void route_start(Railway *railway, Train *train, Spans body);
+/* Drops the path past `s`, and the cues from `first_cue` on. */
+void route_truncate(Railway *railway, Train *train, double s, uint32_t first_cue);
+/* Drops the first spans, which the tail has left. */
+void route_drop_passed(Train *train, uint32_t spans);
+/* The train reverses where its path ends, which is at its head. */
+void route_add_reversal(Railway *railway, Train *train);
 /* Replaces the path past `from_s` with `way` as far as `to_s`, and the cues from `first_cue` on.
  * Nothing may be booked there. */
 void route_continue(Railway *railway, Train *train, double from_s, uint32_t first_cue, Way way,
                     double to_s, const Cue *cues, uint32_t cue_count);
+/* Puts back a whole path that was copied earlier in this tick. */
+void route_restore(Railway *railway, Train *train, Way path, const Cue *cues, uint32_t cue_count);
 /* Marks a waypoint that the path passes already. */
 void route_insert_waypoint(Train *train, uint32_t index, Cue cue);
 /* Removes the first cue, which the head has reached. */
@@ -17,11 +27,16 @@ Cue route_take_cue(Train *train);
 void route_set_exit(Railway *railway, Train *train, Way way, double to_s, const Cue *cues,
                     uint32_t cue_count);
 void route_drop_exit(Train *train);
+/* Makes its way out its path, or takes its path away. Nobody is told. */
+void route_lay_exit(Train *train);
+void route_clear(Train *train);
 
 /* An edit has cut the path short of its next halt. */
 void route_mark_broken(Train *train);
 /* The train has no route. This is reported once. */
 void route_mark_unreachable(Railway *railway, Train *train, Why why);
+/* Whether a driven train stands where it can go no further. */
+void route_set_at_end_of_line(Train *train, bool at_end);
 /* It has a route, or may have. */
 void route_mark_reachable(Railway *railway, Train *train);
 /* It has new orders, so what went wrong with the old no longer counts. */

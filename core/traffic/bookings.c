@@ -1,16 +1,14 @@
 #include "core/traffic/bookings.h"
 
 #include "core/base/assert.h"
+#include "core/state/route.h"
 #include "core/traffic/waiting.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
 
 static void drop_passed(Train *train) {
     uint32_t passed = way_index(WAY(&train->route.path), train_tail_s(train) + SAME_PLACE);
-    train->route.path.count -= passed;
-    if (passed > 0)
-        memmove(train->route.path.items, train->route.path.items + passed,
-                train->route.path.count * sizeof(Span));
+    route_drop_passed(train, passed);
     while (train->traffic.bookings.count > 0 &&
            train->traffic.bookings.items[0].end_s <= train->motion.head_s) {
         ARRAY_REMOVE(&train->traffic.bookings, 0);
@@ -169,9 +167,7 @@ bool path_trim(Railway *railway, Train *train, double s, uint32_t first_cue) {
         if (train->route.cues.items[i].kind == CUE_REVERSE)
             s = lesser(s, train->route.cues.items[i].s);
     }
-    train->route.cues.count = kept;
-    spans_truncate(&train->route.path, s);
-    railway_path_changed(railway, train);
+    route_truncate(railway, train, s, kept);
     bool misses_depot = train_enters_depot(train) && !has_halt_at(train, train->traffic.booked_s);
     if (s > train->traffic.booked_s - SAME_PLACE && !misses_depot) return false;
 

@@ -1,4 +1,5 @@
 #include "core/traffic/forecast.h"
+#include "core/state/timetable.h"
 
 /* A train on `hold` is expected to stay as long again as it has stood, and at least this long. */
 #define LEAST_HOLD 60.0
@@ -78,12 +79,11 @@ double forecast_head_time(const Railway *railway, const Train *train, const Book
     return times[index].start + share * (times[index].finish - times[index].start);
 }
 
-double forecast_departure(const Order *order, double arrival) {
+double forecast_departure(const Railway *railway, const Order *order, double arrival) {
     double time = arrival + (order->hold ? greater(order->dwell, LEAST_HOLD) : order->dwell);
-    if (time <= order->depart_at) return order->depart_at;
-    if (order->depart_every == 0) return time;
-    double slots = ceil((time - order->depart_at) / order->depart_every);
-    return order->depart_at + slots * order->depart_every;
+    if (order->depart_every == 0) return greater(time, order->depart_at);
+    return tick_time(railway,
+                     timetabled_tick(railway, order, railway_ticks(railway, lesser(time, MAX_S))));
 }
 
 double forecast_ready(const Railway *railway, const Train *train, double arrival) {
@@ -91,7 +91,8 @@ double forecast_ready(const Railway *railway, const Train *train, double arrival
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s > train->traffic.booked_s + SAME_PLACE) break;
         if (cue->kind == CUE_HALT && cue->s > train->traffic.booked_s - SAME_PLACE)
-            ready = forecast_departure(&train->orders.schedule.orders.items[cue->order], ready);
+            ready = forecast_departure(railway, &train->orders.schedule.orders.items[cue->order],
+                                       ready);
     }
     return ready;
 }

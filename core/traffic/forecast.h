@@ -17,7 +17,7 @@ double forecast_head_time(const Railway *railway, const Train *train, const Book
 /* When the train gets to the end of its bookings. */
 double forecast_arrival(const Railway *railway, const Train *train);
 /* When a train that gets to a halt for that order at `arrival` may leave again. */
-double forecast_departure(const Order *order, double arrival);
+double forecast_departure(const Railway *railway, const Order *order, double arrival);
 /* When the train could set off from the end of its bookings, which it gets to at `arrival`. */
 double forecast_ready(const Railway *railway, const Train *train, double arrival);
 

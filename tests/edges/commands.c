@@ -129,7 +129,7 @@ static void add_train(Buffer *out, Aim *aim) {
     } else {
         put_at(out, aim, "at", put_thing(out, aim, "track", KIND_TRACK));
     }
-    put_word(out, aim, "direction", WORDS("forward", "backward"));
+    if (!one_in(aim, 4)) put_word(out, aim, "direction", WORDS("forward", "backward"));
 }
 
 static void set_train(Buffer *out, Aim *aim) {
@@ -146,6 +146,15 @@ static void put_target(Buffer *out, Aim *aim) {
     }
 }
 
+static void find_route(Buffer *out, Aim *aim) {
+    put_target(out, aim);
+    if (one_in(aim, 3)) put_thing(out, aim, "from", KIND_STOP);
+}
+
+static void get_route(Buffer *out, Aim *aim) {
+    put_exact(out, "halts", PICK(aim, 0, 1, 5, MAX_HALTS_FORETOLD));
+}
+
 static void set_schedule(Buffer *out, Aim *aim) {
     uint32_t index;
     const Schema *order =
@@ -155,9 +164,14 @@ static void set_schedule(Buffer *out, Aim *aim) {
         json_item(out), json_raw(out, "{");
         if (one_in(aim, 4)) {
             put_thing(out, aim, "via", KIND_STOP);
+            if (one_in(aim, 4)) json_put_bool(out, "optional", true);
         } else {
             put_target(out, aim);
-            if (one_in(aim, 3)) params_write(out, aim, order, WORDS("stop", "station", "via"));
+            if (one_in(aim, 3)) {
+                params_write(out, aim, order, WORDS("stop", "station", "via"));
+            } else if (one_in(aim, 3)) {
+                json_put_bool(out, one_in(aim, 2) ? "optional" : "hold", true);
+            }
         }
         json_raw(out, "}");
     }
@@ -222,8 +236,8 @@ static const Recipe recipes[] = {
     {"set_train", 4, KIND_TRAIN, set_train, WORDS("cars")},
     {"set_schedule", 14, KIND_TRAIN, set_schedule, WORDS("orders", "order")},
     {"drive", 10, KIND_TRAIN, drive, WORDS("speed", "direction")},
-    {"find_route", 2, KIND_TRAIN, put_target, WORDS("stop", "station", "from")},
-    {"get_route", 1, KIND_TRAIN, NULL, WORDS(NULL)},
+    {"find_route", 2, KIND_TRAIN, find_route, WORDS("stop", "station", "from")},
+    {"get_route", 3, KIND_TRAIN, get_route, WORDS("halts")},
     {"set_meta", 1, KIND_TRACK, put_any_thing, WORDS(ANY_THING)},
     {"set_world", 1, KIND_COUNT, set_world, WORDS("clearance")},
     {"subscribe", 1, KIND_COUNT, subscribe, WORDS("region")},

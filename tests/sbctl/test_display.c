@@ -33,13 +33,33 @@ Test(display, follows_patches_and_lines_up_its_columns) {
           "[{\"type\":\"arrived\",\"tick\":40,\"train\":\"t9\",\"stop\":\"\\u001b[2J\"}]}");
     assert_drawn(&display, 9,
                  "1:01:01  tick 73220  2 trains\n"
-                 "TRAIN  STATUS     KM/H  TRACK       AT  ORDER  WAITING FOR\n"
+                 "TRAIN  STATUS     KM/H  TRACK       AT  ORDER  WHY\n"
                  "t9     running    36.0  main     120.0  via b\n"
-                 "t10    waiting     0.0  東京       5.0         t9\n");
+                 "t10    waiting     0.0  東京       5.0         waits for t9\n");
     cr_assert_str_eq(display.events.items[0], "0:00:02  t9 arrived \\u001b[2J");
     apply(&display, "{\"tick\":0,\"reset\":true,\"patch\":{\"trains\":{\"new\":{}}}}");
     assert_drawn(&display, 0,
                  "0:00:00  tick 0  1 train, the first 0 shown\n"
-                 "TRAIN  STATUS     KM/H  TRACK       AT  ORDER  WAITING FOR\n");
+                 "TRAIN  STATUS     KM/H  TRACK       AT  ORDER  WHY\n");
+    display_free(&display);
+}
+
+Test(display, says_why_a_train_stands) {
+    Display display = {.tick_rate = 20};
+    apply(&display,
+          "{\"tick\":20,\"patch\":{\"trains\":{"
+          "\"a\":{\"status\":\"stored\",\"depot\":\"shed\",\"why\":{\"cause\":\"timetable\","
+          "\"until\":660}},"
+          "\"b\":{\"status\":\"no_route\",\"head\":{\"track\":\"main\",\"at\":5},"
+          "\"why\":{\"cause\":\"curve\",\"track\":\"spur\",\"at\":40}}}},\"events\":["
+          "{\"type\":\"no_route\",\"tick\":20,\"train\":\"b\",\"why\":{\"cause\":\"stop_gone\"}},"
+          "{\"type\":\"delayed\",\"tick\":20,\"train\":\"c\"}]}");
+    assert_drawn(&display, 9,
+                 "0:00:01  tick 20  2 trains\n"
+                 "TRAIN  STATUS     KM/H  TRACK       AT  ORDER  WHY\n"
+                 "a      stored      0.0  shed                   timetable until 0:11:00\n"
+                 "b      no_route    0.0  main       5.0         curve at 40.0 on spur\n");
+    cr_assert_str_eq(display.events.items[0], "0:00:01  b no_route: stop_gone");
+    cr_assert_str_eq(display.events.items[1], "0:00:01  c delayed");
     display_free(&display);
 }

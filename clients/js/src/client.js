@@ -129,7 +129,7 @@ export class Client extends Emitter {
   }
 
   /**
-   * Every car of a train in the mirror.
+   * Every car of a train in the mirror. A train that is stored in a depot has no pose.
    * @param {string} id
    * @param {number} [tick]
    * @returns {TrainPose | undefined}

@@ -25,7 +25,7 @@ import { chainOf, RADIANS, toHeading } from "./geometry.js";
  */
 
 /** @typedef {{tick: number, train: Train | MotionTrain}} Sample */
-/** @typedef {Pick<Train, "speed" | "odometer" | "reversed" | "cars" | "bogies">} Instant */
+/** @typedef {Required<Pick<Train, "speed" | "odometer" | "reversed" | "cars" | "bogies">>} Instant */
 
 const CHORD_TOLERANCE = 1e-4;
 const MAX_REFINEMENTS = 30;
@@ -77,12 +77,18 @@ export class History {
     while (index > 0 && samples[index].tick > tick) index--;
     const { train, tick: from } = samples[index];
     if ("law" in train) return evaluate(train, tick, tickRate, carLimit);
-    if (!train.bogies) return undefined; // it is off the track
+    if (!isOnTrack(train)) return undefined;
     const next = samples[index + 1];
-    if (!next || "law" in next.train || !next.train.bogies || tick <= from) return train;
+    if (!next || "law" in next.train || !isOnTrack(next.train) || tick <= from) return train;
     return blend(train, next.train, (tick - from) / (next.tick - from));
   }
 }
+
+/**
+ * @param {Train} train
+ * @returns {train is Train & Instant}
+ */
+const isOnTrack = (train) => train.bogies !== undefined;
 
 /**
  * @param {Train | MotionTrain} before
@@ -96,8 +102,8 @@ function hasMoved(before, after) {
 }
 
 /**
- * @param {Train} from
- * @param {Train} to
+ * @param {Instant} from
+ * @param {Instant} to
  * @param {number} share
  * @returns {Instant}
  */
@@ -136,9 +142,10 @@ function roll([since, odometer, initial, acceleration, jerk, duration], tick, ti
  * @param {number} tick
  * @param {number} tickRate
  * @param {number} carLimit
- * @returns {Instant}
+ * @returns {Instant | undefined}
  */
 function evaluate({ law, path, cars, reversed }, tick, tickRate, carLimit) {
+  if (!path) return undefined; // it is stored in a depot
   const { speed, odometer } = roll(law, tick, tickRate);
   const chain = chainOf(path);
   /** @type {Bogie[]} */

@@ -46,7 +46,7 @@ export class Client extends Emitter<Signals> {
      */
     call<Method extends keyof Methods>(method: Method, ...params: {} extends Methods[Method]["params"] ? [params?: Methods[Method]["params"]] : [params: Methods[Method]["params"]]): Promise<Methods[Method]["result"]>;
     /**
-     * Every car of a train in the mirror.
+     * Every car of a train in the mirror. A train that is stored in a depot has no pose.
      * @param {string} id
      * @param {number} [tick]
      * @returns {TrainPose | undefined}

@@ -64,7 +64,7 @@ export type Sample = {
     tick: number;
     train: Train | MotionTrain;
 };
-export type Instant = Pick<Train, "speed" | "odometer" | "reversed" | "cars" | "bogies">;
+export type Instant = Required<Pick<Train, "speed" | "odometer" | "reversed" | "cars" | "bogies">>;
 import type { Bogie } from "../types/protocol.js";
 import type { Car } from "../types/protocol.js";
 import type { Train } from "../types/protocol.js";

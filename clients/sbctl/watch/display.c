@@ -6,11 +6,11 @@
 #include "clients/sbctl/report.h"
 #include "protocol/script/decode.h"
 
-enum { TRAIN, STATUS, SPEED, TRACK, AT, ORDER, WAITING_FOR, COLUMN_COUNT };
+enum { TRAIN, STATUS, SPEED, TRACK, AT, ORDER, WHY, COLUMN_COUNT };
 enum { MAX_CELL_WIDTH = 32 };
 
-static const char *const headings[COLUMN_COUNT] = {"TRAIN", "STATUS", "KM/H",       "TRACK",
-                                                   "AT",    "ORDER",  "WAITING FOR"};
+static const char *const headings[COLUMN_COUNT] = {"TRAIN", "STATUS", "KM/H", "TRACK",
+                                                   "AT",    "ORDER",  "WHY"};
 
 /* RFC 7386. It moves values out of `patch`. */
 static void merge_patch(cJSON *target, cJSON *patch) {
@@ -71,6 +71,25 @@ static void append_ids(Buffer *text, const cJSON *ids) {
     }
 }
 
+/* For a train or an event. The trains that it waits for say more than the cause does. */
+static void append_why(Buffer *text, const Display *display, const cJSON *thing) {
+    const cJSON *why = json_member(thing, "why"), *others = json_member(thing, "waiting_for");
+    if (cJSON_GetArraySize(others) > 0) {
+        buffer_append_text(text, "waits for ");
+        append_ids(text, others);
+        return;
+    }
+    append_printable(text, member_text(why, "cause"));
+    if (json_member(why, "until")) {
+        buffer_append_text(text, " until ");
+        append_clock(text, display, member_number(why, "until") * display->tick_rate);
+    }
+    if (json_member(why, "track")) {
+        buffer_printf(text, " at %.1f on ", member_number(why, "at"));
+        append_printable(text, member_text(why, "track"));
+    }
+}
+
 static void add_event(Display *display, const cJSON *event) {
     Buffer line = {0};
     append_clock(&line, display, member_number(event, "tick"));
@@ -81,6 +100,8 @@ static void add_event(Display *display, const cJSON *event) {
     append_printable(&line, member_text(event, "type"));
     if (json_member(event, "stop")) buffer_append_text(&line, " ");
     append_printable(&line, member_text(event, "stop"));
+    if (json_member(event, "why")) buffer_append_text(&line, ": ");
+    append_why(&line, display, event);
     ARRAY_PUSH(&display->events, line.bytes);
 }
 
@@ -121,7 +142,7 @@ static void append_order(Buffer *cell, const cJSON *train) {
 }
 
 /* A NULL row is the heading. */
-static const char *cell_text(Buffer *cell, const Row *row, int column) {
+static const char *cell_text(Buffer *cell, const Display *display, const Row *row, int column) {
     if (row == NULL) return headings[column];
     const cJSON *train = row->state, *head = json_member(train, "head");
     cell->length = 0;
@@ -129,10 +150,14 @@ static const char *cell_text(Buffer *cell, const Row *row, int column) {
     case TRAIN: append_printable(cell, row->id->chars); break;
     case STATUS: append_printable(cell, member_text(train, "status")); break;
     case SPEED: buffer_printf(cell, "%.1f", member_number(train, "speed") * 3.6); break;
-    case TRACK: append_printable(cell, member_text(head, "track")); break;
-    case AT: buffer_printf(cell, "%.1f", member_number(head, "at")); break;
+    case TRACK:
+        append_printable(cell, head ? member_text(head, "track") : member_text(train, "depot"));
+        break;
+    case AT:
+        if (head) buffer_printf(cell, "%.1f", member_number(head, "at"));
+        break;
     case ORDER: append_order(cell, train); break;
-    default: append_ids(cell, json_member(train, "waiting_for"));
+    default: append_why(cell, display, train);
     }
     return json_text(cell);
 }
@@ -150,9 +175,10 @@ static int width_of(const char *text) {
     return width;
 }
 
-static void draw_row(Buffer *text, Buffer *cell, const Row *row, const int *widths) {
+static void draw_row(Buffer *text, Buffer *cell, const Display *display, const Row *row,
+                     const int *widths) {
     for (int column = 0; column < COLUMN_COUNT; column++) {
-        const char *content = cell_text(cell, row, column);
+        const char *content = cell_text(cell, display, row, column);
         int spare = widths[column] - width_of(content);
         if (spare < 0) spare = 0;
         bool number = column == SPEED || column == AT;
@@ -190,7 +216,8 @@ void display_draw(Display *display, uint32_t max_rows, const char *line_end, Buf
     Buffer cell = {0};
     for (uint32_t i = 0; i <= shown; i++) {
         for (int column = 0; column < COLUMN_COUNT; column++) {
-            int width = width_of(cell_text(&cell, i ? &display->rows.items[i - 1] : NULL, column));
+            int width =
+                width_of(cell_text(&cell, display, i ? &display->rows.items[i - 1] : NULL, column));
             if (width > MAX_CELL_WIDTH) width = MAX_CELL_WIDTH;
             if (width > widths[column]) widths[column] = width;
         }
@@ -198,7 +225,7 @@ void display_draw(Display *display, uint32_t max_rows, const char *line_end, Buf
     draw_title(display, shown, text);
     buffer_append_text(text, line_end);
     for (uint32_t i = 0; i <= shown; i++) {
-        draw_row(text, &cell, i ? &display->rows.items[i - 1] : NULL, widths);
+        draw_row(text, &cell, display, i ? &display->rows.items[i - 1] : NULL, widths);
         buffer_append_text(text, line_end);
     }
     buffer_free(&cell);

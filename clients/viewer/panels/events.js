@@ -11,6 +11,7 @@ const VERBS = new Map([
   ["departed", "left"],
   ["rerouted", "changed route"],
   ["no_route", "has no route"],
+  ["delayed", "is delayed"],
   ["deadlock", "are deadlocked"],
   ["removed", "was removed"],
 ]);

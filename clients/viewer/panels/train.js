@@ -2,6 +2,7 @@
 import { button, el, iconButton } from "../dom.js";
 import { distance, KMH, plural, speed } from "../format.js";
 import { swatchOf } from "../map/palette.js";
+import { explain } from "../trouble.js";
 import { facts, heading } from "./parts.js";
 
 /** @import { Methods, Order } from "../../js/types/protocol.js" */
@@ -14,6 +15,7 @@ const STATUSES = new Map([
   ["running", ["Running", "good"]],
   ["dwelling", ["At a stop", ""]],
   ["waiting", ["Waiting", "warning"]],
+  ["stored", ["In a depot", ""]],
 ]);
 
 /**
@@ -45,15 +47,17 @@ function titlePart(scene, id) {
 
 /** @type {TrainPart} */
 function motionPart({ state, client, closeUp: { route, train } }, id) {
-  const { cars, length, owner, drive } = state.trains[id];
+  const { cars, length, owner, drive, depot, why } = state.trains[id];
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const noRoute = drive ? "As you steer it" : "None";
   const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`);
-  const turnouts = train?.turnouts.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
+  const turnouts = train?.turnouts?.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
   const entries = {
+    Depot: depot,
+    Why: why && explain(why),
     Route: way ?? NOT_YET_KNOWN,
-    Turnouts: turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
+    Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
   const size = `${plural(cars.length, "car")} · ${distance(length)}`;
@@ -81,10 +85,10 @@ const noteOn = ({ via, hold, dwell }) => (via !== undefined ? "via" : hold ? "ho
 
 /** @type {TrainPart} */
 function schedulePart(scene, train) {
-  const { schedule, order: current, status } = scene.state.trains[train];
+  const { schedule, order: current, status, why } = scene.state.trains[train];
   const { orders, repeat } = schedule;
   const isAdding = scene.tool === "schedule";
-  const isHeld = status === "dwelling" && Boolean(orders[current]?.hold);
+  const isHeld = why?.cause === "hold";
 
   /** @type {(order: Order, index: number) => Node} */
   const row = (order, index) => {
