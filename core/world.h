@@ -194,8 +194,9 @@ WorldCounters world_counters(const World *world);
 /* Appends everything that decides the future, and the events that are kept. */
 void world_save(World *world, Buffer *bytes);
 /* Does a few milliseconds of the next save's work: that on track, definitions and events, which no
- * tick undoes. True when there is no more of it. */
-bool world_prepare_save(World *world);
+ * tick undoes. True when there is no more, or edits keep undoing it. `*calls` starts at 0, and is
+ * then 0 again. */
+bool world_prepare_save(World *world, uint32_t *calls);
 
 typedef struct {
     uint32_t simulation; /* the version that wrote it */
@@ -210,6 +211,8 @@ typedef struct {
  * later version can read. `report` may be NULL. Nothing is listed in `changes`. */
 World *world_load(const void *bytes, size_t length, LoadReport *report, RailError *error);
 uint64_t world_hash(World *world);
+/* The hash that the world had when world_save, in this version, wrote those bytes. */
+uint64_t snapshot_hash(const void *bytes, size_t length);
 /* Covers only the counts of things and events, and how far and fast each train has run. That is far
  * less work, and a world that has left its course soon differs in it. */
 uint64_t world_quick_hash(const World *world);

@@ -19,19 +19,33 @@ void stored_clock_code(StoredClock *clock, Codec *codec) {
     codec_f64(codec, "speed", &clock->speed, MIN_CLOCK_SPEED, MAX_CLOCK_SPEED);
 }
 
-void format_world_hash(World *world, char *text) {
-    snprintf(text, HASH_TEXT_BYTES, "%016" PRIx64, world_hash(world));
+void format_hash(uint64_t hash, char *text) {
+    snprintf(text, HASH_TEXT_BYTES, "%016" PRIx64, hash);
 }
 
-void image_save(World *world, StoredClock clock, Buffer *image) {
+void format_world_hash(World *world, char *text) {
+    format_hash(world_hash(world), text);
+}
+
+size_t image_begin(World *world, StoredClock clock, Buffer *image) {
     uint32_t format = IMAGE_FORMAT;
     Codec codec = {.output = image};
     buffer_append(image, magic, MAGIC_BYTES);
     codec_u32(&codec, "format", &format, UINT32_MAX);
     stored_clock_code(&clock, &codec);
+    size_t snapshot_at = image->length;
     world_save(world, image);
+    return snapshot_at;
+}
+
+void image_seal(Buffer *image) {
     uint64_t checksum = hash_bytes(image->bytes, image->length, 0);
     buffer_append(image, &checksum, sizeof checksum);
+}
+
+void image_save(World *world, StoredClock clock, Buffer *image) {
+    image_begin(world, clock, image);
+    image_seal(image);
 }
 
 bool image_check_start(const char *bytes, size_t length, RailError *error) {

@@ -13,6 +13,9 @@ void stored_clock_code(StoredClock *clock, Codec *codec);
 
 /* `image` must be empty. */
 void image_save(World *world, StoredClock clock, Buffer *image);
+/* The same in two steps. The first returns where the snapshot starts, which then ends the image. */
+size_t image_begin(World *world, StoredClock clock, Buffer *image);
+void image_seal(Buffer *image);
 
 typedef struct {
     StoredClock clock;
@@ -28,4 +31,5 @@ bool image_check_start(const char *bytes, size_t length, RailError *error);
 enum { HASH_TEXT_BYTES = 17 };
 
 /* The world's hash as `get_hash` gives it. */
+void format_hash(uint64_t hash, char *text);
 void format_world_hash(World *world, char *text);

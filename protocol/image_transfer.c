@@ -5,12 +5,30 @@
 
 enum { PIECE_BYTES = 3 << 18 };
 
+bool image_prepare_copy(ImageTransfer *transfer, World *world, StoredClock clock) {
+    Buffer *image = &transfer->image;
+    switch (transfer->stage) {
+    case COPY_NOT_BEGUN:
+        if (!world_prepare_save(world, &transfer->preparations)) return false;
+        image->length = 0;
+        transfer->tick = world_tick(world);
+        transfer->snapshot_at = image_begin(world, clock, image);
+        break;
+    case COPY_SAVED:
+        format_hash(snapshot_hash(image->bytes + transfer->snapshot_at,
+                                  image->length - transfer->snapshot_at),
+                    transfer->hash);
+        break;
+    case COPY_HASHED: image_seal(image); break;
+    case COPY_READY: return true;
+    }
+    return ++transfer->stage == COPY_READY;
+}
+
 static void take_copy(ImageTransfer *transfer, World *world, StoredClock clock) {
-    transfer->image.length = 0;
+    while (!image_prepare_copy(transfer, world, clock)) continue;
+    transfer->stage = COPY_NOT_BEGUN;
     transfer->outgoing = true;
-    transfer->tick = world_tick(world);
-    format_world_hash(world, transfer->hash);
-    image_save(world, clock, &transfer->image);
 }
 
 bool image_give_piece(ImageTransfer *transfer, World *world, StoredClock clock, Arg params,

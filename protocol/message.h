@@ -67,6 +67,9 @@ void reply_result(Buffer *out, const Request *request, const char *result, size_
 void reply_error(Buffer *out, const Request *request, const RailError *error);
 void reply_failure(Buffer *out, const Request *request, const Failure *failure);
 
+/* The start of a reply to a request that is `answered`. Its result follows, and then "}". */
+void reply_open_result(Buffer *out, const Request *request);
+
 /* As in `data.reason`; "ok" for RAIL_OK. */
 const char *reason_name(RailReason reason);
 int reason_code(RailReason reason);

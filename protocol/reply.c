@@ -42,9 +42,14 @@ static bool begin_reply(Buffer *out, const Request *request) {
     return true;
 }
 
-void reply_result(Buffer *out, const Request *request, const char *result, size_t length) {
-    if (!begin_reply(out, request)) return;
+void reply_open_result(Buffer *out, const Request *request) {
+    begin_reply(out, request);
     json_key(out, "result");
+}
+
+void reply_result(Buffer *out, const Request *request, const char *result, size_t length) {
+    if (request && !request->answered) return;
+    reply_open_result(out, request);
     buffer_append(out, result, length);
     json_raw(out, "}");
 }

@@ -30,15 +30,16 @@ void world_save(World *world, Buffer *bytes) {
         write_section(world, section_at(i), CACHING_USE, bytes);
 }
 
-bool world_prepare_save(World *world) {
-    enum { RUNS_AT_ONCE = 256 };
+bool world_prepare_save(World *world, uint32_t *calls) {
+    enum { RUNS_AT_ONCE = 256, MOST_CALLS = 1000 };
     Buffer scratch = {0};
     Codec codec = {.output = &scratch, .caching = CACHING_FILL, .runs_to_fill = RUNS_AT_ONCE};
     for (uint32_t i = 0; section_at(i) && codec.runs_to_fill >= 0; i++) {
         if (section_at(i)->cached) section_at(i)->code(world, &codec);
     }
     buffer_free(&scratch);
-    return codec.runs_to_fill >= 0;
+    *calls = codec.runs_to_fill >= 0 || *calls == MOST_CALLS ? 0 : *calls + 1;
+    return *calls == 0;
 }
 
 /* It uses no cache, so that comparing a world with its loaded copy checks those too. */
@@ -85,6 +86,21 @@ static Codec take_section(Codec *codec) {
         codec_skip(codec, "length of a section", (size_t)length);
     inner.remaining = (size_t)length;
     return inner;
+}
+
+uint64_t snapshot_hash(const void *bytes, size_t length) {
+    Codec codec = {.input = bytes, .remaining = length};
+    uint64_t hash = SIMULATION_VERSION;
+    codec_read_u64(&codec, "format", SNAPSHOT_FORMAT);
+    codec_read_u64(&codec, "simulation", SIMULATION_VERSION);
+    for (uint32_t i = 0; section_at(i); i++) {
+        const uint8_t *start = codec.input;
+        if (!codec_tagged(&codec, section_at(i)->tag, false)) continue;
+        take_section(&codec);
+        if (section_at(i)->kind != SECTION_HISTORY)
+            hash = hash_bytes(start, (size_t)(codec.input - start), hash);
+    }
+    return hash;
 }
 
 static void read_section(World *world, const Section *section, Codec *codec) {

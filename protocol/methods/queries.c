@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "protocol/methods/methods.h"
 #include "protocol/openrpc.h"
+#include "protocol/state/state_writer.h"
 
 /* Frees the route. */
 static void write_route(Command *command, RouteReport *route) {
@@ -96,13 +97,7 @@ static bool run_nearest(Command *command) {
 }
 
 static bool run_get_state(Command *command) {
-    Buffer *out = command->result;
-    json_put_integer(out, "tick", world_tick(command->world));
-    json_put_raw(out, "settings", "{");
-    encode_settings(out, world_settings(command->world));
-    json_raw(out, "},\"state\":{");
-    encode_state(out, command->world);
-    json_raw(out, "}");
+    state_write(command->world, command->result);
     return true;
 }
 

@@ -130,6 +130,12 @@ static void encode_stop(Buffer *out, const World *world, const Stop *stop) {
     encode_label(out, &stop->thing);
 }
 
+void encode_train_situation(Buffer *out, const World *world, TrainId id) {
+    encode_train_status(out, world, id);
+    encode_train_standing(out, world, id, false);
+    encode_train_movement(out, world, id);
+}
+
 void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
     if (kind == KIND_TRACK) {
         encode_track(out, network_track(world_network(world), slot));
@@ -139,9 +145,7 @@ void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         encode_stop(out, world, stops_get(world_stops(world), slot));
     } else {
         encode_train_definition(out, world, slot);
-        encode_train_status(out, world, slot);
-        encode_train_standing(out, world, slot, false);
-        encode_train_movement(out, world, slot);
+        encode_train_situation(out, world, slot);
     }
 }
 
@@ -168,18 +172,6 @@ void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         put_null_unless(out, "class", train.train_class != NULL);
         put_null_unless(out, "drive", train.drive != NULL);
         put_null_unless(out, "outlook", train.drive != NULL);
-    }
-}
-
-void encode_state(Buffer *out, const World *world) {
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        json_put_raw(out, kind_table(kind), "{");
-        for (uint32_t slot = 0; slot < world_registry(world, kind)->slot_count; slot++) {
-            if (world_thing(world, kind, slot) == NULL) continue;
-            json_name(out, thing_name(world, kind, slot));
-            json_raw(out, "{"), encode_thing(out, world, kind, slot), json_raw(out, "}");
-        }
-        json_raw(out, "}");
     }
 }
 

@@ -5,8 +5,6 @@
 #include "core/world.h"
 #include "protocol/state/things.h"
 
-/* The four tables. */
-void encode_state(Buffer *out, const World *world);
 void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot);
 /* Nulls for the fields that a thing's definition may have had, and now has not. */
 void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot);
@@ -19,7 +17,9 @@ void encode_train_status(Buffer *out, const World *world, TrainId id);
 void encode_train_standing(Buffer *out, const World *world, TrainId id, bool over_old);
 void encode_train_movement(Buffer *out, const World *world, TrainId id);
 
-void encode_why(Buffer *out, const Why *why, bool over_old);
+void encode_why(Buffer *out, const Why *why, bool over_old); /* All but its definition. */
+void encode_train_situation(Buffer *out, const World *world, TrainId id);
+
 void encode_outlook(Buffer *out, const World *world, TrainId id);
 /* One item of an array, and the whole member `legs`. */
 void encode_leg(Buffer *out, const World *world, const Span *leg);

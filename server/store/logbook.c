@@ -39,10 +39,8 @@ bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
 }
 
 bool logbook_prepare_snapshot(Logbook *logbook, World *world) {
-    /* Edits could undo the work as fast as it is done. */
-    enum { MOST_PREPARATIONS = 1000 };
     return logbook->founding || logbook->replay_time >= SNAPSHOT_NOW ||
-           logbook->preparations++ >= MOST_PREPARATIONS || world_prepare_save(world);
+           world_prepare_save(world, &logbook->preparations);
 }
 
 Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {

@@ -14,7 +14,8 @@ typedef struct HostCall {
 
 typedef struct {
     const char *name;
-    /* One that must wait for another room sets the peer's `deferred`, and is then run again. */
+    /* One that must wait for another room sets the peer's `deferred`, and one that has more to do
+     * sets `continuing`. It is then run again. */
     bool (*run)(const HostCall *call);
     bool needs_world; /* it acts on the caller's world, whose news then precedes the reply */
 } HostMethod;

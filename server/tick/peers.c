@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "server/tick/requests.h"
+#include "server/tick/state_reply.h"
 
 /* A player's deltas stop while they still have this much time, so that their requests go first. */
 #define TIME_KEPT_FOR_REQUESTS (100 * MILLISECOND)
@@ -20,7 +21,13 @@ static void set_waiting(Room *room, Peer *peer, bool waiting) {
     }
 }
 
+static bool awaits_state(const Peer *peer) {
+    return peer->hosted != NULL && peer->hosted->state_reply.reader == peer;
+}
+
+/* For a peer that is sent nothing more of its world. */
 static void unsubscribe(Peer *peer) {
+    if (awaits_state(peer)) state_reply_drop(peer->hosted);
     subscriber_free(peer->subscriber);
     peer->subscriber = NULL;
 }
@@ -49,6 +56,7 @@ static void part(Room *room, Peer *peer) {
     unsubscribe(peer);
     set_waiting(room, peer, false);
     peer->hosted = NULL;
+    peer->transfer.stage = COPY_NOT_BEGUN;
     Peer *last = room->members.items[--room->members.count];
     room->members.items[peer->member_index] = last;
     last->member_index = peer->member_index;
@@ -185,7 +193,8 @@ void peer_publish(Worker *worker, Peer *peer, PublishMode mode) {
 }
 
 Nanos peer_may_be_sent_news_at(Worker *worker, const Peer *peer) {
-    if (peer->link->unsent >= UNSENT_BYTES_TO_THIN) return worker->now + SLOW_READER_RETRY;
+    if (peer->link->unsent >= UNSENT_BYTES_TO_THIN || awaits_state(peer))
+        return worker->now + SLOW_READER_RETRY;
     if (peer->player == NULL) return 0;
     return player_rested_at(&worker->host->players, peer->player, TIME_KEPT_FOR_REQUESTS,
                             worker->now);
@@ -276,7 +285,7 @@ static void take_slice(Worker *worker, Peer *peer) {
 
 /* Not after `worker->now` if it may go at once. */
 static Nanos may_go_at(Worker *worker, Peer *peer) {
-    if (worker->host->stopping || peer->admitted) return 0;
+    if (worker->host->stopping || peer->stepping || peer->removing || awaits_state(peer)) return 0;
     if (peer->link != NULL && peer->link->unsent >= UNSENT_BYTES_TO_WAIT) {
         return worker->now + SLOW_READER_RETRY;
     }

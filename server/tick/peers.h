@@ -38,7 +38,9 @@ struct Peer {
 
     /* Of the request that it is in. One that cannot finish in a slice is run again. */
     bool admitted;
-    bool deferred; /* it has just found that it must wait for another room */
+    bool deferred;   /* it has just found that it must wait for another room */
+    bool continuing; /* it has just done a part, and wants to do more */
+    bool replied;    /* it has put its own reply in the batch */
     bool stepping, step_undone;
     uint64_t ticks_left;
     uint64_t removing; /* the serial of a world */

@@ -5,6 +5,7 @@
 #include "server/tick/journalling.h"
 #include "server/tick/methods.h"
 #include "server/tick/running.h"
+#include "server/tick/state_reply.h"
 
 static bool is_hello(const Request *request) {
     return request->method != NULL && strcmp(request->method->name, "hello") == 0;
@@ -64,6 +65,17 @@ static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
     bool streams = peer->link != NULL && peer->link->greeting.streams;
     if (!transfer_admits(worker, peer, request_edits(request), &worker->outcome.failure.error))
         return;
+    const Peer *reader = peer->hosted->state_reply.reader;
+    bool in_slices = state_reply_suits(peer->hosted, peer, request);
+    if (reader != NULL && reader != peer && (in_slices || request_edits(request))) {
+        peer->deferred = true;
+        return;
+    }
+    if (in_slices) {
+        peer->replied = worker->outcome.ok = state_reply_work(worker, peer, request);
+        peer->continuing = !peer->replied;
+        return;
+    }
     service_run(peer->hosted->service, request, &peer->caller, streams ? &peer->subscriber : NULL,
                 &worker->outcome);
     if (!worker->outcome.changed) return;
@@ -120,9 +132,11 @@ static void clear_outcome(Outcome *outcome) {
 static bool run_request(Worker *worker, Peer *peer, const Request *request) {
     Outcome *outcome = &worker->outcome;
     clear_outcome(outcome);
+    peer->continuing = peer->replied = false;
     peer->admitted = peer->admitted || admit(worker, peer, request, &outcome->failure);
     if (peer->admitted && !peer->stepping) dispatch(worker, peer, request);
-    if (peer->deferred || (peer->stepping && !continue_step(worker, peer))) return false;
+    if (peer->deferred || peer->continuing || (peer->stepping && !continue_step(worker, peer)))
+        return false;
     peer->admitted = false;
     if (peer->hosted != NULL) journalling_note_reply(worker->host, peer->hosted);
 
@@ -156,8 +170,10 @@ static void reply(Worker *worker, Peer *peer, const Request *request) {
 bool peer_work_on(Worker *worker, Peer *peer, const Message *message) {
     const Request *request = &message->requests[peer->request_index];
     if (!run_request(worker, peer, request)) return false;
-    publish_before_reply(worker, peer);
-    reply(worker, peer, request);
+    if (!peer->replied) {
+        publish_before_reply(worker, peer);
+        reply(worker, peer, request);
+    }
     if (peer->caller.role == ROLE_GUEST && ++peer->guest_requests >= STRANGER_REQUESTS_LIMIT) {
         peer_dismiss(worker, peer, FAREWELL_NO_TOKEN);
     }

@@ -42,6 +42,11 @@ bool run_export_world(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
     if (hosted->damage) return fail_set_aside(hosted, call->error);
     StoredClock clock = {hosted_is_paused_unfrozen(hosted), hosted->clock.speed};
+    if (arg_number(call->params, "offset") == 0 &&
+        !image_prepare_copy(&call->peer->transfer, hosted->world, clock)) {
+        call->peer->continuing = true;
+        return false;
+    }
     json_raw(call->result, "{");
     bool given = image_give_piece(&call->peer->transfer, hosted->world, clock, call->params,
                                   call->result, call->error);

@@ -6,7 +6,7 @@
 #include "server/tick/freeze.h"
 #include "server/tick/host.h"
 #include "server/tick/journalling.h"
-#include "server/tick/peers.h"
+#include "server/tick/state_reply.h"
 
 /* The list */
 
@@ -93,7 +93,9 @@ void hosted_touch(HostedWorld *hosted) {
 
 void hosted_replace(HostedWorld *hosted, World *world) {
     Service *service = service_create(world);
+    state_reply_drop(hosted);
     ARRAY_EACH (Peer *, member, &hosted->room.members) {
+        (*member)->transfer.stage = COPY_NOT_BEGUN;
         if ((*member)->subscriber != NULL) subscriber_move((*member)->subscriber, service);
     }
     metrics_add_counters(&hosted->counters_before, world_counters(hosted->world));
@@ -146,6 +148,7 @@ void hosted_remove(Worker *worker, HostedWorld *hosted) {
 }
 
 void hosted_destroy(HostedWorld *hosted) {
+    state_reply_drop(hosted);
     service_destroy(hosted->service);
     world_destroy(hosted->world);
     text_release(hosted->id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/service.h"
+#include "protocol/state/state_writer.h"
 #include "server/store/logbook.h"
 #include "server/tick/clock.h"
 #include "server/tick/metrics.h"
@@ -19,6 +20,13 @@ typedef struct {
     char *damage; /* why it is set aside, or NULL */
 } WorldSummary;
 
+/* See state_reply.h. */
+typedef struct {
+    Peer *reader; /* NULL if none is under way */
+    StateWriter writer;
+    Buffer text;
+} StateReply;
+
 struct HostedWorld {
     Text *id;        /* never changes, and is never shared */
     uint64_t serial; /* tells it from an earlier world of that id */
@@ -34,6 +42,7 @@ struct HostedWorld {
     Service *service;
     Clock clock;
     Logbook logbook;
+    StateReply state_reply;
     char *damage; /* why what is stored would not load; then nothing is written over that */
     bool frozen;  /* its clock is stopped because it must not change */
     bool paused_before_freeze;

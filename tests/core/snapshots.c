@@ -34,7 +34,7 @@ Test(snapshots, what_is_kept_from_the_last_one_is_never_stale) {
         scene_replace(region_create((RegionKind)(seed % REGION_KINDS), seed, 2));
         for (uint64_t round = 0; round < 120; round++) {
             play(world, seed * 1000 + round, 1);
-            if (round % 3 == 0) cr_assert(world_prepare_save(world));
+            if (round % 3 == 0) cr_assert(world_prepare_save(world, &(uint32_t){0}));
             if (!sections_caches_hold(world))
                 cr_assert_fail("seed %d, round %d", (int)seed, (int)round);
         }
@@ -49,9 +49,9 @@ Test(snapshots, a_large_one_is_prepared_a_slice_at_a_time_and_only_once) {
     }
     lay(world, NULL, pose_at(0, -10, 0), PIECES(STRAIGHT(50)));
     World *copy = world_copy(world);
-    int slices = 1;
-    while (!world_prepare_save(copy)) slices++;
-    cr_assert(slices > 2 && world_prepare_save(copy) && sections_caches_hold(copy));
+    uint32_t slices = 1, calls = 0;
+    while (!world_prepare_save(copy, &calls)) slices++;
+    cr_assert(slices > 2 && world_prepare_save(copy, &calls) && sections_caches_hold(copy));
     cr_assert_eq(events_get(&copy->railway.events, 1001)->tick, 1000);
     world_destroy(copy);
 }

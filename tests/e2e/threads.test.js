@@ -118,3 +118,29 @@ test("a player's subscriptions use up their own share of time, and nobody else's
   await until(() => modest.deltaTicks.at(-1) === tick);
   assert.deepEqual(modest.deltaTicks.slice(-20), Array.from({ length: 20 }, (_, i) => tick - 19 + i));
 });
+
+test("a large state is that of one tick, though the world runs and is edited while it is written", async (t) => {
+  const server = await startServer(t);
+  const [reader, other] = [await server.connect(), await server.connect()];
+  await other.play([...shuttles(1500), ["step", { ticks: 100 }]]);
+  const whole = await reader.call("get_state");
+  reader.write(JSON.stringify([{ id: 1, method: "get_state" }]));
+  assert.deepEqual((await reader.reply())[0].result, whole, "a batch's is written at once");
+
+  await reader.call("subscribe", { every: 1 });
+  const receive = reader.receive.bind(reader);
+  let mirrorAtReply;
+  reader.receive = (text) => {
+    if (text.includes('"result"')) mirrorAtReply = structuredClone(reader.mirror);
+    receive(text);
+  };
+  for (let round = 0; round < 3; round++) {
+    const asked = reader.call("get_state");
+    await other.play([["step", { ticks: 1 }], ["remove_train", { train: `train${1499 - round}` }], straight(2000 + round), ["get_state"]]);
+    assert.deepEqual((await asked).state, mirrorAtReply);
+    await reader.call("subscribe");
+  }
+  reader.write(JSON.stringify({ id: 1, method: "get_state" }));
+  reader.socket.resetAndDestroy();
+  await other.call(...straight(3000));
+});

@@ -1,0 +1,59 @@
+#include "server/tick/state_reply.h"
+
+#include "protocol/json/write.h"
+
+/* Fewer are written in a few milliseconds. */
+enum { MANY_THINGS = 5000 };
+
+bool state_reply_suits(const HostedWorld *hosted, const Peer *peer, const Request *request) {
+    bool plain = strcmp(request->method->name, "get_state") == 0 &&
+                 cJSON_GetArraySize(request->params.json) == 0;
+    if (!plain || request->message->batch || !request->answered || peer->link == NULL) return false;
+    uint32_t things = 0;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) things += world_count(hosted->world, kind);
+    return things >= MANY_THINGS || hosted->state_reply.reader == peer;
+}
+
+void state_reply_drop(HostedWorld *hosted) {
+    StateReply *reply = &hosted->state_reply;
+    state_writer_free(&reply->writer);
+    buffer_free(&reply->text);
+    reply->reader = NULL;
+}
+
+/* The text becomes the batch's output as it is, since a copy of it would hold up a tick. */
+static void send_text(Worker *worker, Peer *peer, Buffer *text) {
+    if (worker->batch->output.length > 0) worker_flush(worker);
+    buffer_swap(&worker->batch->output, text);
+    batch_address(worker->batch, peer->link);
+}
+
+static void open_text(Buffer *text, const Request *request) {
+    text->length = 0;
+    reply_open_result(text, request);
+    json_raw(text, "{");
+}
+
+bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
+    HostedWorld *hosted = peer->hosted;
+    StateReply *reply = &hosted->state_reply;
+    if (reply->reader == NULL) {
+        /* The reply will show this tick, so later news must not go before it. */
+        if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
+        if (peer->dismissed) return true;
+        reply->reader = peer;
+        open_text(&reply->text, request);
+        state_writer_begin(&reply->writer, hosted->world, &reply->text);
+    }
+    StateProgress progress = state_writer_advance(&reply->writer, &reply->text);
+    if (progress == STATE_UNFINISHED) return false;
+    if (progress == STATE_OVERTAKEN) {
+        open_text(&reply->text, request);
+        state_write(hosted->world, &reply->text);
+    }
+    json_raw(&reply->text, "}}\n");
+    send_text(worker, peer, &reply->text);
+    state_reply_drop(hosted);
+    worker->slice_ends = worker->now; /* those who waited go next */
+    return true;
+}
