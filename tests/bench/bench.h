@@ -10,6 +10,7 @@
 /* `scale` multiplies the size of every railway. */
 bool bench_routes(double scale);
 bool bench_edits(double scale);
+bool bench_growth(double scale);
 bool bench_ticks(double scale);
 
 static inline double cpu_seconds(void) {

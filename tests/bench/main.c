@@ -42,12 +42,15 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         bool (*run)(double scale);
-    } benchmarks[] = {{"routes", bench_routes}, {"edits", bench_edits}, {"ticks", bench_ticks}};
+    } benchmarks[] = {{"routes", bench_routes},
+                      {"edits", bench_edits},
+                      {"growth", bench_growth},
+                      {"ticks", bench_ticks}};
     double scale = argc > 2 ? strtod(argv[2], NULL) : 1;
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < COUNT_OF(benchmarks) && argc > 1 && scale >= 0.01 && scale <= 4; i++) {
         if (strcmp(argv[1], benchmarks[i].name) == 0) return !benchmarks[i].run(scale);
     }
-    fputs("Usage: bench_core routes|edits|ticks [SCALE, from 0.01 to 4]\n", stderr);
+    fputs("Usage: bench_core routes|edits|growth|ticks [SCALE, from 0.01 to 4]\n", stderr);
     return 2;
 }
