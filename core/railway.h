@@ -25,6 +25,7 @@ typedef struct {
     uint64_t revision; /* rises with every tick and edit; not stored, and decides nothing */
     uint64_t random;
     Settings settings;
+    GuestLists guests;
     Network network;
     Landmarks landmarks;
     Stops stops;

@@ -19,6 +19,16 @@ const Settings *world_settings(const World *world) {
     return &world->railway.settings;
 }
 
+const GuestLists *world_guests(const World *world) {
+    return &world->railway.guests;
+}
+
+bool world_track_is_open_to(const World *world, TrackId id, const char *owner) {
+    const Railway *railway = &world->railway;
+    return railway->settings.access != ACCESS_OWNER ||
+           guests_admit(&railway->guests, network_track(&railway->network, id)->thing.owner, owner);
+}
+
 const Network *world_network(const World *world) {
     return &world->railway.network;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/events.h"
+#include "core/guests.h"
 #include "core/route/stops.h"
 #include "core/settings.h"
 #include "core/train/consist.h"
@@ -20,6 +21,9 @@ uint32_t world_tick_rate(const World *world);
 /* No tick will change anything but the clock before the next edit. */
 bool world_is_still(const World *world);
 const Settings *world_settings(const World *world);
+const GuestLists *world_guests(const World *world);
+/* Whether that owner may use the track. NULL is no owner. */
+bool world_track_is_open_to(const World *world, TrackId id, const char *owner);
 const Network *world_network(const World *world);
 const Stops *world_stops(const World *world);
 const Events *world_events(const World *world);

@@ -47,6 +47,7 @@ void world_destroy(World *world) {
     ARRAY_FREE(&railway->paths);
     waiters_free(railway);
     reservations_destroy(railway->reservations);
+    guests_free(&railway->guests);
     stops_free(&railway->stops);
     landmarks_free(&railway->landmarks);
     network_free(&railway->network);

@@ -89,6 +89,14 @@ bool world_set_settings(World *world, Settings settings, RailError *error);
 void world_set_meta(World *world, Kind kind, uint32_t id, const char *meta);
 void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta);
 
+/* Access. A train runs off track that is closed to it, but gets no route onto any. The world does
+ * not judge who may build where. */
+
+/* Replaces the host's guests. */
+void world_set_guests(World *world, const char *host, const char *const *guests, uint32_t count);
+/* Of a track, a stop or a train. NULL clears it. */
+void world_set_owner(World *world, Kind kind, uint32_t id, const char *owner);
+
 /* Trains */
 
 void world_remove_train(World *world, TrainId id);

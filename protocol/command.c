@@ -1,5 +1,6 @@
 #include "protocol/command.h"
 
+#include "protocol/budget.h"
 #include "protocol/state/encode.h"
 
 static bool start(Command *command, const Method *method, const cJSON *params) {
@@ -22,12 +23,12 @@ static void finish_result(Command *command) {
 }
 
 bool command_run(Command *command, const Method *method, const cJSON *params) {
-    if (method->edits) {
-        world_begin(command->world);
-        *world_effort(command->world) = command->budget;
-    }
+    World *world = command->world;
+    if (method->edits) world_begin(world);
+    if (method->edits && !command->replaying)
+        *world_effort(world) = request_budget(world, command->caller->role, command->size);
     bool ok = start(command, method, params);
-    if (method->edits) (ok && !command->dry_run ? world_commit : world_roll_back)(command->world);
+    if (method->edits) (ok && !command->dry_run ? world_commit : world_roll_back)(world);
     if (ok) finish_result(command);
     return ok;
 }
@@ -93,14 +94,19 @@ void command_note_id(Command *command, const char *id) {
     if (!arg_has(command->params, "id")) json_item(&command->made), json_string(&command->made, id);
 }
 
-bool command_label(Command *command, Label *label) {
-    const char *owner = arg_string(command->params, "owner");
-    if (owner && command->caller->role != ROLE_ADMIN && !is_callers(command, owner)) {
+bool command_owner(Command *command, const char **owner) {
+    const char *named = arg_string(command->params, "owner");
+    if (named && command->caller->role != ROLE_ADMIN && !is_callers(command, named)) {
         return rail_fail(command->error, RAIL_FORBIDDEN, "owner",
-                         "only an admin may make things for another owner");
+                         "only an admin may act for another owner");
     }
+    *owner = named ? named : caller_owner(command->caller);
+    return true;
+}
+
+bool command_label(Command *command, Label *label) {
+    if (!command_owner(command, &label->owner)) return false;
     label->id = command_new_id(command);
-    label->owner = owner ? owner : caller_owner(command->caller);
     label->meta = command_meta(command, command->params);
     return true;
 }

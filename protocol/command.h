@@ -15,9 +15,9 @@ struct Command {
     RailError *error;
     Publisher *publisher;    /* NULL in a replay */
     Subscriber **subscriber; /* NULL if the transport cannot carry deltas */
-    Effort budget;
-    Ledger *ledger; /* NULL in a replay */
-    Usage usage;    /* the caller's before the present command, if it has a quota */
+    size_t size;             /* of the request, in bytes */
+    Ledger *ledger;          /* NULL in a replay */
+    Usage usage;             /* the caller's before the present command, if it has a quota */
     struct {
         Kind kind;
         uint32_t slot; /* or NO_ID */
@@ -44,6 +44,8 @@ bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot);
 /* The same among the parameters, if the caller may change it. */
 bool command_find_own(Command *command, Kind kind, uint32_t *slot);
 
+/* The `owner` parameter, or else the caller's own name, which an admin may lack. */
+bool command_owner(Command *command, const char **owner);
 /* The id, owner and meta of a new thing. */
 bool command_label(Command *command, Label *label);
 /* The `id` parameter, or NULL to have one made up, which is then passed to command_note_id. */

@@ -99,7 +99,6 @@ static bool apply(World *world, void *context, RailError *error) {
                        .params.text = &record->text,
                        .result = &result,
                        .error = error,
-                       .budget = ENDLESS_EFFORT,
                        .made_before =
                            record->keep_ids ? arg_first(arg_field(fields, "made")).json : NULL,
                        .replaying = true};

@@ -192,9 +192,16 @@ static bool has_role(Role role, Role needed, const Method *method, RailError *er
                      role_name(needed), role_name(role));
 }
 
+static bool is_listed(const Caller *caller, const Method *method, RailError *error) {
+    return method_list_allows(caller->methods, method) ||
+           rail_fail(error, RAIL_FORBIDDEN, "", "your token's \"methods\" does not list %s",
+                     method->name);
+}
+
 bool caller_may_edit(const Caller *caller, const Method *method, bool dry_run, RailError *error) {
-    return (dry_run && method->role <= ROLE_PLAYER) ||
-           has_role(caller->role, method->role, method, error);
+    if (dry_run)
+        return method->role <= ROLE_PLAYER || has_role(caller->role, method->role, method, error);
+    return has_role(caller->role, method->role, method, error) && is_listed(caller, method, error);
 }
 
 static bool check_role(const Request *request, const Caller *caller, RailError *error) {
@@ -205,7 +212,11 @@ static bool check_role(const Request *request, const Caller *caller, RailError *
     }
     if (method == NULL) return fail_unknown_method(request, error);
     Role needed = method->role < ROLE_PLAYER && request_edits(request) ? ROLE_PLAYER : method->role;
-    return has_role(caller->role, needed, method, error);
+    /* A transaction is judged by its commands. */
+    bool changes =
+        method->changes_host || (method->edits && strcmp(method->name, "transaction") != 0);
+    return has_role(caller->role, needed, method, error) &&
+           (!changes || is_listed(caller, method, error));
 }
 
 bool request_admit(const Request *request, const Caller *caller, Failure *failure) {

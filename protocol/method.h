@@ -2,6 +2,7 @@
  * and the OpenRPC document follow from that. */
 #pragma once
 
+#include "core/base/buffer.h"
 #include "protocol/access.h"
 #include "protocol/schema.h"
 
@@ -15,7 +16,8 @@ typedef struct {
     bool (*check)(Arg params, RailError *error);
     /* NULL for a method of the session or the host, which the server runs itself. */
     bool (*run)(Command *command);
-    bool edits; /* it changes the world, is journalled, and may be part of a transaction */
+    bool edits;        /* it changes the world, is journalled, and may be part of a transaction */
+    bool changes_host; /* it changes a clock, or which worlds there are */
 } Method;
 
 /* NULL if there is none. */
@@ -29,3 +31,10 @@ const char *method_nearest(const char *name);
 /* `params` may be NULL. `text` is what they were parsed from. */
 bool method_validate(const Method *method, const cJSON *params, const JsonSlice *text,
                      RailError *error);
+
+/* False, with no change, if there is no such method. */
+bool method_list_add(MethodList *list, const char *name);
+/* `list` may be NULL. */
+bool method_list_allows(const MethodList *list, const Method *method);
+/* Writes the member `methods`, if the list was claimed. */
+void method_list_write(Buffer *out, const MethodList *list);

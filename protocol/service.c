@@ -1,7 +1,6 @@
 #include "protocol/service.h"
 
 #include "core/base/memory.h"
-#include "protocol/budget.h"
 #include "protocol/command.h"
 #include "protocol/delta/subscriber.h"
 #include "protocol/journal.h"
@@ -48,13 +47,12 @@ void service_run(Service *service, const Request *request, const Caller *caller,
     World *world = service->world;
     empty(&outcome->result);
     empty(&outcome->record);
-    size_t size = json_source(request->message->text, request->json).length;
     Command command = {.world = world,
                        .caller = caller,
                        .params = request->params,
                        .result = &outcome->result,
                        .error = &outcome->failure.error,
-                       .budget = request_budget(world, caller->role, size),
+                       .size = json_source(request->message->text, request->json).length,
                        .ledger = &service->ledger,
                        .publisher = &service->publisher,
                        .subscriber = subscriber,

@@ -3,7 +3,7 @@
 
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/report.h"
-#include "protocol/schema.h"
+#include "protocol/method.h"
 #include "protocol/token/token.h"
 
 #define DEFAULT_LIFE_SECONDS 3600.0
@@ -19,6 +19,23 @@ static bool copy_id(char *claim, const char *noun, const char *id) {
     return true;
 }
 
+/* `names` has commas between them, and may be empty. */
+static bool read_methods(MethodList *list, const char *names) {
+    list->claimed = names != NULL;
+    while (names && *names) {
+        char name[MAX_ID_BYTES + 1];
+        size_t length = strcspn(names, ", ");
+        snprintf(name, sizeof name, "%.*s", (int)length, names);
+        names += length + strspn(names + length, ", ");
+        if (length == 0 || method_list_add(list, name)) continue;
+        const char *nearest = method_nearest(name);
+        return nearest
+                   ? report_failure("no method named \"%s\" (did you mean \"%s\"?)", name, nearest)
+                   : report_failure("no method named \"%s\"", name);
+    }
+    return true;
+}
+
 static bool read_claims(const Arguments *arguments, Claims *claims) {
     *claims = (Claims){.role = ROLE_PLAYER};
     const char *role = arguments_get(arguments, "role");
@@ -30,7 +47,8 @@ static bool read_claims(const Arguments *arguments, Claims *claims) {
     claims->expires = (double)time(NULL) + ceil(life);
     return copy_id(claims->player, "player", arguments->operands.items[0]) &&
            copy_id(claims->team, "team", arguments_get(arguments, "team")) &&
-           copy_id(claims->world, "world", arguments_get(arguments, "world"));
+           copy_id(claims->world, "world", arguments_get(arguments, "world")) &&
+           read_methods(&claims->methods, arguments_get(arguments, "methods"));
 }
 
 static int mint(const Arguments *arguments) {
@@ -60,6 +78,7 @@ static const Option options[] = {
     {"role", "ROLE", "viewer, player (the default) or admin", NULL},
     {"team", "ID", "owns what the player builds", NULL},
     {"world", "ID", "confine the token to this world", NULL},
+    {"methods", "NAME,NAME", "the only methods that change anything which it may call", NULL},
     {"expires-in", "SECONDS", "default 3600", NULL},
     {0},
 };

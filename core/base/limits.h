@@ -11,6 +11,7 @@ enum {
     MAX_PIECES = 10000,
     MAX_CARS = 1000,
     MAX_ORDERS = 1000,
+    MAX_GUESTS = 1000,
     MAX_LEGS = 32,
     MAX_CLASSES = 32,
     MAX_HALTS_FORETOLD = 100,

@@ -15,6 +15,8 @@ void edit_log_free(EditLog *log) {
     ARRAY_EACH (SavedStop, saved, &log->stops) stop_free(&saved->stop);
     ARRAY_EACH (SavedLabel, saved, &log->labels) thing_free(&saved->thing);
     ARRAY_EACH (RemovedTrain, removed, &log->removed_trains) text_release(removed->event.train);
+    ARRAY_EACH (GuestList, list, &log->guest_lists) guest_list_free(list);
+    ARRAY_FREE(&log->guest_lists);
     table_free(&log->saved);
     ARRAY_FREE(&log->trains);
     ARRAY_FREE(&log->stops);

@@ -58,7 +58,8 @@ struct EditLog {
     ARRAY(SavedTrain) trains;
     ARRAY(SavedStop) stops;
     ARRAY(SavedLabel) labels;
-    IdList reshaped_tracks; /* laid or cut */
+    ARRAY(GuestList) guest_lists; /* each that was replaced, in order */
+    IdList reshaped_tracks;       /* laid or cut */
 
     /* For the commit. */
     Touches touches;

@@ -19,6 +19,8 @@ void repair_trim_path(World *world, Train *train, double s, uint32_t first_cue);
 void repair_path(World *world, TrainId id, const Closure *closure);
 /* The same for each path that has one of the path index's `keys`. */
 void repair_paths(World *world, const IdList *keys, const Closure *closure);
+/* Trims each path where it meets track that is closed to its owner. */
+void repair_access(World *world);
 /* A follow-up for a train whose route or orders have changed. */
 void repair_replan(World *world, Train *train);
 

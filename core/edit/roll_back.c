@@ -52,6 +52,8 @@ void world_roll_back(World *world) {
     Railway *railway = &world->railway;
     ASSERT(log->depth == 1 && railway->events.last_seq == log->start.last_event);
     restore_labels(railway, log);
+    for (uint32_t i = log->guest_lists.count; i-- > 0;)
+        guests_swap(&railway->guests, &log->guest_lists.items[i]);
     restore_stops(&railway->stops, log);
     /* Reservations are filed by the lengths of tracks, so trains are off while those change. */
     discard_changed_trains(railway, log);

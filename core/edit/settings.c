@@ -36,8 +36,10 @@ bool world_set_settings(World *world, Settings settings, RailError *error) {
                     settings.headroom != railway->settings.headroom;
     edit_begin(world);
     if (respaced && !respace(world, settings, error)) return edit_abandon(world);
+    bool closes = settings.access == ACCESS_OWNER && railway->settings.access != ACCESS_OWNER;
     railway->settings = settings;
     railway_wake_all(railway);
+    if (closes) repair_access(world);
     ARRAY_EACH (Train, train, &railway->trains) {
         if (train->thing.id == NULL) continue;
         ARRAY_PUSH(&world->edits->to_review, train->id);

@@ -12,7 +12,7 @@ void clock_code(Railway *railway, Codec *codec) {
     codec_end_record(codec);
 }
 
-enum { SETTINGS_ROUTE_BY = 1, SETTINGS_WRONG_WAY_PENALTY, SETTINGS_DELAYED_AFTER };
+enum { SETTINGS_ROUTE_BY = 1, SETTINGS_WRONG_WAY_PENALTY, SETTINGS_DELAYED_AFTER, SETTINGS_ACCESS };
 
 void settings_code(Settings *settings, Codec *codec) {
     codec_f64(codec, "reversal penalty", &settings->reversal_penalty, 0, MAX_REVERSAL_PENALTY);
@@ -27,5 +27,7 @@ void settings_code(Settings *settings, Codec *codec) {
                   MAX_WRONG_WAY_PENALTY);
     if (codec_tagged(codec, SETTINGS_DELAYED_AFTER, settings->delayed_after != UNSET))
         codec_f64(codec, "delayed after", &settings->delayed_after, 0, MAX_WAIT);
+    if (codec_tagged(codec, SETTINGS_ACCESS, settings->access != ACCESS_UNSET))
+        CODEC_ENUM(codec, "access", &settings->access, ACCESS_OWNER);
     codec_end_record(codec);
 }

@@ -13,6 +13,14 @@ static void code_settings(World *world, Codec *codec) {
     settings_code(&world->railway.settings, codec);
 }
 
+static void code_guests(World *world, Codec *codec) {
+    guests_code(&world->railway.guests, codec);
+}
+
+static bool has_no_guests(const World *world) {
+    return world->railway.guests.count == 0;
+}
+
 static void code_network(World *world, Codec *codec) {
     network_code(&world->railway.network, codec);
 }
@@ -96,6 +104,7 @@ const Section *section_at(uint32_t index) {
         {.tag = 5, .code = code_trains, .cached = true},
         {.tag = 6, .code = code_positions},
         {.tag = 7, .kind = SECTION_HISTORY, .code = code_events, .cached = true},
+        {.tag = 9, .code = code_guests, .is_empty = has_no_guests},
         {.tag = FIRST_WORKING_TAG, .kind = SECTION_WORKING, .code = code_working_state},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;

@@ -121,7 +121,7 @@ void undo_reshape_track(Network *network, TrackId id, const Track *built) {
 Track *network_change_rules(Network *network, TrackId id) {
     Track *track = network_track(network, id), *former = memory_new(1, sizeof *former);
     track_copy_rules(former, track);
-    effort_spend(&network->effort, 4 + former->speed_ranges.count);
+    effort_spend(&network->effort, 4 + former->speed_ranges.count / 8);
     log_step(network, (Step){.kind = CHANGED_RULES, .id = id, .former = former});
     return track;
 }

@@ -84,12 +84,6 @@ bool subscriber_is_lost(const Subscriber *subscriber) {
     return subscriber->event_seq + 1 < events_first_seq(world_events(world_of(subscriber)));
 }
 
-static bool same_settings(const Settings *a, const Settings *b) {
-    return a->reversal_penalty == b->reversal_penalty && a->push_penalty == b->push_penalty &&
-           a->clearance == b->clearance && a->headroom == b->headroom &&
-           a->lateral_acceleration == b->lateral_acceleration;
-}
-
 static bool clock_changed(const Subscriber *subscriber) {
     ShownClock clock = subscriber->publisher->clock;
     return clock.paused != subscriber->clock.paused || clock.speed != subscriber->clock.speed;
@@ -109,7 +103,7 @@ static void write_header(Subscriber *subscriber, Parts *parts) {
         json_put_integer(out, "tick_rate", world_tick_rate(world));
         json_raw(out, "}");
     }
-    if (subscriber->starting || !same_settings(&subscriber->settings, world_settings(world))) {
+    if (subscriber->starting || !settings_equal(&subscriber->settings, world_settings(world))) {
         Buffer *out = parts_header(parts);
         subscriber->settings = *world_settings(world);
         json_put_raw(out, "settings", "{"), encode_settings(out, world_settings(world)),

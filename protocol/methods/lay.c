@@ -3,7 +3,8 @@
 #include "core/track/shapes.h"
 #include "protocol/methods/methods.h"
 
-#define MIN_PIECE_LENGTH 1e-6
+/* The least that the state can show, so that any piece can be laid again from it. */
+#define MIN_PIECE_LENGTH 1e-9
 #define MAX_ANGLE 36000.0
 
 /* Each takes two arcs to reach. */
@@ -195,35 +196,22 @@ static bool read_shape(Command *command, Pose *start, PieceShapes *pieces) {
     return shape_from_pieces(command->params, pieces, command->error);
 }
 
-/* A track that passes through a junction has a leg on each side, and is listed for the first. */
-static bool is_second_leg(const Junction *junction, const Leg *leg) {
-    ARRAY_EACH (const Leg, other, &junction->sides[0]) {
-        if (other == leg) return false;
-        if (other->track == leg->track && other->at == leg->at) return true;
+/* As the state gives them: rounded, so that one may be empty or end just past the track. */
+static bool set_speed_limits(Command *command, TrackId id) {
+    double length = network_track(world_network(command->world), id)->length;
+    uint32_t index = 0;
+    ARG_EACH (item, arg_field(command->params, "speed_limits")) {
+        SpeedRange range = {arg_number(item, "from"), arg_number(item, "to"),
+                            arg_number(item, "speed_limit")};
+        if (fabs(range.from - length) < LENGTH_ROUNDING) range.from = length;
+        if (fabs(range.to - length) < LENGTH_ROUNDING) range.to = length;
+        if (range.from != range.to &&
+            !world_set_speed_range(command->world, id, range, command->error))
+            return fault_in_item(command->error, index) ||
+                   fault_in_field(command->error, "speed_limits");
+        index++;
     }
-    return false;
-}
-
-static void write_joins_at(Buffer *out, const World *world, TrackId id, const Mark *mark) {
-    const Junction *junction = network_junction(world_network(world), mark->junction);
-    for (int side = 0; side < 2; side++) {
-        ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
-            if ((leg->track == id && leg->at == mark->at) || is_second_leg(junction, leg)) continue;
-            json_item(out), json_raw(out, "{");
-            json_put_string(out, "track", thing_name(world, KIND_TRACK, id));
-            json_put_number(out, "at", mark->at);
-            json_put_string(out, "junction", junction->thing.id->chars);
-            json_put_string(out, "other", thing_name(world, KIND_TRACK, leg->track));
-            json_put_number(out, "other_at", leg->at);
-            json_raw(out, "}");
-        }
-    }
-}
-
-void write_joins(Buffer *out, const World *world, TrackId id) {
-    ARRAY_EACH (const Mark, mark, &network_track(world_network(world), id)->marks) {
-        write_joins_at(out, world, id, mark);
-    }
+    return true;
 }
 
 static bool run_lay_track(Command *command) {
@@ -238,15 +226,19 @@ static bool run_lay_track(Command *command) {
     def.piece_count = pieces.count;
     ok = ok && world_lay_track(command->world, &def, &laid, command->error);
     if (ok && arg_field(command->params, "only").json) command_set_classes(command, laid);
-    ok = ok && command_made(command, KIND_TRACK, laid);
+    ok = ok && rights_check_track(command, laid) && set_speed_limits(command, laid) && command_made(command, KIND_TRACK, laid);
     ARRAY_FREE(&pieces);
-    if (ok && command->in_transaction) {
-        json_put_raw(command->result, "joins", "[");
-        write_joins(command->result, command->world, laid);
-        json_raw(command->result, "]");
-    }
+    if (ok && command->in_transaction) write_neighbours(command, &(IdList){&laid, 1, 1});
     return ok;
 }
+
+static const Schema speed_range_input_schema = {
+    .type = TYPE_OBJECT,
+    .name = "SpeedRangeInput",
+    .fields = FIELDS(REQUIRED("from", NUMBER(0, MAX_TRACK_LENGTH), "Where the limit begins."),
+                     REQUIRED("to", NUMBER(0, MAX_TRACK_LENGTH), "Where it ends."),
+                     REQUIRED("speed_limit", &speed_schema, "Metres a second.")),
+};
 
 static const Schema lay_track_params = {
     .type = TYPE_OBJECT,
@@ -262,6 +254,8 @@ static const Schema lay_track_params = {
         OPTIONAL("pitch", NUMBER(-90, 90), "Degrees by which `pieces` are tipped."),
         OPTIONAL("grade_rule", WORD("ideal", "plywood"), "How `pitch` becomes height."),
         NULLABLE("speed_limit", &speed_schema, "Metres a second."),
+        OPTIONAL("speed_limits", LIST(&speed_range_input_schema, 0, MAX_SPEED_RANGES),
+                 "Over parts of it. A later one replaces an earlier where they overlap."),
         DEFAULTED("one_way", &boolean_schema, "false", "Trains may only go forward."),
         NULLABLE("only", &classes_schema, "Closes it to trains of other classes."),
         NULLABLE("preferred", &direction_schema, "Routes that go the other way cost more.")),

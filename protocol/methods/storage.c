@@ -17,6 +17,7 @@ const Method storage_methods[] = {
      .summary = "Replace the world with an exported one, sent a piece at a time. "
                 "`sbctl restore` does this.",
      .role = ROLE_ADMIN,
+     .changes_host = true,
      .params = OBJECT(
          REQUIRED("data", STRING(1 << 23), "The next piece, in base64."),
          REQUIRED("size", INTEGER(1, MAX_IMAGE_BYTES), "The bytes in the whole file."),
@@ -29,6 +30,7 @@ const Method storage_methods[] = {
     {.name = "move_world",
      .summary = "Take one stage in handing the world to another server. `sbctl move` does this.",
      .role = ROLE_ADMIN,
+     .changes_host = true,
      .params = OBJECT(
          REQUIRED("stage", WORD("status", "expect", "freeze", "leave", "arrive", "cancel"),
                   "In turn: expect at the target, freeze and leave at the source, and arrive at "

@@ -162,7 +162,8 @@ static bool lay_planned(Command *command, const TilePlan *plan, Label group, IdL
         def.pieces = plan->pieces.items + track->first_piece;
         def.piece_count = track->piece_count;
         TrackId slot;
-        if (!world_lay_track(command->world, &def, &slot, error)) {
+        if (!world_lay_track(command->world, &def, &slot, error) ||
+            !rights_check_track(command, slot)) {
             if (strcmp(error->path, "id") == 0) return false;
             snprintf(error->path, sizeof error->path, "tiles[%u]", track->tile);
             return false;
@@ -215,10 +216,7 @@ static void write_result(Command *command, const TilePlan *plan, const IdList *l
     }
     json_raw(out, "]");
     write_open_ports(out, world_network(world), plan);
-    if (!command->in_transaction) return;
-    json_put_raw(out, "joins", "[");
-    ARRAY_EACH (const uint32_t, id, laid) write_joins(out, world, *id);
-    json_raw(out, "]");
+    if (command->in_transaction) write_neighbours(command, laid);
 }
 
 static bool run_lay_tiles(Command *command) {
@@ -268,7 +266,9 @@ static const Schema lay_tiles_result = {
     .fields =
         FIELDS(REQUIRED("tracks", LIST(&id_schema, 0, UNBOUNDED), "Named ID.1, ID.2 and so on."),
                REQUIRED("open_ports", LIST(&open_port_schema, 0, UNBOUNDED), "The dead ends."),
-               OPTIONAL("joins", &joins_schema, "What the tracks join. Only in a transaction.")),
+               OPTIONAL("joins", &joins_schema, "What the tracks join. Only in a transaction."),
+               OPTIONAL("conflicts", &conflicts_schema,
+                        "Older tracks that they are in conflict with. Only in a transaction.")),
 };
 
 const Method tile_methods[] = {

@@ -83,10 +83,14 @@ static bool run_lift_track(Command *command) {
     if (!command_find_own(command, KIND_TRACK, &id) || !read_part(command, id, &gap)) return false;
     bool splits = gap.from > 0 && gap.to < network_track(world_network(world), id)->length;
     if (splits && !command_has_room(command, KIND_TRACK, 1)) return false;
+    uint64_t newest_junction = world_registry(world, KIND_JUNCTION)->next_serial;
     Cut cut;
     if (!world_lift_track(command->world, id, gap, command_new_id(command), &cut, command->error)) {
         return false;
     }
+    if (!rights_check_end(command, cut.before, FORWARD, newest_junction) ||
+        !rights_check_end(command, cut.after, BACKWARD, newest_junction))
+        return false;
     if (cut.before != NO_ID) {
         json_put_string(command->result, "before", thing_name(world, KIND_TRACK, cut.before));
     }
@@ -109,15 +113,16 @@ static bool run_add_stop(Command *command) {
     StopId added;
     return command_label(command, &def.label) && command_has_room(command, KIND_STOP, 1) &&
            command_find(command, params, KIND_TRACK, &def.track) &&
+           rights_check_use(command, def.track, "track") &&
            read_at(params, "at", network_track(world_network(command->world), def.track),
                    RAIL_DOES_NOT_FIT, &def.at, command->error) &&
            world_add_stop(command->world, &def, &added, command->error) &&
-           command_made(command, KIND_STOP, added);
+           rights_check_stop(command, added) && command_made(command, KIND_STOP, added);
 }
 
 static bool run_remove_stop(Command *command) {
     StopId id;
-    if (!command_find_own(command, KIND_STOP, &id)) return false;
+    if (!rights_find_removable(command, KIND_STOP, &id)) return false;
     return world_remove_stop(command->world, id, command->error);
 }
 

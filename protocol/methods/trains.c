@@ -122,8 +122,13 @@ static bool read_position(Command *command, TrainDef *def) {
     Arg params = command->params;
     def->stop = NO_ID;
     def->nose.direction = read_direction(params);
-    if (arg_has(params, "stop")) return command_find(command, params, KIND_STOP, &def->stop);
+    if (arg_has(params, "stop")) {
+        return command_find(command, params, KIND_STOP, &def->stop) &&
+               rights_check_use(command, stops_get(world_stops(command->world), def->stop)->track,
+                                "stop");
+    }
     return command_find(command, params, KIND_TRACK, &def->nose.track) &&
+           rights_check_use(command, def->nose.track, "track") &&
            read_at(params, "at", network_track(world_network(command->world), def->nose.track),
                    RAIL_DOES_NOT_FIT, &def->nose.at, command->error);
 }
@@ -142,7 +147,7 @@ static bool run_add_train(Command *command) {
     bool ok = command_label(command, &def.label) && command_has_room(command, KIND_TRAIN, 1) &&
               read_position(command, &def) &&
               world_add_train(command->world, &def, &added, command->error) &&
-              command_made(command, KIND_TRAIN, added);
+              rights_check_train(command, added) && command_made(command, KIND_TRAIN, added);
     stock_free(&stock);
     return ok;
 }
@@ -165,7 +170,8 @@ static bool run_set_train(Command *command) {
                           .traction = arg_has(params, "traction") ? &stock.traction : NULL,
                           .cars = stock.cars.items,
                           .car_count = stock.cars.count};
-    bool ok = world_set_train(command->world, id, &change, command->error);
+    bool ok = world_set_train(command->world, id, &change, command->error) &&
+              (!arg_has(params, "cars") || rights_check_train(command, id));
     stock_free(&stock);
     if (!ok) return false;
     if (arg_has(params, "priority"))
@@ -176,7 +182,7 @@ static bool run_set_train(Command *command) {
 
 static bool run_remove_train(Command *command) {
     TrainId id;
-    if (!command_find_own(command, KIND_TRAIN, &id)) return false;
+    if (!rights_find_removable(command, KIND_TRAIN, &id)) return false;
     world_remove_train(command->world, id);
     return true;
 }

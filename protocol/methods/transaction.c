@@ -1,4 +1,5 @@
 /* Several edits as one, and trying them out. */
+#include "protocol/budget.h"
 #include "protocol/methods/methods.h"
 
 /* A few bytes of request can make a train of a thousand cars, so a transaction is also bounded by
@@ -59,20 +60,48 @@ static bool run_all(Command *command, Arg commands) {
     return true;
 }
 
+static bool run_as_player(Command *command, Arg as, Arg commands) {
+    const Caller *admin = command->caller;
+    if (admin->role != ROLE_ADMIN)
+        return rail_fail(command->error, RAIL_FORBIDDEN, "as", "only an admin may act as a player");
+    Caller player = *admin;
+    player.player = arg_string(as, "player");
+    player.team = arg_string(as, "team");
+    /* A record was allowed when it was made. */
+    if (!command->replaying) {
+        player.role = ROLE_PLAYER;
+        *world_effort(command->world) = request_budget(command->world, ROLE_PLAYER, command->size);
+    }
+    command->caller = &player;
+    command_note_usage(command);
+    bool ok = run_all(command, commands);
+    command->caller = admin;
+    return ok;
+}
+
 static bool run_transaction(Command *command) {
+    Arg as = arg_field(command->params, "as"), commands = arg_field(command->params, "commands");
     command->dry_run = arg_bool(command->params, "dry_run");
     command->in_transaction = true;
-    bool ok = run_all(command, arg_field(command->params, "commands"));
+    bool ok = as.json ? run_as_player(command, as, commands) : run_all(command, commands);
     command->changed = !command->dry_run;
     return ok;
 }
+
+static const Schema as_schema = {
+    .type = TYPE_OBJECT,
+    .fields = FIELDS(REQUIRED("player", &id_schema, "As a token's sub."),
+                     OPTIONAL("team", &id_schema, "As a token's team.")),
+};
 
 static const Schema transaction_params = {
     .type = TYPE_OBJECT,
     .fields = FIELDS(REQUIRED("commands", LIST(&command_schema, 0, MAX_COMMANDS),
                               "Each sees what those before it did."),
                      DEFAULTED("dry_run", &boolean_schema, "false",
-                               "Give the results, and change nothing. A viewer may.")),
+                               "Give the results, and change nothing. A viewer may."),
+                     OPTIONAL("as", &as_schema,
+                              "For an admin: run with this player's rights, owner and quotas.")),
 };
 
 const Method transaction_methods[] = {

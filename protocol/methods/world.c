@@ -16,6 +16,11 @@ static RouteBy read_route_by(Arg params) {
     return ROUTE_BY_DISTANCE + arg_word(params, "route_by");
 }
 
+static Access read_access(Arg params) {
+    if (arg_string(params, "access") == NULL) return ACCESS_UNSET;
+    return ACCESS_OPEN + arg_word(params, "access");
+}
+
 static bool run_set_world(Command *command) {
     Arg params = command->params;
     Settings settings = *world_settings(command->world);
@@ -27,6 +32,7 @@ static bool run_set_world(Command *command) {
     update_or_unset(params, "wrong_way_penalty", &settings.wrong_way_penalty);
     update_or_unset(params, "delayed_after", &settings.delayed_after);
     if (arg_has(params, "route_by")) settings.route_by = read_route_by(params);
+    if (arg_has(params, "access")) settings.access = read_access(params);
     command->changed = arg_count(params) > 0;
     if (command->changed && !world_set_settings(command->world, settings, command->error))
         return false;
@@ -72,6 +78,9 @@ static const Schema set_world_params = {
                  "Trains keep this far apart in plan; 3 at first."),
         OPTIONAL("headroom", NUMBER(0, MAX_HEADROOM),
                  "Unless they are this far apart in height; 5 at first."),
+        NULLABLE(
+            "access", &access_schema,
+            "With owner, track is closed to all but its owner and their guests; open at first."),
         NULLABLE("lateral_acceleration", NUMBER(MIN_ACCELERATION, MAX_ACCELERATION),
                  "Holds speed on a curve to sqrt(this x radius); null, as at "
                  "first, for no limit."),

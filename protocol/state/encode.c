@@ -180,6 +180,8 @@ void encode_settings(Buffer *out, const Settings *settings) {
     json_put_number(out, "push_penalty", settings->push_penalty);
     json_put_number(out, "clearance", settings->clearance);
     json_put_number(out, "headroom", settings->headroom);
+    if (settings->access != ACCESS_UNSET)
+        json_put_string(out, "access", access_schema.words[settings->access - ACCESS_OPEN]);
     if (settings->lateral_acceleration > 0) {
         json_put_number(out, "lateral_acceleration", settings->lateral_acceleration);
     }

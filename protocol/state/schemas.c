@@ -359,12 +359,24 @@ static const Schema join_schema = {
 
 const Schema joins_schema = {.type = TYPE_ARRAY, .item = &join_schema, .max = UNBOUNDED};
 
+static const Schema conflict_schema = {
+    .type = TYPE_OBJECT,
+    .name = "Conflict",
+    .fields =
+        FIELDS(REQUIRED("track", &id_schema, "The other track."), OWNER,
+               REQUIRED("stops", ANY_LIST(&id_schema), "Its stops that reach into the conflict.")),
+};
+
+const Schema conflicts_schema = {.type = TYPE_ARRAY, .item = &conflict_schema, .max = UNBOUNDED};
+
 const Schema track_result_schema = {
     .type = TYPE_OBJECT,
     .name = "TrackResult",
     .base = &track_schema,
     .fields = FIELDS(REQUIRED("id", &id_schema, "Its name."),
-                     OPTIONAL("joins", &joins_schema, "What it joins. Only in a transaction.")),
+                     OPTIONAL("joins", &joins_schema, "What it joins. Only in a transaction."),
+                     OPTIONAL("conflicts", &conflicts_schema,
+                              "Tracks that it is in conflict with. Only in a transaction.")),
 };
 
 const Schema stop_result_schema = {
@@ -406,6 +418,8 @@ const Schema state_schema = {
 const Schema route_by_schema = {
     .type = TYPE_WORD, .name = "RouteBy", .words = WORDS("distance", "time")};
 
+const Schema access_schema = {.type = TYPE_WORD, .words = WORDS("open", "owner")};
+
 const Schema settings_schema = {
     .type = TYPE_OBJECT,
     .name = "Settings",
@@ -418,6 +432,7 @@ const Schema settings_schema = {
         OPTIONAL("lateral_acceleration", &number_schema, "Limits speed on curves."),
         OPTIONAL("delayed_after", &number_schema,
                  "Seconds of waiting before `delayed`; 600 if unset."),
+        OPTIONAL("access", &access_schema, "Who may use an owner's track; open if unset."),
         OPTIONAL("route_by", &route_by_schema, "What a route's cost measures; distance if unset."),
         OPTIONAL("wrong_way_penalty", &number_schema,
                  "The extra cost of a metre against a track's preferred direction; 1 if unset.")),

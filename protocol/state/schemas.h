@@ -19,7 +19,8 @@ extern const Schema pose_schema, track_schema, stop_schema, train_schema, motion
 extern const Schema delta_schema, closing_schema, world_closed_schema;
 
 /* A thing with its `id`, as a command returns it. */
-extern const Schema track_result_schema, stop_result_schema, train_result_schema, joins_schema;
+extern const Schema track_result_schema, stop_result_schema, train_result_schema, joins_schema,
+    conflicts_schema, access_schema;
 
 /* What encode_outlook writes. */
 #define OUTLOOK_FIELDS                                                                            \

@@ -7,7 +7,7 @@
 #include <mbedtls/md.h>
 
 #include "protocol/json/write.h"
-#include "protocol/schema.h"
+#include "protocol/method.h"
 
 enum { DIGEST_BYTES = 32, MAX_CLAIM_DEPTH = 200 };
 
@@ -57,6 +57,7 @@ static void write_claims(Buffer *json, const Claims *claims) {
     json_put_fixed(json, "exp", claims->expires, 0);
     if (claims->team[0] != '\0') json_put_string(json, "team", claims->team);
     if (claims->world[0] != '\0') json_put_string(json, "world", claims->world);
+    method_list_write(json, &claims->methods);
     json_raw(json, "}");
 }
 
@@ -166,11 +167,25 @@ static bool read_lifetime(const cJSON *payload, double now, Claims *claims, Rail
     return true;
 }
 
+/* A name that is no method of this version allows nothing. */
+static bool read_methods(const cJSON *payload, MethodList *list, RailError *error) {
+    const cJSON *names = member(payload, "methods");
+    if (names == NULL) return true;
+    list->claimed = true;
+    bool valid = cJSON_IsArray(names);
+    for (const cJSON *name = names->child; valid && name; name = name->next) {
+        valid = cJSON_IsString(name);
+        if (valid) method_list_add(list, name->valuestring);
+    }
+    return valid || refuse(error, "the token's \"methods\" must be a list of names");
+}
+
 static bool read_claims(const cJSON *payload, double now, Claims *claims, RailError *error) {
     if (!read_lifetime(payload, now, claims, error) ||
         !read_name(payload, "sub", claims->player, error) ||
         !read_name(payload, "team", claims->team, error) ||
-        !read_name(payload, "world", claims->world, error)) {
+        !read_name(payload, "world", claims->world, error) ||
+        !read_methods(payload, &claims->methods, error)) {
         return false;
     }
     if (claims->player[0] == '\0') return refuse(error, "the token needs \"sub\", the player");

@@ -13,6 +13,7 @@ typedef struct {
     char team[MAX_ID_BYTES + 1];   /* empty for none */
     char world[MAX_ID_BYTES + 1];  /* empty for every world */
     Role role;
+    MethodList methods;
     double expires; /* `exp`: seconds since 1970 */
 } Claims;
 

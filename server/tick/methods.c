@@ -20,6 +20,7 @@ static void write_greeting(Buffer *out, const Peer *peer) {
     json_put_string(out, "role", role_name(peer->caller.role));
     if (peer->caller.player != NULL) json_put_string(out, "player", peer->caller.player);
     if (peer->caller.team != NULL) json_put_string(out, "team", peer->caller.team);
+    method_list_write(out, &peer->claims.methods);
     json_raw(out, "}");
 }
 

@@ -150,6 +150,7 @@ bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *
         .role = claims->role,
         .player = peer->claims.player,
         .team = claims->team[0] != '\0' ? peer->claims.team : NULL,
+        .methods = &peer->claims.methods,
         .quota = {.track_length = 1000.0 * options->player_track_km,
                   .tracks = options->player_tracks,
                   .stops = options->player_stops,

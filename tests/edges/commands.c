@@ -192,6 +192,10 @@ static void set_world(Buffer *out, Aim *aim) {
     put_exact(out, "clearance", aim->unit * PICK(aim, 0, 0, 0.15, 0.15, 0.5));
 }
 
+static void set_access(Buffer *out, Aim *aim) {
+    put_word(out, aim, "owner", OWNERS);
+}
+
 static void subscribe(Buffer *out, Aim *aim) {
     if (!one_in(aim, 2)) return;
     json_put_raw(out, "region", "{");
@@ -239,7 +243,9 @@ static const Recipe recipes[] = {
     {"find_route", 2, KIND_TRAIN, find_route, WORDS("stop", "station", "from")},
     {"get_route", 3, KIND_TRAIN, get_route, WORDS("halts")},
     {"set_meta", 1, KIND_TRACK, put_any_thing, WORDS(ANY_THING)},
+    {"set_owner", 2, KIND_TRACK, put_any_thing, WORDS(ANY_THING)},
     {"set_world", 1, KIND_COUNT, set_world, WORDS("clearance")},
+    {"set_access", 2, KIND_TRACK, set_access, WORDS("owner")},
     {"subscribe", 1, KIND_COUNT, subscribe, WORDS("region")},
     {"transaction", 10, KIND_TRACK, transaction, WORDS("commands", "dry_run")},
     {"step", 32, KIND_TRAIN, step, WORDS("ticks")},

@@ -30,6 +30,7 @@ export class Client extends Emitter<Signals> {
         role: "viewer" | "player" | "admin";
         player?: string;
         team?: string;
+        methods?: Array<string>;
     } | undefined;
     /** The mirror. It outlasts a lost connection, and is replaced in one go after it. */
     get state(): import("./mirror.js").MirrorState;
