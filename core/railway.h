@@ -59,6 +59,11 @@ static inline Train *railway_train(const Railway *railway, TrainId id) {
     return &railway->trains.items[id];
 }
 
+/* The owner whose rights and stations a train goes by: none, unless access is by owner. */
+static inline const Text *railway_bound_owner(const Railway *railway, const Train *train) {
+    return railway->settings.access == ACCESS_OWNER ? train->thing.owner : NULL;
+}
+
 /* The value for a member of the train's `changed`. */
 static inline uint64_t railway_stamp(Railway *railway, const Train *train) {
     railway->stamped[railway->stamp_count++ % TRAIN_CHANGES_KEPT] = train->id;

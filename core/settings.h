@@ -29,5 +29,6 @@ static inline bool settings_equal(const Settings *a, const Settings *b) {
     return a->reversal_penalty == b->reversal_penalty && a->push_penalty == b->push_penalty &&
            a->clearance == b->clearance && a->headroom == b->headroom &&
            a->lateral_acceleration == b->lateral_acceleration && a->route_by == b->route_by &&
-           a->access == b->access && a->wrong_way_penalty == b->wrong_way_penalty && a->delayed_after == b->delayed_after;
+           a->access == b->access && a->wrong_way_penalty == b->wrong_way_penalty &&
+           a->delayed_after == b->delayed_after;
 }

@@ -60,6 +60,9 @@ typedef struct {
     StopId stop;              /* NO_ID to put the nose at `nose` */
     Place nose;               /* at a stop, only its direction counts */
     bool either_way;          /* it comes out of a depot whichever way is cheaper */
+    bool reversed;            /* the last car leads, and its end is at `nose` */
+    /* Those that it trails back through, head first. Any that is not there is passed over. */
+    TurnoutsUnder turnouts;
     int priority;
     const char *train_class; /* may be NULL */
 } TrainDef;

@@ -116,7 +116,11 @@ static bool lets_caller_remove(const Command *command, TrainId train, TrackId un
 }
 
 static bool is_on_callers_track(const Command *command, Kind kind, uint32_t slot) {
-    if (kind == KIND_TRAIN) return find_near_train(command, slot, lets_caller_remove) != NO_ID;
+    if (kind == KIND_TRAIN) {
+        const Text *depot = world_train_activity(command->world, slot).depot;
+        if (depot == NULL) return find_near_train(command, slot, lets_caller_remove) != NO_ID;
+        slot = world_find(command->world, KIND_STOP, depot->chars);
+    }
     ARRAY_EACH (const Span, span, &stops_get(world_stops(command->world), slot)->spans) {
         if (is_callers(command, span->track)) return true;
     }

@@ -15,12 +15,13 @@ static uint32_t next_halt(const Cues *cues, uint32_t first) {
     return first < cues->count ? first : cues->count;
 }
 
-void course_keep_trips(Course *course, const Railway *railway, const Schedule *schedule,
-                       uint32_t trips) {
+void course_keep_trips(Course *course, const Railway *railway, const Train *train, uint32_t trips) {
+    const Schedule *schedule = &train->orders.schedule;
     Cues *cues = &course->cues;
     for (uint32_t i = next_halt(cues, 0); i + 1 < cues->count; i = next_halt(cues, i + 1)) {
         uint32_t next = schedule_next(schedule, cues->items[i].order);
-        if (--trips > 0 && !order_needs_place(railway, schedule_trip_end(schedule, next))) continue;
+        if (--trips > 0 && !order_needs_place(railway, schedule_trip_end(schedule, next), train))
+            continue;
         spans_truncate(&course->spans, cues->items[i].s);
         cues->count = i + 1;
     }
@@ -63,7 +64,10 @@ static const Order *order_of(const Contest *contest, const Cue *halt) {
 /* An edit to a stop or a train can outdate a halt without cutting the path. */
 static double halt_cost(const Contest *contest, const Cue *halt) {
     const Stop *stop = stops_get(&contest->railway->stops, halt->stop);
-    if (!stop_serves(stop, order_of(contest, halt))) return INFINITY;
+    StopId single;
+    IdList served = stops_of_order(&contest->railway->stops, order_of(contest, halt),
+                                   contest->rules.owner, &single);
+    if (!id_list_has(&served, halt->stop)) return INFINITY;
     return search_penalty(&contest->rules, platform_penalty(stop, contest->rules.consist));
 }
 
@@ -74,7 +78,7 @@ static double cost_of(const Contest *contest, const Option *option, uint32_t tri
     for (uint32_t trip = 0; trip < trips; trip++) cost += halt_cost(contest, halt_of(option, trip));
     Way part = way_between(option->way, contest->fork_s, end_s);
     for (uint32_t i = 0; i < part.count; i++) {
-        if (rules_close_to_class(&contest->rules, part.items[i].track)) return INFINITY;
+        if (rules_close_track(&contest->rules, part.items[i].track)) return INFINITY;
     }
     return cost;
 }

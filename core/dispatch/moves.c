@@ -26,7 +26,8 @@ static void serve_halt(const PlanSearch *search, Probe *probe, const Cue *cue) {
     probe->enters_depot = stops_get(&search->railway->stops, cue->stop)->depot;
     uint32_t next = schedule_next(schedule, cue->order);
     probe->must_end = order->hold || probe->enters_depot || next == NO_ORDER ||
-                      order_needs_place(search->railway, schedule_trip_end(schedule, next));
+                      order_needs_place(search->railway, schedule_trip_end(schedule, next),
+                                        search->request.train);
 }
 
 /* Serves the stops at the probe's place. A reversal there is left for the next piece. */

@@ -47,7 +47,7 @@ static const Order *trip_end(const Train *train, uint32_t order) {
  * there has already. */
 static bool has_trip_to_plan(const Railway *railway, const Train *train, Fork fork) {
     if (fork.order == NO_ORDER || fork.in_depot) return false;
-    if (fork.on_present_trip || !order_needs_place(railway, trip_end(train, fork.order)))
+    if (fork.on_present_trip || !order_needs_place(railway, trip_end(train, fork.order), train))
         return true;
     const Order *next = &train->orders.schedule.orders.items[fork.order];
     return fork.kept_cues == 0 && train->route.destination != NO_ID && next->kind != ORDER_VIA &&
@@ -57,7 +57,7 @@ static bool has_trip_to_plan(const Railway *railway, const Train *train, Fork fo
 /* It then waits where it is, and does not run on to its waypoints. */
 static bool lacks_place(const Railway *railway, const Train *train, Fork fork) {
     const Order *halt = trip_end(train, fork.order);
-    return fork.on_present_trip && order_needs_place(railway, halt) && !halt->optional &&
+    return fork.on_present_trip && order_needs_place(railway, halt, train) && !halt->optional &&
            !orders_present(&train->orders)->optional &&
            order_free_stop(railway, halt, train) == NO_ID;
 }
@@ -181,7 +181,7 @@ static Replanning end_at(Railway *railway, Train *train, Fork fork, Why why) {
 
 static Replanning take_route(RoutePlan *plan, Railway *railway, Train *train, Fork fork) {
     Course *best = &plan->course;
-    course_keep_trips(best, railway, &train->orders.schedule, 2);
+    course_keep_trips(best, railway, train, 2);
     route_mark_reachable(railway, train);
     if (fork.on_present_trip) route_stop_awaiting_place(railway, train);
     train->route.avoids_parked = plan->avoids_parked;
@@ -287,6 +287,10 @@ static Replanning plan_exit(Drafts *drafts, Railway *railway, Train *train, uint
         return end_at(
             railway, train, fork,
             why_at(CAUSE_TOO_LONG, &railway->network, railway_train_place(railway, train)));
+    Rules rules = train_rules(railway, train, NULL);
+    Place closed;
+    if (!starts_drop_trespassing(&drafts->plan.question.starts, &rules, depot, &closed))
+        return end_at(railway, train, fork, why_at(CAUSE_ACCESS, &railway->network, closed));
     ask(drafts, railway, train, fork, false);
     return answer(drafts, railway, train, fork, run(drafts, railway, nodes), nodes);
 }
@@ -323,7 +327,7 @@ static bool add_trips(Drafts *drafts, Railway *railway, Train *train, Fork fork,
     RouteResult result = run(drafts, railway, NODES_FOR_DISPATCHER);
     if (result != ROUTE_FOUND && result != ROUTE_PARTIAL) return false;
     Course *best = &drafts->plan.course;
-    course_keep_trips(best, railway, &train->orders.schedule, trips);
+    course_keep_trips(best, railway, train, trips);
     route_continue(railway, train, fork.s, fork.kept_cues, WAY(&best->spans), course_end_s(best),
                    best->cues.items, best->cues.count);
     train->route.avoids_parked |= drafts->plan.avoids_parked;

@@ -14,6 +14,8 @@ double toll_parked(void *context, Way way, double from_s, double to_s) {
 Rules train_rules(const Railway *railway, const Train *train, ParkedToll *toll) {
     const Settings *settings = &railway->settings;
     Rules rules = rules_of_stock(&railway->network, &train->stock);
+    rules.owner = railway_bound_owner(railway, train);
+    rules.guests = &railway->guests;
     rules.landmarks = &railway->landmarks;
     rules.lateral_acceleration = settings->lateral_acceleration;
     rules.by_time = settings->route_by == ROUTE_BY_TIME;

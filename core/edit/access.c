@@ -2,22 +2,12 @@
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
 
-static void keep_off_closed_track(World *world, const Train *train) {
-    const Text *owner = train->thing.owner;
-    if (owner == NULL) return;
-    Way ahead = way_between(WAY(&train->route.path), train_braking_s(train), INFINITY);
-    effort_spend(world_effort(world), ahead.count / 4);
-    ARRAY_EACH (const Span, span, &ahead) {
-        if (world_track_is_open_to(world, span->track, owner->chars)) continue;
-        repair_path(world, train->id, &(Closure){.track = span->track, {-INFINITY, INFINITY}});
-        return;
-    }
-}
-
 void repair_access(World *world) {
     world->edits->routes_changed = true;
     effort_spend(world_effort(world), world->railway.trains.count);
-    ARRAY_EACH (const Train, train, &world->railway.trains) keep_off_closed_track(world, train);
+    ARRAY_EACH (const Train, train, &world->railway.trains) {
+        if (train->thing.owner) repair_path(world, train->id, NULL);
+    }
 }
 
 static bool access_is_by_owner(const World *world) {
@@ -34,23 +24,18 @@ void world_set_guests(World *world, const char *host, const char *const *guests,
     edit_finish(world);
 }
 
-static void follow_new_owner(World *world, Kind kind, uint32_t id) {
-    world->edits->routes_changed = true;
-    if (kind == KIND_TRAIN) keep_off_closed_track(world, railway_train(&world->railway, id));
-    if (kind != KIND_TRACK) return;
-    IdList trains = {0};
-    path_index_find(&world->railway.paths, &(IdList){&id, 1, 1}, &trains);
-    ARRAY_EACH (const TrainId, train, &trains) {
-        if (world_thing(world, KIND_TRAIN, *train))
-            keep_off_closed_track(world, railway_train(&world->railway, *train));
-    }
-    ARRAY_FREE(&trains);
-}
-
 void world_set_owner(World *world, Kind kind, uint32_t id, const char *owner) {
     edit_begin(world);
-    text_replace(&edit_label(world, kind, id)->owner, text_new(owner));
+    Thing *thing = edit_label(world, kind, id);
+    /* A stop is filed under its owner too. */
+    if (kind == KIND_STOP) stops_unlist(&world->railway.stops, id);
+    text_replace(&thing->owner, text_new(owner));
+    if (kind == KIND_STOP) stops_relist(&world->railway.stops, id);
     edit_note(world, kind, id);
-    if (access_is_by_owner(world)) follow_new_owner(world, kind, id);
+    if (access_is_by_owner(world)) {
+        world->edits->routes_changed = true;
+        if (kind == KIND_TRAIN) repair_path(world, id, NULL);
+        if (kind == KIND_TRACK) repair_paths(world, &(IdList){&id, 1, 1}, NULL);
+    }
     edit_finish(world);
 }

@@ -25,7 +25,8 @@ static bool check_targets(const Stops *stops, const Schedule *old, const Schedul
     for (uint32_t i = 0; i < def->order_count; i++) {
         const Order *order = &def->orders[i];
         StopId single;
-        if (stops_of_order(stops, order, &single).count > 0 || names_target(old, order)) continue;
+        if (stops_of_order(stops, order, NULL, &single).count > 0 || names_target(old, order))
+            continue;
         char path[32];
         snprintf(path, sizeof path, "orders[%u].%s", i, members[order->kind]);
         return rail_fail(error, RAIL_NOT_FOUND, path, "no %s named \"%s\"",

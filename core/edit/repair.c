@@ -23,7 +23,7 @@ static double first_break_s(const Railway *railway, const Train *train, const Cl
     for (uint32_t i = way_index(path, from_s - SAME_PLACE); i < path.count; i++) {
         Span span = span_clip(&path.items[i], from_s, INFINITY);
         if (network_track(&railway->network, span.track)->lifted ||
-            (rules_close_to_class(&rules, span.track) &&
+            (rules_close_track(&rules, span.track) &&
              span_end_s(&span) > train_braking_s(train) + SAME_PLACE))
             return span.start_s;
         /* A train that faces the wrong way may still reverse where it stands. */

@@ -77,7 +77,8 @@ static bool front_of(const Railway *railway, const TrainDef *def, const Stock *s
     }
     const Track *track = network_track(&railway->network, def->nose.track);
     if (!track_check_at(track, def->nose.at, error)) return false;
-    spans_append(front, nose_span(&railway->network, def->nose, stock));
+    trace_front(&railway->network, nose_span(&railway->network, def->nose, stock), &def->turnouts,
+                MOST_STRETCH * stock->consist.length, front);
     return true;
 }
 
@@ -116,6 +117,7 @@ bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailErro
     Railway *railway = &world->railway;
     Train made = train_blank(NO_ID);
     made.stock = stock_make(def->cars, def->car_count, def->performance, def->traction);
+    made.motion.reversed = def->reversed;
     stock_set_priority(&made.stock, def->priority);
     stock_set_class(&made.stock, def->train_class);
     Spans body = {0};

@@ -28,7 +28,7 @@ static const Order *order_at(const Forecast *forecast, uint32_t index) {
 static uint64_t headway_end_tick(const Forecast *forecast, const Order *order, StopId id) {
     const Railway *railway = forecast->railway;
     if (order->headway == 0 || id == NO_ID) return 0;
-    uint64_t tick = headway_tick(railway, order, stops_get(&railway->stops, id));
+    uint64_t tick = headway_tick(railway, forecast->train, order, stops_get(&railway->stops, id));
     for (const Halt *halt = forecast->halts; halt < forecast->halts + forecast->count; halt++) {
         if (stop_serves(stops_get(&railway->stops, halt->stop), order))
             tick = railway_ticks(railway, halt->departure + order->headway);

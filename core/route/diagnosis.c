@@ -10,7 +10,7 @@
 #define BIT(cause) (1U << (cause))
 
 /* What is waived in each trial. The last waives all of them at once. */
-static const Cause suspects[] = {CAUSE_STOP_FULL,      CAUSE_CLASS,   CAUSE_CURVE,
+static const Cause suspects[] = {CAUSE_STOP_FULL,      CAUSE_ACCESS,  CAUSE_CLASS,   CAUSE_CURVE,
                                  CAUSE_CANNOT_REVERSE, CAUSE_ONE_WAY, CAUSE_TOO_LONG};
 
 enum { LAST_TRIAL = COUNT_OF(suspects) };
@@ -59,6 +59,7 @@ static void set_up_trial(Trial *trial, const Diagnosis *diagnosis, const Symptom
 
 static bool is_worth_trying(uint32_t trial, const Rules *rules) {
     if (trial == LAST_TRIAL) return true;
+    if (suspects[trial] == CAUSE_ACCESS) return rules->owner != NULL;
     if (suspects[trial] == CAUSE_STOP_FULL)
         return rules->full_stops && rules->full_stops->count > 0;
     return suspects[trial] != CAUSE_CANNOT_REVERSE || !rules->can_reverse;
@@ -145,7 +146,7 @@ static void blame(Diagnosis *diagnosis, Search *search, const Symptom *symptom) 
 void diagnosis_begin(Diagnosis *diagnosis, Search *search, const Symptom *symptom) {
     const Starts *starts = symptom->starts;
     StopId single;
-    IdList stops = stops_of_order(symptom->stops, symptom->order, &single);
+    IdList stops = stops_of_order(symptom->stops, symptom->order, symptom->rules->owner, &single);
     diagnosis->searching = false;
     diagnosis->cause = stops.count == 0 ? CAUSE_STOP_GONE : CAUSE_NONE;
     diagnosis->place = course_end(&starts->courses[0]);

@@ -138,6 +138,40 @@ bool place_body(const Network *network, const Consist *consist, bool reversed, W
         consist->length, placement.longest);
 }
 
+/* The leg that the first fitting turnout from `*next` on came by, or the only one. Else NULL. */
+static const Leg *leg_come_by(const Network *network, const Stride *stride,
+                              const TurnoutsUnder *turnouts, uint32_t *next) {
+    const Legs *legs = stride_exits(network, stride);
+    if (!junction_is_turnout(network_junction(network, stride->junction)))
+        return legs->count == 1 ? legs->items : NULL;
+    for (uint32_t i = *next; i < turnouts->count; i++) {
+        if (turnouts->items[i].to != stride->span.track) continue;
+        ARRAY_EACH (const Leg, leg, legs) {
+            if (leg->track != turnouts->items[i].from) continue;
+            *next = i + 1;
+            return leg;
+        }
+    }
+    return NULL;
+}
+
+void trace_front(const Network *network, Span nose, const TurnoutsUnder *turnouts, double length,
+                 Spans *front) {
+    Spans behind = {0};
+    spans_append(&behind, span_reversed(&nose));
+    Stride stride = stride_from(network, span_end(&ARRAY_LAST(&behind)));
+    if (turnouts->count > 0) spans_append(&behind, stride.span);
+    for (uint32_t next = 0, strides = 0; next < turnouts->count && strides < MAX_STRIDES;
+         strides++) {
+        const Leg *leg = leg_come_by(network, &stride, turnouts, &next);
+        if (leg == NULL || way_end_s(WAY(&behind)) > length) break;
+        stride = stride_along(leg);
+        spans_append(&behind, stride.span);
+    }
+    for (uint32_t i = behind.count; i-- > 0;) spans_append(front, span_reversed(&behind.items[i]));
+    ARRAY_FREE(&behind);
+}
+
 bool place_at_stop(const Network *network, const Consist *consist, const Stop *stop,
                    Direction direction, Effort *effort, Starts *starts, RailError *error) {
     Spans front = {0}, body = {0};
@@ -153,5 +187,24 @@ bool place_at_stop(const Network *network, const Consist *consist, const Stop *s
     }
     ARRAY_FREE(&front);
     ARRAY_FREE(&body);
+    return starts->count > 0;
+}
+
+static bool trespasses(const Course *course, const Rules *rules, const Stop *stop, Place *closed) {
+    ARRAY_EACH (const Span, span, &course->spans) {
+        *closed = span_end(span);
+        if (span->track != stop->track && rules_closure(rules, span->track) == CAUSE_ACCESS)
+            return true;
+    }
+    return false;
+}
+
+bool starts_drop_trespassing(Starts *starts, const Rules *rules, const Stop *stop, Place *closed) {
+    for (uint32_t i = starts->count; i-- > 0;) {
+        if (!trespasses(&starts->courses[i], rules, stop, closed)) continue;
+        Course dropped = starts->courses[i];
+        starts->courses[i] = starts->courses[--starts->count];
+        starts->courses[starts->count] = dropped;
+    }
     return starts->count > 0;
 }

@@ -17,19 +17,25 @@ Rules rules_of_stock(const Network *network, const Stock *stock) {
                    .rate = {1, 1}};
 }
 
-bool rules_close_to_class(const Rules *rules, TrackId id) {
-    if (track_admits(network_track(rules->network, id), rules->train_class)) return false;
-    for (uint32_t i = 0; i < rules->runs_off_count; i++) {
-        if (rules->runs_off[i] == id) return false;
+Cause rules_closure(const Rules *rules, TrackId id) {
+    const Track *track = network_track(rules->network, id);
+    Cause cause = CAUSE_NONE;
+    if (!track_admits(track, rules->train_class) && !rules_waive(rules, CAUSE_CLASS))
+        cause = CAUSE_CLASS;
+    if (rules->owner && !guests_admit(rules->guests, track->thing.owner, rules->owner->chars) &&
+        !rules_waive(rules, CAUSE_ACCESS))
+        cause = CAUSE_ACCESS;
+    for (uint32_t i = 0; cause != CAUSE_NONE && i < rules->runs_off_count; i++) {
+        if (rules->runs_off[i] == id) return CAUSE_NONE;
     }
-    return !rules_waive(rules, CAUSE_CLASS);
+    return cause;
 }
 
 void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s) {
     Way part = way_between(way, from_s, to_s);
     for (uint32_t i = part.count; i-- > 0 && rules->runs_off_count < MAX_TRACKS_RUN_OFF;) {
         TrackId track = part.items[i].track;
-        if (rules_close_to_class(rules, track)) rules->runs_off[rules->runs_off_count++] = track;
+        if (rules_close_track(rules, track)) rules->runs_off[rules->runs_off_count++] = track;
     }
 }
 
@@ -38,7 +44,9 @@ Cause rules_obstacle(const Rules *rules, const Span *span) {
     double radius = rules->consist->tightest_radius;
     if (!track_allows(track, span->direction) && !rules_waive(rules, CAUSE_ONE_WAY))
         return CAUSE_ONE_WAY;
-    if (track->restricted && rules_close_to_class(rules, span->track)) return CAUSE_CLASS;
+    Cause closure =
+        track->restricted || rules->owner ? rules_closure(rules, span->track) : CAUSE_NONE;
+    if (closure != CAUSE_NONE) return closure;
     bool too_tight = track->tightest_radius < radius && !rules_waive(rules, CAUSE_CURVE) &&
                      !span_is_wide(rules->network, span, radius);
     return too_tight ? CAUSE_CURVE : CAUSE_NONE;

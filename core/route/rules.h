@@ -2,6 +2,7 @@
  * less than its length, so any lower bound on distance is one on cost. */
 #pragma once
 
+#include "core/guests.h"
 #include "core/route/landmarks.h"
 #include "core/train/train.h"
 
@@ -13,12 +14,15 @@ typedef struct {
     const Consist *consist;
     const Traction *traction;
     const Text *train_class;
+    const Text *owner; /* NULL unless access is by owner and the train has one */
+    const GuestLists *guests;
     double max_speed, lateral_acceleration;
     bool can_reverse;
     bool by_time; /* a slow metre costs more */
     double reversal_cost, wrong_way_penalty;
     double rate[2]; /* the cost of a plain metre, by whether the train is reversed */
-    /* Tracks that are closed to its class, but that it is on or cannot stop short of. */
+    /* Tracks that are closed to its class or its owner, but that it is on or cannot stop short of.
+     */
     TrackId runs_off[MAX_TRACKS_RUN_OFF];
     uint32_t runs_off_count;
     const IdList *full_stops; /* ascending; it may not halt at these. May be NULL. */
@@ -31,8 +35,14 @@ typedef struct {
 /* The rules that follow from the train alone, by distance and with no penalties. */
 Rules rules_of_stock(const Network *network, const Stock *stock);
 
-bool rules_close_to_class(const Rules *rules, TrackId id);
-/* Lets the train run off any track in that stretch that is closed to its class. */
+/* CAUSE_CLASS or CAUSE_ACCESS if the whole track is closed to the train, else CAUSE_NONE. */
+Cause rules_closure(const Rules *rules, TrackId id);
+
+static inline bool rules_close_track(const Rules *rules, TrackId id) {
+    return rules_closure(rules, id) != CAUSE_NONE;
+}
+
+/* Lets the train run off any track in that stretch that is closed to it. */
 void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s);
 
 static inline bool rules_waive(const Rules *rules, Cause cause) {

@@ -48,8 +48,27 @@ const IdList *stops_of_station(const Stops *stops, const char *station) {
     return index == NO_ID ? &no_stops : &stops->platforms.items[index];
 }
 
-IdList stops_of_order(const Stops *stops, const Order *order, StopId *single) {
-    if (order->kind == ORDER_STATION) return *stops_of_station(stops, order->target->chars);
+/* Each owner's part of a station is filed too, under a name that no station can have. */
+typedef struct {
+    char chars[2 * MAX_ID_BYTES + 2];
+} OwnStationName;
+
+static OwnStationName own_station_name(const Text *station, const Text *owner) {
+    OwnStationName name;
+    memcpy(name.chars, station->chars, station->length);
+    name.chars[station->length] = '\n';
+    memcpy(name.chars + station->length + 1, owner->chars, owner->length + 1);
+    return name;
+}
+
+const IdList *stops_of_station_for(const Stops *stops, const Text *station, const Text *owner) {
+    const IdList *own =
+        owner ? stops_of_station(stops, own_station_name(station, owner).chars) : &no_stops;
+    return own->count > 0 ? own : stops_of_station(stops, station->chars);
+}
+
+IdList stops_of_order(const Stops *stops, const Order *order, const Text *owner, StopId *single) {
+    if (order->kind == ORDER_STATION) return *stops_of_station_for(stops, order->target, owner);
     *single = registry_find(&stops->registry, order->target->chars);
     return (IdList){single, *single != NO_ID, 1};
 }
@@ -78,9 +97,7 @@ static void set_member(IdList *list, StopId id, bool member) {
     if (!member && present) ARRAY_REMOVE(list, index);
 }
 
-static void index_by_station(Stops *stops, StopId id, bool member) {
-    Text *station = stops_get(stops, id)->station;
-    if (station == NULL) return;
+static void index_by_name(Stops *stops, Text *station, StopId id, bool member) {
     IdList *spare = &stops->spare_platform_lists;
     uint32_t index = names_find(&stops->station_names, station->chars);
     if (index == NO_ID) {
@@ -92,6 +109,16 @@ static void index_by_station(Stops *stops, StopId id, bool member) {
     if (stops->platforms.items[index].count > 0) return;
     names_remove(&stops->station_names, station->chars);
     ARRAY_PUSH(spare, index);
+}
+
+static void index_by_station(Stops *stops, StopId id, bool member) {
+    const Stop *stop = stops_get(stops, id);
+    if (stop->station == NULL) return;
+    index_by_name(stops, stop->station, id, member);
+    if (stop->thing.owner == NULL) return;
+    Text *name = text_new(own_station_name(stop->station, stop->thing.owner).chars);
+    index_by_name(stops, name, id, member);
+    text_release(name);
 }
 
 static void index_stop(Stops *stops, StopId id, bool member) {

@@ -48,9 +48,11 @@ static inline Stop *stops_get(const Stops *stops, StopId id) {
 /* Never NULL; empty if there are none. Valid until the next edit. */
 const IdList *stops_on_track(const Stops *stops, TrackId track);
 const IdList *stops_of_station(const Stops *stops, const char *station);
+/* That owner's platforms of the station, or if there are none, anyone's. `owner` may be NULL. */
+const IdList *stops_of_station_for(const Stops *stops, const Text *station, const Text *owner);
 
 /* The stops that an order names. `single` is where a list of one is kept. */
-IdList stops_of_order(const Stops *stops, const Order *order, StopId *single);
+IdList stops_of_order(const Stops *stops, const Order *order, const Text *owner, StopId *single);
 bool stop_serves(const Stop *stop, const Order *order);
 
 bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId *added,

@@ -86,7 +86,7 @@ static void add_gap_to_earlier_stages(Targets *targets, const Rules *rules) {
 bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const Order *order,
                  uint32_t index) {
     StopId single;
-    IdList platforms = stops_of_order(stops, order, &single);
+    IdList platforms = stops_of_order(stops, order, rules->owner, &single);
     uint32_t first = targets->all.count;
     Box nothing = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     ARRAY_PUSH(&targets->stages, (Stage){.order = index,

@@ -11,9 +11,11 @@
 static StopId free_stop(const Railway *railway, Turns *turns, const Order *order,
                         const Train *train) {
     if (order->kind != ORDER_STATION) return order_free_stop(railway, order, train);
-    const IdList *platforms = stops_of_station(&railway->stops, order->target->chars);
+    const IdList *platforms =
+        stops_of_station_for(&railway->stops, order->target, railway_bound_owner(railway, train));
     if (platforms->count == 0) return NO_ID;
-    uint32_t *full = table_slot(&turns->seen, platforms->items[0]);
+    uint32_t *full =
+        table_slot(&turns->seen, (uint64_t)platforms->count << 32 | platforms->items[0]);
     StopId stop = *full == NO_ID ? order_free_stop(railway, order, train) : NO_ID;
     if (stop == NO_ID) *full = 1;
     return stop;

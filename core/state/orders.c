@@ -23,7 +23,7 @@ static void seek_place(Railway *railway, Train *train) {
         return;
     railway_set_destination(railway, train, NO_ID);
     if (present &&
-        order_needs_place(railway, schedule_trip_end(&orders->schedule, orders->current)))
+        order_needs_place(railway, schedule_trip_end(&orders->schedule, orders->current), train))
         route_await_place(railway, train);
 }
 
@@ -181,7 +181,7 @@ bool orders_clear_headway(Railway *railway, Train *train) {
     ASSERT(train->orders.call == CALL_DWELLING);
     const Order *order = orders_present(&train->orders);
     if (order->headway == 0) return true;
-    uint64_t allowed = headway_tick(railway, order, stop_left_behind(railway, train));
+    uint64_t allowed = headway_tick(railway, train, order, stop_left_behind(railway, train));
     if (allowed > railway->tick) {
         set_ready_tick(railway, train, allowed, CAUSE_HEADWAY);
         return false;

@@ -12,7 +12,7 @@ static inline bool stop_has_room(const Railway *railway, StopId id, const Train 
 }
 
 /* Whether any stop that the order names has a limit. Takes NULL too. */
-bool order_needs_place(const Railway *railway, const Order *order);
+bool order_needs_place(const Railway *railway, const Order *order, const Train *train);
 /* The first of the order's stops that has room, or NO_ID. */
 StopId order_free_stop(const Railway *railway, const Order *order, const Train *train);
 /* Appends those that have none. Takes NULL too. */

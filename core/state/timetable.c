@@ -11,11 +11,14 @@ uint64_t timetabled_tick(const Railway *railway, const Order *order, uint64_t ea
     return railway_ticks(railway, missed + every);
 }
 
-uint64_t headway_tick(const Railway *railway, const Order *order, const Stop *stop) {
+uint64_t headway_tick(const Railway *railway, const Train *train, const Order *order,
+                      const Stop *stop) {
     if (order->headway == 0 || stop == NULL) return 0;
     uint64_t latest = stop->departure_tick;
     if (order->kind == ORDER_STATION) {
-        ARRAY_EACH (const StopId, id, stops_of_station(&railway->stops, order->target->chars)) {
+        const IdList *platforms = stops_of_station_for(&railway->stops, order->target,
+                                                       railway_bound_owner(railway, train));
+        ARRAY_EACH (const StopId, id, platforms) {
             uint64_t tick = stops_get(&railway->stops, *id)->departure_tick;
             if (tick > latest) latest = tick;
         }

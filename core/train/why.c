@@ -22,7 +22,7 @@ void why_code(Why *why, Codec *codec) {
     CODEC_ENUM(codec, "cause", &why->cause, CAUSE_COUNT - 1);
     if (why->cause == CAUSE_NONE) return;
     codec_text(codec, "track of a cause", &why->track, MAX_ID_BYTES);
-    codec_f64(codec, "place of a cause", &why->at, 0, MAX_TRACK_LENGTH);
+    codec_f64(codec, "place of a cause", &why->at, 0, MAX_TRACK_LENGTH + 1);
 }
 
 void why_advise(Cause cause, const char *track, double at, char *text, size_t size) {
@@ -31,6 +31,7 @@ void why_advise(Cause cause, const char *track, double at, char *text, size_t si
         [CAUSE_ONE_WAY] = "one-way track points the other way",
         [CAUSE_CURVE] = "its cars are too long for the curve",
         [CAUSE_CLASS] = "its class is not allowed",
+        [CAUSE_ACCESS] = "its owner has no access",
         [CAUSE_CANNOT_REVERSE] = "it cannot reverse, and would have to",
         [CAUSE_TOO_LONG] = "it is too long to reverse or turn"};
     if (advice[cause] == NULL) {

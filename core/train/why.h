@@ -21,6 +21,7 @@ typedef enum {
     CAUSE_TOO_LONG,
     CAUSE_GRADE,
     CAUSE_BUFFER,
+    CAUSE_ACCESS,
     CAUSE_COUNT,
 } Cause;
 

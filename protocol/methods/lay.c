@@ -226,7 +226,8 @@ static bool run_lay_track(Command *command) {
     def.piece_count = pieces.count;
     ok = ok && world_lay_track(command->world, &def, &laid, command->error);
     if (ok && arg_field(command->params, "only").json) command_set_classes(command, laid);
-    ok = ok && rights_check_track(command, laid) && set_speed_limits(command, laid) && command_made(command, KIND_TRACK, laid);
+    ok = ok && rights_check_track(command, laid) && set_speed_limits(command, laid) &&
+         command_made(command, KIND_TRACK, laid);
     ARRAY_FREE(&pieces);
     if (ok && command->in_transaction) write_neighbours(command, &(IdList){&laid, 1, 1});
     return ok;

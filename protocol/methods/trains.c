@@ -60,7 +60,8 @@ static bool check_add_train(Arg params, RailError *error) {
     if (!check_train(params, error) || !require_one_of(params, WORDS("track", "stop"), error)) {
         return false;
     }
-    if (arg_has(params, "stop")) return forbid_fields(params, WORDS("at"), "with stop", error);
+    if (arg_has(params, "stop"))
+        return forbid_fields(params, WORDS("at", "reversed", "turnouts"), "with stop", error);
     return require_field(params, "at", "with track", error);
 }
 
@@ -133,6 +134,15 @@ static bool read_position(Command *command, TrainDef *def) {
                    RAIL_DOES_NOT_FIT, &def->nose.at, command->error);
 }
 
+static void read_turnouts(const Command *command, TurnoutsUnder *turnouts) {
+    ARG_EACH (item, arg_field(command->params, "turnouts")) {
+        ARRAY_PUSH(turnouts,
+                   (TurnoutUnder){NO_ID,
+                                  world_find(command->world, KIND_TRACK, arg_string(item, "from")),
+                                  world_find(command->world, KIND_TRACK, arg_string(item, "to"))});
+    }
+}
+
 static bool run_add_train(Command *command) {
     /* Before the label, whose meta lasts only until another is read. */
     StockArgs stock = read_stock(command);
@@ -141,13 +151,16 @@ static bool run_add_train(Command *command) {
                     .performance = read_performance(command->params),
                     .traction = stock.traction.mass > 0 ? &stock.traction : NULL,
                     .either_way = !arg_has(command->params, "direction"),
+                    .reversed = arg_bool(command->params, "reversed"),
                     .priority = (int)arg_number(command->params, "priority"),
                     .train_class = arg_string(command->params, "class")};
+    read_turnouts(command, &def.turnouts);
     TrainId added;
     bool ok = command_label(command, &def.label) && command_has_room(command, KIND_TRAIN, 1) &&
               read_position(command, &def) &&
               world_add_train(command->world, &def, &added, command->error) &&
               rights_check_train(command, added) && command_made(command, KIND_TRAIN, added);
+    ARRAY_FREE(&def.turnouts);
     stock_free(&stock);
     return ok;
 }
@@ -187,6 +200,17 @@ static bool run_remove_train(Command *command) {
     return true;
 }
 
+enum { MAX_TURNOUTS_GIVEN = 1000 };
+
+static const Schema turnout_input_schema = {
+    .type = TYPE_OBJECT,
+    .name = "TurnoutInput",
+    .fields = FIELDS(
+        OPTIONAL("junction", &id_schema, "Ignored, since one that is made again has a new id."),
+        REQUIRED("from", &id_schema, "The track that the train came in by."),
+        REQUIRED("to", &id_schema, "The track that it left by.")),
+};
+
 static const Schema add_train_params = {
     .type = TYPE_OBJECT,
     .base = &label_schema,
@@ -197,6 +221,10 @@ static const Schema add_train_params = {
                OPTIONAL("stop", &id_schema, "Or place it as if it had just arrived here."),
                DEFAULTED("direction", &direction_schema, "forward",
                          "The way that it faces. From a depot, the cheaper unless given."),
+               OPTIONAL("reversed", &boolean_schema,
+                        "The last car leads, and `at` is where its end goes."),
+               OPTIONAL("turnouts", LIST(&turnout_input_schema, 0, MAX_TURNOUTS_GIVEN),
+                        "Those that it trails back through, as in its state."),
                DEFAULTED("max_speed", &speed_schema, "30", "Metres a second."),
                DEFAULTED("acceleration", &rate_schema, "1", "Metres a second squared."),
                DEFAULTED("braking", &rate_schema, "1", "Metres a second squared."),

@@ -154,6 +154,8 @@ static void put_null_unless(Buffer *out, const char *key, bool present) {
 }
 
 void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
+    if (kind != KIND_JUNCTION)
+        put_null_unless(out, "owner", world_thing(world, kind, slot)->owner != NULL);
     put_null_unless(out, "meta", world_thing(world, kind, slot)->meta != NULL);
     if (kind == KIND_TRACK) {
         const Track *track = network_track(world_network(world), slot);

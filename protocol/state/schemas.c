@@ -12,10 +12,10 @@ const char *const status_words[] = {"idle",     "running", "dwelling", "waiting"
 const char *const event_words[] = {"arrived",  "departed", "passed",   "reversed",
                                    "rerouted", "no_route", "deadlock", "stalled",
                                    "removed",  "delayed",  NULL};
-const char *const cause_words[] = {"dwell",    "timetable", "headway",   "hold",
-                                   "train",    "stop_full", "stop_gone", "not_connected",
-                                   "one_way",  "curve",     "class",     "cannot_reverse",
-                                   "too_long", "grade",     "buffer",    NULL};
+const char *const cause_words[] = {
+    "dwell",     "timetable",     "headway", "hold",   "train", "stop_full",
+    "stop_gone", "not_connected", "one_way", "curve",  "class", "cannot_reverse",
+    "too_long",  "grade",         "buffer",  "access", NULL};
 const char *const order_words[] = {"stop", "station", "via", NULL};
 const char *const turn_words[] = {"straight", "left", "right", "random", NULL};
 

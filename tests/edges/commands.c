@@ -127,7 +127,15 @@ static void add_train(Buffer *out, Aim *aim) {
     if (world_count(aim->world, KIND_STOP) > 0 && one_in(aim, 3)) {
         put_thing(out, aim, "stop", KIND_STOP);
     } else {
-        put_at(out, aim, "at", put_thing(out, aim, "track", KIND_TRACK));
+        TrackId track = put_thing(out, aim, "track", KIND_TRACK);
+        put_at(out, aim, "at", track);
+        if (one_in(aim, 4)) json_put_bool(out, "reversed", true);
+        if (track != NO_ID && one_in(aim, 4)) {
+            json_put_raw(out, "turnouts", "[{");
+            put_thing(out, aim, "from", KIND_TRACK);
+            json_put_string(out, "to", thing_name(aim->world, KIND_TRACK, track));
+            json_raw(out, "}]");
+        }
     }
     if (!one_in(aim, 4)) put_word(out, aim, "direction", WORDS("forward", "backward"));
 }
@@ -236,7 +244,7 @@ static const Recipe recipes[] = {
     {"remove_track", 7, KIND_TRACK, NULL, WORDS(NULL)},
     {"add_stop", 10, KIND_TRACK, add_stop, WORDS("length", "over_joins")},
     {"add_train", 14, KIND_TRACK, add_train,
-     WORDS("cars", "track", "at", "stop", "direction", "schedule", "order")},
+     WORDS("cars", "track", "at", "stop", "direction", "reversed", "turnouts")},
     {"set_train", 4, KIND_TRAIN, set_train, WORDS("cars")},
     {"set_schedule", 14, KIND_TRAIN, set_schedule, WORDS("orders", "order")},
     {"drive", 10, KIND_TRAIN, drive, WORDS("speed", "direction")},

@@ -98,6 +98,18 @@ namespace Switchback
         public Task<Settings> SetWorldAsync(SetWorldParams parameters = null) =>
             Call("set_world", parameters, v => Read.Record<Settings>(v));
 
+        /// <summary>Say who else may use an owner's track, where access is by owner.</summary>
+        public Task SetAccessAsync(SetAccessParams parameters) =>
+            Call("set_access", parameters, v => Read.Any(v));
+
+        /// <summary>Each owner's guests.</summary>
+        public Task<GetAccessResult> GetAccessAsync() =>
+            Call("get_access", null, v => Read.Record<GetAccessResult>(v));
+
+        /// <summary>Give a track, a stop or a train to another owner.</summary>
+        public Task SetOwnerAsync(SetOwnerParams parameters) =>
+            Call("set_owner", parameters, v => Read.Any(v));
+
         /// <summary>Make several edits, all or none.</summary>
         public Task<TransactionResult> TransactionAsync(TransactionParams parameters) =>
             Call("transaction", parameters, v => Read.Record<TransactionResult>(v));
@@ -242,6 +254,10 @@ namespace Switchback
         public string Stop;
         /// <summary>The way that it faces. From a depot, the cheaper unless given. By default "forward".</summary>
         public string Direction;
+        /// <summary>The last car leads, and `at` is where its end goes.</summary>
+        public bool? Reversed;
+        /// <summary>Those that it trails back through, as in its state.</summary>
+        public TurnoutInput[] Turnouts;
         /// <summary>Metres a second. By default 30.</summary>
         public double? MaxSpeed;
         /// <summary>Metres a second squared. By default 1.</summary>
@@ -269,6 +285,8 @@ namespace Switchback
             fields.Field("at", ref At, v => Read.Choice<At>(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
             fields.Field("direction", ref Direction, v => Read.Text(v));
+            fields.Field("reversed", ref Reversed, v => Read.Flag(v));
+            fields.Field("turnouts", ref Turnouts, v => Read.List(v, vi => Read.Record<TurnoutInput>(vi)));
             fields.Field("max_speed", ref MaxSpeed, v => Read.Number(v));
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
@@ -347,6 +365,7 @@ namespace Switchback
         public const string TooLong = "too_long";
         public const string Grade = "grade";
         public const string Buffer = "buffer";
+        public const string Access = "access";
     }
 
     public sealed partial class Clock : Record
@@ -378,6 +397,23 @@ namespace Switchback
         {
             fields.Field("reason", ref Reason, v => Read.Text(v));
             fields.Field("message", ref Message, v => Read.Text(v));
+        }
+    }
+
+    public sealed partial class Conflict : Record
+    {
+        /// <summary>The other track.</summary>
+        public string Track;
+        /// <summary>The team or player that may change it.</summary>
+        public string Owner;
+        /// <summary>Its stops that reach into the conflict.</summary>
+        public string[] Stops;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+            fields.Field("stops", ref Stops, v => Read.List(v, vi => Read.Text(vi)));
         }
     }
 
@@ -570,6 +606,17 @@ namespace Switchback
         }
     }
 
+    public sealed partial class GetAccessResult : Record
+    {
+        /// <summary>By owner, for those who have any.</summary>
+        public Dictionary<string, string[]> Access;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("access", ref Access, v => Read.Table(v, vi => Read.List(vi, vii => Read.Text(vii))));
+        }
+    }
+
     public sealed partial class GetHashResult : Record
     {
         /// <summary>The world's tick.</summary>
@@ -714,6 +761,8 @@ namespace Switchback
         public string Player;
         /// <summary>The token's team.</summary>
         public string Team;
+        /// <summary>The only methods that change anything which the token may call, if it says.</summary>
+        public string[] Methods;
 
         internal override void Map(Fields fields)
         {
@@ -726,6 +775,7 @@ namespace Switchback
             fields.Field("role", ref Role, v => Read.Text(v));
             fields.Field("player", ref Player, v => Read.Text(v));
             fields.Field("team", ref Team, v => Read.Text(v));
+            fields.Field("methods", ref Methods, v => Read.List(v, vi => Read.Text(vi)));
         }
     }
 
@@ -823,12 +873,15 @@ namespace Switchback
         public OpenPort[] OpenPorts;
         /// <summary>What the tracks join. Only in a transaction.</summary>
         public Join[] Joins;
+        /// <summary>Older tracks that they are in conflict with. Only in a transaction.</summary>
+        public Conflict[] Conflicts;
 
         internal override void Map(Fields fields)
         {
             fields.Field("tracks", ref Tracks, v => Read.List(v, vi => Read.Text(vi)));
             fields.Field("open_ports", ref OpenPorts, v => Read.List(v, vi => Read.Record<OpenPort>(vi)));
             fields.Field("joins", ref Joins, v => Read.List(v, vi => Read.Record<Join>(vi)));
+            fields.Field("conflicts", ref Conflicts, v => Read.List(v, vi => Read.Record<Conflict>(vi)));
         }
     }
 
@@ -860,6 +913,8 @@ namespace Switchback
         public double? SpeedLimit;
         /// <summary>Sends null for SpeedLimit.</summary>
         public bool ClearSpeedLimit;
+        /// <summary>Over parts of it. A later one replaces an earlier where they overlap.</summary>
+        public SpeedRangeInput[] SpeedLimits;
         /// <summary>Trains may only go forward. By default false.</summary>
         public bool? OneWay;
         /// <summary>Closes it to trains of other classes.</summary>
@@ -886,6 +941,7 @@ namespace Switchback
             fields.Field("grade_rule", ref GradeRule, v => Read.Text(v));
             fields.Field("speed_limit", ref SpeedLimit, v => Read.Number(v));
             fields.Clear("speed_limit", ClearSpeedLimit);
+            fields.Field("speed_limits", ref SpeedLimits, v => Read.List(v, vi => Read.Record<SpeedRangeInput>(vi)));
             fields.Field("one_way", ref OneWay, v => Read.Flag(v));
             fields.Field("only", ref Only, v => Read.List(v, vi => Read.Text(vi)));
             fields.Clear("only", ClearOnly);
@@ -1409,6 +1465,20 @@ namespace Switchback
         }
     }
 
+    public sealed partial class SetAccessParams : Record
+    {
+        /// <summary>The owners to let in, in place of those before.</summary>
+        public string[] Guests;
+        /// <summary>Whose track it is. By default the caller's.</summary>
+        public string Owner;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("guests", ref Guests, v => Read.List(v, vi => Read.Text(vi)));
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+        }
+    }
+
     public sealed partial class SetClockParams : Record
     {
         /// <summary>Only `step` moves time.</summary>
@@ -1466,6 +1536,29 @@ namespace Switchback
             fields.Field("stop", ref Stop, v => Read.Text(v));
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("car", ref Car, v => Read.Integer(v));
+        }
+    }
+
+    public sealed partial class SetOwnerParams : Record
+    {
+        /// <summary>Its new owner; null for none.</summary>
+        public string Owner;
+        /// <summary>Sends null for Owner.</summary>
+        public bool ClearOwner;
+        /// <summary>The track to hand over.</summary>
+        public string Track;
+        /// <summary>Or the stop.</summary>
+        public string Stop;
+        /// <summary>Or the train.</summary>
+        public string Train;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+            fields.Clear("owner", ClearOwner);
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("train", ref Train, v => Read.Text(v));
         }
     }
 
@@ -1607,6 +1700,10 @@ namespace Switchback
         public double? Clearance;
         /// <summary>Unless they are this far apart in height; 5 at first.</summary>
         public double? Headroom;
+        /// <summary>With owner, track is closed to all but its owner and their guests; open at first.</summary>
+        public string Access;
+        /// <summary>Sends null for Access.</summary>
+        public bool ClearAccess;
         /// <summary>Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit.</summary>
         public double? LateralAcceleration;
         /// <summary>Sends null for LateralAcceleration.</summary>
@@ -1630,6 +1727,8 @@ namespace Switchback
             fields.Field("push_penalty", ref PushPenalty, v => Read.Number(v));
             fields.Field("clearance", ref Clearance, v => Read.Number(v));
             fields.Field("headroom", ref Headroom, v => Read.Number(v));
+            fields.Field("access", ref Access, v => Read.Text(v));
+            fields.Clear("access", ClearAccess);
             fields.Field("lateral_acceleration", ref LateralAcceleration, v => Read.Number(v));
             fields.Clear("lateral_acceleration", ClearLateralAcceleration);
             fields.Field("delayed_after", ref DelayedAfter, v => Read.Number(v));
@@ -1655,6 +1754,8 @@ namespace Switchback
         public double? LateralAcceleration;
         /// <summary>Seconds of waiting before `delayed`; 600 if unset.</summary>
         public double? DelayedAfter;
+        /// <summary>Who may use an owner's track; open if unset. One of: open, owner.</summary>
+        public string Access;
         /// <summary>What a route's cost measures; distance if unset.</summary>
         public string RouteBy;
         /// <summary>The extra cost of a metre against a track's preferred direction; 1 if unset.</summary>
@@ -1668,6 +1769,7 @@ namespace Switchback
             fields.Field("headroom", ref Headroom, v => Read.Number(v));
             fields.Field("lateral_acceleration", ref LateralAcceleration, v => Read.Number(v));
             fields.Field("delayed_after", ref DelayedAfter, v => Read.Number(v));
+            fields.Field("access", ref Access, v => Read.Text(v));
             fields.Field("route_by", ref RouteBy, v => Read.Text(v));
             fields.Field("wrong_way_penalty", ref WrongWayPenalty, v => Read.Number(v));
         }
@@ -1685,6 +1787,23 @@ namespace Switchback
     }
 
     public sealed partial class SpeedRange : Record
+    {
+        /// <summary>Where the limit begins.</summary>
+        public double From;
+        /// <summary>Where it ends.</summary>
+        public double To;
+        /// <summary>Metres a second.</summary>
+        public double SpeedLimit;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("from", ref From, v => Read.Number(v));
+            fields.Field("to", ref To, v => Read.Number(v));
+            fields.Field("speed_limit", ref SpeedLimit, v => Read.Number(v));
+        }
+    }
+
+    public sealed partial class SpeedRangeInput : Record
     {
         /// <summary>Where the limit begins.</summary>
         public double From;
@@ -2002,6 +2121,8 @@ namespace Switchback
         public string Id;
         /// <summary>What it joins. Only in a transaction.</summary>
         public Join[] Joins;
+        /// <summary>Tracks that it is in conflict with. Only in a transaction.</summary>
+        public Conflict[] Conflicts;
 
         internal override void Map(Fields fields)
         {
@@ -2018,6 +2139,7 @@ namespace Switchback
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
             fields.Field("id", ref Id, v => Read.Text(v));
             fields.Field("joins", ref Joins, v => Read.List(v, vi => Read.Record<Join>(vi)));
+            fields.Field("conflicts", ref Conflicts, v => Read.List(v, vi => Read.Record<Conflict>(vi)));
         }
     }
 
@@ -2213,7 +2335,7 @@ namespace Switchback
 
     public sealed partial class TransactionCommand : Record
     {
-        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, set_stop, remove_stop, add_train, set_train, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world.</summary>
+        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, set_stop, remove_stop, add_train, set_train, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world, set_access, set_owner.</summary>
         public string Method;
         /// <summary>As for that method.</summary>
         public object Params;
@@ -2231,11 +2353,29 @@ namespace Switchback
         public TransactionCommand[] Commands;
         /// <summary>Give the results, and change nothing. A viewer may. By default false.</summary>
         public bool? DryRun;
+        /// <summary>For an admin: run with this player's rights, owner and quotas.</summary>
+        public TransactionParamsAs As;
 
         internal override void Map(Fields fields)
         {
             fields.Field("commands", ref Commands, v => Read.List(v, vi => Read.Record<TransactionCommand>(vi)));
             fields.Field("dry_run", ref DryRun, v => Read.Flag(v));
+            fields.Field("as", ref As, v => Read.Record<TransactionParamsAs>(v));
+        }
+    }
+
+    /// <summary>For an admin: run with this player's rights, owner and quotas.</summary>
+    public sealed partial class TransactionParamsAs : Record
+    {
+        /// <summary>As a token's sub.</summary>
+        public string Player;
+        /// <summary>As a token's team.</summary>
+        public string Team;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("player", ref Player, v => Read.Text(v));
+            fields.Field("team", ref Team, v => Read.Text(v));
         }
     }
 
@@ -2265,6 +2405,23 @@ namespace Switchback
         /// <summary>The track that the train comes in by.</summary>
         public string From;
         /// <summary>The track that it leaves by.</summary>
+        public string To;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("junction", ref Junction, v => Read.Text(v));
+            fields.Field("from", ref From, v => Read.Text(v));
+            fields.Field("to", ref To, v => Read.Text(v));
+        }
+    }
+
+    public sealed partial class TurnoutInput : Record
+    {
+        /// <summary>Ignored, since one that is made again has a new id.</summary>
+        public string Junction;
+        /// <summary>The track that the train came in by.</summary>
+        public string From;
+        /// <summary>The track that it left by.</summary>
         public string To;
 
         internal override void Map(Fields fields)

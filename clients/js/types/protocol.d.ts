@@ -28,6 +28,8 @@ export interface Methods {
       grade_rule?: "ideal" | "plywood";
       /** Metres a second. */
       speed_limit?: number | null;
+      /** Over parts of it. A later one replaces an earlier where they overlap. */
+      speed_limits?: Array<SpeedRangeInput>;
       /** Trains may only go forward. By default false. */
       one_way?: boolean;
       /** Closes it to trains of other classes. */
@@ -66,6 +68,8 @@ export interface Methods {
       open_ports: Array<OpenPort>;
       /** What the tracks join. Only in a transaction. */
       joins?: Array<Join>;
+      /** Older tracks that they are in conflict with. Only in a transaction. */
+      conflicts?: Array<Conflict>;
     };
   };
   /** Change a track's direction, or its speed limit in whole or in part. */
@@ -180,6 +184,10 @@ export interface Methods {
       stop?: string;
       /** The way that it faces. From a depot, the cheaper unless given. By default "forward". */
       direction?: Direction;
+      /** The last car leads, and `at` is where its end goes. */
+      reversed?: boolean;
+      /** Those that it trails back through, as in its state. */
+      turnouts?: Array<TurnoutInput>;
       /** Metres a second. By default 30. */
       max_speed?: number;
       /** Metres a second squared. By default 1. */
@@ -417,6 +425,8 @@ export interface Methods {
       clearance?: number;
       /** Unless they are this far apart in height; 5 at first. */
       headroom?: number;
+      /** With owner, track is closed to all but its owner and their guests; open at first. */
+      access?: "open" | "owner" | null;
       /** Holds speed on a curve to sqrt(this x radius); null, as at first, for no limit. */
       lateral_acceleration?: number | null;
       /** Seconds that a train waits before `delayed`; 600 at first. */
@@ -428,6 +438,38 @@ export interface Methods {
     };
     result: Settings;
   };
+  /** Say who else may use an owner's track, where access is by owner. */
+  set_access: {
+    params: {
+      /** The owners to let in, in place of those before. */
+      guests: Array<string>;
+      /** Whose track it is. By default the caller's. */
+      owner?: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Each owner's guests. */
+  get_access: {
+    params: Record<string, never>;
+    result: {
+      /** By owner, for those who have any. */
+      access: Record<string, Array<string>>;
+    };
+  };
+  /** Give a track, a stop or a train to another owner. */
+  set_owner: {
+    params: {
+      /** Its new owner; null for none. */
+      owner: string | null;
+      /** The track to hand over. */
+      track?: string;
+      /** Or the stop. */
+      stop?: string;
+      /** Or the train. */
+      train?: string;
+    };
+    result: Record<string, never>;
+  };
   /** Make several edits, all or none. */
   transaction: {
     params: {
@@ -435,6 +477,13 @@ export interface Methods {
       commands: Array<TransactionCommand>;
       /** Give the results, and change nothing. A viewer may. By default false. */
       dry_run?: boolean;
+      /** For an admin: run with this player's rights, owner and quotas. */
+      as?: {
+        /** As a token's sub. */
+        player: string;
+        /** As a token's team. */
+        team?: string;
+      };
     };
     result: {
       /** One for each command. */
@@ -502,6 +551,8 @@ export interface Methods {
       player?: string;
       /** The token's team. */
       team?: string;
+      /** The only methods that change anything which the token may call, if it says. */
+      methods?: Array<string>;
     };
   };
   /** Run a paused world for some ticks, as fast as it can. */
@@ -658,7 +709,7 @@ export type CarInput = {
   meta?: Meta;
 };
 
-export type Cause = "dwell" | "timetable" | "headway" | "hold" | "train" | "stop_full" | "stop_gone" | "not_connected" | "one_way" | "curve" | "class" | "cannot_reverse" | "too_long" | "grade" | "buffer";
+export type Cause = "dwell" | "timetable" | "headway" | "hold" | "train" | "stop_full" | "stop_gone" | "not_connected" | "one_way" | "curve" | "class" | "cannot_reverse" | "too_long" | "grade" | "buffer" | "access";
 
 export type Clock = {
   /** Only `step` moves time. */
@@ -675,6 +726,15 @@ export type Closing = {
   reason: "shutdown" | "expired" | "unauthorized" | "too_slow" | "full" | "storage";
   /** The same, for people. */
   message: string;
+};
+
+export type Conflict = {
+  /** The other track. */
+  track: string;
+  /** The team or player that may change it. */
+  owner?: string;
+  /** Its stops that reach into the conflict. */
+  stops: Array<string>;
 };
 
 /** The params of the notification `delta`. */
@@ -1179,6 +1239,8 @@ export type Settings = {
   lateral_acceleration?: number;
   /** Seconds of waiting before `delayed`; 600 if unset. */
   delayed_after?: number;
+  /** Who may use an owner's track; open if unset. */
+  access?: "open" | "owner";
   /** What a route's cost measures; distance if unset. */
   route_by?: RouteBy;
   /** The extra cost of a metre against a track's preferred direction; 1 if unset. */
@@ -1186,6 +1248,15 @@ export type Settings = {
 };
 
 export type SpeedRange = {
+  /** Where the limit begins. */
+  from: number;
+  /** Where it ends. */
+  to: number;
+  /** Metres a second. */
+  speed_limit: number;
+};
+
+export type SpeedRangeInput = {
   /** Where the limit begins. */
   from: number;
   /** Where it ends. */
@@ -1325,6 +1396,8 @@ export type TrackResult = {
   id: string;
   /** What it joins. Only in a transaction. */
   joins?: Array<Join>;
+  /** Tracks that it is in conflict with. Only in a transaction. */
+  conflicts?: Array<Conflict>;
 };
 
 /** Makes acceleration depend on weight, pull, resistance and the grade. */
@@ -1449,7 +1522,7 @@ export type TrainResult = {
 
 export type TransactionCommand = {
   /** The edit. */
-  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "set_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world";
+  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "set_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world" | "set_access" | "set_owner";
   /** As for that method. */
   params?: Record<string, unknown>;
 };
@@ -1462,6 +1535,15 @@ export type Turnout = {
   /** The track that the train comes in by. */
   from: string;
   /** The track that it leaves by. */
+  to: string;
+};
+
+export type TurnoutInput = {
+  /** Ignored, since one that is made again has a new id. */
+  junction?: string;
+  /** The track that the train came in by. */
+  from: string;
+  /** The track that it left by. */
   to: string;
 };
 
