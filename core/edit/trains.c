@@ -30,11 +30,9 @@ static bool find_clear_body(Railway *railway, const Train *train, Way front, Spa
                          "stands too near there, or cannot stop short of it");
 }
 
-/* A follow-up for a train that has been given cars. */
-static void announce_length(World *world, Train *train) {
-    Railway *railway = &world->railway;
-
-    if (train_is_parked(train)) planner_reconsider(world->planner, railway, false);
+/* A follow-up for a train that has been put somewhere, which others may now want to go round. */
+static void announce_parked(World *world, Train *train) {
+    if (train_is_parked(train)) planner_reconsider(world->planner, &world->railway, false);
 }
 
 static void make_room_for_bogies(Train *train) {
@@ -54,7 +52,7 @@ static void stand_on(World *world, Train *train, Spans body) {
     reservations_renew(railway, train);
     train_review(railway, train);
     ARRAY_PUSH(&world->edits->unsettled, train->id);
-    edit_on_commit(world, train->id, announce_length);
+    edit_on_commit(world, train->id, announce_parked);
 }
 
 /* A head at a join counts as on the track behind it. So a nose that is put at the very start of a
@@ -155,6 +153,19 @@ void world_remove_train(World *world, TrainId id) {
     edit_finish(world);
 }
 
+/* Books the path as far as `s`, if that is before its next halt and no other train has booked any.
+ */
+static void book_if_free(World *world, Train *train, double s) {
+    Railway *railway = &world->railway;
+    Way path = WAY(&train->route.path);
+    if (s <= train->traffic.booked_s || s > lesser(train->ahead.halt_s, way_end_s(path))) return;
+    ReservationQuery booked = {.layer = LAYER_BOOKED, .self = train->id};
+    if (reservations_nearest(railway, booked, path, train->traffic.booked_s, s).train != NO_ID)
+        return;
+    bookings_add(railway, train, booking_at_once(train, s, s - train->motion.body_length));
+    ARRAY_PUSH(&world->edits->unsettled, train->id);
+}
+
 /* With weaker brakes a moving train needs a longer claim at once. */
 static bool can_still_stop(World *world, Train *train, double braking, RailError *error) {
     Railway *railway = &world->railway;
@@ -167,11 +178,14 @@ static bool can_still_stop(World *world, Train *train, double braking, RailError
     Contact newcomer = reservations_nearest(railway, committed, WAY(&train->route.path),
                                             train_braking_s(train), lesser(needed_s, old_s));
     TrainId blocker = newcomer.train;
+    BookingsMark mark = bookings_mark(train);
     if (blocker == NO_ID) {
+        book_if_free(world, train, needed_s);
         if (needed_s > old_s) blocker = claim_extend(railway, train, needed_s).train;
         if (train->traffic.claim_s >= needed_s) return true;
     }
     train->traffic.claim_s = old_s;
+    bookings_withdraw(railway, train, mark);
     if (blocker != NO_ID) {
         return fail_occupied(error, railway_train(railway, blocker), "braking",
                              "is too near ahead for brakes that weak");

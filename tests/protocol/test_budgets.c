@@ -59,7 +59,7 @@ Test(budgets, short_commands_on_a_large_thing_are_counted_by_the_thing) {
     CALL(admin, "add_train",
          "'id':'long','owner':'ann','track':'main','at':1000,'cars':[{'length':0.2,'count':1000}]");
     Buffer commands = {0};
-    for (int i = 0; i < 500; i++)
+    for (int i = 0; i < 1500; i++)
         buffer_printf(&commands, "%s{'method':'set_train','params':{'train':'long'}}",
                       i ? "," : "");
     cr_assert_str_eq(client_try(player, "transaction", "'commands':[%s]", commands.bytes), "limit");
