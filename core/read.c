@@ -113,6 +113,7 @@ double world_train_run_end_s(const World *world, TrainId id) {
 
 uint32_t world_train_bogies(const World *world, TrainId id, Point *points) {
     const Train *train = railway_train(&world->railway, id);
+    if (train_is_stored(train)) return 0;
     train_bogie_points(train, &world->railway.network, points);
     return 2 * train->stock.consist.cars.count;
 }

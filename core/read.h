@@ -83,7 +83,8 @@ TrainMovement world_train_movement(const World *world, TrainId id);
 Place world_train_head(const World *world, TrainId id);
 /* Where on its path the train next reverses, or else the path's end. */
 double world_train_run_end_s(const World *world, TrainId id);
-/* Writes two points a car, in the order in which the train was built. Returns how many. */
+/* Writes two points a car, in the order in which the train was built. Returns how many, which is
+ * 0 for a stored train. */
 uint32_t world_train_bogies(const World *world, TrainId id, Point *points);
 /* Whether any part between head and tail reaches into the box, or its depot's centre lies there. */
 bool world_train_reaches(const World *world, TrainId id, Box box);

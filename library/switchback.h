@@ -60,7 +60,7 @@ typedef struct {
 
 /* Writes up to `capacity` cars, train by train, and returns how many there are in all. While the
  * clock runs they are placed between the last two ticks, so that they move evenly at any frame
- * rate. On a paused world they are where the state says. */
+ * rate. On a paused world they are where the state says. A train in a depot has none. */
 SB_API size_t sb_read_cars(SbWorld *world, SbCar *cars, size_t capacity);
 /* The id that the JSON knows that train by, or NULL if there is none. */
 SB_API const char *sb_train_id(SbWorld *world, uint32_t train);

@@ -211,6 +211,25 @@ static class Scenarios
         Check(fastest > 20, fastest);
     }
 
+    static async Task Depots()
+    {
+        foreach (string detail in new[] { "motion", "bogies" })
+        {
+            Client client = await Open("local");
+            await client.SubscribeAsync(new SubscribeParams { Detail = detail });
+            await BuildRailway(client);
+            await client.AddStopAsync(new AddStopParams { Id = "shed", Track = "main", At = 200, Depot = true });
+            await client.SetScheduleAsync(new SetScheduleParams { Train = "train", Orders = new[] { new Order { Stop = "shed", Hold = true }, new Order { Stop = "home" } } });
+            var cars = new CarPose[3];
+            await Step(client, 1000);
+            Check(client.State.Trains["train"].Status == Status.Stored && client.ReadCars(cars) == 0, client.State.Trains["train"]);
+            await client.ReleaseAsync(new ReleaseParams { Train = "train" });
+            await Step(client, 40);
+            double[] bogie = (await client.GetStateAsync()).State.Trains["train"].Bogies[0];
+            Check(client.ReadCars(cars) == 3 && Apart(cars[0].Front, bogie) < 0.05, client.State.Trains["train"]);
+        }
+    }
+
     static async Task SavedGame()
     {
         Client[] worlds = { await Open("local"), await Open(arguments[1]), await Open("local") };

@@ -74,6 +74,8 @@ describe("the C# client", { concurrency: 3 }, () => {
 
   test("cars move evenly from frame to frame", (t) => play(t, ["Smoothness"]));
 
+  test("a train in a depot has no cars until it comes out", (t) => play(t, ["Depots"]));
+
   test("a saved game goes to a server and back", async (t) => {
     await play(t, ["SavedGame", `ws://${(await startServer(t)).address}/`]);
   });

@@ -15,7 +15,7 @@ static void finish(void) {
     sb_close(world);
 }
 
-TestSuite(library, .init = start, .fini = finish);
+TestSuite(library, .init = start, .fini = finish, .timeout = 300);
 
 static void tell(SbWorld *to, const char *json) {
     sb_send(to, json, strlen(json));
@@ -121,6 +121,25 @@ Test(library, cars_are_where_the_state_says_and_move_evenly_between_ticks) {
     ask(world,
         CALL("add_train", "\"track\":\"a\",\"at\":800,\"cars\":[{\"length\":20,\"count\":3}]"));
     cr_assert(sb_read_cars(world, cars, 3) == 3 && fabs(cars[0].y - 790) < 0.1);
+}
+
+Test(library, a_train_in_a_depot_has_no_cars_to_read) {
+    build_shuttle(world);
+    ask(world, CALL("add_stop", "\"id\":\"shed\",\"track\":\"a\",\"at\":500,\"depot\":true"));
+    ask(world,
+        CALL("set_schedule",
+             "\"train\":\"t\",\"orders\":[{\"stop\":\"shed\",\"dwell\":5},{\"stop\":\"n\"}]"));
+    ask(world, CALL("set_clock", "\"paused\":false"));
+    SbCar cars[3];
+    size_t last = 3, changes = 0;
+    for (int frame = 0; frame < 3000 && changes < 2; frame++) {
+        sb_advance(world, 0.03);
+        size_t count = sb_read_cars(world, cars, 3);
+        cr_assert(count == 0 || (count == 3 && cars[2].y > 40));
+        changes += count != last;
+        last = count;
+    }
+    cr_assert(changes == 2 && fabs(cars[1].y - 500) < 1);
 }
 
 Test(library, a_saved_game_carries_on_exactly_and_a_damaged_one_changes_nothing) {
