@@ -4,6 +4,15 @@
 /* What leaving its path costs a train, so that it does so only for a real gain. */
 #define LEAVING_SECONDS 3.0
 
+/* A train that stands aside may go where it has no known way on, since it can come back. But that
+ * is at least twice the way there. */
+static bool is_within_reach(const PlanSearch *search, const Probe *probe, double to_go) {
+    double most = search->request.most_detour * search->rules.max_speed;
+    if (probe->route_cost + to_go - search->costs.along_path <= most) return true;
+    return most == INFINITY ||
+           (search->rules.can_reverse && 2 * probe->route_cost < most + 2 * search->length);
+}
+
 /* A probe for a branch that is about to be added, with `to_go` from its start. False if that cannot
  * lead to a better plan. */
 static bool may_branch(const PlanSearch *search, uint32_t index, double to_go, Probe *entry) {
@@ -11,6 +20,9 @@ static bool may_branch(const PlanSearch *search, uint32_t index, double to_go, P
     if (search->request.goal != GOAL_ASIDE)
         entry->detour =
             greater(entry->detour, entry->route_cost + to_go - search->costs.along_path);
+    else if (!is_within_reach(search, entry, to_go))
+        return false;
+    if (entry->detour > search->request.most_detour * search->rules.max_speed) return false;
     if (entry->onto == OWN_PATH) entry->lost += LEAVING_SECONDS;
     entry->onto = search->branches.count;
     entry->next_cue = 0;

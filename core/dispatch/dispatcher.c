@@ -19,8 +19,9 @@ enum {
 /* A point of priority is worth this much waiting. */
 #define SECONDS_A_PRIORITY 3.0
 /* A train forces its way at once if it is locked, and otherwise only after so long a wait. */
-#define FORCE_ON_CYCLE_AFTER 120.0
-#define FORCE_ANYWAY_AFTER 900.0
+#define FORCE_ON_CYCLE_AFTER 60.0
+#define FORCE_ANYWAY_AFTER 1500.0
+#define LEAST_OVERDUE_REFUSAL 30.0
 #define LOOK_AGAIN_SECONDS 5.0
 #define LONGEST_BACK_OFF 480.0
 /* How far a driver's way is known beyond its bookings, and cleared if it is locked. */
@@ -37,8 +38,8 @@ static bool wants_booking(const Railway *railway, const Train *train) {
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train) {
     const Refusal *refusal = &train->traffic.refusal;
     if (!wants_booking(railway, train)) return;
-    Question question = {
-        -train_refused_for(railway, train) - SECONDS_A_PRIORITY * train->stock.priority, train->id};
+    Question question = {-train_waited(railway, train) - SECONDS_A_PRIORITY * train->stock.priority,
+                         train->id};
     if (railway->tick >= refusal->retry_tick) ARRAY_PUSH(&dispatcher->asking, question);
     if (train_is_refused(train) && railway->tick >= refusal->force_tick)
         ARRAY_PUSH(&dispatcher->forcing, question);
@@ -90,21 +91,30 @@ static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, T
     return given == ANSWER_BOOKED;
 }
 
+/* The train that should now force its way, to end this one's wait, or NULL. */
+static Train *choose_to_force(Dispatcher *dispatcher, const Railway *railway, Train *train,
+                              WaitKind kind) {
+    double waited = train_waited(railway, train);
+    if (kind == WAIT_LOCKED) return wait_graph_choose(&dispatcher->wait_graph, railway);
+    if (train->traffic.refusal.queued || train_refused_for(railway, train) < LEAST_OVERDUE_REFUSAL)
+        return NULL;
+    return waited >= (kind == WAIT_CYCLE ? FORCE_ON_CYCLE_AFTER : FORCE_ANYWAY_AFTER) ? train
+                                                                                      : NULL;
+}
+
 static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *railway,
                            Train *train) {
-    const Refusal *refusal = &train->traffic.refusal;
     WaitKind kind = wait_graph_build(&dispatcher->wait_graph, railway, train);
-    double patience = kind == WAIT_CYCLE ? FORCE_ON_CYCLE_AFTER : FORCE_ANYWAY_AFTER;
-    bool is_overdue = !refusal->queued && train_refused_for(railway, train) >= patience;
-    if (kind != WAIT_LOCKED && !is_overdue) {
-        train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS, false);
-        return;
+    Train *first = choose_to_force(dispatcher, railway, train, kind);
+    if (first != train) train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS, false);
+    if (first) {
+        negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, first,
+                          MOST_WORK_TO_FORCE);
+        if (force_way(&dispatcher->negotiation, first)) return;
+        double tries = 1 + first->traffic.refusal.failures;
+        train_delay_forcing(railway, first,
+                            lesser(LOOK_AGAIN_SECONDS * tries * tries, LONGEST_BACK_OFF), true);
     }
-    negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train,
-                      MOST_WORK_TO_FORCE);
-    if (force_way(&dispatcher->negotiation, train)) return;
-    double back_off = LOOK_AGAIN_SECONDS * (1 + refusal->failures) * (1 + refusal->failures);
-    train_delay_forcing(railway, train, lesser(back_off, LONGEST_BACK_OFF), true);
     if (kind == WAIT_LOCKED) wait_graph_report(&dispatcher->wait_graph, railway);
 }
 

@@ -83,8 +83,10 @@ static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty) {
         const Spans *spans = &negotiation->keep_clear;
         PlanRequest request = {
             .goal = GOAL_ASIDE,
+            .most_detour = negotiation->most_detour,
             .least_s = -INFINITY,
             .detours = true,
+            .wanted_turn = LAST_TURN,
             .asked = true,
             .keep_clear = {spans->items + duty.first_span, spans->count - duty.first_span},
             .price = price_of_moving};
@@ -105,12 +107,14 @@ static double next_order_s(const Train *train) {
     return way_end_s(WAY(&train->route.path));
 }
 
-bool force_way(Negotiation *negotiation, Train *train) {
+static bool take_right_of_way(Negotiation *negotiation, Train *train) {
     bool driven = train_is_driven(train);
     PlanRequest request = {.goal = driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE,
                            .detours = !driven,
+                           .wanted_turn = LAST_TURN,
                            .asked = true,
                            .whole = true,
+                           .most_detour = negotiation->most_detour,
                            .price = price_of_moving};
     /* How near its next order the train must get. Having stood aside, it has to do better than
      * get back to where it was. */
@@ -138,5 +142,20 @@ bool force_way(Negotiation *negotiation, Train *train) {
         }
     }
     proposal_withdraw(&negotiation->proposal, negotiation->railway, 0);
+    return false;
+}
+
+bool force_way(Negotiation *negotiation, Train *train) {
+    /* The first way out that is found is taken, so those with short detours are tried first. */
+    static const double detours[] = {20, 50, 125, 300, INFINITY};
+    uint64_t work_limit = negotiation->work_limit;
+    for (size_t i = 0; i < COUNT_OF(detours); i++) {
+        uint64_t spent = negotiation_work(negotiation);
+        if (spent >= work_limit) break;
+        negotiation->work_limit = spent + (work_limit - spent) / (COUNT_OF(detours) - i);
+        negotiation->most_detour = detours[i];
+        table_clear(&negotiation->parties);
+        if (take_right_of_way(negotiation, train)) return true;
+    }
     return false;
 }

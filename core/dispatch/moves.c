@@ -13,7 +13,7 @@
 /* A second's delay to a train of higher priority counts this many times. */
 #define PRIORITY_WEIGHT 50.0
 /* Being put back by this long makes delay to a train count 8 times, and so on as the cube. */
-#define PATIENCE_SECONDS 30.0
+#define PATIENCE_SECONDS 45.0
 
 /* Cues */
 

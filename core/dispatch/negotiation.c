@@ -4,10 +4,12 @@
 
 /* A train is asked to move on only if it is free to, this soon after the other could get there. A
  * turn that was booked any earlier would be in the way of trains that are ready. */
-#define ASK_AHEAD_SECONDS 30.0
+#define ASK_AHEAD_SECONDS 10.0
 /* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
-#define STUCK_SECONDS 60.0
+#define STUCK_SECONDS 30.0
 #define PARKED_METRES 20000.0
+/* Then a train joins a crowded ring anyway, and if that locks it, another is sent round. */
+#define LONGEST_KEPT_OUT 1200.0
 /* A refused train asks again when a blocker moves, and otherwise after a quarter of its wait. */
 #define SOONEST_RETRY 3.0
 #define LATEST_RETRY 30.0
@@ -24,7 +26,8 @@ void negotiation_begin(Negotiation *negotiation, Railway *railway, Drafts *draft
 }
 
 uint64_t negotiation_work(const Negotiation *negotiation) {
-    return plan_search_work(&negotiation->search) + negotiation->other_work;
+    return plan_search_work(&negotiation->search) + negotiation->ring.work +
+           negotiation->other_work;
 }
 
 Party party_of(const Negotiation *negotiation, TrainId train) {
@@ -54,7 +57,7 @@ Plan negotiation_search(Negotiation *negotiation, Train *train, PlanRequest requ
     request.train = train;
     request.context = negotiation;
     for (;;) {
-        uint64_t spent = negotiation->other_work;
+        uint64_t spent = negotiation->ring.work + negotiation->other_work;
         request.work_limit = negotiation->work_limit > spent ? negotiation->work_limit - spent : 0;
         Plan plan = plan_search(&negotiation->search, negotiation->railway, request);
         if (plan.kind != PLAN_ENDLESS || request.goal != GOAL_PASSING_PLACE ||
@@ -140,7 +143,13 @@ static bool book(Asker *asker, Plan plan) {
     return true;
 }
 
-static Answer ask(Negotiation *negotiation, Train *train, double wanted_s, uint32_t depth);
+/* How far a train is wanted to go, and before which turn. */
+typedef struct {
+    double s;
+    uint64_t turn;
+} Wish;
+
+static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t depth);
 
 typedef enum { MOVED, FOUND_STUCK, NO_NEWS } Reply;
 
@@ -165,10 +174,13 @@ static Reply ask_blockers(Asker *asker) {
     }
     Train *other = railway_train(railway, asker->blockers[0].train);
     double room = greater(other->stock.consist.length, asker->train->stock.consist.length);
+    uint64_t turn = asker->blockers[0].turn < asker->request.wanted_turn
+                        ? asker->blockers[0].turn
+                        : asker->request.wanted_turn;
+    Wish wish = {other->traffic.booked_s + room, turn};
     bool just_refused =
         train_is_refused(other) && railway->tick < other->traffic.refusal.retry_tick;
-    if (!just_refused &&
-        ask(negotiation, other, other->traffic.booked_s + room, asker->depth + 1) == ANSWER_BOOKED)
+    if (!just_refused && ask(negotiation, other, wish, asker->depth + 1) == ANSWER_BOOKED)
         return MOVED;
     party_set(negotiation, other->id, PARTY_STUCK);
     return FOUND_STUCK;
@@ -187,10 +199,31 @@ static bool close_up(Asker *asker) {
     return plan.kind == PLAN_OPEN && book(asker, plan);
 }
 
+/* The train that this one would be behind on a ring that it had better keep out of, or NO_ID. */
+static TrainId would_crowd(Asker *asker, Plan plan) {
+    Negotiation *negotiation = asker->negotiation;
+    const Train *train = asker->train;
+    const Probe *end = search_probe(&negotiation->search, plan.end);
+    if (end->berth.free_s < train->traffic.booked_s || end->branch != OWN_PATH ||
+        !train_is_scheduled(train) || asker->in_the_way.count == MAX_BLOCKERS ||
+        train_waited(negotiation->railway, train) > LONGEST_KEPT_OUT)
+        return NO_ID;
+    return ring_crowded_by(&negotiation->ring, negotiation->railway, train, end->s);
+}
+
 static Answer ask_in_rounds(Asker *asker) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         Plan plan = find_plan(asker);
         if (plan.kind == PLAN_TOO_HARD) return ANSWER_TOO_HARD;
+        TrainId crowding = plan.kind == PLAN_OPEN ? would_crowd(asker, plan) : NO_ID;
+        if (crowding != NO_ID && asker->request.wanted_s > -INFINITY) {
+            asker->request.wanted_s = -INFINITY;
+            continue;
+        }
+        if (crowding != NO_ID) {
+            id_list_add(&asker->in_the_way, crowding);
+            return ANSWER_REFUSED;
+        }
         if (plan.kind == PLAN_OPEN) {
             if (book(asker, plan)) return ANSWER_BOOKED;
             asker->request.detours = false;
@@ -206,15 +239,17 @@ static Answer ask_in_rounds(Asker *asker) {
     return close_up(asker) ? ANSWER_BOOKED : ANSWER_REFUSED;
 }
 
-static Answer ask(Negotiation *negotiation, Train *train, double wanted_s, uint32_t depth) {
+static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t depth) {
     Railway *railway = negotiation->railway;
     TrainId in_the_way[MAX_BLOCKERS];
     bool driven = train_is_driven(train);
     Asker asker = {.negotiation = negotiation,
                    .train = train,
                    .request = {.goal = driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE,
-                               .wanted_s = wanted_s,
+                               .wanted_s = wish.s,
+                               .wanted_turn = wish.turn,
                                .least_s = -INFINITY,
+                               .most_detour = INFINITY,
                                .detours = train_is_scheduled(train),
                                .asked = depth > 0,
                                .price = price_of_waiting},
@@ -233,12 +268,13 @@ static Answer ask(Negotiation *negotiation, Train *train, double wanted_s, uint3
 }
 
 Answer negotiate(Negotiation *negotiation, Train *train, double wanted_s) {
-    return ask(negotiation, train, wanted_s, 0);
+    return ask(negotiation, train, (Wish){wanted_s, LAST_TURN}, 0);
 }
 
 void negotiation_free(Negotiation *negotiation) {
     plan_search_free(&negotiation->search);
     proposal_free(&negotiation->proposal);
+    ring_walk_free(&negotiation->ring);
     table_free(&negotiation->parties);
     ARRAY_FREE(&negotiation->keep_clear);
 }

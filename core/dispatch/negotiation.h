@@ -2,6 +2,7 @@
  * they ask in turn. Nobody goes anywhere that it would not go by itself. */
 #pragma once
 
+#include "core/dispatch/gridlock.h"
 #include "core/dispatch/proposal.h"
 
 /* What one negotiation knows of a train. Those that it has not met are NO_ID in the table. */
@@ -15,11 +16,13 @@ typedef struct {
     Railway *railway;
     Drafts *drafts;
     const Train *first; /* the train that began it */
+    double most_detour; /* seconds, for a train that stands aside */
     uint64_t work_limit, other_work;
     uint64_t plans_booked;
     /* Working memory. */
     PlanSearch search;
     Proposal proposal;
+    RingWalk ring;
     Table parties;
     Spans keep_clear;
 } Negotiation;

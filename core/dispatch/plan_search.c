@@ -99,6 +99,7 @@ static void offer_standing_aside(PlanSearch *search, uint32_t index) {
                          ? greater(0, end.route_cost + to_go - search->costs.along_path)
                          : 2 * end.route_cost + LOST_SECONDS * search->rules.max_speed;
     }
+    if (end.detour > search->request.most_detour * search->rules.max_speed) return;
     if (!end.must_end && !is_at_passing_place(search, index)) {
         bool clear_of_lines = end.halts || berth_holds(&end.berth, end.s);
         end.lost += clear_of_lines ? NOT_PASSING_SECONDS : FOULING_SECONDS;
@@ -281,7 +282,7 @@ static Plan plan_of(const PlanSearch *search, uint32_t last) {
 Plan plan_search(PlanSearch *search, const Railway *railway, PlanRequest request) {
     begin(search, railway, request);
     if (request.goal == GOAL_ASIDE) {
-        find_cost_to_go(search, MOST_DETOUR / (search->rules.can_reverse ? 6 : 1));
+        find_cost_to_go(search, request.most_detour * search->rules.max_speed);
         return plan_of(search, follow_probes(search, true));
     }
     uint32_t last = follow_probes(search, false);
@@ -303,8 +304,9 @@ uint32_t plan_blockers(PlanSearch *search, Plan plan, Blocker *blockers) {
         if (probe->blocker != NO_ID && count < MAX_BLOCKERS) {
             bool queued = !probe->opposed && parent->berth.free_s < start_s &&
                           probe->reversed == search_probe(search, 0)->reversed;
-            blockers[count++] = (Blocker){probe->blocker, probe->opposed, queued,
-                                          search_probe(search, 0)->move.ready + run};
+            blockers[count++] =
+                (Blocker){probe->blocker, probe->opposed, queued, probe->move.before,
+                          search_probe(search, 0)->move.ready + run};
         }
         run += parent->dwell + probe->move.run - (parent->stands ? 0 : parent->move.run);
     }

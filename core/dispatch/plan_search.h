@@ -24,8 +24,9 @@ Plan plan_search(PlanSearch *search, const Railway *railway, PlanRequest request
 typedef struct {
     TrainId train;
     bool opposed;
-    bool queued; /* the plan only follows it along plain line */
-    double time; /* when the plan could get to it */
+    bool queued;   /* the plan only follows it along plain line */
+    uint64_t turn; /* that the plan must come before there */
+    double time;   /* when the plan could get to it */
 } Blocker;
 
 /* Writes them nearest first, MAX_BLOCKERS at most, and returns their count. */

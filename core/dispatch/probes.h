@@ -20,10 +20,12 @@ typedef struct {
     Goal goal;
     double wanted_s; /* a plan ends at the first place from here on, or else as near as it can */
     double least_s;  /* and never before here */
+    uint64_t wanted_turn; /* its turns should come before this one if they can */
     bool detours;
     bool asked; /* by another train, which will rely on the plan */
     bool whole; /* a blocked plan is wanted to its end, not just to the first train in its way */
-    Way keep_clear; /* for GOAL_ASIDE */
+    Way keep_clear;     /* for GOAL_ASIDE */
+    double most_detour; /* likewise, in seconds */
     /* Seconds to add for counting on a train to move out of the way. INFINITY if it will not. */
     double (*price)(const void *context, const Train *blocker);
     const void *context;

@@ -5,10 +5,8 @@
 #include "core/traffic/waiting.h"
 #include "core/train/bogies.h"
 
-/* A turn is the time at which its move should begin, in these parts of a second, or as near to that
- * as the order allows. That keeps turns in step across the railway, with room between them. */
-#define TURNS_A_SECOND 65536.0
-enum { SQUEEZED_TURN_GAP = 4096 };
+/* A turn that is squeezed against another leaves room for more to be squeezed in between. */
+enum { ROOM_BEFORE_TURN = 8 * TURNS_A_SECOND, ROOM_AFTER_TURN = TURNS_A_SECOND / 16 };
 /* Moves on empty plain line are booked as one, up to this length. */
 #define LONGEST_JOINED 1024.0
 
@@ -51,8 +49,12 @@ static void join(Booking *last, Booking next) {
     *last = next;
 }
 
+static uint64_t lower(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 /* Turns are chosen last first, since each must come before the next. */
-static void choose_turns(Proposal *proposal, double first_time) {
+static void choose_turns(Proposal *proposal, double first_time, uint64_t wanted_turn) {
     double time = first_time;
     proposal->times.count = 0;
     ARRAY_EACH (const Booking, booking, &proposal->bookings) {
@@ -63,12 +65,15 @@ static void choose_turns(Proposal *proposal, double first_time) {
     uint64_t next = LAST_TURN;
     for (uint32_t i = proposal->bookings.count; i-- > 0;) {
         uint64_t least = proposal->bookings.items[i].turn, most = proposal->last_turns.items[i];
-        if (most >= next) most = next - 1;
-        uint64_t gap =
-            (most - least) / 2 < SQUEEZED_TURN_GAP ? (most - least) / 2 : SQUEEZED_TURN_GAP;
-        double wanted = lesser(proposal->times.items[i].start * TURNS_A_SECOND, 0x1p60);
-        next = (uint64_t)wanted < least + gap ? least + gap : (uint64_t)wanted;
-        if (next > most - gap) next = most - gap;
+        if (wanted_turn > least + proposal->bookings.count - i && wanted_turn <= most)
+            most = wanted_turn - 1;
+        if (most != LAST_TURN - 1) most -= lower((most - least) / 2, ROOM_BEFORE_TURN);
+        most = lower(most, next - 1);
+        least += lower((most - least) / 2, ROOM_AFTER_TURN);
+        double time_turn = lesser(proposal->times.items[i].start * TURNS_A_SECOND, 0x1p60);
+        next = (uint64_t)time_turn < least
+                   ? least
+                   : lower((uint64_t)time_turn, most - lower((most - least) / 2, ROOM_AFTER_TURN));
         proposal->bookings.items[i].turn = next;
     }
 }
@@ -108,7 +113,7 @@ static bool draft_bookings(Proposal *proposal, PlanSearch *search, uint32_t end)
         last_meets = !is_free;
         meets |= last_meets;
     }
-    choose_turns(proposal, search_probe(search, 0)->move.ready);
+    choose_turns(proposal, search_probe(search, 0)->move.ready, search->request.wanted_turn);
     return meets;
 }
 
@@ -212,7 +217,7 @@ void proposal_confirm(Proposal *proposal, Railway *railway) {
     ARRAY_EACH (const ProposedPlan, plan, &proposal->plans) {
         Train *train = railway_train(railway, plan->train);
         if (plan->gives_way) railway_report(railway, EVENT_REROUTED, train, NULL);
-        train_end_refusal(train);
+        train_end_refusal(railway, train);
         train_review(railway, train);
         waiters_wake(railway, train->id);
     }

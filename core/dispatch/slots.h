@@ -6,6 +6,9 @@
 #include "core/traffic/contacts.h"
 #include "core/traffic/forecast.h"
 
+/* A turn is the time at which its move should begin, in these parts of a second, or as near to that
+ * as the order allows. That keeps turns in step across the railway, with room between them. */
+enum { TURNS_A_SECOND = 65536 };
 #define LAST_TURN UINT64_MAX
 
 /* The delay that a move would cause to the train that comes next. */

@@ -102,7 +102,7 @@ void train_update_status(Railway *railway, Train *train) {
     railway->parked_count += active ? -1U : 1U;
     if (!active) {
         train->motion.last_acceleration = 0;
-        train_end_refusal(train);
+        train_end_refusal(railway, train);
         train_stop_waiting(train);
     }
 }

@@ -24,26 +24,6 @@ static bool speaks_for_queue(WaitGraph *graph, const Railway *railway, const Tra
     return false;
 }
 
-WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train) {
-    if (train->traffic.refusal.queued && !speaks_for_queue(graph, railway, train)) return WAIT_OPEN;
-    graph->trains.count = 0;
-    table_clear(&graph->index_of);
-    add_member(graph, train->id);
-    bool cycle = false, open = false;
-    for (uint32_t i = 0; i < graph->trains.count && i < MOST_MEMBERS; i++, graph->work++) {
-        const Train *member = railway_train(railway, graph->trains.items[i]);
-        const Refusal *refusal = &member->traffic.refusal;
-        /* One that has been told to ask again may find that it can go. */
-        open |= member->active && (refusal->blockers.count == 0 || refusal->retry_tick == 0);
-        ARRAY_EACH (const TrainId, id, &refusal->blockers) {
-            cycle |= *id == train->id;
-            add_member(graph, *id);
-        }
-    }
-    if (!cycle) return WAIT_OPEN;
-    return open || graph->trains.count > MOST_MEMBERS ? WAIT_CYCLE : WAIT_LOCKED;
-}
-
 static bool waits_for_any(const WaitGraph *graph, const Train *train, uint32_t count) {
     ARRAY_EACH (const TrainId, id, &train->traffic.refusal.blockers) {
         if (table_find(&graph->index_of, *id) < count) return true;
@@ -70,6 +50,48 @@ static void keep_cycle(WaitGraph *graph, const Railway *railway) {
     graph->trains.count = kept;
 }
 
+WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train) {
+    if (train->traffic.refusal.queued && !speaks_for_queue(graph, railway, train)) return WAIT_OPEN;
+    graph->trains.count = 0;
+    table_clear(&graph->index_of);
+    add_member(graph, train->id);
+    bool cycle = false, open = false;
+    graph->meets_parked = false;
+    for (uint32_t i = 0; i < graph->trains.count && i < MOST_MEMBERS; i++, graph->work++) {
+        const Train *member = railway_train(railway, graph->trains.items[i]);
+        const Refusal *refusal = &member->traffic.refusal;
+        graph->meets_parked |= !member->active;
+        /* One that has been told to ask again may find that it can go. */
+        open |= member->active && (refusal->blockers.count == 0 || refusal->retry_tick == 0);
+        ARRAY_EACH (const TrainId, id, &refusal->blockers) {
+            cycle |= *id == train->id;
+            add_member(graph, *id);
+        }
+    }
+    if (!cycle) return WAIT_OPEN;
+    open |= graph->trains.count > MOST_MEMBERS;
+    keep_cycle(graph, railway);
+    return open ? WAIT_CYCLE : WAIT_LOCKED;
+}
+
+static bool goes_before(const Railway *railway, const Train *train, const Train *other) {
+    const Refusal *own = &train->traffic.refusal, *its = &other->traffic.refusal;
+    if (own->queued != its->queued) return its->queued;
+    if (own->failures != its->failures) return own->failures < its->failures;
+    double longer = train_waited(railway, train) - train_waited(railway, other);
+    return longer != 0 ? longer > 0 : train->id < other->id;
+}
+
+Train *wait_graph_choose(const WaitGraph *graph, const Railway *railway) {
+    Train *first = railway_train(railway, graph->trains.items[0]);
+    ARRAY_EACH (const TrainId, id, &graph->trains) {
+        Train *member = railway_train(railway, *id);
+        if (goes_before(railway, member, first)) first = member;
+    }
+    const Refusal *refusal = &first->traffic.refusal;
+    return refusal->failures == 0 || railway->tick >= refusal->force_tick ? first : NULL;
+}
+
 static bool has_given_up(const Train *train) {
     const Refusal *refusal = &train->traffic.refusal;
     return train->motion.speed == 0 && train->traffic.bookings.count == 0 &&
@@ -79,10 +101,7 @@ static bool has_given_up(const Train *train) {
 
 void wait_graph_report(WaitGraph *graph, Railway *railway) {
     /* Waiting for a parked train is no deadlock, and they may need only that one to go. */
-    ARRAY_EACH (const TrainId, id, &graph->trains) {
-        if (!railway_train(railway, *id)->active) return;
-    }
-    keep_cycle(graph, railway);
+    if (graph->meets_parked) return;
     ARRAY_EACH (const TrainId, id, &graph->trains) {
         const Train *member = railway_train(railway, *id);
         if (!has_given_up(member) || member->traffic.refusal.reported) return;

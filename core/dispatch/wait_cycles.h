@@ -8,6 +8,7 @@
 typedef struct {
     IdList trains;
     Table index_of;
+    bool meets_parked; /* they also wait for a parked train */
     uint64_t work;
 } WaitGraph;
 
@@ -17,8 +18,11 @@ typedef enum {
     WAIT_LOCKED, /* it is on one, and none will move unless made to */
 } WaitKind;
 
-/* For a refused train. It gathers all those that the train waits for, in the end. */
+/* For a refused train. If it is on a cycle, the graph then holds the trains on that. */
 WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train);
+/* Of the trains on the cycle just found, the one that should force its way now: of those that have
+ * failed least, the one that has waited longest. NULL if all of them have just tried. */
+Train *wait_graph_choose(const WaitGraph *graph, const Railway *railway);
 /* Reports the locked cycle just found, once all on it stand and have failed to force a way. */
 void wait_graph_report(WaitGraph *graph, Railway *railway);
 void wait_graph_free(WaitGraph *graph);

@@ -53,7 +53,7 @@ static void announce_release(World *world, Train *train) {
 static void start_afresh(World *world, Train *train) {
     route_forget_troubles(&world->railway, train);
     train->motion.stalled = false;
-    train_end_refusal(train);
+    train_end_refusal(&world->railway, train);
     train_stop_waiting(train);
     repair_trim_path(world, train, train->motion.head_s, 0);
     edit_on_commit(world, train->id, train_is_scheduled(train) ? repair_replan : refresh_status);

@@ -3,7 +3,6 @@
 #include "core/dispatch/status.h"
 #include "core/state/orders.h"
 #include "core/state/route.h"
-
 #include "core/traffic/bookings.h"
 #include "core/train/bogies.h"
 
@@ -84,7 +83,7 @@ void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
             reverse(railway, train);
             continue;
         }
-
+        train_forget_waits(train);
         (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, cue.stop);
     }
     if (served) train_review(railway, train);

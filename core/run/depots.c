@@ -24,7 +24,7 @@ static void give_up_track(Railway *railway, Planner *planner, Train *train, IdLi
     reservations_drop_behind(railway, train, INFINITY);
     train->traffic.bookings.count = 0;
     railway->cruising.items[train->id] = false;
-    train_end_refusal(train);
+    train_end_refusal(railway, train);
     train_stop_waiting(train);
     waiters_release(railway, train->id, waiters);
     ARRAY_EACH (const TrainId, id, waiters)

@@ -47,6 +47,7 @@ static void bookings_code(Train *train, const Railway *railway, Codec *codec) {
     CODEC_ARRAY(codec, "bookings", &train->traffic.bookings, UINT32_MAX);
     ARRAY_EACH (Booking, booking, &train->traffic.bookings) booking_code(booking, codec);
     seconds_code(codec, "put back", &train->traffic.put_back);
+    codec_u64(codec, "refused ticks", &train->traffic.refused_ticks, MAX_COUNTER);
     codec_u64(codec, "held up until", &train->traffic.held_up_until, 2 * MAX_COUNTER);
     codec_u64(codec, "blocked tick", &train->traffic.blocked_tick, railway->tick);
 }

@@ -134,7 +134,7 @@ void bookings_settle(Railway *railway, Train *train) {
         double s = stay_before_s(other, displaced.items[i].their_s);
         if (s >= other->traffic.booked_s) continue;
         bookings_trim(railway, other, s);
-        train_end_refusal(other);
+        train_end_refusal(railway, other);
         find_displaced(railway, other, &displaced);
     }
     ARRAY_FREE(&displaced);

@@ -24,6 +24,11 @@ double train_refused_for(const Railway *railway, const Train *train) {
     return (double)(railway->tick - train->traffic.refusal.since_tick) * railway->tick_seconds;
 }
 
+double train_waited(const Railway *railway, const Train *train) {
+    return (double)train->traffic.refused_ticks * railway->tick_seconds +
+           train_refused_for(railway, train);
+}
+
 void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint32_t count,
                   bool queued, double retry_after) {
     Refusal *refusal = &train->traffic.refusal;
@@ -38,7 +43,13 @@ void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint3
     refusal->queued = queued;
 }
 
-void train_end_refusal(Train *train) {
+void train_forget_waits(Train *train) {
+    train->traffic.refused_ticks = 0;
+}
+
+void train_end_refusal(const Railway *railway, Train *train) {
+    if (train_is_refused(train))
+        train->traffic.refused_ticks += railway->tick - train->traffic.refusal.since_tick;
     IdList blockers = train->traffic.refusal.blockers;
     blockers.count = 0;
     train->traffic.refusal = (Refusal){.blockers = blockers};

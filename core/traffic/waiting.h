@@ -11,12 +11,16 @@ static inline bool train_is_refused(const Train *train) {
 
 /* Seconds since it was first refused, or 0. */
 double train_refused_for(const Railway *railway, const Train *train);
+/* Seconds for which it has been refused in all, since it last served an order. */
+double train_waited(const Railway *railway, const Train *train);
 
 /* It cannot be booked further, because of those trains, and asks again in that many seconds. */
 void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint32_t count,
                   bool queued, double retry_after);
 /* It has been booked, or wants nothing any more. */
-void train_end_refusal(Train *train);
+void train_end_refusal(const Railway *railway, Train *train);
+/* It has served an order, so its waiting so far no longer counts. */
+void train_forget_waits(Train *train);
 /* Something has changed that may let a refused train go, or make others give way. */
 void train_ask_again(Train *train);
 /* Its question has to wait for budget, or has had it. */

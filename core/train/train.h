@@ -156,8 +156,9 @@ typedef struct {
     double claim_s, booked_s;
     uint64_t held_up_until; /* in a crowded world, the tick at which it next asks for claim; or 0 */
     ARRAY(Booking) bookings;
-    double booked_tail_s; /* where the tail will be once the head is at `booked_s` */
-    double put_back;      /* seconds lost to trains that took a turn before its present ones */
+    double booked_tail_s;   /* where the tail will be once the head is at `booked_s` */
+    double put_back;        /* seconds lost to trains that took a turn before its present ones */
+    uint64_t refused_ticks; /* in refusals that have ended, since it last served an order */
     uint32_t first_reservation, last_reservation;
     uint64_t blocked_tick; /* since when it has stood with a booking that it cannot use */
     Refusal refusal;

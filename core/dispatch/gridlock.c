@@ -1,0 +1,78 @@
+#include "core/dispatch/gridlock.h"
+
+#include "core/dispatch/berths.h"
+#include "core/dispatch/passing_places.h"
+
+/* A ring keeps one free place, and one more for each so many trains on it. */
+enum { TRAINS_A_FREE_PLACE = 8, MOST_TRAINS = 64, MOST_PIECES = 512 };
+
+/* The walk follows a train's path until it comes to another, and then follows that one's. */
+typedef struct {
+    const Train *leader;
+    double s;
+    BerthWalk berth;
+    uint32_t trains, free_places;
+} Progress;
+
+/* The leader's path from the walk's place to the next junction or the end of a berth. */
+static Span next_piece(const Network *network, Progress *at, double limit) {
+    Way path = WAY(&at->leader->route.path);
+    Span span = span_clip(&path.items[way_index(path, at->s + SAME_PLACE / 2)], at->s, INFINITY);
+    Place from = {span.track, span.direction, span.from + span.direction * 2 * SAME_PLACE};
+    Stride stride = stride_from(network, from);
+    double junction_s = span_s(&span, stride.span.to);
+    span = span_clip(&span, -INFINITY, lesser(junction_s, at->s + limit));
+    bool to_turnout = span_end_s(&span) > junction_s - SAME_PLACE &&
+                      junction_is_turnout(network_junction(network, stride.junction));
+    return span_clip(&span, -INFINITY, berth_walk_on(&at->berth, network, &span, to_turnout));
+}
+
+static const Overlap *nearest_rest(RingWalk *walk, const Railway *railway, const Progress *at,
+                                   const Span *span) {
+    reservations_overlaps(railway, at->leader->id, LAYER_RESTING, span, &walk->overlaps);
+    walk->work += 1 + walk->overlaps.count;
+    const Overlap *nearest = NULL;
+    ARRAY_EACH (const Overlap, rest, &walk->overlaps) {
+        if (rest->heading != HEADING_ACROSS && (nearest == NULL || rest->from_s < nearest->from_s))
+            nearest = rest;
+    }
+    return nearest;
+}
+
+TrainId ring_crowded_by(RingWalk *walk, const Railway *railway, const Train *train, double end_s) {
+    const Network *network = &railway->network;
+    double length = train->stock.consist.length, place = length + 2 * network->clearance;
+    Place end = way_place(WAY(&train->route.path), end_s);
+    Progress at = {.leader = train, .s = end_s, .berth = {length, -INFINITY, INFINITY}};
+    TrainId first = NO_ID;
+    double room = 0;
+    for (int i = 0; i < MOST_PIECES && at.trains < MOST_TRAINS; i++) {
+        if (at.s > way_end_s(WAY(&at.leader->route.path)) - SAME_PLACE) break;
+        double free_s = at.berth.free_s;
+        Span span = next_piece(network, &at, 4 * place);
+        const Overlap *rest = nearest_rest(walk, railway, &at, &span);
+        double offset = at.trains > 0 ? span_offset_of(&span, end) : -1;
+        bool closes = offset >= 0 && (rest == NULL || rest->from_s > span.start_s + offset);
+        double to_s = closes ? span.start_s + offset : rest ? rest->from_s : span_end_s(&span);
+        if (at.berth.free_s > free_s && at.berth.free_s < to_s + SAME_PLACE) {
+            at.free_places += (uint32_t)(room / place);
+            room = 0;
+        }
+        room += greater(0, to_s - greater(at.s, at.berth.free_s)) - (closes ? place : 0);
+        uint32_t free_places = at.free_places + (uint32_t)(greater(0, room) / place);
+        if (closes) return free_places <= at.trains / TRAINS_A_FREE_PLACE ? first : NO_ID;
+        if (free_places > 2 + at.trains / 2) break;
+        at.s = greater(to_s, at.s + SAME_PLACE);
+        if (rest == NULL) continue;
+        if (rest->train == train->id || rests_opposed(railway, rest)) break;
+        at.leader = railway_train(railway, rest->train);
+        at.s = at.leader->traffic.booked_s;
+        at.berth.free_s = at.s - length;
+        if (at.trains++ == 0) first = rest->train;
+    }
+    return NO_ID;
+}
+
+void ring_walk_free(RingWalk *walk) {
+    ARRAY_FREE(&walk->overlaps);
+}
