@@ -84,9 +84,9 @@ void world_step(World *world) {
     calls_attend(railway, world->planner, &world->turns);
     stop_queues_serve(railway, world->planner, &world->turns);
     planner_spend_budget(world->planner, railway);
-    depots_open(railway, world->planner, &world->turns);
     trains_prepare(railway, world->dispatcher);
     dispatcher_answer(world->dispatcher, world->planner, railway);
+    depots_open(railway, world->planner, world->dispatcher, &world->turns);
     trains_advance(railway, world->planner);
     depots_take_in(railway, world->planner, &world->turns);
     world->still = is_still(world);

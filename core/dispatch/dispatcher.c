@@ -71,6 +71,29 @@ static bool look_down_the_line(Railway *railway, Train *train) {
     return false;
 }
 
+static bool runs_on_two_way(const Railway *railway, const Train *train) {
+    Way ahead = way_between(WAY(&train->route.path), train->traffic.booked_s,
+                            train->traffic.booked_s + 2 * train->stock.consist.length + 1000);
+    for (uint32_t i = 0; i < ahead.count; i++) {
+        if (!network_track(&railway->network, ahead.items[i].track)->one_way) return true;
+    }
+    return false;
+}
+
+/* A train that cannot reverse cannot back out of a mistake, so on two-way line it books as much of
+ * its trip as is open. */
+static double wanted_s(const Railway *railway, const Train *train) {
+    double speed = greater(train->motion.speed, train->ahead.ceiling / 2);
+    double s = train_needed_s(railway, train) + STRIDE_SECONDS * speed;
+    if (train->stock.performance.can_reverse || !train_is_scheduled(train) ||
+        !runs_on_two_way(railway, train))
+        return s;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind == CUE_HALT) return INFINITY;
+    }
+    return s;
+}
+
 /* True if the train has been booked further. */
 static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, Train *train) {
     bool has_budget = dispatcher->debt < budget_of_tick(railway);
@@ -78,17 +101,44 @@ static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, T
     if (train_is_driven(train) && !look_down_the_line(railway, train)) return false;
     if (train->motion.speed > 0) bookings_forget_delays(train);
 
-    double speed = greater(train->motion.speed, train->ahead.ceiling / 2);
-    double wanted_s = train_needed_s(railway, train) + STRIDE_SECONDS * speed;
     uint64_t work_before = dispatcher_work(dispatcher);
     negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train,
                       has_budget ? MOST_WORK_TO_ASK : FREE_WORK);
-    Answer given = negotiate(&dispatcher->negotiation, train, wanted_s);
+    Answer given = negotiate(&dispatcher->negotiation, train, wanted_s(railway, train));
     charge(dispatcher, work_before);
     train_set_over_budget(train, given == ANSWER_TOO_HARD && !has_budget);
     if (given == ANSWER_TOO_HARD && has_budget)
         train_refuse(railway, train, NULL, 0, false, LOOK_AGAIN_SECONDS);
     return given == ANSWER_BOOKED;
+}
+
+bool dispatcher_would_hear_exit(const Dispatcher *dispatcher, const Railway *railway,
+                                const Train *train) {
+    return railway->tick >= train->traffic.refusal.retry_tick &&
+           dispatcher->debt < budget_of_tick(railway);
+}
+
+static bool has_nowhere_to_run(const Train *train) {
+    return train->ahead.book_to_s < train->motion.head_s + SAME_PLACE;
+}
+
+bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *railway,
+                            Train *train) {
+    /* It can go before a train that is only booked to pass, if it will be gone in its turn. */
+    Layer layers[] = {LAYER_PRIOR, has_nowhere_to_run(train) ? LAYER_BOOKED : LAYER_RESTING};
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        ReservationQuery query = {.layer = layers[i], .self = train->id, .body = true};
+        Contact contact = reservations_nearest(railway, query, WAY(&train->route.path),
+                                               train_tail_s(train), train->motion.head_s);
+        if (contact.train == NO_ID) continue;
+        train_refuse(railway, train, &contact.train, 1, false, 1);
+        return false;
+    }
+    return has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train);
+}
+
+void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train) {
+    if (!has_nowhere_to_run(train)) negotiation_book_exit(&dispatcher->negotiation);
 }
 
 /* The train that should now force its way, to end this one's wait, or NULL. */

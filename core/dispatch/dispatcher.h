@@ -35,6 +35,15 @@ void dispatcher_free(Dispatcher *dispatcher);
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train);
 /* Answers those trains, by priority and then the longest waiting first. */
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway);
+/* Whether a train that has been laid at its depot may come out. If so, call dispatcher_book_exit as
+ * soon as it has. If not, it is refused. */
+bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *railway,
+                            Train *train);
+void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train);
+/* Whether a train that is ready to leave its depot is worth laying there now. */
+bool dispatcher_would_hear_exit(const Dispatcher *dispatcher, const Railway *railway,
+                                const Train *train);
+
 /* All that it has ever spent. */
 uint64_t dispatcher_work(const Dispatcher *dispatcher);
 

@@ -88,6 +88,8 @@ static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty) {
             .detours = true,
             .wanted_turn = LAST_TURN,
             .asked = true,
+            .most_to_start = INFINITY,
+            .most_to_others = INFINITY,
             .keep_clear = {spans->items + duty.first_span, spans->count - duty.first_span},
             .price = price_of_moving};
         Plan plan = negotiation_search(negotiation, train, request);
@@ -113,6 +115,8 @@ static bool take_right_of_way(Negotiation *negotiation, Train *train) {
                            .detours = !driven,
                            .wanted_turn = LAST_TURN,
                            .asked = true,
+                           .most_to_start = INFINITY,
+                           .most_to_others = INFINITY,
                            .whole = true,
                            .most_detour = negotiation->most_detour,
                            .price = price_of_moving};

@@ -66,6 +66,7 @@ Probe probe_at_start(PlanSearch *search) {
                    .berth = berth_walk_begin(search->rules.network, path, traffic->booked_tail_s, s,
                                              search->length + BERTH_MARGIN),
                    .move = {.after = last ? last->turn : 0, .before = LAST_TURN},
+                   .piece_followed_to_s = -INFINITY,
                    .followed_to_s = -INFINITY,
                    .delayed = NO_ID,
                    .end = NO_ID,
@@ -80,15 +81,37 @@ Probe probe_at_start(PlanSearch *search) {
     return probe;
 }
 
+bool probe_enter_track(PlanSearch *search, Probe *start) {
+    const Train *train = search->request.train;
+    Way body = way_between(WAY(&train->route.path), train_tail_s(train), start->s);
+    start->before = LAST_TURN;
+    start->needed = INFINITY;
+    start->move.next = (NextTrain){NO_ID, 0, INFINITY};
+    for (uint32_t i = 0; i < body.count; i++) {
+        Transit transit = {.span = span_clip(&body.items[i], train_tail_s(train), start->s)};
+        reservations_overlaps(search->railway, train->id, LAYER_BOOKED, &transit.span,
+                              &search->slots.overlaps);
+        slots_find(&search->slots, search->railway, &transit);
+        const Slot *first = search->slots.slots.items;
+        if (first->earlier > 0) return false;
+        if (first->before == LAST_TURN) continue;
+        if (first->before < start->before) start->before = first->before;
+        if (first->needed < start->needed) start->move.next = first->next;
+        start->needed = lesser(start->needed, first->needed);
+        start->piece_followed_to_s = start->followed_to_s = start->s;
+    }
+    return true;
+}
+
 /* Moves */
 
 /* A train must be gone from where it stands before the next turn there. */
 static void keep_ahead_of_followers(PlanSearch *search, uint32_t index, Move *move) {
     if (search_probe(search, index)->followed_to_s == -INFINITY) return;
     double tail_s = probe_tail_s(search, index);
-    for (const Probe *probe = search_probe(search, index);
-         probe->parent != NO_ID && probe->followed_to_s > tail_s;
-         probe = search_probe(search, probe->parent)) {
+    for (; index != NO_ID; index = search_probe(search, index)->parent) {
+        const Probe *probe = search_probe(search, index);
+        if (probe->followed_to_s <= tail_s) break;
         if (probe->piece_followed_to_s <= tail_s) continue;
         if (probe->before < move->before) move->before = probe->before;
         if (probe->needed < move->next.latest && probe->move.next.train != NO_ID) {
@@ -258,7 +281,7 @@ static void charge_for_delay(const PlanSearch *search, Probe *probe) {
     double delay = probe->move.depart - next->latest;
     if (delay <= 0) return;
     if (next->train != probe->delayed) {
-        probe->lost += probe->delay_cost;
+        probe->earlier_delay_costs += probe->delay_cost;
         probe->delay_cost = 0;
         probe->delayed = next->train;
     }

@@ -7,6 +7,8 @@
 #define ASK_AHEAD_SECONDS 10.0
 /* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
 #define STUCK_SECONDS 30.0
+/* What leaving a depot may cost at once. */
+#define EXIT_SECONDS 10.0
 #define PARKED_METRES 20000.0
 /* Then a train joins a crowded ring anyway, and if that locks it, another is sent round. */
 #define LONGEST_KEPT_OUT 1200.0
@@ -166,7 +168,8 @@ static Reply ask_blockers(Asker *asker) {
     Negotiation *negotiation = asker->negotiation;
     Railway *railway = negotiation->railway;
     /* The train in front will ask for itself soon enough. */
-    if (asker->blocker_count == 0 || (asker->depth == 0 && asker->blockers[0].queued) ||
+    if (asker->blocker_count == 0 ||
+        (asker->depth == 0 && asker->blockers[0].queued && !train_is_stored(asker->train)) ||
         asker->depth == MOST_DEPTH)
         return NO_NEWS;
     for (uint32_t i = 0; i < asker->blocker_count; i++) {
@@ -188,7 +191,9 @@ static Reply ask_blockers(Asker *asker) {
 
 /* A train that others cannot pass anyway may as well wait right behind the one in its way. */
 static bool close_up(Asker *asker) {
-    if (asker->blocker_count == 0 || !asker->exposed || is_opposed(asker)) return false;
+    if (asker->blocker_count == 0 || !asker->exposed || train_is_stored(asker->train) ||
+        is_opposed(asker))
+        return false;
     const Train *ahead = railway_train(asker->negotiation->railway, asker->blockers[0].train);
     if (asker->request.goal != GOAL_PASSING_PLACE || (!asker->blockers[0].queued && ahead->active))
         return false;
@@ -211,6 +216,17 @@ static TrainId would_crowd(Asker *asker, Plan plan) {
     return ring_crowded_by(&negotiation->ring, negotiation->railway, train, end->s);
 }
 
+/* Waiting in the depot is in nobody's way, so a train comes out only if it can set off at once and
+ * costs others little. The longer it has waited, the less particular it is. */
+static double most_to_start(const Railway *railway, const Train *train) {
+    return train_is_stored(train) ? EXIT_SECONDS + train_waited(railway, train) / 4 : INFINITY;
+}
+
+void negotiation_book_exit(Negotiation *negotiation) {
+    if (negotiation_propose(negotiation, negotiation->exit))
+        proposal_confirm(&negotiation->proposal, negotiation->railway);
+}
+
 static Answer ask_in_rounds(Asker *asker) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         Plan plan = find_plan(asker);
@@ -223,6 +239,10 @@ static Answer ask_in_rounds(Asker *asker) {
         if (crowding != NO_ID) {
             id_list_add(&asker->in_the_way, crowding);
             return ANSWER_REFUSED;
+        }
+        if (plan.kind == PLAN_OPEN && train_is_stored(asker->train)) {
+            asker->negotiation->exit = plan;
+            return ANSWER_BOOKED;
         }
         if (plan.kind == PLAN_OPEN) {
             if (book(asker, plan)) return ANSWER_BOOKED;
@@ -250,6 +270,8 @@ static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t de
                                .wanted_turn = wish.turn,
                                .least_s = -INFINITY,
                                .most_detour = INFINITY,
+                               .most_to_start = most_to_start(railway, train),
+                               .most_to_others = 4 * most_to_start(railway, train),
                                .detours = train_is_scheduled(train),
                                .asked = depth > 0,
                                .price = price_of_waiting},

@@ -19,6 +19,7 @@ typedef struct {
     double most_detour; /* seconds, for a train that stands aside */
     uint64_t work_limit, other_work;
     uint64_t plans_booked;
+    Plan exit; /* of a stored train */
     /* Working memory. */
     PlanSearch search;
     Proposal proposal;
@@ -34,6 +35,10 @@ void negotiation_begin(Negotiation *negotiation, Railway *railway, Drafts *draft
                        const Train *first, uint64_t work);
 /* Books the first train as far as `wanted_s` if it can, or else records why not. */
 Answer negotiate(Negotiation *negotiation, Train *train, double wanted_s);
+
+/* For a train that has been laid at its depot, ANSWER_BOOKED means only that it may come out. Call
+ * this once it has. */
+void negotiation_book_exit(Negotiation *negotiation);
 
 /* All that has been spent, by every negotiation. */
 uint64_t negotiation_work(const Negotiation *negotiation);

@@ -17,6 +17,11 @@
 #define FOULING_SECONDS 300.0
 #define LOST_SECONDS 600.0
 
+/* A search that has taken this much work hurries, and more so each time that it has again. */
+enum { UNHURRIED_WORK = 4000 };
+#define FIRST_HURRY 0.1
+#define MOST_HURRY 1.5
+
 /* Where a plan may end */
 
 static bool is_at_passing_place(PlanSearch *search, uint32_t index) {
@@ -198,11 +203,15 @@ static bool has_gone_round(const PlanSearch *search, const Probe *probe) {
 
 /* Returns the cheapest finished probe, or NO_ID. */
 static uint32_t follow_probes(PlanSearch *search, bool branching) {
-    while (search->open.count > 0 && plan_search_work(search) < search->request.work_limit) {
-        HeapItem next = heap_pop(&search->open);
-        if (next.key >= search->bound) break;
-        uint32_t index = UINT32_MAX - 1 - next.value;
+    uint64_t hurry_at = plan_search_work(search) + 4000;
+    for (uint32_t index; plan_search_work(search) < search->request.work_limit &&
+                         (index = probe_take(search)) != NO_ID;) {
         search->work++;
+        if (plan_search_work(search) > hurry_at && search->request.goal != GOAL_ASIDE &&
+            search->hurry < MOST_HURRY) {
+            probes_hurry(search, greater(FIRST_HURRY, 2 * search->hurry));
+            hurry_at += 4000;
+        }
         if (search_probe(search, index)->finished) return index;
         bool fresh = !search_probe(search, index)->tested;
         if (fresh && !test_probe(search, index)) continue;
@@ -227,7 +236,7 @@ static uint32_t follow_probes(PlanSearch *search, bool branching) {
 static void find_cost_to_go(PlanSearch *search, double slack) {
     const Train *train = search->request.train;
     const Probe *start = search_probe(search, 0);
-    double to_s = start->s;
+    double to_s = greater(start->s, search->request.wanted_s);
     ARRAY_EACH (const Probe, probe, &search->probes) to_s = greater(to_s, probe->s);
     Corridor corridor = {start->s, to_s + CORRIDOR_BEYOND, start->next_cue, start->reversed,
                          lesser(slack, MOST_DETOUR)};
@@ -237,6 +246,7 @@ static void find_cost_to_go(PlanSearch *search, double slack) {
 /* Returns a finished probe that is cheaper than `own`, or else `own`. */
 static uint32_t try_detours(PlanSearch *search, uint32_t own) {
     if (own != NO_ID) search->bound = probe_cost(search, search_probe(search, own));
+    probes_hurry(search, 0);
     find_cost_to_go(search, search->bound * search->rules.max_speed);
     for (; search->forks.count > 0; search->forks.count--)
         probe_branch_out(search, ARRAY_LAST(&search->forks));
@@ -253,6 +263,7 @@ static void begin(PlanSearch *search, const Railway *railway, PlanRequest reques
                                    (1 / performance->acceleration + 1 / performance->braking);
     search->length = 1.01 * request.train->stock.consist.length;
     search->bound = INFINITY;
+    search->hurry = 0;
     search->has_forks = false;
     search->probes.count = search->branches.count = search->spans.count = search->cues.count = 0;
     search->open.count = search->forks.count = 0;
@@ -261,6 +272,7 @@ static void begin(PlanSearch *search, const Railway *railway, PlanRequest reques
     ARRAY_PUSH(&search->branches, (Branch){.junction = NO_ID});
     Probe start = probe_at_start(search);
     start.tested = true;
+    if (train_is_stored(request.train) && !probe_enter_track(search, &start)) return;
     probe_offer(search, &start);
     if (request.detours) note_fork(search, 0);
 }

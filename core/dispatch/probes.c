@@ -27,16 +27,44 @@ double probe_cost(const PlanSearch *search, const Probe *probe) {
     } else {
         seconds *= 1 + seconds / DETOUR_DOUBLING_SECONDS;
     }
-    return seconds + probe->lost + probe->delay_cost + probe->stuck_cost +
-           (probe->move.depart - probe->move.ready);
+    return seconds + probe->lost + probe->delay_cost + probe->earlier_delay_costs +
+           probe->stuck_cost + (probe->move.depart - probe->move.ready);
+}
+
+/* Of equals the newest comes first, so a way that costs nothing is followed straight on. */
+static void enqueue(PlanSearch *search, uint32_t index, double cost) {
+    const Probe *probe = search_probe(search, index);
+    double progress = probe->s - probe->detour - search->request.train->traffic.booked_s;
+    heap_push(&search->open, cost - search->hurry * progress / search->rules.max_speed,
+              UINT32_MAX - index);
 }
 
 void probe_offer(PlanSearch *search, const Probe *probe) {
     double cost = probe_cost(search, probe);
-    if (cost >= search->bound) return;
+    bool starts = probe->move.from_s < search->request.train->traffic.booked_s + search->length;
+    if (cost >= search->bound || (starts && cost > search->request.most_to_start)) return;
+    if (probe->delay_cost + probe->earlier_delay_costs > search->request.most_to_others) return;
     ARRAY_PUSH(&search->probes, *probe);
-    /* Of equals the newest comes first, so a way that costs nothing is followed straight on. */
-    heap_push(&search->open, cost, UINT32_MAX - search->probes.count);
+    enqueue(search, search->probes.count - 1, cost);
+}
+
+uint32_t probe_take(PlanSearch *search) {
+    while (search->open.count > 0) {
+        uint32_t index = UINT32_MAX - heap_pop(&search->open).value;
+        if (probe_cost(search, search_probe(search, index)) < search->bound) return index;
+    }
+    return NO_ID;
+}
+
+void probes_hurry(PlanSearch *search, double hurry) {
+    search->hurry = hurry;
+    uint32_t count = search->open.count;
+    search->open.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = UINT32_MAX - search->open.items[i].value;
+        enqueue(search, index, probe_cost(search, search_probe(search, index)));
+    }
+    search->work += count / 8;
 }
 
 void probe_chain(PlanSearch *search, uint32_t index, double from_s) {

@@ -26,6 +26,8 @@ typedef struct {
     bool whole; /* a blocked plan is wanted to its end, not just to the first train in its way */
     Way keep_clear;     /* for GOAL_ASIDE */
     double most_detour; /* likewise, in seconds */
+    /* What it may cost until the train has left where it stands, and other trains in all. */
+    double most_to_start, most_to_others;
     /* Seconds to add for counting on a train to move out of the way. INFINITY if it will not. */
     double (*price)(const void *context, const Train *blocker);
     const void *context;
@@ -83,9 +85,9 @@ typedef struct {
     double needed, piece_followed_to_s, followed_to_s;
 
     double route_cost, detour; /* metres: so far, and beyond the train's own path in all */
-    double lost;               /* seconds, in earlier moves and to other trains */
+    double lost;               /* seconds, in earlier moves and behind other trains */
     TrainId delayed;           /* the train that it has most lately held up */
-    double delay_cost;
+    double delay_cost, earlier_delay_costs;
     double stuck_cost; /* the highest price of a train that it counts on to move */
 
     uint32_t end;     /* the probe at which the plan would end, or NO_ID */
@@ -101,6 +103,7 @@ typedef struct {
     Rules rules;
     double length; /* of the train, with a little to spare */
     double bound;  /* the cost of the best plan so far */
+    double hurry; /* seconds of cost that a second of progress makes up for, in the order of work */
     bool has_forks;
     uint64_t work;
 
@@ -130,6 +133,10 @@ const Cue *branch_cue(const PlanSearch *search, uint32_t branch, uint32_t index)
 double probe_cost(const PlanSearch *search, const Probe *probe);
 /* Adds the probe, unless it cannot beat the best plan so far. */
 void probe_offer(PlanSearch *search, const Probe *probe);
+/* Takes the most promising probe that can still beat the best plan, or NO_ID. */
+uint32_t probe_take(PlanSearch *search);
+/* Favours probes that have got far, which finds a plan sooner but maybe not the best. */
+void probes_hurry(PlanSearch *search, double hurry);
 /* Sets `chain` to the probes that lead to this one, in order, from the one that passes `from_s`. */
 void probe_chain(PlanSearch *search, uint32_t index, double from_s);
 /* Sets `course` to the way that leads to the probe, from `from_s` on. It has no cues. */

@@ -4,6 +4,7 @@
 #include "core/state/orders.h"
 #include "core/state/route.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/waiting.h"
 #include "core/train/bogies.h"
 
 /* A path that ends at a waypoint is extended once fewer cues than this lie beyond the train's

@@ -106,20 +106,19 @@ void depot_bring_out(Railway *railway, Planner *planner, Train *train) {
     train_review(railway, train);
 }
 
-void depots_open(Railway *railway, Planner *planner, Turns *turns) {
+void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Turns *turns) {
     depots_list_ready(railway, planner, turns);
     ARRAY_EACH (const TrainId, id, &turns->ready) {
         Train *train = railway_train(railway, *id);
+        if (!dispatcher_would_hear_exit(dispatcher, railway, train)) continue;
         depot_lay_train(railway, train);
-        ReservationQuery booked = {.layer = LAYER_BOOKED, .self = *id, .body = true};
-        TrainId in_the_way =
-            reservations_nearest(railway, booked, WAY(&train->route.path), train_tail_s(train), 0)
-                .train;
-        if (in_the_way == NO_ID) {
+        if (dispatcher_allows_exit(dispatcher, planner, railway, train)) {
             depot_bring_out(railway, planner, train);
+            dispatcher_book_exit(dispatcher, train);
             continue;
         }
         depot_take_back(train);
-        train_wait_for(railway, train, &in_the_way, 1);
+        const IdList *blockers = &train->traffic.refusal.blockers;
+        train_wait_for(railway, train, blockers->items, blockers->count);
     }
 }

@@ -2,7 +2,7 @@
  * active. The planner keeps its way out in `route.exit`. */
 #pragma once
 
-#include "core/dispatch/planner.h"
+#include "core/dispatch/dispatcher.h"
 #include "core/run/turns.h"
 
 /* Stores the trains that have arrived at a depot in this tick. */
@@ -18,7 +18,7 @@ void depot_take_back(Train *train);
 /* The train then stands on the track, with no bookings. */
 void depot_bring_out(Railway *railway, Planner *planner, Train *train);
 
-/* Brings out each ready train whose place is free of bookings. */
-void depots_open(Railway *railway, Planner *planner, Turns *turns);
+/* Brings out each ready train for which the dispatcher finds a way that traps nobody. */
+void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Turns *turns);
 /* No stored train is waiting to come out. */
 bool depots_are_idle(const Railway *railway);
