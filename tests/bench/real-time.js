@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { SBCTL, scratchFolder, sleep, startServer } from "../e2e/harness.js";
-import { during, mebibytes, play, tidily, verdict, whole } from "./kit.js";
+import { cpuSeconds, during, mebibytes, play, tidily, verdict, whole } from "./kit.js";
 import { grid } from "./layouts.js";
 
 const TICK_RATE = 20;
@@ -20,19 +20,24 @@ const keptTime = (rise, worlds = 1) =>
 
 /** Timed from the first tick, so that planning every train's first route counts. */
 async function runLargeWorld(t, trains, seconds) {
-  const server = await startServer(t, ["--data", scratchFolder(t), "--paused"]);
+  const flags = ["--data", scratchFolder(t), "--paused"];
+  const server = await startServer(t, flags);
   await play(server, grid(trains, { halting: true }).script);
   const rise = await during(server, () => play(server, [START]).then(() => sleep(1000 * seconds)));
-  const peak = mebibytes(server, "VmHWM");
-  console.log(`${trains} trains, with storage: ${describe(rise)}; at most ${whole(peak)} MiB`);
+  const each = (1024 * mebibytes(server, "VmHWM")) / trains;
+  console.log(`${trains} trains, with storage: ${describe(rise)}; at most ${each.toFixed(1)} KiB a train`);
   console.log(`  ${rise.snapshots_total} snapshots; the longest held up the ticks for ${whole(1000 * rise.now.longest_snapshot_seconds)} ms`);
   await server.kill();
-  return onTime(rise) >= 0.99 && keptTime(rise) && peak < 1024;
+  const killed = performance.now();
+  const again = await startServer(t, flags);
+  console.log(`  serving again ${((performance.now() - killed) / 1000).toFixed(1)} s after kill -9, for ${cpuSeconds(again.pid).toFixed(1)} s of CPU`);
+  await again.kill();
+  return onTime(rise) >= 0.995 && keptTime(rise) && each <= 10;
 }
 
 export async function largeWorld(seconds = 90) {
   await tidily((t) => runLargeWorld(t, 5000, seconds / 9));
-  return verdict(await tidily((t) => runLargeWorld(t, 50_000, seconds)), "99% of ticks on time, in under 1 GiB");
+  return verdict(await tidily((t) => runLargeWorld(t, 100_000, seconds)), "99.5% of ticks on time, in at most 10 KiB a train");
 }
 
 /** The grid has a train to 2 square km, so a region 10 km wide holds about 50. */
@@ -49,7 +54,7 @@ export function subscribers(seconds = 20) {
     });
     console.log(`  with 1000 subscribers, each sending a stored command a second: ${describe(rise)}`);
     await server.kill();
-    return verdict(keptTime(rise), "real time");
+    return verdict(keptTime(rise) && rise.cpu / rise.seconds <= 0.535, "real time, on at most 53% of a core");
   });
 }
 

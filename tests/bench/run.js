@@ -7,6 +7,7 @@ import path from "node:path";
 import { BUILD, ROOT } from "../e2e/harness.js";
 import { largeWorld, manyWorlds, subscribers } from "./real-time.js";
 import { besideSumo } from "./sumo.js";
+import { tickThreads } from "./threads.js";
 
 const program = (file, ...args) => () => {
   const { status, error } = spawnSync(file, args, { stdio: "inherit" });
@@ -23,6 +24,7 @@ const BENCHMARKS = new Map([
   ["routes", core("routes")],
   ["subscribers", subscribers],
   ["worlds", manyWorlds],
+  ["threads", tickThreads],
   ["storage", program(process.execPath, path.join(ROOT, "tests/bench/storage.js"))],
 ]);
 

@@ -6,15 +6,24 @@
 #define TICKS 1200
 #define TICKS_A_TURN 100
 
+static double time_save(World *world, Buffer *bytes) {
+    world_step(world);
+    bytes->length = 0;
+    double started = cpu_seconds();
+    world_save(world, bytes);
+    return cpu_seconds() - started;
+}
+
+/* A copy that has never been saved shows what all of the encoding costs. */
 static void report_snapshot(World *world) {
     Buffer bytes = {0};
+    RailError error;
     world_save(world, &bytes);
-    world_step(world);
-    bytes.length = 0;
-    double started = cpu_seconds();
-    world_save(world, &bytes);
-    printf("  a snapshot: %.1f MB in %.0f ms, into a buffer that has been used before\n",
-           (double)bytes.length / 1e6, 1e3 * (cpu_seconds() - started));
+    World *copy = world_load(bytes.bytes, bytes.length, NULL, &error);
+    double whole = time_save(copy, &bytes), again = time_save(copy, &bytes);
+    printf("  a snapshot of %.1f MB takes %.0f ms to encode, and holds up a tick for %.0f ms: %.2f\n",
+           (double)bytes.length / 1e6, 1e3 * whole, 1e3 * again, again / whole);
+    world_destroy(copy);
     buffer_free(&bytes);
 }
 
