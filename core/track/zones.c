@@ -179,7 +179,15 @@ static void refresh_furthest(Zones *zones, uint32_t first, uint32_t end) {
     }
 }
 
+/* Zones are half of a large world's memory, so their lists keep less spare room than others. */
+static void set_capacity(Zones *zones, uint32_t capacity) {
+    if (capacity == zones->capacity) return;
+    zones->items = memory_resize(zones->items, capacity, sizeof(Zone));
+    zones->capacity = capacity;
+}
+
 static void sort_zones(Zones *zones) {
+    set_capacity(zones, zones->count);
     ARRAY_SORT(zones, zones_compare);
     refresh_furthest(zones, 0, zones->count);
 }
@@ -202,7 +210,8 @@ static uint32_t first_after(const Zones *zones, const Zone *zone) {
 static void merge_into(Zones *zones, Zones *more, Effort *effort) {
     ARRAY_SORT(more, zones_compare);
     uint32_t kept = first_after(zones, &ARRAY_LAST(more)), end = kept + more->count;
-    ARRAY_RESERVE(zones, zones->count + more->count);
+    uint32_t count = zones->count + more->count;
+    if (count > zones->capacity) set_capacity(zones, count + count / 16);
     effort_spend_moving(effort, (zones->count - kept) * sizeof(Zone));
     memmove(zones->items + end, zones->items + kept, (zones->count - kept) * sizeof(Zone));
     zones->count += more->count;
