@@ -187,3 +187,10 @@ test("a second SIGTERM does not cut short the report of a shutdown", async (t) =
   await server.stop();
   assert.ok(reported);
 });
+
+test("--load plays a script that was saved as one indented array, with a comment", async (t) => {
+  const commands = shuttles(1).map(([method, params]) => ({ method, params }));
+  const script = scratchFile(t, "map.json", `// one train\r\n${JSON.stringify(commands, null, 2).replaceAll("\n", "\r\n")}`);
+  const server = await startServer(t, ["--memory", "--paused", "--load", script]);
+  assert.deepEqual(Object.keys((await (await server.connect()).call("get_state")).state.trains), ["train0"]);
+});
