@@ -56,8 +56,9 @@ static void pass(Railway *railway, Planner *planner, Train *train, StopId stop) 
     if (!train_is_scheduled(train)) path_cut(railway, train, train->motion.head_s, 0);
 }
 
-static void reverse(Railway *railway, Train *train) {
-    train->motion.head_s += train->motion.body_length;
+static void reverse(Railway *railway, Train *train, double cue_s) {
+    /* The head may be a sliver short, which would leave the new tail on the way that it came by. */
+    train->motion.head_s = greater(train->motion.head_s, cue_s) + train->motion.body_length;
     train->traffic.claim_s = greater(train->traffic.claim_s, train->motion.head_s);
     train->traffic.booked_s = greater(train->traffic.booked_s, train->motion.head_s);
     train->motion.reversed = !train->motion.reversed;
@@ -81,7 +82,7 @@ void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
          served = true) {
         Cue cue = route_take_cue(train);
         if (cue.kind == CUE_REVERSE) {
-            reverse(railway, train);
+            reverse(railway, train, cue.s);
             continue;
         }
         train_forget_waits(train);
