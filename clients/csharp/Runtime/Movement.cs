@@ -26,7 +26,6 @@ namespace Switchback
         const int MaxRefinements = 30;
 
         readonly Train train;
-        readonly bool[] flipped;
         readonly double[] law;
         readonly object path;
         readonly Chain chain;
@@ -35,7 +34,6 @@ namespace Switchback
         {
             Tick = tick;
             this.train = train;
-            flipped = Read.List(Json.Member(json, "cars"), car => Json.Member(car, "flipped") as bool? == true);
             path = Json.Member(json, "path");
             if (path == null) return;
             law = Read.List(Json.Member(json, "law"), Read.Number);
@@ -63,7 +61,7 @@ namespace Switchback
                     trailing = ToPoint(train.Bogies[2 * number + (train.Reversed ? 0 : 1)]);
                 }
                 if (first + number >= cars.Length) continue;
-                CarPose pose = train.Reversed == flipped[number] ? PoseOn(leading, trailing) : PoseOn(trailing, leading);
+                CarPose pose = train.Reversed ? PoseOn(trailing, leading) : PoseOn(leading, trailing);
                 pose.Train = id;
                 pose.Number = number;
                 pose.Speed = speed;
