@@ -133,6 +133,11 @@ bool relay_is_stuck(const Relay *relay, Nanos now) {
     return false;
 }
 
+bool relay_lacks_storage(const Relay *relay, Nanos now) {
+    Nanos since = relay->storing_since;
+    return relay->storage_failing || (since != 0 && now - since >= STUCK_AFTER);
+}
+
 void relay_set_stage(Relay *relay, Stage stage) {
     relay->stage = stage;
     uv_async_send(relay->wake_io);

@@ -44,6 +44,7 @@ typedef struct {
     _Atomic Stage stage; /* of the tick threads */
     /* When each began the tick or request that it is in, or 0 while it waits for work. */
     _Atomic Nanos busy_since[MAX_TICK_THREADS];
+    _Atomic Nanos storing_since; /* the same for the store thread */
     atomic_bool storage_failing;
     _Atomic uint64_t storage_changes; /* rises when that changes, or a world loses a write */
     atomic_bool stop_wanted;
@@ -90,3 +91,5 @@ void relay_deliver(Relay *relay, Batch *batch);
 void relay_nudge(Relay *relay);
 /* Whether a tick thread has been in one tick or request for STUCK_AFTER. */
 bool relay_is_stuck(const Relay *relay, Nanos now);
+/* Whether writes fail, or the disk has kept one waiting that long. */
+bool relay_lacks_storage(const Relay *relay, Nanos now);

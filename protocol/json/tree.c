@@ -45,6 +45,7 @@ static char *take_string(Builder *builder) {
     if (memchr(inner.bytes, '\\', inner.length) != NULL) {
         Buffer *out = &builder->scratch;
         out->length = 0;
+        buffer_room(out, inner.length);
         for (size_t at = 0; at < inner.length;) {
             if (inner.bytes[at] == '\\') {
                 at += unescape(out, inner, at);

@@ -40,7 +40,7 @@ ALWAYS_INLINE void json_key(Buffer *out, const char *key) {
     out->length += comma + length + 3;
     room[0] = ',';
     room[comma] = '"';
-    memcpy(room + comma + 1, key, length);
+    memcpy(room + comma + 1, key, length); /* NOLINT(bugprone-not-null-terminated-result) */
     room[comma + length + 1] = '"';
     room[comma + length + 2] = ':';
 }

@@ -1,5 +1,5 @@
 /* One client's socket. connection.c moves its bytes, through TLS if need be; a Transport turns them
- * into messages; and conversation.c carries those to the tick thread and back. */
+ * into messages; and conversation.c carries those to a tick thread and back. */
 #pragma once
 
 #include "server/net/net.h"
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     ClientKind kind;
     TakeResult (*take)(Connection *connection);
-    /* Sends newline-ended messages from the tick thread. There may be none. */
+    /* Sends newline-ended messages from a tick thread. There may be none. */
     void (*send)(Connection *connection, const char *lines, size_t length);
     void (*say_goodbye)(Connection *connection, const Goodbye *goodbye);
     void (*ping)(Connection *connection);
@@ -122,7 +122,7 @@ static inline JsonSlice without_byte_order_mark(JsonSlice text) {
 
 /* conversation.c */
 
-/* Begins a session with the tick thread, for conversation_post. */
+/* Begins a session with a tick thread, for conversation_post. */
 void conversation_open(Connection *connection, const Greeting *greeting);
 /* Does nothing if there is none. What was posted may still be run, but is not answered. */
 void conversation_close(Connection *connection);

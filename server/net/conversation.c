@@ -1,4 +1,4 @@
-/* A connection's dealings with the tick thread, and the limits of size and time on them. */
+/* A connection's dealings with a tick thread, and the limits of size and time on them. */
 #include "core/base/memory.h"
 #include "protocol/json/write.h"
 #include "server/log.h"
@@ -13,7 +13,7 @@ static const Goodbye goodbyes[] = {
     [FAREWELL_STORAGE] = {"storage", "a write failed; connect again and read the state", 1013},
 };
 
-/* To the tick thread */
+/* To a tick thread */
 
 static void post(Connection *connection, Mail mail) {
     mail.link = connection->link;
@@ -120,7 +120,7 @@ void connection_deliver(Connection *connection, const Delivery *delivery, const 
         connection->transport->send(connection, output, delivery->length);
     }
     if (delivery->farewell != FAREWELL_NONE) connection_dismiss(connection, delivery->farewell);
-    /* Now, since the tick thread goes on as soon as these bytes are no longer in transit. */
+    /* Now, since a tick thread goes on as soon as these bytes are no longer in transit. */
     delivery->link->unsent = connection_unsent(connection);
     connection_mark(connection);
 }

@@ -12,7 +12,7 @@ typedef struct {
     HttpPhase phase;
     bool keep_alive, head_only;
     bool body_unread;       /* so the next request cannot be found */
-    const char *reply_type; /* of what the tick thread will send */
+    const char *reply_type; /* of what a tick thread will send */
     Buffer cors_headers;
     HttpBody body;
 } Http;

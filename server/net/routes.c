@@ -76,7 +76,7 @@ static void serve_readiness(Connection *connection, const HttpHead *head) {
     const Net *net = connection->net;
     if (net->draining || net->relay->stage != STAGE_RUNNING) {
         http_respond_text(connection, 503, NULL, net->draining ? "draining" : "loading");
-    } else if (net->relay->storage_failing) {
+    } else if (relay_lacks_storage(net->relay, steady_now())) {
         http_respond_text(connection, 503, NULL, "storage is failing");
     } else {
         http_respond_text(connection, 200, NULL, "ready");

@@ -19,7 +19,7 @@ struct TlsIdentity {
     mbedtls_ssl_config config;
     mbedtls_x509_crt chain;
     mbedtls_pk_context key;
-    size_t holders;
+    size_t references;
 };
 
 struct Tls {
@@ -184,7 +184,7 @@ TlsIdentity *tls_identity_load(const char *cert_path, const char *key_path, Rail
         return NULL;
     }
     TlsIdentity *identity = memory_new(1, sizeof *identity);
-    identity->holders = 1;
+    identity->references = 1;
     mbedtls_ssl_config_init(&identity->config);
     mbedtls_x509_crt_init(&identity->chain);
     mbedtls_pk_init(&identity->key);
@@ -196,7 +196,7 @@ TlsIdentity *tls_identity_load(const char *cert_path, const char *key_path, Rail
 }
 
 void tls_identity_release(TlsIdentity *identity) {
-    if (identity == NULL || --identity->holders > 0) return;
+    if (identity == NULL || --identity->references > 0) return;
     mbedtls_ssl_config_free(&identity->config);
     mbedtls_x509_crt_free(&identity->chain);
     mbedtls_pk_free(&identity->key);
@@ -227,7 +227,7 @@ static int take_input(void *context, unsigned char *bytes, size_t wanted) {
 Tls *tls_create(TlsIdentity *identity, Buffer *sealed_output) {
     Tls *tls = memory_new(1, sizeof *tls);
     tls->identity = identity;
-    identity->holders++;
+    identity->references++;
     tls->output = sealed_output;
     mbedtls_ssl_init(&tls->ssl);
     tls->failed = mbedtls_ssl_setup(&tls->ssl, &identity->config) != 0;

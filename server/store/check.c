@@ -24,7 +24,9 @@ static bool describe(Buffer *line, const Recovered *found) {
                                                                        : found->problem.message);
         return false;
     }
-    const char *broken_rule = world_validate(found->world);
+    bool own_mend = found->load.mended > 0 && found->load.simulation == SIMULATION_VERSION;
+    const char *broken_rule =
+        own_mend ? "it loads only once it is mended" : world_validate(found->world);
     if (broken_rule) {
         buffer_printf(line, "faulty: %s", broken_rule);
     } else {

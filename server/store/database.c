@@ -76,6 +76,9 @@ static bool check(Database *database, int code) {
     case SQLITE_READONLY: folder_describe_write(folder, &database->fault, EACCES); break;
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN: folder_describe_write(folder, &database->fault, number); break;
+    case SQLITE_NOMEM:
+        folder_describe(folder, &database->fault, "cannot be used: %s", cause);
+        break;
     case SQLITE_BUSY: folder_describe(folder, &database->fault, "is in use: %s", cause); break;
     default: database_damaged(database, DATABASE_FILE ": %s", cause);
     }

@@ -210,6 +210,7 @@ static void finish_batches(Store *store, bool committed) {
 static void run_store(void *context) {
     Store *store = context;
     for (Batch *batches; take_batches(store, &batches);) {
+        store->relay->storing_since = steady_now();
         size_t bytes = commit(store, batches);
         for (Batch *next; batches; batches = next) {
             next = batches->next;
@@ -222,6 +223,7 @@ static void run_store(void *context) {
         } else if (steady_now() >= store->probe_at) {
             probe_again(store);
         }
+        store->relay->storing_since = 0;
     }
 }
 

@@ -300,6 +300,7 @@ Nanos peers_serve(Worker *worker) {
     for (uint32_t contenders = room->waiting_count, i = 0; i < contenders; i++) {
         if (worker_is_congested(worker)) return worker->now + CONGESTION_RETRY;
         Peer *peer = TAILQ_FIRST(&room->waiting);
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a peer leaves the list before it is freed */
         set_waiting(room, peer, false);
         worker_begin_slice(worker, contenders);
         Nanos go_at = may_go_at(worker, peer);

@@ -6,15 +6,17 @@
 #include "server/tick/recorder.h"
 
 void log_load_report(const char *id, const LoadReport *report) {
-    if (report->converted) {
+    bool own = report->simulation == SIMULATION_VERSION;
+    if (!own) {
         log_info(
             "world \"%s\" was stored by simulation version %u; its trains plan their ways anew", id,
             report->simulation);
     }
     if (report->mended > 0) {
-        log_warn("world \"%s\" was not valid as it was stored, and is mended in %u places; the "
-                 "first: %s",
-                 id, report->mended, report->first_mend);
+        log_write(own ? LOG_ERROR : LOG_WARN,
+                  "%sworld \"%s\" was not valid as it was stored, and is mended in %u places; the "
+                  "first: %s",
+                  own ? "a fault in Switchback: " : "", id, report->mended, report->first_mend);
     }
 }
 
@@ -29,7 +31,7 @@ static void log_recovery(const char *id, const Recovered *stored) {
         log_error("a fault in Switchback: world \"%s\" did not replay as it first ran: %s; it has "
                   "every command, but its trains may be elsewhere",
                   id, stored->problem.message);
-    } else if (stored->load.converted && stored->replayed) {
+    } else if (stored->load.simulation != SIMULATION_VERSION && stored->replayed) {
         log_warn("world \"%s\" was not stopped cleanly by the version that stored it; it has every "
                  "command, but trains that met others may be elsewhere",
                  id);

@@ -99,6 +99,14 @@ Test(relay, a_thread_is_stuck_after_ten_seconds_on_one_thing) {
     cr_assert_not(relay_is_stuck(&relay, START + 10 * SECOND), "a long --load is no fault");
 }
 
+Test(relay, a_disk_that_keeps_a_write_for_ten_seconds_is_no_storage) {
+    Relay relay = {0};
+    cr_assert_not(relay_lacks_storage(&relay, START));
+    relay.storing_since = START;
+    cr_assert_not(relay_lacks_storage(&relay, START + 9 * SECOND));
+    cr_assert(relay_lacks_storage(&relay, START + 10 * SECOND));
+}
+
 Test(agenda, gives_the_room_that_has_been_due_longest_and_none_that_is_held) {
     Room rooms[20];
     Agenda agenda = {0};

@@ -1,4 +1,4 @@
-/* Drives the stages of server/store/custody.h. It keeps no state of its own: the two servers hold
+/* Drives the stages of server/store/handover.h. It keeps no state of its own: the two servers hold
  * all that a second run needs to finish the move. */
 #include "clients/sbctl/commands.h"
 #include "clients/sbctl/connection/address.h"
