@@ -1,6 +1,7 @@
 /* Foretells a train's halts: along its path as far as that is settled, and then as if it were
  * alone. */
 #include "core/dispatch/fork.h"
+#include "core/query/hindrance.h"
 #include "core/query/lone_plan.h"
 #include "core/state/timetable.h"
 #include "core/world_state.h"
@@ -12,6 +13,7 @@ typedef struct {
     Runner runner;
     RoutePlan plan;
     Course course;
+    bool on_path; /* the course is the train's own path */
     double s, speed, time;
     double set_off;    /* when it leaves the stop where it is calling, or 0 */
     uint32_t order;    /* the next to be planned */
@@ -57,8 +59,12 @@ static bool call_at(Forecast *forecast, const Cue *cue) {
     const Schedule *schedule = &forecast->train->orders.schedule;
     const Order *order = order_at(forecast, cue->order);
     forecast->in_place = cue->s > forecast->s + SAME_PLACE ? 1 : forecast->in_place + 1;
+    double departure = forecast->time;
     forecast->time += running_time(&forecast->runner, WAY(&forecast->course.spans),
                                    &forecast->course.cues, forecast->s, cue->s, forecast->speed);
+    if (forecast->on_path)
+        forecast->time =
+            hindered_arrival(railway, forecast->train, cue, forecast->s, departure, forecast->time);
     forecast->s = cue->s;
     forecast->speed = 0;
     Halt halt = {cue->order, cue->stop, forecast->time, INFINITY};
@@ -142,6 +148,7 @@ static bool follow_path(Forecast *forecast) {
     join_to_path(&forecast->course, train, fork.s, fork.kept_cues, rest);
     forecast->course.reversed = rest->reversed;
     forecast->course.measured_s = -INFINITY;
+    forecast->on_path = halt != NULL;
     return follow_course(forecast);
 }
 
@@ -182,6 +189,7 @@ uint32_t world_foretell_halts(const World *world, TrainId id, Halt *halts, uint3
                                        orders->depot, orders->exit_direction, &error)
                        : follow_path(&forecast);
     while (goes_on && plan_trip(&forecast)) {
+        forecast.on_path = false;
         course_copy(&forecast.course, &forecast.plan.course);
         goes_on = follow_course(&forecast);
     }

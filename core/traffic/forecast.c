@@ -8,8 +8,7 @@ static double tick_time(const Railway *railway, uint64_t tick) {
     return (double)tick * railway->tick_seconds;
 }
 
-/* When the call that the train is making ends, or now if there is none. */
-static double free_time(const Railway *railway, const Train *train) {
+double forecast_call_end(const Railway *railway, const Train *train) {
     double now = railway_seconds(railway), ready = tick_time(railway, train->orders.ready_tick);
     if (train->orders.call == CALL_NONE) return now;
     if (train->orders.call == CALL_DWELLING) return greater(now, ready);
@@ -19,7 +18,7 @@ static double free_time(const Railway *railway, const Train *train) {
 /* The booking that the head is in goes by where the train really is, and how fast. */
 static BookingTimes forecast_present(const Railway *railway, const Train *train) {
     const Booking *booking = &train->traffic.bookings.items[0];
-    double start = free_time(railway, train), length = booking->end_s - booking->from_s;
+    double start = forecast_call_end(railway, train), length = booking->end_s - booking->from_s;
     double left = greater(0, booking->end_s - train->motion.head_s);
     double duration = length > left ? booking->duration * left / length : booking->duration;
     /* One that is held below its planned speed needs time to regain it. */
@@ -87,7 +86,7 @@ double forecast_departure(const Railway *railway, const Order *order, double arr
 }
 
 double forecast_ready(const Railway *railway, const Train *train, double arrival) {
-    double ready = greater(arrival, free_time(railway, train));
+    double ready = greater(arrival, forecast_call_end(railway, train));
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s > train->traffic.booked_s + SAME_PLACE) break;
         if (cue->kind == CUE_HALT && cue->s > train->traffic.booked_s - SAME_PLACE)

@@ -14,6 +14,8 @@ void forecast_bookings(const Railway *railway, const Train *train, BookingTimes 
 double forecast_head_time(const Railway *railway, const Train *train, const BookingTimes *times,
                           double s);
 
+/* When the call that the train is making ends, or now if there is none. */
+double forecast_call_end(const Railway *railway, const Train *train);
 /* When the train gets to the end of its bookings. */
 double forecast_arrival(const Railway *railway, const Train *train);
 /* When a train that gets to a halt for that order at `arrival` may leave again. */
