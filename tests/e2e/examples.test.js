@@ -8,6 +8,7 @@ import { ROOT, SBCTL, run, startServer, until } from "./harness.js";
 
 const EXAMPLES = path.join(ROOT, "examples");
 const GUIDE = path.join(EXAMPLES, "guide");
+const RECIPES = path.join(EXAMPLES, "recipes");
 const MINUTE = 60 * 20;
 
 async function play(server, script) {
@@ -15,7 +16,8 @@ async function play(server, script) {
   assert.equal(status, 0, stderr);
 }
 
-for (const name of fs.readdirSync(EXAMPLES).filter((each) => each.endsWith(".jsonl"))) {
+const recipes = fs.readdirSync(RECIPES).map((name) => path.join("recipes", name));
+for (const name of [...fs.readdirSync(EXAMPLES).filter((each) => each.endsWith(".jsonl")), ...recipes]) {
   test(`${name} plays to its end on an empty world`, async (t) => {
     await play(await startServer(t), path.join(EXAMPLES, name));
   });
@@ -56,9 +58,11 @@ test("the guide's scripts and backend make a game in which both trains earn", as
   assert.match(printed, /^ore2 earned 600/m);
 });
 
-test("the guide quotes its files word for word", () => {
-  const files = fs.readdirSync(GUIDE).map((name) => fs.readFileSync(path.join(GUIDE, name), "utf8"));
-  const quotes = [...fs.readFileSync(path.join(ROOT, "docs/guide.md"), "utf8").matchAll(/^```(?:js|jsonl)\n(.*?)^```/gms)];
-  assert.equal(quotes.length, files.length);
-  for (const [, quote] of quotes) assert.ok(files.some((file) => file.includes(quote)), quote);
-});
+for (const [page, folder] of [["guide.md", GUIDE], ["recipes.md", RECIPES]]) {
+  test(`${page} quotes its files word for word`, () => {
+    const files = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
+    const quotes = [...fs.readFileSync(path.join(ROOT, "docs", page), "utf8").matchAll(/^```(?:js|jsonl)\n(.*?)^```/gms)];
+    assert.equal(quotes.length, files.length);
+    for (const [, quote] of quotes) assert.ok(files.some((file) => file.includes(quote)), quote);
+  });
+}
