@@ -205,10 +205,21 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
     return same ? NULL : "what lies ahead of a train is stale";
 }
 
+/* Along one track, claims are kept apart in plan alone. On a slope that is more than the rule asks,
+ * and a train that comes in from another track need not keep to it. */
+static bool climbs_clear(const Network *network, Place place) {
+    const Track *track = network_track(network, place.track);
+    double here = track_point(track, place.at).z;
+    double ahead = track_point(track, place.at + place.direction * track->reach).z;
+    return fabs(ahead - here) >= network->headroom;
+}
+
 static bool claims_anothers_track(const Railway *railway, const Train *train) {
     ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
     double from_s = train->motion.head_s + JOIN_SLACK, to_s = train->traffic.claim_s - JOIN_SLACK;
-    return reservations_count_near(railway, claimed, WAY(&train->route.path), from_s, to_s) > 0;
+    Way path = WAY(&train->route.path);
+    Contact contact = reservations_nearest(railway, claimed, path, from_s, to_s);
+    return contact.train != NO_ID && !climbs_clear(&railway->network, way_place(path, contact.s));
 }
 
 static const char *derived_fault(const Railway *railway, const Train *train) {
