@@ -17,6 +17,7 @@ typedef struct {
     uint32_t span;
     const Piece *piece;
     double piece_until;  /* behind the head: where this piece or span begins */
+    Interval inside;     /* likewise: the part of the piece that is clear of both margins */
     double spacing, run; /* the last chord fitted to this piece, and its track distance */
 } Walker;
 
@@ -31,7 +32,7 @@ static double start_behind(const Walker *walker, uint32_t index) {
 }
 
 /* A train never lies across a reversal, so the span after one is extended instead. */
-static uint32_t span_behind(const Walker *walker, uint32_t index, double behind) {
+static inline uint32_t span_behind(const Walker *walker, uint32_t index, double behind) {
     while (index > 0 && behind > start_behind(walker, index) &&
            !way_reverses_before(walker->way, index)) {
         index--;
@@ -40,13 +41,13 @@ static uint32_t span_behind(const Walker *walker, uint32_t index, double behind)
 }
 
 /* The span that carries a bogie there. It is `index`, or one that reaches well behind that. */
-static uint32_t carrying_span(const Walker *walker, uint32_t index, double behind) {
+static inline uint32_t carrying_span(const Walker *walker, uint32_t index, double behind) {
     uint32_t found = span_behind(walker, index, behind - SPAN_MARGIN);
     while (found < index && span_length(&walker->way.items[found]) < SPAN_MARGIN) found++;
     return found;
 }
 
-static Bogie bogie_on(const Walker *walker, uint32_t index, double behind) {
+static inline Bogie bogie_on(const Walker *walker, uint32_t index, double behind) {
     double end_behind = walker->head_s - span_end_s(&walker->way.items[index]);
     double recorded = greater(behind, end_behind + SPAN_MARGIN / 4);
     recorded = lesser(recorded, start_behind(walker, index) - SPAN_MARGIN / 4);
@@ -54,24 +55,44 @@ static Bogie bogie_on(const Walker *walker, uint32_t index, double behind) {
 }
 
 /* Past either end of the span, this is the piece at that end. */
-static const Piece *piece_under(const Walker *walker, uint32_t index, double behind) {
+static inline const Piece *piece_under(const Walker *walker, uint32_t index, double behind) {
     const Track *track = network_track(walker->network, walker->way.items[index].track);
     double at = walker_at(walker, index, bogie_on(walker, index, behind).behind_head);
     return &track->pieces.items[track_piece_index(track, at)];
 }
 
-static Point walker_point(const Walker *walker, uint32_t index, double behind) {
-    const Piece *piece = piece_under(walker, index, behind);
-    return piece_point(piece, walker_at(walker, index, behind) - piece->start_at);
+/* Where the head leaves the walker's piece, less the margin. */
+static inline double piece_end_s(const Walker *walker) {
+    const Span *span = &walker->way.items[walker->span];
+    const Piece *piece = walker->piece;
+    double exit = piece->start_at + (span->direction == FORWARD ? piece->shape.length : 0);
+    return lesser(span_end_s(span), span_s(span, exit)) - SPAN_MARGIN;
 }
 
-static void walker_enter(Walker *walker, uint32_t span_index, double behind) {
+static inline void walker_enter(Walker *walker, uint32_t span_index, double behind) {
     walker->span = span_index;
     const Span *span = &walker->way.items[walker->span];
     const Piece *piece = walker->piece = piece_under(walker, span_index, behind);
     double entry = piece->start_at + (span->direction == FORWARD ? 0 : piece->shape.length);
     walker->piece_until = walker->head_s - greater(span->start_s, span_s(span, entry));
+    walker->inside =
+        (Interval){walker->head_s - piece_end_s(walker), walker->piece_until - SPAN_MARGIN};
     walker->spacing = 0;
+}
+
+static bool is_inside(const Walker *walker, double behind) {
+    return behind > walker->inside.from && behind < walker->inside.to;
+}
+
+/* On the walker's piece, which is extended if need be. */
+static inline Point walker_point(const Walker *walker, double behind) {
+    return piece_point(walker->piece,
+                       walker_at(walker, walker->span, behind) - walker->piece->start_at);
+}
+
+/* On the walker's span. */
+static Bogie walker_bogie(const Walker *walker, double behind) {
+    return is_inside(walker, behind) ? (Bogie){behind, 0} : bogie_on(walker, walker->span, behind);
 }
 
 /* The distance along one endless piece between two places `chord` apart. */
@@ -99,15 +120,18 @@ typedef struct {
 /* The secant method, kept within a bracket. With `span` set, only that span is used, and extended.
  */
 static Fit fit_chord(const Walker *walker, double front, double chord, const uint32_t *span) {
-    Point anchor = walker_point(walker, walker->span, front);
+    Point anchor = walker_point(walker, front);
+    Walker rear = *walker;
     double low = LEAST_STRETCH * chord, high = MOST_STRETCH * chord + JOIN_DISTANCE;
     double run = chord, last_run = 0, last_error = -chord;
     uint32_t near_span = walker->span;
     for (int i = 0; i < 64 && high - low > CHORD_TOLERANCE / 8; i++) {
-        uint32_t index = span ? *span : carrying_span(walker, walker->span, front + run);
-        double error = point_distance(anchor, walker_point(walker, index, front + run)) - chord;
-        if (fabs(error) < CHORD_TOLERANCE) return (Fit){front + run, index, true};
-        if (error < 0) near_span = index;
+        double behind = front + run;
+        if (!is_inside(&rear, behind) || (span && *span != rear.span))
+            walker_enter(&rear, span ? *span : carrying_span(walker, walker->span, behind), behind);
+        double error = point_distance(anchor, walker_point(&rear, behind)) - chord;
+        if (fabs(error) < CHORD_TOLERANCE) return (Fit){behind, rear.span, true};
+        if (error < 0) near_span = rear.span;
         *(error < 0 ? &low : &high) = run;
         double next =
             error == last_error ? low : run - error * (run - last_run) / (error - last_error);
@@ -135,16 +159,8 @@ static Bogie rear_bogie(Walker *walker, double front, double chord) {
         walker->run = run_on_piece(&walker->piece->shape, chord);
     }
     if (front + walker->run <= walker->piece_until)
-        return bogie_on(walker, walker->span, front + walker->run);
+        return walker_bogie(walker, front + walker->run);
     return straddle(walker, front, chord);
-}
-
-/* Where the head leaves the walker's piece. */
-static double piece_end_s(const Walker *walker) {
-    const Span *span = &walker->way.items[walker->span];
-    const Piece *piece = walker->piece;
-    double exit = piece->start_at + (span->direction == FORWARD ? piece->shape.length : 0);
-    return lesser(span_end_s(span), span_s(span, exit)) - SPAN_MARGIN;
 }
 
 /* The first span under the train that is long enough to carry a bogie. */
@@ -167,12 +183,18 @@ static double lay_out(const Posture *posture, const Network *network, Bogie *bog
     for (uint32_t i = 0; i < posture->consist->cars.count; i++) {
         const Car *car = consist_car(posture->consist, posture->reversed, i);
         double overhang = (car->length - car->bogie_spacing) / 2, front = behind + overhang;
-        if (front > walker.piece_until)
-            walker_enter(&walker, carrying_span(&walker, walker.span, front), front);
-        Bogie rear = rear_bogie(&walker, front, car->bogie_spacing);
+        Bogie leading = {front, 0}, rear = {front + walker.run, 0};
+        /* Most cars are like the one before, and on the same piece. */
+        if (walker.spacing != car->bogie_spacing || front <= walker.inside.from ||
+            rear.behind_head >= walker.inside.to) {
+            if (front > walker.piece_until)
+                walker_enter(&walker, carrying_span(&walker, walker.span, front), front);
+            leading = walker_bogie(&walker, front);
+            rear = rear_bogie(&walker, front, car->bogie_spacing);
+        }
         behind = rear.behind_head - rear.overrun + overhang;
         if (bogies == NULL) continue;
-        bogies[2 * i] = bogie_on(&walker, walker.span, front);
+        bogies[2 * i] = leading;
         bogies[2 * i + 1] = rear;
     }
     if (rigid_s) *rigid_s = behind + SPAN_MARGIN < head_piece_until ? head_piece_end_s : -INFINITY;
