@@ -90,7 +90,7 @@ static bool settle_past_turnout(RoomSearch *room) {
         head_s = clamp(room->turnout_s + TURN_MARGIN + length, room->head_s, end_s);
         double guess = length;
         length = length_at(room->course, room->rules, head_s);
-        room->nodes += room->rules->consist->cars.count;
+        room->nodes += nodes_to_place(room->rules);
         if (fabs(length - guess) < TURN_MARGIN / 4) break;
     }
     if (head_s - length < room->turnout_s - SAME_PLACE / 4) return false;
@@ -108,7 +108,7 @@ static bool room_is_usable(const RoomSearch *room, double from_s) {
 }
 
 static bool find_room(RoomSearch *room, Stride stride) {
-    uint32_t most = MAX_ROOM_STRIDES + MAX_ROOM_PLACINGS * room->rules->consist->cars.count;
+    uint32_t most = MAX_ROOM_STRIDES + MAX_ROOM_PLACINGS * nodes_to_place(room->rules);
     if (++room->strides > MAX_ROOM_STRIDES || ++room->nodes > most) return false;
     Spans *spans = &room->course->spans;
     SpansMark mark = spans_mark(spans);

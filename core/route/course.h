@@ -24,6 +24,11 @@ static inline Place course_end(const Course *course) {
     return span_end(&ARRAY_LAST(&course->spans));
 }
 
+/* What it costs to place every bogie once, in nodes of a search. */
+static inline uint32_t nodes_to_place(const Rules *rules) {
+    return 1 + rules->consist->cars.count / 8;
+}
+
 /* Head to tail, with the head at the end of the course. */
 double course_length(Course *course, const Rules *rules);
 /* Whether one-way track lets the train move on from the end of the course, or move back. */

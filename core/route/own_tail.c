@@ -8,7 +8,7 @@
 #define MAX_NODES_A_SPAN 50000
 #define MAX_NODES_A_WAY 200000
 /* Spans that are merely passed over in the time of one node of a search. */
-#define SPANS_A_NODE 64
+#define SPANS_A_NODE 16
 
 /* The head's span and an earlier one, which are near each other through `zone`, or with no zone
  * because they are on one track. */
@@ -57,7 +57,7 @@ static double pairing_conflict_s(const Pairing *pairing, double train_length) {
         return INFINITY;
     }
     if (!overlap(&own, &pairing->head)) return INFINITY;
-    *pairing->nodes += 2;
+    ++*pairing->nodes;
     double inset = (own.to - own.from) / 1000;
     double samples[] = {own.from + inset, (own.from + own.to) / 2, own.to - inset};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
@@ -80,7 +80,7 @@ static double span_conflict_s(Pairing pairing, Way behind, double train_length) 
     for (pairing.earlier = behind.items; pairing.earlier < behind.items + count;
          pairing.earlier++) {
         if (pairing.earlier->track != other) continue;
-        ++*pairing.nodes;
+
         first_s = lesser(first_s, pairing_conflict_s(&pairing, train_length));
     }
     return first_s;
@@ -109,7 +109,7 @@ double own_tail_span_conflict_s(const Network *network, Way way, uint32_t index,
     for (uint32_t z = track_first_zone(track, part.from); z < track->zones.count; z++) {
         pairing.zone = &track->zones.items[z];
         if (pairing.zone->from > part.to) break;
-        *nodes += z % 8 == 0;
+        *nodes += z % 16 == 15;
         if (*nodes > node_limit) return pairing.head.start_s;
         first_s = lesser(first_s, span_conflict_s(pairing, behind, train_length));
     }

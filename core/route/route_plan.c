@@ -16,7 +16,7 @@ static double noted_toll(void *context, Way way, double from_s, double to_s) {
     const View *view = context;
     RoutePlan *plan = view->plan;
     uint64_t number = plan->tolls_asked++;
-    plan->search.nodes += way_between(way, from_s, to_s).count;
+    plan->search.nodes += way_between(way, from_s, to_s).count / 4;
     if (number < plan->tolls_noted) {
         bool noted = plan->notes_read < plan->notes.count &&
                      plan->notes.items[plan->notes_read].number == number;

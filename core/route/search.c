@@ -55,7 +55,7 @@ struct Visit {
 /* Building courses from steps */
 
 static bool replay_step(Search *search, const Step *step, Course *course) {
-    if (step->kind == STEP_REVERSE) search->nodes += search->rules->consist->cars.count;
+    if (step->kind == STEP_REVERSE) search->nodes += nodes_to_place(search->rules);
     if (step->kind == STEP_REVERSE) course_reverse(course, search->rules);
     if (step->kind == STEP_TURN) {
         return course_turn(course, search->rules, course_end_s(course) - step->offset,
@@ -495,7 +495,7 @@ static void note_progress(Search *search, uint32_t index) {
     Step *steps = search->steps.items, *step = &steps[index];
     if (step->stage > steps[search->furthest].stage) search->furthest = index;
     if (step->kind != STEP_SERVE) return;
-    search->nodes += search->rules->consist->cars.count;
+    search->nodes += nodes_to_place(search->rules);
     const Stage *served = &search->targets.stages.items[step->stage - 1];
     if (!served->halts) return;
     bool cheaper =
