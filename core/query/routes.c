@@ -49,9 +49,7 @@ static bool search_route(RoutePlan *plan, const Railway *railway, const Train *t
     if (result == ROUTE_NONE)
         return fail_no_route(error, train, query,
                              diagnosis_why(&plan->diagnosis, &railway->network));
-    if (plan->phase == DIAGNOSING)
-        return fail_no_route(error, train, query,
-                             why_at(CAUSE_NOT_CONNECTED, &railway->network, plan->diagnosis.place));
+    if (plan->phase == DIAGNOSING) return fail_no_route(error, train, query, (Why){0});
     return rail_fail(error, RAIL_LIMIT, "", "finding that route takes more than %d steps",
                      NODES_A_QUESTION);
 }

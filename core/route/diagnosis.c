@@ -57,18 +57,22 @@ static void set_up_trial(Trial *trial, const Diagnosis *diagnosis, const Symptom
     trial->starts = &diagnosis->short_starts;
 }
 
-static bool is_worth_trying(uint32_t trial, const Rules *rules) {
-    if (trial == LAST_TRIAL) return true;
-    if (suspects[trial] == CAUSE_ACCESS) return rules->owner != NULL;
-    if (suspects[trial] == CAUSE_STOP_FULL)
-        return rules->full_stops && rules->full_stops->count > 0;
-    return suspects[trial] != CAUSE_CANNOT_REVERSE || !rules->can_reverse;
+static bool is_worth_trying(const Diagnosis *diagnosis, const Rules *rules) {
+    if (diagnosis->trial == LAST_TRIAL) return true;
+    switch (suspects[diagnosis->trial]) {
+    case CAUSE_STOP_FULL: return rules->full_stops && rules->full_stops->count > 0;
+    case CAUSE_ACCESS: return rules->owner != NULL;
+    case CAUSE_CLASS: return diagnosis->gap.has_restricted;
+    case CAUSE_CURVE: return diagnosis->gap.tightest_radius < rules->consist->tightest_radius;
+    case CAUSE_CANNOT_REVERSE: return !rules->can_reverse;
+    case CAUSE_ONE_WAY: return diagnosis->gap.has_one_way;
+    default: return true;
+    }
 }
 
 static void begin_trial(Diagnosis *diagnosis, Search *search, const Symptom *symptom,
                         uint32_t first) {
-    for (diagnosis->trial = first; !is_worth_trying(diagnosis->trial, symptom->rules);)
-        diagnosis->trial++;
+    for (diagnosis->trial = first; !is_worth_trying(diagnosis, symptom->rules);) diagnosis->trial++;
     Trial trial;
     set_up_trial(&trial, diagnosis, symptom);
     targets_clear(&search->targets);

@@ -18,7 +18,8 @@ void gap_begin(GapSearch *gap, const Network *network, Place train, const Stops 
     memset(gap->side_of.items, UNREACHED, network->tracks.count);
     gap->flood.count = gap->stops.count = gap->near_ends.count = gap->far_ends.count = 0;
     gap->phase = FLOODING_NEAR_SIDE;
-    gap->connected = false;
+    gap->connected = gap->has_one_way = gap->has_restricted = false;
+    gap->tightest_radius = INFINITY;
     gap->end = train;
     gap->measured = 0;
     gap->width = INFINITY;
@@ -32,7 +33,11 @@ void gap_begin(GapSearch *gap, const Network *network, Place train, const Stops 
 static void flood_next(GapSearch *gap, const Network *network, uint64_t *nodes) {
     TrackId id = gap->flood.items[--gap->flood.count];
     uint8_t side = gap->side_of.items[id];
-    ARRAY_EACH (const Mark, mark, &network_track(network, id)->marks) {
+    const Track *track = network_track(network, id);
+    gap->has_one_way |= track->one_way;
+    gap->has_restricted |= track->restricted;
+    gap->tightest_radius = lesser(gap->tightest_radius, track->tightest_radius);
+    ARRAY_EACH (const Mark, mark, &track->marks) {
         const Legs *sides = network_junction(network, mark->junction)->sides;
         ++*nodes;
         if (sides[0].count == 0 || sides[1].count == 0) {

@@ -9,6 +9,9 @@ typedef ARRAY(Place) Places;
 typedef struct {
     bool connected;
     Place end; /* on the train's side; where it stands, if its track has no end */
+    /* Of all the track on the train's side. */
+    bool has_one_way, has_restricted;
+    double tightest_radius;
 
     enum { FLOODING_NEAR_SIDE, FLOODING_FAR_SIDE } phase;
     ARRAY(uint8_t) side_of; /* by track */

@@ -35,7 +35,9 @@ void why_advise(Cause cause, const char *track, double at, char *text, size_t si
         [CAUSE_CANNOT_REVERSE] = "it cannot reverse, and would have to",
         [CAUSE_TOO_LONG] = "it is too long to reverse or turn"};
     if (advice[cause] == NULL) {
-        snprintf(text, size, "the stop is gone");
+        snprintf(text, size,
+                 cause == CAUSE_STOP_GONE ? "the stop is gone"
+                                          : "the cause is too much work to find");
     } else {
         snprintf(text, size, "%s at %.3f on track \"%s\"", advice[cause], at, track);
     }

@@ -36,8 +36,9 @@ static void limit_track(const Draw *draw) {
 }
 
 static void add_stop(const Draw *draw) {
-    client_try(draw->client, "add_stop", "'id':'s%u','track':'k%u','at':%u,'length':30%s%s",
-               draw->stop, draw->track, draw->at, draw->coin ? ",'station':'S'" : "", draw->meta);
+    client_try(draw->client, "add_stop", "'id':'s%u','track':'k%u','at':%u,'length':30%s%s%s",
+               draw->stop, draw->track, draw->at, draw->coin ? ",'station':'S'" : "",
+               draw->at % 3 == 0 ? ",'depot':true" : "", draw->meta);
 }
 
 static void replace_stop(const Draw *draw) {
@@ -55,6 +56,27 @@ static void add_train(const Draw *draw) {
                draw->train, draw->track, draw->at, draw->meta);
 }
 
+static void add_train_at_stop(const Draw *draw) {
+    client_try(draw->client, "add_train",
+               "'id':'t%u','stop':'s%u','acceleration':3,'braking':3,'cars':[{'length':12}]",
+               draw->train, draw->stop);
+}
+
+static void change_stop(const Draw *draw) {
+    static const char *const changes[] = {"'limit':0", "'limit':1", "'limit':null",
+                                          "'station':null"};
+    client_try(draw->client, "set_stop", "'stop':'s%u',%s", draw->stop,
+               changes[draw->at % COUNT_OF(changes)]);
+}
+
+static void change_class(const Draw *draw) {
+    client_try(draw->client, "set_track", "'track':'k%u',%s", draw->track,
+               draw->coin ? "'only':['tram'],'preferred':'forward'"
+                          : "'only':null,'preferred':null");
+    client_try(draw->client, "set_train", "'train':'t%u',%s", draw->train,
+               draw->at % 2 ? "'class':'tram','priority':3" : "'class':null,'priority':null");
+}
+
 static void remove_train(const Draw *draw) {
     client_try(draw->client, "remove_train", "'train':'t%u'", draw->train);
 }
@@ -68,9 +90,11 @@ static void change_train(const Draw *draw) {
 }
 
 static void schedule(const Draw *draw) {
-    client_try(draw->client, "set_schedule",
-               "'train':'t%u','orders':[{'stop':'s%u','dwell':1},{'stop':'s%u','hold':%s}]",
-               draw->train, draw->stop, draw->other_stop, draw->at % 4 == 0 ? "true" : "false");
+    client_try(
+        draw->client, "set_schedule",
+        "'train':'t%u','orders':[{'stop':'s%u','dwell':1,'optional':%s},{'stop':'s%u','hold':%s}]",
+        draw->train, draw->stop, draw->coin ? "true" : "false", draw->other_stop,
+        draw->at % 4 == 0 ? "true" : "false");
 }
 
 static void hurry(const Draw *draw) {
@@ -94,7 +118,8 @@ void try_random_edit(Client *client, uint64_t *random) {
         lay_free,    lay_free,     lay_link,     lay_link, remove_track, lift_track,
         limit_track, add_stop,     add_stop,     add_stop, replace_stop, add_train,
         add_train,   remove_train, change_train, schedule, schedule,     schedule,
-        hurry,       drive,        drive,        set_meta, set_meta};
+        hurry,       drive,        drive,        set_meta, set_meta,     add_train_at_stop,
+        change_stop, change_class};
     static const char *const metas[] = {"", ",'meta':{'a':1,'deep':{'x':1}}",
                                         ",'meta':{'deep':{'y':[2]}}"};
     Draw draw = {.client = client};
@@ -114,7 +139,8 @@ void build_playground(Client *client) {
          "'id':'k0','from':{'x':100,'y':20,'heading':0},'pieces':[{'length':300,'grade':1},"
          "{'radius':60,'angle':180},{'length':300,'grade':-1},{'radius':60,'angle':180}]");
     for (int i = 0; i < 3; i++) {
-        CALL(client, "add_stop", "'id':'s%d','track':'k0','at':%d,'length':40", i, 100 + 300 * i);
+        CALL(client, "add_stop", "'id':'s%d','track':'k0','at':%d,'length':40,'depot':%s", i,
+             100 + 300 * i, i == 1 ? "true" : "false");
         CALL(client, "add_train", "'id':'t%d','stop':'s%d','cars':[{'length':12,'count':3}]", i, i);
         CALL(client, "set_schedule", "'train':'t%d','orders':[{'stop':'s%d'},{'stop':'s0'}]", i, i);
     }

@@ -80,6 +80,8 @@ static int assert_bogies_within_5_cm(const Client *client) {
          shown = shown->next) {
         const Train *train =
             railway_train(railway, registry_find(&railway->train_registry, shown->string));
+        cr_assert_eq(json_member(shown, "path") == NULL, train_is_stored(train));
+        if (train_is_stored(train)) continue;
         Point actual[16] = {0}, reckoned[16] = {0};
         train_bogie_points(train, &railway->network, actual);
         evaluate(shown, (double)railway->tick, reckoned);
