@@ -37,7 +37,9 @@ void route_continue(Railway *railway, Train *train, double from_s, uint32_t firs
     Route *route = &train->route;
     ASSERT(route->path.count > 0 && first_cue <= route->cues.count);
     spans_truncate(&route->path, from_s);
-    spans_append_way(&route->path, way, from_s, to_s);
+    /* Cutting drops a last sliver, which a reversal there needs to double back over. */
+    double end_s = greater(way_end_s(WAY(&route->path)), from_s - 2 * SAME_PLACE);
+    spans_append_way(&route->path, way, lesser(end_s, from_s), to_s);
     route->cues.count = first_cue;
     for (uint32_t i = 0; i < cue_count; i++) ARRAY_PUSH(&route->cues, cues[i]);
     railway_path_changed(railway, train);
