@@ -1,8 +1,8 @@
 import { watchSelectedTrain } from "./close-up.js";
-import { byId, toast } from "./dom.js";
+import { byId, refill, toast } from "./dom.js";
 import { Feed } from "./feed.js";
 import { messageOf } from "./format.js";
-import { askForToken, enter, openClient, readLink } from "./login.js";
+import { askForToken, enter, openClient, readLink, signOut } from "./login.js";
 import { Gestures } from "./map/gestures.js";
 import { MapView } from "./map/map.js";
 import { eventsPanel } from "./panels/events.js";
@@ -10,6 +10,7 @@ import { clockPanel, troublePanel, worldPanel } from "./panels/header.js";
 import { inspectorPanel } from "./panels/inspector.js";
 import { noticePanel } from "./panels/notice.js";
 import { Scene } from "./scene.js";
+import { search } from "./search.js";
 import { Toolbox } from "./tools/toolbox.js";
 
 const PANEL_REFRESH_MS = 200;
@@ -29,6 +30,11 @@ const panels = [worldPanel, clockPanel, troublePanel, noticePanel, eventsPanel, 
 
 function refresh() {
   toolbox.update();
+  byId("undo").toggleAttribute("disabled", !scene.mayBuild || !scene.edits.canUndo);
+  byId("redo").toggleAttribute("disabled", !scene.mayBuild || !scene.edits.canRedo);
+  const { player, role } = (scene.client.status === "online" && scene.client.session) || {};
+  byId("sign-out").hidden = player === undefined;
+  refill(byId("sign-out"), [player, role], () => [`${player} (${role}): sign out`]);
   for (const update of panels) update();
 }
 
@@ -40,13 +46,17 @@ byId("zoom-in").addEventListener("click", () => scene.camera.zoom(ZOOM_STEP));
 byId("zoom-out").addEventListener("click", () => scene.camera.zoom(1 / ZOOM_STEP));
 byId("fit").addEventListener("click", () => feed.showEverything().catch((error) => toast(messageOf(error))));
 byId("sign-in").addEventListener("click", () => askForToken(scene));
+byId("sign-out").addEventListener("click", () => signOut(scene));
+byId("undo").addEventListener("click", () => scene.edits.undo());
+byId("redo").addEventListener("click", () => scene.edits.redo());
+byId("find").addEventListener("click", () => search(scene));
 addEventListener("hashchange", () => {
   readLink();
   enter(scene);
 });
 
 const BUTTON_KEYS = new Map(
-  Object.entries({ "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit", " ": "pause", ".": "step" }),
+  Object.entries({ "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit", " ": "pause", ".": "step", "/": "find" }),
 );
 
 /**
@@ -56,13 +66,20 @@ const BUTTON_KEYS = new Map(
 function shortcut(event) {
   const { key, ctrlKey, metaKey, altKey } = event;
   const target = /** @type {Element} */ (event.target);
-  if (ctrlKey || metaKey || altKey || target.closest("dialog")) return false;
+  if (altKey || target.closest("dialog")) return false;
+  if (ctrlKey || metaKey) {
+    const letter = key.toLowerCase();
+    if (target.closest("input:not([type=checkbox], [type=range])") || (letter !== "z" && letter !== "y")) return false;
+    byId(letter === "y" || event.shiftKey ? "redo" : "undo").click();
+    return true;
+  }
   if (key !== "Escape" && target.closest(key === " " ? "input, select, button, summary" : "input, select"))
     return false;
   const pressed = BUTTON_KEYS.get(key);
   if (pressed) byId(pressed).click();
   else if (key === "Escape") toolbox.escape();
-  else if (key === "Delete" && scene.selection) scene.remove(scene.selection);
+  else if (key === "f") scene.toggleFollowing();
+  else if (key === "Delete" && scene.selection && byId("inspector").getClientRects().length > 0) scene.remove(scene.selection);
   else if (/^[1-5]$/.test(key)) toolbox.press(Number(key) - 1);
   else return gestures.key(event);
   return true;

@@ -7,6 +7,7 @@ import { around } from "./map/box.js";
 /** @import { Scene } from "./scene.js" */
 
 const POLL_MS = 400;
+const HALTS_SHOWN = 2;
 const WATCHED_METRES = 100;
 const UPDATES_A_SECOND = 5;
 
@@ -26,7 +27,7 @@ export function watchSelectedTrain(scene) {
     const { client, closeUp } = scene;
     const [x, y] = client.leadingBogie(id) ?? [0, 0];
     const pace = Math.max(1, client.clock.speed);
-    const route = await client.call("get_route", { train: id });
+    const route = await client.call("get_route", { train: id, halts: HALTS_SHOWN });
     if (JSON.stringify(route) !== JSON.stringify(closeUp.route)) scene.revision++;
     closeUp.route = route;
     if (watcher?.status !== "online") return;

@@ -39,7 +39,7 @@ export function refill(node, facts, build) {
   const key = JSON.stringify([facts]);
   if (shownFacts.get(node) === key) return;
   shownFacts.set(node, key);
-  const controls = () => [...node.querySelectorAll("button, input")];
+  const controls = () => [...node.querySelectorAll("button, input, select")];
   const focused = controls().findIndex((control) => control === document.activeElement);
   fill(node, ...build());
   /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
@@ -92,9 +92,13 @@ export function ask(title, text) {
 const TOAST_MS = 6000;
 let toastTimer = 0;
 
-/** @param {string} [message] With none, the toast goes away. */
-export function toast(message) {
+/**
+ * @param {string} [message] With none, the toast goes away.
+ * @param {"refusal" | "plain"} [kind]
+ */
+export function toast(message, kind = "refusal") {
   const node = byId("toast");
+  node.dataset.kind = kind;
   fill(node, message);
   node.hidden = !message;
   clearTimeout(toastTimer);

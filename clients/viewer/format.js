@@ -18,5 +18,13 @@ export function time(seconds) {
  */
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+const MAX_NAME_BYTES = 64;
+
+/** @param {string} name Is returned if the server will take it. */
+export function checkedName(name) {
+  if (new TextEncoder().encode(name).length <= MAX_NAME_BYTES) return name;
+  throw new Error("That name is too long. There is room for 64 plain letters, or about half as many in other scripts.");
+}
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

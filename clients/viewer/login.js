@@ -1,11 +1,13 @@
 // Which world the page shows, and with which token.
-import { Client } from "../js/src/index.js";
-import { ask, remembered } from "./dom.js";
+import { Client, connect } from "../js/src/index.js";
+import { ask, byId, remembered, toast } from "./dom.js";
 
 /** @import { Scene } from "./scene.js" */
 
+export const REFUSED_TOKEN = "This server does not accept that token. It may have expired, or be cut short, or be for another server.";
+
 /** @type {{world?: string, token?: string}} */
-export const login = { token: remembered("sessionStorage", "token") };
+export const login = { token: remembered("sessionStorage", "token") || undefined };
 
 /** Takes the token out of the link, so that it is not bookmarked or passed on with it. */
 export function readLink() {
@@ -35,7 +37,7 @@ function chooseWorld(world) {
 
 // The page's policy lets it connect to its own server alone, so it cannot follow a world that moves.
 export const openClient = () =>
-  new Client(new URL(".", location.href), { ...login, followMoves: false, maxBackoff: 4000 });
+  new Client(new URL(".", location.href), { ...login, followMoves: false, maxBackoff: 4000, timeout: 6000 });
 
 /**
  * @param {Scene} scene
@@ -43,6 +45,7 @@ export const openClient = () =>
  */
 export function enter(scene, world = login.world) {
   const previous = scene.client;
+  /** @type {HTMLDialogElement} */ (byId("prompt")).close();
   chooseWorld(world);
   scene.client = openClient();
   previous.close();
@@ -58,6 +61,18 @@ export function enter(scene, world = login.world) {
 export async function askForToken(scene, why = "Paste a token from this server's operator, or from “sbctl token”.") {
   const token = await ask("Token", why);
   if (!token) return;
+  try {
+    (await connect(new URL(".", location.href), { token, world: claimedWorld(token) ?? login.world })).close();
+  } catch (error) {
+    if (/** @type {{reason?: string}} */ (error).reason === "unauthorized") return toast(REFUSED_TOKEN);
+  }
   login.token = remembered("sessionStorage", "token", token);
   enter(scene, claimedWorld(token));
+}
+
+/** @param {Scene} scene */
+export function signOut(scene) {
+  remembered("sessionStorage", "token", "");
+  login.token = undefined;
+  enter(scene);
 }

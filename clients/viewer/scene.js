@@ -1,12 +1,14 @@
 import { toast } from "./dom.js";
+import { Edits } from "./edits.js";
 import { messageOf } from "./format.js";
 import { Camera } from "./map/camera.js";
+import { vertexAt } from "./map/outline.js";
 
 /** @import { Client } from "../js/src/index.js" */
 /** @import { Bogie, Leg, Methods, Track, Train } from "../js/types/protocol.js" */
 /** @import { Point } from "./map/camera.js" */
 
-/** @typedef {{kind: "train" | "stop" | "track", id: string}} Thing */
+/** @typedef {{kind: "train" | "stop" | "track" | "junction", id: string}} Thing */
 
 /**
  * What a tool would build.
@@ -21,7 +23,7 @@ import { Camera } from "./map/camera.js";
  * @property {boolean} [refused]
  */
 
-/** What the map, the tools and the panels share. It fires "change", "client" and "tool". */
+/** What the map, the tools and the panels share. It fires "change", "client", "tool" and "selection". */
 export class Scene extends EventTarget {
   camera = new Camera();
   /** @type {Thing | undefined} */
@@ -34,6 +36,11 @@ export class Scene extends EventTarget {
   closeUp = {};
   /** @type {Map<string, string>} The trains that need a player's help, and why. */
   trouble = new Map();
+  /** @type {number | undefined} The order of the selected train whose editor is open. */
+  openOrder;
+  /** @type {Map<string, Pick<Train, "schedule" | "order">>} What trains were doing before the user took them over. */
+  laidAside = new Map();
+  edits = new Edits(this);
   tool = "select";
   /** The camera keeps to the selected train. */
   following = false;
@@ -60,7 +67,18 @@ export class Scene extends EventTarget {
     return this.client.status === "online" && this.client.session?.role !== "viewer";
   }
 
-  /** @param {"change" | "client" | "tool"} what */
+  /** @param {{owner?: string}} thing */
+  mayChange({ owner }) {
+    const { role, team, player } = this.client.session ?? {};
+    return this.mayBuild && (role === "admin" || owner === (team ?? player));
+  }
+
+  toggleFollowing() {
+    this.following = !this.following && this.selectedTrain !== undefined;
+    this.announce();
+  }
+
+  /** @param {"change" | "client" | "tool" | "selection"} what */
   announce(what = "change") {
     this.revision++;
     this.dispatchEvent(new Event(what));
@@ -79,20 +97,38 @@ export class Scene extends EventTarget {
   select(thing) {
     this.selection = thing;
     this.closeUp = {};
+    this.openOrder = undefined;
     this.following = false;
     if (this.tool === "schedule") this.useTool("select");
+    this.announce("selection");
     this.announce();
   }
 
   /**
-   * Selects a train and brings it into view.
-   * @param {string} id
+   * Selects a train or a stop, wherever it is, and brings it into view.
+   * @param {Thing} thing
    */
-  showTrain(id) {
-    const bogie = this.client.leadingBogie(id);
-    if (!bogie) return toast(`${id} is not on this part of the map.`);
-    this.select({ kind: "train", id });
-    this.camera.glideTo(this.camera.viewOf({ x: bogie[0], y: bogie[1] }, Math.max(this.camera.scale, 0.5)));
+  async show(thing) {
+    const point = await this.#locate(thing).catch((error) => void toast(messageOf(error)));
+    if (!point) return;
+    this.useTool("select");
+    this.select(thing);
+    this.camera.glideTo(this.camera.viewOf(point, Math.max(this.camera.scale, 0.5)));
+  }
+
+  /**
+   * @param {Thing} thing
+   * @returns {Promise<Point>}
+   */
+  async #locate({ kind, id }) {
+    const inView = kind === "train" ? this.client.leadingBogie(id) : undefined;
+    if (inView) return { x: inView[0], y: inView[1] };
+    const { tracks, stops, trains } = (await this.client.call("get_state")).state;
+    const train = kind === "train" && Object.hasOwn(trains, id) ? trains[id] : undefined;
+    const stop = kind === "stop" ? id : train?.depot;
+    const place = stop !== undefined && Object.hasOwn(stops, stop) ? stops[stop] : train?.head;
+    if (!place) throw new Error(`${id} has been removed.`);
+    return vertexAt(tracks[place.track], place.at);
   }
 
   /** @param {string} name */
@@ -110,7 +146,7 @@ export class Scene extends EventTarget {
   }
 
   /**
-   * Sends a command, and shows the server's message if it refuses.
+   * Sends a command that is no edit, and shows the server's message if it refuses.
    * @template {keyof Methods} Method
    * @param {Method} method
    * @param {Methods[Method]["params"]} params
@@ -131,7 +167,8 @@ export class Scene extends EventTarget {
 
   /** @param {Thing} thing */
   async remove({ kind, id }) {
-    const removed = await this.command(`remove_${kind}`, /** @type {any} */ ({ [kind]: id }));
+    if (kind === "junction") return;
+    const removed = await this.edits.make(() => [/** @type {any} */ ({ method: `remove_${kind}`, params: { [kind]: id } })]);
     if (!removed) return;
     this.hovered = undefined;
     if (this.selection?.kind === kind && this.selection.id === id) this.select();

@@ -19,6 +19,7 @@ const CAUSES = {
   one_way: "One-way track",
   curve: "Too tight a curve",
   class: "Its class is not allowed",
+  access: "The track’s owner has closed it",
   cannot_reverse: "It would have to reverse",
   too_long: "Too long to turn",
   grade: "Too steep",

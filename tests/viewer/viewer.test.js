@@ -1,34 +1,10 @@
 import assert from "node:assert/strict";
-import { after, before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 import { scratchFolder, shuttles, startGuardedServer, startServer, token, until } from "../e2e/harness.js";
-import { launchBrowser, Viewer } from "./browser.js";
-
-let browser;
-
-async function open(t, server, options) {
-  const viewer = await Viewer.open(browser, server, options);
-  t.after(() => viewer.close());
-  return viewer;
-}
-
-/** A paused server that has played the script, a connection to it, and a viewer. */
-async function openWorld(t, script, options) {
-  const server = await startServer(t);
-  const client = await server.connect();
-  await client.play(script);
-  const viewer = await open(t, server, options);
-  await viewer.ready();
-  const state = async () => (await client.call("get_state")).state;
-  return { server, client, viewer, state };
-}
-
-const line = (id, y, length = 400) => ["lay_track", { id, from: { x: 0, y, heading: 0 }, pieces: [{ length }] }];
-const count = (viewer, table, n) =>
-  viewer.until(({ state }, [name, size]) => Object.keys(state[name]).length === size, [table, n]);
+import { count, line, open, openWorld, shareBrowser } from "./world.js";
 
 describe("the viewer", () => {
-  before(async () => (browser = await launchBrowser()));
-  after(() => browser.close());
+  shareBrowser();
 
   test("one page builds and schedules, another sees the train arrive, and both outlive a restart", async (t) => {
     const data = scratchFolder(t);
@@ -212,7 +188,7 @@ describe("the viewer", () => {
     const server = await startGuardedServer(t);
     const viewer = await open(t, server);
     const { page } = viewer;
-    await page.getByRole("textbox", { name: "Token" }).fill(token({ role: "viewer" }));
+    await page.getByRole("combobox", { name: "Token" }).fill(token({ role: "viewer" }));
     await page.keyboard.press("Enter");
     await viewer.shows("#notice", "as soon as someone lays it");
     assert.ok(await page.getByRole("button", { name: "Track", exact: true }).isDisabled());
@@ -221,7 +197,7 @@ describe("the viewer", () => {
     await admin.ready();
     assert.doesNotMatch(admin.page.url(), /token/);
     await admin.page.selectOption("#world", { label: "New world…" });
-    await admin.page.getByRole("textbox", { name: "New world" }).fill("alps");
+    await admin.page.getByRole("combobox", { name: "New world" }).fill("alps");
     await admin.press("Continue");
     await admin.until(({ client }) => client.session?.world === "alps");
     assert.match(admin.page.url(), /#world=alps$/);

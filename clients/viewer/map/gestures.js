@@ -42,6 +42,8 @@ export class Gestures {
     node.addEventListener("pointercancel", (event) => this.#release(event));
     node.addEventListener("pointerleave", () => this.#tool().hover());
     node.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    // A tap is followed by a click, which would press whatever the tap has put under the finger.
+    node.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
     node.addEventListener("contextmenu", (event) => event.preventDefault());
   }
 
@@ -90,8 +92,8 @@ export class Gestures {
     if (!before || this.#gesture === "draw") return tool.hover(camera.toWorld(pixel));
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     const share = other ? 0.5 : 1;
-    this.#scene.following = false;
-    camera.pan((pixel.x - before.x) * share, (pixel.y - before.y) * share);
+    if (!other) this.#scene.following = false;
+    if (!this.#scene.following) camera.pan((pixel.x - before.x) * share, (pixel.y - before.y) * share);
     if (other && between(before, other) > 0) {
       camera.zoom(between(pixel, other) / between(before, other), {
         x: (pixel.x + other.x) / 2,

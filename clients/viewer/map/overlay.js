@@ -1,4 +1,5 @@
 // What the map adds for the user: selection, route, warnings and the ghost of what would be built.
+import { explain } from "../trouble.js";
 import { legsOf, trace, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
 import { drawTrainLabels, trainWidth } from "./trains.js";
@@ -40,7 +41,8 @@ export function drawUnderTrains(pen, scene, figures) {
  * @param {Figure[]} figures
  * @param {Thing} thing
  */
-function shapeOf(pen, { state: { tracks, stops } }, figures, { kind, id }) {
+function shapeOf(pen, { state: { tracks, stops, junctions } }, figures, { kind, id }) {
+  if (kind === "junction") return junctions[id] && pen.line([junctions[id], { x: junctions[id].x + 0.01, y: junctions[id].y }]);
   if (kind === "stop") return stops[id] && pen.legs(tracks, legsOf(stops[id]));
   if (kind === "track") return tracks[id] && pen.legs(tracks, [{ track: id, from: 0, to: tracks[id].length }]);
   const figure = figures.find((each) => each.id === id);
@@ -60,7 +62,7 @@ export function drawOverTrains(pen, scene, figures) {
 }
 
 /**
- * Whom the train waits for, the turnouts under it, and its stops by number.
+ * Whom the train waits for, the turnouts under it, what stops it, and its stops by number.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Figure[]} figures
@@ -76,6 +78,12 @@ function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
   pen.context.setLineDash([]);
   for (const { junction } of closeUp.train?.turnouts ?? []) {
     if (state.junctions[junction]) pen.disc(state.junctions[junction], 3.5, palette.card, palette.ink);
+  }
+  const { cause, track, at = 0 } = train?.why ?? {};
+  if (cause && track !== undefined && state.tracks[track]) {
+    const place = vertexAt(state.tracks[track], at);
+    pen.disc(place, 6, palette.card, palette.danger, 3);
+    pen.label(explain({ cause }), place, { gap: 14, pill: palette.danger, colour: palette.card, must: true });
   }
   for (const [stop, numbers] of numberedStops(state.stops, train?.schedule.orders ?? [])) {
     if (!state.tracks[stop.track]) continue;

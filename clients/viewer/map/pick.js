@@ -29,6 +29,17 @@ function trainAt(scene, point) {
 }
 
 /**
+ * From far off, turnouts lie so thick that they would hide the track.
+ * @param {Scene} scene
+ * @param {Point} point
+ */
+function turnoutAt(scene, point) {
+  const turnouts = Object.entries(scene.state.junctions).filter(([, { sides }]) => sides[0].length + sides[1].length > 2);
+  const candidates = turnouts.map(([id, junction]) => ({ id, distance: between(point, junction) }));
+  return closest(candidates, Math.min(reachOf(scene) * 0.6, 10))?.id;
+}
+
+/**
  * A stop is hit on its platform, or near its centre, where its name is.
  * @param {Scene} scene
  * @param {Point} point
@@ -51,11 +62,14 @@ export function stopAt(scene, point) {
 /**
  * @param {Scene} scene
  * @param {Point} point
+ * @param {boolean} [withTurnouts]
  * @returns {Thing | undefined}
  */
-export function thingAt(scene, point) {
+export function thingAt(scene, point, withTurnouts = false) {
   const train = trainAt(scene, point);
   if (train !== undefined) return { kind: "train", id: train };
+  const turnout = withTurnouts ? turnoutAt(scene, point) : undefined;
+  if (turnout !== undefined) return { kind: "junction", id: turnout };
   const stop = stopAt(scene, point);
   if (stop !== undefined) return { kind: "stop", id: stop };
   const near = nearestTrack(scene.state.tracks, point, reachOf(scene));

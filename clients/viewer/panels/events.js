@@ -28,10 +28,20 @@ export function eventsPanel(scene) {
   /** @type {Set<string>} The feed asks for some past events, which may overlap with the first new ones. */
   const seen = new Set();
   panel.open = matchMedia("(min-width: 1101px)").matches;
-  scene.eachClient((client) => {
+  list.addEventListener("keydown", (event) => stepThrough(list, event));
+  function clear() {
     fresh = [];
     seen.clear();
     list.replaceChildren();
+  }
+  scene.eachClient((client) => {
+    let latestTick = 0;
+    clear();
+    client.on("change", ([{ tick }]) => {
+      // Time has gone back, so this is another world under the same name.
+      if (tick < latestTick) clear();
+      latestTick = tick;
+    });
     client.on("event", (event) => {
       const key = `${event.seq} ${event.tick}`;
       if (seen.has(key)) return;
@@ -51,6 +61,19 @@ export function eventsPanel(scene) {
 }
 
 /**
+ * The list is one stop for Tab, and the arrow keys move within it.
+ * @param {HTMLElement} list
+ * @param {KeyboardEvent} event
+ */
+function stepThrough(list, event) {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  const rows = [...list.querySelectorAll("button")];
+  rows[rows.findIndex((each) => each === document.activeElement) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/**
  * @param {Scene} scene
  * @param {Event} event
  */
@@ -62,5 +85,5 @@ function row(scene, { type, tick, train, stop, trains = [train ?? ""] }) {
     el("span", { class: "grow clip", "data-tone": tone }, text),
     el("time", {}, time(tick / scene.client.clock.tick_rate)),
   ];
-  return el("li", {}, el("button", { class: "row", title: text, click: () => scene.showTrain(trains[0]) }, ...cells));
+  return el("li", {}, el("button", { class: "row", title: text, tabindex: "-1", click: () => scene.show({ kind: "train", id: trains[0] }) }, ...cells));
 }

@@ -45,6 +45,7 @@ export function worldPanel(scene) {
     ]);
     const word = status === "online" && clock.paused ? "Paused" : STATUS_WORDS[status];
     byId("status").dataset.status = status;
+    byId("status").dataset.word = word;
     refill(byId("status"), word, () => [word]);
     document.title = `${current()} · Switchback`;
   };
@@ -84,17 +85,22 @@ export function troublePanel(scene) {
   const chip = byId("trouble");
   /** @type {Set<string>} */
   const deadlocked = new Set();
+  let isTouring = false;
+  scene.addEventListener("selection", () => (isTouring &&= scene.trouble.has(scene.selectedTrain ?? "")));
   scene.eachClient((client) => {
     deadlocked.clear();
     client.on("event", ({ type, trains = [] }) => type === "deadlock" && trains.forEach((id) => deadlocked.add(id)));
   });
   chip.addEventListener("click", () => {
-    const ids = [...scene.trouble.keys()];
-    scene.showTrain(ids[(ids.indexOf(scene.selectedTrain ?? "") + 1) % ids.length]);
+    const ids = [...scene.trouble.keys()].sort();
+    isTouring = true;
+    scene.show({ kind: "train", id: ids[(ids.indexOf(scene.selectedTrain ?? "") + 1) % ids.length] });
   });
 
   return () => {
     const trouble = findTrouble(scene.state.trains, deadlocked);
+    // Zooming in on one stuck train takes the others out of the mirror, but not out of trouble.
+    for (const [id, why] of isTouring ? scene.trouble : []) if (!scene.state.trains[id]) trouble.set(id, why);
     if ([...trouble].join() !== [...scene.trouble].join()) scene.revision++;
     scene.trouble = trouble;
     chip.hidden = trouble.size === 0;

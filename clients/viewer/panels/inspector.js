@@ -1,10 +1,12 @@
 import { button, byId, el, refill } from "../dom.js";
-import { distance, speed } from "../format.js";
-import { facts, heading, metaPart } from "./parts.js";
-import { trainParts } from "./train.js";
+import { junctionPage, stopPage, trackPage } from "./fixtures.js";
+import { metaPart } from "./parts.js";
+import { trainPage } from "./train.js";
 
 /** @import { Scene, Thing } from "../scene.js" */
 /** @import { Part } from "./parts.js" */
+
+const PAGES = { train: trainPage, stop: stopPage, track: trackPage, junction: junctionPage };
 
 /**
  * @param {Scene} scene
@@ -12,6 +14,8 @@ import { trainParts } from "./train.js";
  */
 export function inspectorPanel(scene) {
   const node = byId("inspector");
+  // The second click of a double click would land on whatever the first one put there.
+  node.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   scene.eachClient((client) =>
     client.on("event", ({ type, train }) => {
       if (type === "removed" && train === scene.selectedTrain && !client.state.trains[train ?? ""]) scene.select();
@@ -37,47 +41,8 @@ function partsOf(scene, thing) {
   const { kind, id } = thing;
   const found = scene.state[`${kind}s`][id];
   if (!found) return undefined;
-  const remove = () => [scene.mayBuild && button(`Remove ${kind}`, () => scene.remove(thing), { class: "danger" })];
-  const own = { train: trainParts, stop: stopParts, track: trackParts }[kind](scene, id);
-  return [...own, metaPart(found.meta), { shows: id, build: remove }];
-}
-
-/**
- * @param {Scene} scene
- * @param {string} id
- * @returns {Part[]}
- */
-function stopParts(scene, id) {
-  const stop = scene.state.stops[id];
-  const build = () => [
-    heading(scene, id, undefined, el("span", { class: "badge" }, "Stop")),
-    facts({ Station: stop.station, Length: distance(stop.length), Track: stop.track, Owner: stop.owner }),
-  ];
-  return [{ shows: stop, build }];
-}
-
-/**
- * @param {Scene} scene
- * @param {string} id
- * @returns {Part[]}
- */
-function trackParts(scene, id) {
-  const { length, speed_limit: limit, one_way: oneWay, pieces, start, end, owner } = scene.state.tracks[id];
-  const toggle = () => scene.command("set_track", { track: id, one_way: !oneWay });
-  const build = () => {
-    const radius = Math.min(...pieces.map((piece) => piece.radius ?? Infinity));
-    const heights = [...new Set([start.z, end.z].map((z) => z.toFixed(1)))];
-    return [
-      heading(scene, id, undefined, el("span", { class: "badge" }, "Track")),
-      facts({
-        Length: distance(length),
-        "Speed limit": limit === undefined ? "None" : speed(limit),
-        "Tightest curve": radius < Infinity ? distance(radius) : undefined,
-        Height: `${heights.join(" to ")} m`,
-        Owner: owner,
-      }),
-      button("One way", toggle, { "aria-pressed": String(oneWay), disabled: !scene.mayBuild }),
-    ];
-  };
-  return [{ shows: [length, limit, oneWay, owner, start, end], build }];
+  const mayRemove = kind !== "junction" && scene.mayChange(/** @type {{owner?: string}} */ (found));
+  const remove = () => [mayRemove && button(`Remove ${kind}`, () => scene.remove(thing), { class: "danger" })];
+  const { controls, news } = PAGES[kind](scene, id);
+  return [...controls, { shows: mayRemove, build: remove }, ...news, metaPart(found.meta)];
 }

@@ -1,6 +1,6 @@
 // The card in the middle of the map, for when there is nothing to see or no server to see it on.
 import { button, byId, el, icon, refill } from "../dom.js";
-import { askForToken, enter, login } from "../login.js";
+import { askForToken, enter, login, REFUSED_TOKEN } from "../login.js";
 
 /** @import { SwitchbackError } from "../../js/src/index.js" */
 /** @import { Scene } from "../scene.js" */
@@ -19,7 +19,7 @@ export function noticePanel(scene) {
     client.on("status", (status, error) => {
       if (client !== scene.client) return;
       failure = status === "online" ? undefined : (error ?? failure);
-      if (error?.reason === "unauthorized") askForToken(scene, login.token ? sentence(error.message) : undefined);
+      if (error?.reason === "unauthorized") askForToken(scene, login.token ? REFUSED_TOKEN : undefined);
       scene.announce();
     });
   });

@@ -7,6 +7,11 @@ import { el, iconButton } from "../dom.js";
 /** @typedef {{shows: unknown, build: () => Child[]}} Part A section, built again when `shows` changes. */
 
 /**
+ * What changes by itself is `news`, and goes below every control, so that no button moves under a finger.
+ * @typedef {(scene: Scene, id: string) => {controls: Part[], news: Part[]}} Page
+ */
+
+/**
  * @param {Scene} scene
  * @param {string} id
  * @param {Node | undefined} mark Goes before the name.
@@ -22,6 +27,25 @@ export function facts(entries) {
   const known = Object.entries(entries).filter(([, value]) => value !== undefined);
   return el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
 }
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {(value: string) => unknown} change
+ * @param {Record<string, string>} [attributes]
+ */
+export function field(label, value, change, attributes = {}) {
+  const input = el("input", { ...attributes, value, dir: "auto", change: () => change(input.value.trim()) });
+  return el("label", { class: "field" }, label, input);
+}
+
+/**
+ * @param {string} label
+ * @param {number | undefined} value
+ * @param {(value: number | undefined) => unknown} change Takes nothing if the field is emptied.
+ */
+export const numberField = (label, value, change) =>
+  field(label, String(value ?? ""), (text) => change(text === "" ? undefined : Number(text)), { type: "number", step: "any" });
 
 /**
  * @param {object} [meta]

@@ -1,13 +1,15 @@
 // The inspector's page for a train.
 import { button, el, iconButton } from "../dom.js";
-import { distance, KMH, plural, speed } from "../format.js";
+import { distance, KMH, plural, speed, time } from "../format.js";
+import { ordersAgain } from "../inverse.js";
 import { swatchOf } from "../map/palette.js";
 import { explain } from "../trouble.js";
-import { facts, heading } from "./parts.js";
+import { facts, heading, numberField } from "./parts.js";
+import { schedulePart } from "./schedule.js";
 
-/** @import { Methods, Order } from "../../js/types/protocol.js" */
+/** @import { Methods } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
-/** @import { Part } from "./parts.js" */
+/** @import { Page, Part } from "./parts.js" */
 
 const NOT_YET_KNOWN = "…";
 const STATUSES = new Map([
@@ -18,13 +20,11 @@ const STATUSES = new Map([
   ["stored", ["In a depot", ""]],
 ]);
 
-/**
- * @param {Scene} scene
- * @param {string} id
- * @returns {Part[]}
- */
-export const trainParts = (scene, id) =>
-  [titlePart, motionPart, waitingPart, schedulePart, drivePart].map((part) => part(scene, id));
+/** @type {Page} */
+export const trainPage = (scene, id) => ({
+  controls: [titlePart, drivePart, schedulePart, priorityPart].map((part) => part(scene, id)),
+  news: [motionPart, waitingPart].map((part) => part(scene, id)),
+});
 
 /** @typedef {(scene: Scene, id: string) => Part} TrainPart */
 
@@ -33,12 +33,8 @@ function titlePart(scene, id) {
   const { status } = scene.state.trains[id];
   const why = scene.trouble.get(id);
   const [word, tone] = why ? [why, "danger"] : (STATUSES.get(status) ?? [status, ""]);
-  const follow = () => {
-    scene.following = !scene.following;
-    scene.announce();
-  };
   const build = () => {
-    const follower = iconButton("follow", "Follow", follow);
+    const follower = iconButton("follow", "Follow", () => scene.toggleFollowing());
     follower.setAttribute("aria-pressed", String(scene.following));
     return [heading(scene, id, swatchOf(id), el("span", { class: "badge", "data-tone": tone }, word), follower)];
   };
@@ -57,6 +53,7 @@ function motionPart({ state, client, closeUp: { route, train } }, id) {
     Depot: depot,
     Why: why && explain(why),
     Route: way ?? NOT_YET_KNOWN,
+    Next: route?.halts?.map(({ stop, arrival }) => `${stop} at ${time(arrival)}`).join(", ") || undefined,
     Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
@@ -75,64 +72,37 @@ function waitingPart(scene, id) {
     el(
       "p",
       {},
-      button(other, () => scene.showTrain(other), { class: "link" }),
+      button(other, () => scene.show({ kind: "train", id: other }), { class: "link" }),
     );
   return { shows: others, build: () => (others.length > 0 ? [el("h3", {}, "Waiting for"), ...others.map(link)] : []) };
 }
 
-/** @param {Order} order */
-const noteOn = ({ via, hold, dwell }) => (via !== undefined ? "via" : hold ? "hold" : dwell ? `${dwell} s` : "");
-
 /** @type {TrainPart} */
-function schedulePart(scene, train) {
-  const { schedule, order: current, status, why } = scene.state.trains[train];
-  const { orders, repeat } = schedule;
-  const isAdding = scene.tool === "schedule";
-  const isHeld = why?.cause === "hold";
-
-  /** @type {(order: Order, index: number) => Node} */
-  const row = (order, index) => {
-    const name = order.stop ?? order.station ?? order.via;
-    const drop = () =>
-      scene.command("set_schedule", { train, orders: orders.filter((_, i) => i !== index), repeat, resume: true });
-    const cells = [el("span", { class: "grow clip" }, name), el("small", {}, noteOn(order))];
-    const isCurrent = String(index === current && status !== "idle");
-    return el(
-      "li",
-      { class: "row", "aria-current": isCurrent },
-      ...cells,
-      scene.mayBuild && iconButton("close", `Drop ${name}`, drop),
-    );
-  };
-  const actions = () => [
-    button("Add stops", () => scene.useTool(isAdding ? "select" : "schedule"), {
-      class: "grow",
-      "aria-pressed": String(isAdding),
-    }),
-    isHeld && button("Release", () => scene.command("release", { train })),
-    orders.length > 1 && button("Skip", () => scene.command("skip_order", { train })),
-  ];
-  const build = () => [
-    el("h3", {}, orders.length > 0 && !repeat ? "Schedule, once" : "Schedule"),
-    orders.length > 0
-      ? el("ol", { class: "orders" }, ...orders.map(row))
-      : el("p", { class: "faint" }, "No stops yet."),
-    scene.mayBuild && el("div", { class: "row" }, ...actions()),
-  ];
-  return { shows: [schedule, current, status === "idle", isHeld, isAdding], build };
+function priorityPart(scene, train) {
+  const { priority } = scene.state.trains[train];
+  const set = (value = 0) => scene.edits.make(() => [{ method: "set_train", params: { train, priority: value } }]);
+  return { shows: priority, build: () => [scene.mayChange(scene.state.trains[train]) && numberField("Priority", priority ?? 0, set)] };
 }
 
 /** @type {TrainPart} */
 function drivePart(scene, train) {
   const { drive, max_speed: most, can_reverse: canReverse } = scene.state.trains[train];
   /** @param {Partial<Methods["drive"]["params"]>} change */
-  const send = (change) => {
-    const present = scene.state.trains[train]?.drive;
-    return scene.command("drive", { train, speed: 0, ...present, ...change });
-  };
+  const send = (change) =>
+    scene.edits.inTurn(async () => {
+      const present = scene.state.trains[train]?.drive;
+      if (present) await scene.client.call("drive", { train, speed: present.speed, turn: present.turn, ...change });
+    });
+  const takeOver = () =>
+    scene.edits.make(() => {
+      const { schedule, order, drive: already } = scene.state.trains[train];
+      if (!already) scene.laidAside.set(train, { schedule, order });
+      return already ? [] : [{ method: "drive", params: { train, speed: most / 2 } }];
+    });
+  const aside = scene.laidAside.get(train);
   const build = () => {
-    if (!scene.mayBuild) return [];
-    if (!drive) return [button("Drive it yourself", () => send({ speed: most / 2 }), { title: "Drops its schedule" })];
+    if (!scene.mayChange(scene.state.trains[train])) return [];
+    if (!drive) return [button("Drive it yourself", takeOver)];
     const range = {
       type: "range",
       class: "grow",
@@ -154,6 +124,7 @@ function drivePart(scene, train) {
       }),
     );
     return [
+      aside && button("Hand it back", () => scene.edits.make(() => [ordersAgain(train, aside)])),
       el("h3", {}, `Driving, up to ${speed(drive.speed)}`),
       el(
         "div",

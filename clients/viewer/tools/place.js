@@ -1,12 +1,13 @@
 // The tools that put stops and trains on track.
-import { el, toast } from "../dom.js";
-import { messageOf } from "../format.js";
+import { el } from "../dom.js";
+import { checkedName, messageOf } from "../format.js";
 import { clamp } from "../map/box.js";
 import { legsOf, nearestTrack } from "../map/outline.js";
 import { reachOf, stopAt } from "../map/pick.js";
 import { Preview, tryOut } from "./preview.js";
 
 /** @import { Methods } from "../../js/types/protocol.js" */
+/** @import { Command } from "../inverse.js" */
 /** @import { Point } from "../map/camera.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Tool } from "./toolbox.js" */
@@ -22,7 +23,7 @@ const NAMES =
  */
 export function stopTool(scene) {
   const name = el("input", { size: "14", maxlength: "64", placeholder: "Automatic" });
-  let edits = Promise.resolve();
+  const depot = el("input", { type: "checkbox" });
 
   /** @param {Point} point */
   function planAt(point) {
@@ -35,38 +36,42 @@ export function stopTool(scene) {
 
   /** The mirror may not hold every stop, so the server has the last word on what is free. */
   async function freeName(/** @type {Methods["add_stop"]["params"]} */ plan) {
-    const id = NAMES.find((each) => !scene.state.stops[each]);
+    // A schedule that still names a stop which is gone would take the new one for it.
+    const orders = Object.values(scene.state.trains).flatMap(({ schedule }) => schedule.orders);
+    const used = new Set([...scene.edits.goneStops, ...orders.map(({ stop, via }) => stop ?? via)]);
+    const id = NAMES.find((each) => !scene.state.stops[each] && !used.has(each));
     return tryOut(scene.client, "add_stop", [{ ...plan, id }]).then(
       () => id,
       () => undefined,
     );
   }
 
-  /** @param {Point} point */
-  async function add(point) {
+  /** @type {(point: Point) => Promise<Command[]>} */
+  async function adding(point) {
     const plan = planAt(point);
-    if (!plan) return toast("A stop needs track: click on some.");
+    if (!plan) throw new Error("A stop needs track: click on some.");
     const [there] =
       Object.entries(scene.state.stops).find(([, stop]) =>
         legsOf(stop).some(({ track, from, to }) => track === plan.track && (plan.at - from) * (plan.at - to) <= 0),
       ) ?? [];
-    if (there !== undefined) return toast(`${there} is already there.`);
-    const id = name.value.trim() || (await freeName(plan));
-    if (await scene.command("add_stop", { ...plan, id })) name.value = "";
-    scene.showGhost();
+    if (there !== undefined) throw new Error(`${there} is already there.`);
+    const id = checkedName(name.value.trim()) || (await freeName(plan));
+    return [{ method: "add_stop", params: { ...plan, id, depot: depot.checked } }];
   }
 
   return {
     hint: "Click on track to add a stop.",
-    options: [el("label", {}, "Name", name)],
+    options: [el("label", {}, "Name", name), el("label", { title: "Trains that halt here leave the track" }, depot, "Depot")],
     hover(point) {
       const plan = point && planAt(point);
       scene.showGhost(
         plan && { platform: { track: plan.track, from: plan.at - plan.length / 2, to: plan.at + plan.length / 2 } },
       );
     },
-    // One at a time, so that a double click does not stack two stops.
-    tap: (point) => (edits = edits.then(() => add(point))),
+    async tap(point) {
+      if (await scene.edits.make(() => adding(point))) name.value = "";
+      scene.showGhost();
+    },
   };
 }
 
@@ -118,15 +123,14 @@ export function trainTool(scene) {
       );
     },
     async tap(point) {
-      const plans = plansAt(point);
-      if (plans.length === 0) return toast("A train needs track: click on some.");
-      const plan = await tryOut(scene.client, "add_train", plans).then(
-        ([{ params }]) => params,
-        () => plans[0],
-      );
-      const train = await scene.command("add_train", plan);
-      if (!train) return;
-      scene.select({ kind: "train", id: train.id });
+      const results = await scene.edits.make(async () => {
+        const plans = plansAt(point);
+        if (plans.length === 0) throw new Error("A train needs track: click on some.");
+        const [{ params }] = await tryOut(scene.client, "add_train", plans);
+        return [{ method: "add_train", params }];
+      });
+      if (!results) return;
+      scene.select({ kind: "train", id: String(results[0].id) });
       scene.useTool(Object.keys(scene.state.stops).length > 0 ? "schedule" : "select");
     },
   };

@@ -1,12 +1,15 @@
 // The tools that act on the thing under the pointer.
 import { button, byId, toast } from "../dom.js";
-import { stopAt, thingAt } from "../map/pick.js";
+import { between } from "../map/box.js";
+import { reachOf, stopAt, thingAt } from "../map/pick.js";
+import { editOrders } from "../panels/schedule.js";
 
 /** @import { Point } from "../map/camera.js" */
 /** @import { Scene, Thing } from "../scene.js" */
 /** @import { Tool } from "./toolbox.js" */
 
 const DWELL_SECONDS = 5;
+const DOUBLE_CLICK_MS = 600;
 
 /**
  * @param {Scene} scene
@@ -31,7 +34,7 @@ function pointingTool(scene, find, act) {
 export const selectTool = (scene) =>
   pointingTool(
     scene,
-    (point) => thingAt(scene, point),
+    (point) => thingAt(scene, point, true),
     (thing, point) => {
       scene.select(thing);
       scene.camera.uncover(point, byId("inspector").getBoundingClientRect());
@@ -39,40 +42,42 @@ export const selectTool = (scene) =>
   );
 
 /** @param {Scene} scene */
-export const removeTool = (scene) => ({
-  ...pointingTool(
-    scene,
-    (point) => thingAt(scene, point),
-    (thing) => thing && scene.remove(thing),
-  ),
-  hint: "Click a train, a stop or a track to remove it.",
-});
+export function removeTool(scene) {
+  let last = { x: Infinity, y: Infinity, at: 0 };
+
+  /** @type {(thing: Thing | undefined, point: Point) => void} */
+  function remove(thing, point) {
+    // The second click of a double click would take whatever lay under the first thing.
+    const isRepeat = performance.now() - last.at < DOUBLE_CLICK_MS && between(last, point) < reachOf(scene);
+    last = { ...point, at: performance.now() };
+    if (thing && !isRepeat) scene.remove(thing);
+  }
+
+  return {
+    ...pointingTool(scene, (point) => thingAt(scene, point), remove),
+    hint: "Click a train, a stop or a track to remove it.",
+  };
+}
 
 /** @param {Scene} scene */
 export function scheduleTool(scene) {
-  let edits = Promise.resolve();
-
   /** @type {(point: Point) => Thing | undefined} */
   function find(point) {
     const id = stopAt(scene, point);
     return id === undefined ? undefined : { kind: "stop", id };
   }
 
-  /** @param {string} stop */
-  async function append(stop) {
-    const train = scene.selectedTrain;
-    if (train === undefined || !scene.state.trains[train]) return;
-    const { orders, repeat } = scene.state.trains[train].schedule;
-    if (orders.at(-1)?.stop === stop) return;
-    const longer = [...orders, { stop, dwell: DWELL_SECONDS }];
-    await scene.command("set_schedule", { train, orders: longer, repeat: repeat || orders.length === 0, resume: true });
-  }
-
   /** @param {Thing} [stop] */
   function click(stop) {
-    // Each click builds on the schedule that the one before left, however slow the line.
-    if (stop) edits = edits.then(() => append(stop.id));
-    else toast("There is no stop there. The Stop tool adds one.");
+    const train = scene.selectedTrain;
+    if (!stop) return toast("There is no stop there. The Stop tool adds one.");
+    if (train === undefined) return;
+    editOrders(scene, train, (orders) => {
+      const after = scene.openOrder ?? orders.length - 1;
+      if (orders[after]?.stop === stop.id) return;
+      orders.splice(after + 1, 0, { stop: stop.id, dwell: DWELL_SECONDS });
+      if (scene.openOrder !== undefined) scene.openOrder++;
+    });
   }
 
   return {

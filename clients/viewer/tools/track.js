@@ -1,4 +1,4 @@
-import { el, toast } from "../dom.js";
+import { el } from "../dom.js";
 import { distance, messageOf } from "../format.js";
 import { between } from "../map/box.js";
 import { plansFor, snap, turnedRound } from "./plan.js";
@@ -66,13 +66,13 @@ export function trackTool(scene) {
 
   /** @param {Point} point */
   async function finish(point) {
-    const [from, to] = [start, snap(scene, point)];
+    const begun = start;
     start = undefined;
-    try {
-      if (from && !isTooShort(from, to)) await scene.command("lay_track", (await choose(from, to)).plan);
-    } catch (error) {
-      toast(messageOf(error));
-    }
+    // The ends snap only now, since the track that they are meant to join may have been on its way.
+    await scene.edits.make(async () => {
+      const [from, to] = [begun && snap(scene, { x: begun.x, y: begun.y }), snap(scene, point)];
+      return from && !isTooShort(from, to) ? [{ method: "lay_track", params: (await choose(from, to)).plan }] : [];
+    });
     preview.show();
   }
 
@@ -83,7 +83,7 @@ export function trackTool(scene) {
   }
 
   return {
-    hint: "Drag to lay track. Start or end on other track to join it.",
+    hint: "Drag to lay track. Start on other track to join it and curve away. Slope takes it up to bridge height.",
     options: [el("label", {}, oneWay, "One way"), el("label", {}, "Slope", slope)],
     beginDrag: begin,
     endDrag: finish,

@@ -1,0 +1,112 @@
+// For each edit that the page makes, the commands that take it back.
+
+/** @import { Methods, State, Stop, Track, Train } from "../js/types/protocol.js" */
+/** @typedef {{[Method in keyof Methods]: {method: Method, params: Methods[Method]["params"]}}[keyof Methods]} Command */
+
+/**
+ * @param {string} id
+ * @param {Track} track
+ * @returns {Command}
+ */
+export function layAgain(id, { start, pieces, one_way, preferred, only, speed_limit, speed_limits, owner, meta }) {
+  const shapes = pieces.map(({ length, radius, angle, grade }) => (radius ? { radius, angle, grade } : { length, grade }));
+  const rules = { one_way, preferred, only, speed_limit, speed_limits };
+  return { method: "lay_track", params: { id, from: start, pieces: shapes, ...rules, owner, meta } };
+}
+
+/**
+ * @param {string} id
+ * @param {Stop} stop
+ * @returns {Command}
+ */
+export function addStopAgain(id, { track, at, length, station, over_joins, depot, limit, owner, meta }) {
+  return { method: "add_stop", params: { id, track, at, length, station, over_joins, depot, limit, owner, meta } };
+}
+
+/**
+ * @param {string} train
+ * @param {Pick<Train, "schedule" | "order" | "drive">} was
+ * @returns {Command}
+ */
+export function ordersAgain(train, { schedule, order, drive }) {
+  if (drive) return { method: "drive", params: { train, speed: drive.speed, turn: drive.turn } };
+  const place = order < schedule.orders.length ? { order } : {};
+  return { method: "set_schedule", params: { train, ...schedule, ...place } };
+}
+
+/**
+ * It comes back standing, where it was.
+ * @param {string} id
+ * @param {Train} train
+ * @returns {Command[]}
+ */
+function addTrainAgain(id, train) {
+  const { cars, max_speed, acceleration, braking, can_reverse, priority, traction, owner, meta } = train;
+  const stock = { cars, max_speed, acceleration, braking, can_reverse, priority, class: train.class, traction };
+  const place = train.head ? { ...train.head, reversed: train.reversed, turnouts: train.turnouts } : { stop: train.depot };
+  return [{ method: "add_train", params: { id, ...stock, ...place, owner, meta } }, ordersAgain(id, train)];
+}
+
+/**
+ * @param {State} state
+ * @param {string} track
+ */
+export const stopsOn = (state, track) =>
+  Object.entries(state.stops).filter(([, stop]) => stop.track === track || stop.legs?.some((leg) => leg.track === track));
+
+/**
+ * @param {Command} command
+ * @param {string} made The id in its result.
+ * @param {State} before
+ * @returns {Command[]}
+ */
+function inverseOf({ method, params }, made, before) {
+  const { tracks, stops, trains } = before;
+  switch (method) {
+    case "lay_track":
+      return [{ method: "remove_track", params: { track: made } }];
+    case "add_stop":
+      return [{ method: "remove_stop", params: { stop: made } }];
+    case "add_train":
+      return [{ method: "remove_train", params: { train: made } }];
+    case "remove_track":
+      return [layAgain(params.track, tracks[params.track]), ...stopsOn(before, params.track).map((each) => addStopAgain(...each))];
+    case "remove_stop":
+      return [addStopAgain(params.stop, stops[params.stop])];
+    case "remove_train":
+      return addTrainAgain(params.train, trains[params.train]);
+    case "set_track": {
+      const { one_way, preferred = null } = tracks[params.track];
+      return [{ method, params: { track: params.track, one_way, preferred } }];
+    }
+    case "set_stop": {
+      const { station = null, limit = null } = stops[params.stop];
+      return [{ method, params: { stop: params.stop, station, limit } }];
+    }
+    case "set_train":
+      return [{ method, params: { train: params.train, priority: trains[params.train].priority ?? null } }];
+    case "set_schedule":
+    case "drive":
+      return trains[params.train] ? [ordersAgain(params.train, trains[params.train])] : [];
+    default:
+      throw new Error(`${method} cannot be undone`);
+  }
+}
+
+/**
+ * @param {Command[]} commands One transaction.
+ * @param {Array<Record<string, unknown>>} results
+ * @param {State} before
+ * @returns {Command[]}
+ */
+export function inverseOfAll(commands, results, before) {
+  const laid = commands.flatMap(({ method }, i) => (method === "lay_track" ? [results[i].id] : []));
+  const inverses = commands.map((command, i) =>
+    // A stop goes with its track.
+    command.method === "add_stop" && laid.includes(command.params.track) ? [] : inverseOf(command, String(results[i].id), before),
+  );
+  // A schedule can name a stop only once that stop is back.
+  const isOrders = (/** @type {Command} */ { method }) => method === "set_schedule";
+  const all = inverses.reverse().flat();
+  return [...all.filter((each) => !isOrders(each)), ...all.filter(isOrders)];
+}

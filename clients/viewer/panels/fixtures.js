@@ -1,0 +1,129 @@
+// The inspector's pages for what stays where it is: stops, tracks and junctions.
+import { button, el } from "../dom.js";
+import { checkedName, distance, speed } from "../format.js";
+import { addStopAgain, ordersAgain } from "../inverse.js";
+import { oneWayBackward, parallelTo } from "../tools/reshape.js";
+import { facts, field, heading, numberField } from "./parts.js";
+
+/** @import { Methods, Track } from "../../js/types/protocol.js" */
+/** @import { Command } from "../inverse.js" */
+/** @import { Scene } from "../scene.js" */
+/** @import { Page } from "./parts.js" */
+
+const COMPASS = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
+
+/** @param {string} word */
+const badge = (word) => el("span", { class: "badge" }, word);
+
+/**
+ * An id never changes, so the stop is made again, and every schedule is told.
+ * @param {Scene} scene
+ * @param {string} id
+ * @param {string} name
+ * @returns {Promise<Command[]>}
+ */
+async function renaming(scene, id, name) {
+  const { stops, trains } = (await scene.client.call("get_state")).state;
+  const rename = (/** @type {string | undefined} */ stop) => (stop === id ? name : stop);
+  const callers = Object.entries(trains).filter(([, { schedule }]) => schedule.orders.some(({ stop, via }) => (stop ?? via) === id));
+  return [
+    { method: "remove_stop", params: { stop: id } },
+    addStopAgain(checkedName(name), stops[id]),
+    ...callers.map(([train, { schedule, order }]) => {
+      const orders = schedule.orders.map((each) => ({ ...each, stop: rename(each.stop), via: rename(each.via) }));
+      return ordersAgain(train, { schedule: { ...schedule, orders }, order });
+    }),
+  ];
+}
+
+/** @type {Page} */
+export function stopPage(scene, id) {
+  const stop = scene.state.stops[id];
+  /** @param {() => Omit<Methods["set_stop"]["params"], "stop">} change */
+  const set = (change) => scene.edits.make(() => [{ method: "set_stop", params: { stop: id, ...change() } }]);
+  const rename = async (/** @type {string} */ name) => {
+    if (name && name !== id && (await scene.edits.make(() => renaming(scene, id, name)))) scene.select({ kind: "stop", id: name });
+  };
+  const fields = () => [
+    field("Name", id, rename),
+    field("Station", stop.station ?? "", (name) => set(() => ({ station: name ? checkedName(name) : null }))),
+    numberField("Most trains", stop.limit, (limit) => set(() => ({ limit: limit ?? null }))),
+  ];
+  const mayChange = scene.mayChange(stop);
+  const fixed = mayChange ? {} : { Station: stop.station, "Most trains": stop.limit?.toString() };
+  const build = () => [
+    heading(scene, id, undefined, badge(stop.depot ? "Depot" : "Stop")),
+    facts({ ...fixed, Length: distance(stop.length), Track: stop.track, Owner: stop.owner }),
+    ...(mayChange ? fields() : []),
+  ];
+  return { controls: [{ shows: stop, build }], news: [] };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} id
+ * @param {Track} track
+ */
+function directionChoice(scene, id, { one_way: oneWay, preferred, start }) {
+  const [ahead, back] = [0, 180].map((turn) => `${COMPASS[Math.round((start.heading + turn) / 45) % 8]}wards`);
+  const words = { both: "Both ways", forward: `Prefer ${ahead}`, backward: `Prefer ${back}`, only: `Only ${ahead}`, turned: `Only ${back}` };
+  const present = oneWay ? "only" : (preferred ?? "both");
+  const options = Object.entries(words).map(([value, text]) => el("option", { value, selected: value === present }, text));
+  const select = el("select", { disabled: !scene.mayChange(scene.state.tracks[id]) }, ...options);
+  select.addEventListener("change", () => {
+    const choice = select.value;
+    select.value = present;
+    scene.edits.make(async () => {
+      if (choice === "turned") return oneWayBackward((await scene.client.call("get_state")).state, id);
+      const way = choice === "forward" || choice === "backward" ? choice : null;
+      return [{ method: "set_track", params: { track: id, one_way: choice === "only", preferred: way } }];
+    });
+  });
+  return el("label", { class: "field" }, "Direction", select);
+}
+
+/** @type {Page} */
+export function trackPage(scene, id) {
+  const track = scene.state.tracks[id];
+  const { length, speed_limit: limit, speed_limits: ranges, pieces, start, end, owner } = track;
+  /** @type {(label: string, side: number) => Node} */
+  const parallel = (label, side) => button(label, () => scene.edits.make(() => [parallelTo(track, side)]), { class: "grow" });
+  const build = () => {
+    const radius = Math.min(...pieces.map((piece) => piece.radius ?? Infinity));
+    const grade = Math.max(...pieces.map((piece) => Math.abs(piece.grade)));
+    const heights = [...new Set([start.z, end.z].map((z) => z.toFixed(1)))];
+    const [left, right] = [90, 270].map((turn) => `Double to the ${COMPASS[Math.round((start.heading + turn) / 90) * 2 % 8]}`);
+    return [
+      heading(scene, id, undefined, badge("Track")),
+      facts({
+        Length: distance(length),
+        "Speed limit": limit === undefined ? "None" : speed(limit),
+        "In parts": ranges?.map((range) => `${speed(range.speed_limit)} from ${distance(range.from)} to ${distance(range.to)}`).join(", "),
+        "Tightest curve": radius < Infinity ? distance(radius) : undefined,
+        Height: `${heights.join(" to ")} m`,
+        "Steepest ramp": grade > 0 ? `${grade.toFixed(1)}%` : undefined,
+        "Open to": track.only?.join(", "),
+        Owner: owner,
+      }),
+      directionChoice(scene, id, track),
+      scene.mayBuild && el("div", { class: "row tight" }, parallel(left, 1), parallel(right, -1)),
+    ];
+  };
+  return { controls: [{ shows: [length, limit, ranges, track.one_way, track.preferred, track.only, owner, start, end], build }], news: [] };
+}
+
+/** @type {Page} */
+export function junctionPage(scene, id) {
+  const { sides, z } = scene.state.junctions[id];
+  const link = (/** @type {{track: string}} */ { track }) =>
+    el("p", {}, button(track, () => scene.select({ kind: "track", id: track }), { class: "link" }));
+  const build = () => [
+    heading(scene, id, undefined, badge("Turnout")),
+    facts({ Height: `${z.toFixed(1)} m` }),
+    el("h3", {}, "Trains pass between"),
+    ...sides[0].map(link),
+    el("h3", {}, "And"),
+    ...sides[1].map(link),
+  ];
+  return { controls: [{ shows: sides, build }], news: [] };
+}

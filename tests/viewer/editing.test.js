@@ -1,0 +1,174 @@
+// Nothing is lost by one slip, by touch or on a slow link, and ordinary jobs can be finished.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import net from "node:net";
+import { describe, test } from "node:test";
+import { startGuardedServer, startServer, token, until } from "../e2e/harness.js";
+import { count, line, open, openWorld, shareBrowser } from "./world.js";
+
+const stop = (id, at) => ["add_stop", { id, track: "main", at, length: 40 }];
+const RAILWAY = [
+  line("main", 0),
+  stop("A", 120), stop("B", 220), stop("C", 320),
+  ["add_train", { id: "local", cars: [{ length: 20 }, { length: 12 }], track: "main", at: 50, priority: 3 }],
+  ["set_schedule", { train: "local", orders: ["A", "B", "C"].map((id) => ({ stop: id, dwell: 5 })), order: 1 }],
+];
+const calls = ({ trains }) => trains.local.schedule.orders.map((order) => order.stop).join("");
+
+/** The server, with that many milliseconds added to each of its answers. */
+async function slowLink(t, server, delay) {
+  const relay = net.createServer((socket) => {
+    const onward = net.connect(server.port, server.host).on("error", () => {});
+    socket.on("error", () => {}).on("close", () => onward.destroy()).pipe(onward);
+    onward.on("data", (bytes) => setTimeout(() => socket.write(bytes), delay));
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  t.after(() => relay.close());
+  return { address: `127.0.0.1:${relay.address().port}` };
+}
+
+describe("editing in the viewer", () => {
+  shareBrowser();
+
+  test("a removal says what it took, a double click takes one thing, and undo brings all back", async (t) => {
+    const { viewer, state } = await openWorld(t, RAILWAY);
+    const { tracks, stops, trains } = await state();
+    await viewer.press("Remove");
+    await viewer.page.mouse.dblclick(...(await viewer.pixel(40, 0)));
+    await viewer.shows("#toast", "Removed the train local");
+    await viewer.click(380, 0);
+    await viewer.shows("#toast", "the track main, and with it the stops A, B, C");
+    await viewer.press("Undo");
+    await count(viewer, "stops", 3);
+    await viewer.page.keyboard.press("Control+z");
+    await count(viewer, "trains", 1);
+    const after = await state();
+    assert.deepEqual([after.tracks, after.stops, after.trains], [tracks, stops, trains]);
+    await viewer.page.keyboard.press("Control+y");
+    await count(viewer, "trains", 0);
+    await viewer.press("Redo");
+    await count(viewer, "tracks", 0);
+  });
+
+  test("on a phone, the tap that opens a panel presses nothing in it", async (t) => {
+    const { viewer } = await openWorld(t, [line("main", 0)], { hasTouch: true, viewport: { width: 390, height: 720 } });
+    await viewer.page.evaluate(() => {
+      window.clicks = 0;
+      document.getElementById("inspector").addEventListener("click", () => window.clicks++, { capture: true });
+    });
+    await viewer.read(({ camera }) => camera.jumpTo({ x: 200, y: 230, scale: 1 }));
+    await viewer.page.touchscreen.tap(...(await viewer.pixel(200, 0)));
+    await viewer.shows("#inspector h2", "main");
+    assert.equal(await viewer.page.evaluate(() => window.clicks), 0);
+    assert.ok((await viewer.page.getByRole("button", { name: "Close" }).boundingBox()).height >= 40);
+  });
+
+  test("a schedule is edited in place, a stop renamed, and a driven train handed back", async (t) => {
+    const { viewer, client, state } = await openWorld(t, RAILWAY);
+    const { page } = viewer;
+    await viewer.click(40, 0);
+    const placeOfButton = () => page.getByRole("button", { name: "Drive it yourself" }).boundingBox();
+    const place = await placeOfButton();
+    await client.call("step", { ticks: 2 });
+    await viewer.shows("#inspector dd", "B at 0:00:");
+    assert.deepEqual(await placeOfButton(), place);
+
+    await viewer.press("C");
+    await page.getByLabel("Dwell, seconds").fill("42");
+    await page.keyboard.press("Enter");
+    await viewer.shows("#inspector li", "42 s");
+    await viewer.press("Earlier");
+    await until(async () => calls(await state()) === "ACB");
+    await viewer.press("Insert after");
+    await viewer.click(120, 0);
+    await until(async () => calls(await state()) === "ACAB");
+    await viewer.press("Done");
+    await page.getByRole("button", { name: "Drop C" }).dblclick();
+    await until(async () => calls(await state()) === "AAB");
+
+    await viewer.press("Drive it yourself");
+    await viewer.press("Hand it back");
+    await until(async () => calls(await state()) === "AAB");
+    assert.equal((await state()).trains.local.order, 2);
+
+    await viewer.click(220, 0);
+    await page.getByLabel("Name").fill("я".repeat(41));
+    await page.keyboard.press("Enter");
+    await viewer.shows("#toast", "name is too long");
+    await page.getByLabel("Name").fill("Z");
+    await page.keyboard.press("Enter");
+    await until(async () => calls(await state()) === "AAZ");
+    await viewer.press("Undo");
+    await until(async () => calls(await state()) === "AAB");
+  });
+
+  test("on a slow link, each edit builds on the one before", async (t) => {
+    const server = await startServer(t);
+    const client = await server.connect();
+    await client.play(RAILWAY);
+    const state = async () => (await client.call("get_state")).state;
+    const viewer = await open(t, await slowLink(t, server, 400));
+    await viewer.ready();
+    await viewer.click(40, 0);
+    const pressAtOnce = async (...names) => {
+      const buttons = await Promise.all(names.map((name) => viewer.page.getByRole("button", { name, exact: true }).elementHandle()));
+      await viewer.page.evaluate((all) => all.forEach((button) => button.click()), buttons);
+      await viewer.read(({ edits }) => edits.inTurn(async () => {}));
+    };
+    await pressAtOnce("Drop A", "Drop C");
+    assert.equal(calls(await state()), "B");
+    await viewer.press("Drive it yourself");
+    await pressAtOnce("Halt", "Left");
+    assert.deepEqual((await state()).trains.local.drive, { speed: 0, turn: "left" });
+
+    await viewer.press("Track");
+    await viewer.drag([50, -40], [150, -40]);
+    await viewer.drag([151, -41], [250, -70]);
+    await count(viewer, "tracks", 3);
+    assert.equal(Object.values((await state()).junctions).filter(({ sides }) => sides.flat().length === 2).length, 1);
+  });
+
+  test("a track is doubled and given a direction, and a turnout can be picked", async (t) => {
+    const spur = ["lay_track", { id: "spur", from: { track: "main", at: 60 }, pieces: [{ radius: 150, angle: -40 }] }];
+    const { viewer, state } = await openWorld(t, [line("main", 0), spur, stop("A", 120)]);
+    await viewer.click(60, 0);
+    await viewer.shows("#inspector .badge", "Turnout");
+    await viewer.page.getByRole("button", { name: "main" }).first().click();
+    await viewer.press("Double to the north");
+    await count(viewer, "tracks", 3);
+    await viewer.page.getByLabel("Direction").selectOption({ label: "Only westwards" });
+    const { tracks, stops, junctions } = await until(async () => (await state()).tracks.main.one_way && state());
+    assert.deepEqual([tracks.main.start.x, stops.A.at], [400, 280]);
+    assert.ok(Object.values(tracks).some(({ start }) => start.y === 4.5));
+    assert.ok(Object.values(junctions).some(({ sides }) => sides.flat().length === 3));
+    await viewer.press("Undo");
+    await until(async () => (await state()).stops.A.at === 120);
+  });
+
+  test("a train out of view is found by part of its name", async (t) => {
+    const far = ["add_train", { id: "Kölner Express", cars: [{ length: 20 }], track: "remote", at: 50 }];
+    const { viewer } = await openWorld(t, [line("main", 0), line("remote", 20_000), far]);
+    await viewer.read(({ camera }) => camera.jumpTo({ x: 0, y: 0, scale: 1 }));
+    await count(viewer, "trains", 0);
+    await viewer.page.keyboard.press("/");
+    await viewer.page.getByRole("combobox", { name: "Find" }).fill("kolner");
+    await viewer.press("Continue");
+    await viewer.shows("#inspector h2", "Kölner Express");
+  });
+
+  test("a player sees who is signed in, keeps a good token, and is offered only what is theirs", async (t) => {
+    const server = await startGuardedServer(t);
+    await (await server.join({ sub: "bob" })).play([line("main", 0)]);
+    const viewer = await open(t, server, { fragment: `#token=${token()}` });
+    await viewer.ready();
+    await viewer.click(200, 0);
+    await viewer.shows("#inspector dd", "bob");
+    assert.equal(await viewer.page.getByRole("button", { name: "Remove track" }).count(), 0);
+    await viewer.press("Enter a token");
+    await viewer.page.getByRole("combobox", { name: "Token" }).fill("nonsense");
+    await viewer.press("Continue");
+    await viewer.shows("#toast", "does not accept that token");
+    await viewer.press("ada (player): sign out");
+    await viewer.shows("#notice", "A token is needed");
+  });
+});

@@ -1,0 +1,33 @@
+// What the viewer's tests start from.
+import { after, before } from "node:test";
+import { startServer } from "../e2e/harness.js";
+import { launchBrowser, Viewer } from "./browser.js";
+
+let browser;
+
+/** One browser serves all the tests of the calling suite. */
+export function shareBrowser() {
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+}
+
+export async function open(t, server, options) {
+  const viewer = await Viewer.open(browser, server, options);
+  t.after(() => viewer.close());
+  return viewer;
+}
+
+/** A paused server that has played the script, a connection to it, and a viewer. */
+export async function openWorld(t, script, options) {
+  const server = await startServer(t);
+  const client = await server.connect();
+  await client.play(script);
+  const viewer = await open(t, server, options);
+  await viewer.ready();
+  const state = async () => (await client.call("get_state")).state;
+  return { server, client, viewer, state };
+}
+
+export const line = (id, y, length = 400) => ["lay_track", { id, from: { x: 0, y, heading: 0 }, pieces: [{ length }] }];
+export const count = (viewer, table, n) =>
+  viewer.until(({ state }, [name, size]) => Object.keys(state[name]).length === size, [table, n]);
