@@ -80,7 +80,7 @@ void world_step(World *world) {
     railway->revision++;
     if (world->still) return;
     if (registry_count(&railway->train_registry) > 0)
-        landmarks_spend_budget(&railway->landmarks, &railway->network);
+        landmarks_spend_budget(&railway->landmarks, &railway->network, railway->tick_rate);
     calls_attend(railway, world->planner, &world->turns);
     stop_queues_serve(railway, world->planner, &world->turns);
     planner_spend_budget(world->planner, railway);

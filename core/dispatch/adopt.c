@@ -97,8 +97,7 @@ static bool keeps_whole_route(const Contest *contest, const Option *present, con
            (trips_of(best) == 1 || !commits || is_as_good(contest, present, best, 1));
 }
 
-/* Whether the train would stand on the same rails at the first halt of each, facing the same way.
- */
+/* Whether the train would stand on the same rails, the same way round, at each first halt. */
 static bool halt_alike(const Contest *contest, const Option *present, const Course *course,
                        const Option *best) {
     const Cue *a = halt_of(present, 0), *b = halt_of(best, 0);

@@ -7,6 +7,5 @@
 /* Cuts a course short after that many halts, and before any later trip that needs a place. */
 void course_keep_trips(Course *course, const Railway *railway, const Train *train, uint32_t trips);
 
-/* `best` begins at the fork, and may be changed. True if the trip that the train is on has changed.
- */
+/* `best` begins at the fork, and may be changed. True if the present trip has changed. */
 bool adopt_route(Railway *railway, Train *train, Fork fork, Course *best);

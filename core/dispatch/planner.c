@@ -8,8 +8,7 @@
 #define NODES_PER_SECOND 600000
 /* A network too large for the cache makes each node dearer. */
 #define LARGE_NETWORK_NODES_PER_SECOND 320000
-/* A plan pauses after this many. Each edit that it is lost to doubles its next turn, a few times.
- */
+/* A plan pauses after this many. Each time that it is lost, its next turn is doubled. */
 #define NODES_PER_TURN 30000
 #define MAX_DOUBLINGS 3
 

@@ -28,8 +28,7 @@ void planner_request(Planner *planner, Train *train);
 /* Some route may have become cheaper or dearer, through an edit or through a parked train. */
 void planner_reconsider(Planner *planner, Railway *railway, bool edited);
 
-/* Drops any paused plan for the train, since what it rests on has changed. Takes an empty slot too.
- */
+/* Drops any paused plan for the train, which has changed or gone. */
 void planner_interrupt(Planner *planner, Railway *railway, TrainId id);
 
 /* Whether a stored train has a way out that no edit has outdated. */

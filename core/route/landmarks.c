@@ -5,7 +5,7 @@
 
 /* Below this a search is quick enough without them. */
 #define LEAST_JUNCTIONS 4096
-#define JUNCTIONS_PER_TICK 20000
+#define JUNCTIONS_PER_SECOND 400000
 /* For each field. It is enough for new track that is no short cut. */
 #define JUNCTIONS_PER_EDIT 16
 #define UNITS_PER_METRE 256.0
@@ -140,7 +140,7 @@ static void restart(Landmarks *landmarks, const Network *network, uint32_t index
     ARRAY_EACH (Distances, distances, &landmarks->distances) distances->in[index] = FAR;
 }
 
-void landmarks_spend_budget(Landmarks *landmarks, const Network *network) {
+void landmarks_spend_budget(Landmarks *landmarks, const Network *network, uint32_t tick_rate) {
     if (!landmarks_exist(landmarks)) {
         if (registry_count(&network->junction_registry) < LEAST_JUNCTIONS) return;
         while (landmarks->fields.count < LANDMARK_FIELDS)
@@ -148,7 +148,7 @@ void landmarks_spend_budget(Landmarks *landmarks, const Network *network) {
         landmarks->stale_fields = LANDMARK_FIELDS;
         cover_junctions(landmarks, network);
     }
-    uint32_t budget = JUNCTIONS_PER_TICK;
+    uint32_t budget = JUNCTIONS_PER_SECOND / tick_rate;
     for (uint32_t field = 0; field < LANDMARK_FIELDS; field++)
         budget = settle(landmarks, network, field, budget);
     if (budget == 0 || landmarks->stale_fields == 0) return;

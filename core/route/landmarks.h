@@ -33,7 +33,7 @@ typedef struct {
 void landmarks_free(Landmarks *landmarks);
 
 /* Call once a tick, in a world that has trains. */
-void landmarks_spend_budget(Landmarks *landmarks, const Network *network);
+void landmarks_spend_budget(Landmarks *landmarks, const Network *network, uint32_t tick_rate);
 bool landmarks_are_idle(const Landmarks *landmarks);
 /* Call after every committed change to the network, with the changes from `first` on. */
 void landmarks_follow(Landmarks *landmarks, const Network *network, const Changes *changes,

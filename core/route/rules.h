@@ -21,8 +21,7 @@ typedef struct {
     bool by_time; /* a slow metre costs more */
     double reversal_cost, wrong_way_penalty;
     double rate[2]; /* the cost of a plain metre, by whether the train is reversed */
-    /* Tracks that are closed to its class or its owner, but that it is on or cannot stop short of.
-     */
+    /* Tracks that are closed to it, but that it is on or cannot stop short of. */
     TrackId runs_off[MAX_TRACKS_RUN_OFF];
     uint32_t runs_off_count;
     const IdList *full_stops; /* ascending; it may not halt at these. May be NULL. */

@@ -7,8 +7,7 @@
 /* Once a waypoint is passed, ways that are this many waypoints behind are given up. */
 #define STAGES_IN_PLAY 8
 #define MAX_STEPS 4000000
-/* A search that has served a stage settles for that after this much work. Any ends at the second.
- */
+/* After this much work a search settles for the stages that it has served. */
 #define NODES_TO_GO_FURTHER 1000000
 #define MAX_NODES 12000000
 /* A step that would take more than this to trace is not taken. */
@@ -19,8 +18,10 @@
 /* Building courses from steps */
 
 static bool replay_step(Search *search, const Step *step, Course *course) {
-    if (step->kind == STEP_REVERSE) search->nodes += nodes_to_place(search->rules);
-    if (step->kind == STEP_REVERSE) course_reverse(course, search->rules);
+    if (step->kind == STEP_REVERSE) {
+        search->nodes += nodes_to_place(search->rules);
+        course_reverse(course, search->rules);
+    }
     if (step->kind == STEP_TURN) {
         return course_turn(course, search->rules, course_end_s(course) - step->offset,
                            &search->nodes);
@@ -118,8 +119,7 @@ static bool meets_own_tail(Search *search, const Course *course, uint32_t span, 
                                     rules->consist->length, &search->nodes) < INFINITY;
 }
 
-/* Sets `scratch` to enough of the way to a step to hold the train. False if it cannot go that way.
- */
+/* Sets `scratch` to the train as it lies after a step. False if it cannot go that way. */
 static bool trace_body(Search *search, uint32_t index) {
     const Step *step = &search->steps.items[index];
     Course *body = &search->scratch;

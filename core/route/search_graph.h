@@ -1,5 +1,4 @@
-/* The graph that a search makes up as it goes: its steps, and the edges out of each. For search.c.
- */
+/* The graph that a search makes up as it goes: its steps, and the edges out of each. */
 #pragma once
 
 #include "core/route/search.h"
@@ -47,8 +46,7 @@ uint32_t search_visit(Search *search, const Step *step);
 void search_push(Search *search, Step step, Point point);
 Point search_junction_point(const Search *search, JunctionId id);
 
-/* Each queues the steps that follow one. Unless that is a plain run, `scratch` must lead up to it.
- */
+/* Each queues what follows a step. Unless it is a plain run, `scratch` must lead up to it. */
 void search_expand_junction(Search *search, uint32_t index);
 void search_expand_place(Search *search, uint32_t index);
 /* False, with nothing queued, if the standing train covers none of the next stage's stops. */

@@ -43,20 +43,24 @@ static void list_sections(Run *run) {
     const Runner *runner = run->runner;
     way_visit_limits(runner->network, runner->lateral_acceleration, run->way,
                      run->from_s - runner->stock->consist.length, run->to_s, note_limit, run);
-    ARRAY_PUSH(&run->limits,
-               (Section){-INFINITY, INFINITY, runner->stock->performance.max_speed, 0});
+
     ARRAY_SORT(&run->limits, compare_starts);
     const Section *limits = run->limits.items;
     Heap in_force = {0};
     uint32_t next = 0;
-    for (double s = run->from_s; s < run->to_s; s = ARRAY_LAST(&run->sections).to_s) {
+    double s = run->from_s;
+    while (s < run->to_s) {
         for (; next < run->limits.count && limits[next].from_s <= s; next++)
             heap_push(&in_force, limits[next].limit, next);
-        while (limits[in_force.items[0].value].to_s <= s) heap_pop(&in_force);
-        const Section *lowest = &limits[in_force.items[0].value];
-        double to_s =
-            lesser(lowest->to_s, next < run->limits.count ? limits[next].from_s : INFINITY);
-        ARRAY_PUSH(&run->sections, (Section){s, lesser(to_s, run->to_s), lowest->limit, 0});
+        while (in_force.count > 0 && limits[in_force.items[0].value].to_s <= s) heap_pop(&in_force);
+        Section section = {s, run->to_s, runner->stock->performance.max_speed, 0};
+        if (next < run->limits.count) section.to_s = lesser(section.to_s, limits[next].from_s);
+        if (in_force.count > 0) {
+            section.to_s = lesser(section.to_s, limits[in_force.items[0].value].to_s);
+            section.limit = in_force.items[0].key;
+        }
+        ARRAY_PUSH(&run->sections, section);
+        s = section.to_s;
     }
     ARRAY_FREE(&in_force);
 }

@@ -171,7 +171,9 @@ static void note_departure(const Railway *railway, const Train *train) {
 void orders_depart(Railway *railway, Train *train) {
     Orders *orders = &train->orders;
     ASSERT(orders->at_stop != NULL);
-    report(railway, EVENT_DEPARTED, train, orders->at_stop, orders->at_order);
+    bool served_none = orders->at_order == NO_ORDER && train_is_scheduled(train);
+    report(railway, EVENT_DEPARTED, train, orders->at_stop,
+           served_none ? orders->current : orders->at_order);
     note_departure(railway, train);
     text_replace(&orders->at_stop, NULL);
     orders->at_order = NO_ORDER;

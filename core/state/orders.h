@@ -1,6 +1,5 @@
 /* The changes that a train's Orders can go through. Each keeps the train's place at a stop, its
- * alarm and its revisions. None touches its path, so after a change of order the caller cuts that.
- */
+ * alarm and its revisions. After a change of order, the caller cuts the path. */
 #pragma once
 
 #include "core/railway.h"
@@ -46,8 +45,7 @@ void orders_start_at(Train *train, const Stop *stop);
 /* `direction` is the way that it must come out, or 0. */
 void orders_store(Railway *railway, Train *train, StopId depot, Direction direction);
 void orders_leave_depot(Railway *railway, Train *train);
-/* Gives a stored train a place at its own depot, if its present order names that and there is room.
- */
+/* Gives a stored train a place at its own depot, if its order names that and it has room. */
 bool orders_stay_in_depot(Railway *railway, Train *train);
 /* Whether it has such a place, and so need not come out. */
 bool orders_are_served_in_depot(const Railway *railway, const Train *train);

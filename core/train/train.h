@@ -130,8 +130,7 @@ typedef struct {
     double odometer;
 } LongWait;
 
-/* The way that the train means to go. core/state/route.h changes it, but for the planner's notes.
- */
+/* The way that the train means to go. It changes through core/state/route.h. */
 typedef struct {
     Spans path;
     Cues cues;

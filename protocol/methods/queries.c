@@ -74,8 +74,7 @@ static bool run_get_route(Command *command) {
     world_get_route(command->world, id, &route);
     write_route(command, &route);
     encode_outlook(command->result, command->world, id);
-    if (arg_has(command->params, "halts"))
-        write_halts(command, id, (uint32_t)arg_number(command->params, "halts"));
+    write_halts(command, id, (uint32_t)arg_number(command->params, "halts"));
     return true;
 }
 
@@ -155,8 +154,9 @@ static const Schema get_route_params = {
 static const Schema get_route_result = {
     .type = TYPE_OBJECT,
     .base = &route_schema,
-    .fields = FIELDS(OUTLOOK_FIELDS, OPTIONAL("halts", LIST(&halt_schema, 0, MAX_HALTS_FORETOLD),
-                                              "If asked for: as far as the first hold.")),
+    .fields =
+        FIELDS(OUTLOOK_FIELDS, REQUIRED("halts", LIST(&halt_schema, 0, MAX_HALTS_FORETOLD),
+                                        "As many as were asked for, as far as the first hold.")),
 };
 
 static const Schema nearest_params = {

@@ -51,7 +51,7 @@ static World *loaded_copy(void) {
 
 Test(planner, a_long_plan_is_spread_over_ticks_and_a_copy_made_meanwhile_has_the_same_future) {
     start_long_plan("ann", 0);
-    put_train("parked", "ann", 300 * LOOPS / 2 + 650, "");
+    put_train("parked", "ann", 150.0 * LOOPS + 650, "");
     uint32_t ticks = 0;
     for (; !has_route("ann"); ticks++) {
         World *copy = ticks % 4 == 1 ? loaded_copy() : NULL;

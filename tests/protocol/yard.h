@@ -3,8 +3,7 @@
 
 #include "tests/protocol/rig.h"
 
-/* Each test runs in a process of its own, between these two. The admin's mirror follows the state.
- */
+/* Each test runs in a process of its own. `boss` is an admin who mirrors the state. */
 extern Rig *yard;
 extern Client *boss;
 void yard_open(void);

@@ -663,7 +663,7 @@ namespace Switchback
         public double NextLimitDistance;
         /// <summary>How far the train may go.</summary>
         public double Authority;
-        /// <summary>If asked for: as far as the first hold.</summary>
+        /// <summary>As many as were asked for, as far as the first hold.</summary>
         public Halt[] Halts;
 
         internal override void Map(Fields fields)

@@ -338,8 +338,8 @@ export interface Methods {
       next_limit_distance: number;
       /** How far the train may go. */
       authority: number;
-      /** If asked for: as far as the first hold. */
-      halts?: Array<Halt>;
+      /** As many as were asked for, as far as the first hold. */
+      halts: Array<Halt>;
     };
   };
   /** The place on any track that is nearest to a point. */
