@@ -21,6 +21,7 @@ const BENCHMARKS = new Map([
   ["large", largeWorld],
   ["ticks", core("ticks")],
   ["edits", core("edits")],
+  ["growth", core("growth")],
   ["routes", core("routes")],
   ["subscribers", subscribers],
   ["worlds", manyWorlds],
