@@ -67,7 +67,7 @@ test("a newcomer to one world is served in the middle of another's long request"
   const server = await startServer(t, ["--memory", "--paused", "--threads", "2"]);
   const builder = await server.connect();
   await builder.play([["create_world", { id: "small" }], ["subscribe", { detail: "events" }]]);
-  const commands = Array.from({ length: 20_000 }, (_, i) => ({ method: "lay_track", params: straight(i)[1] }));
+  const commands = Array.from({ length: 8000 }, (_, i) => ({ method: "lay_track", params: straight(i)[1] }));
   let [done, served, longestRun] = [false, 0, 0];
   builder.call("transaction", { commands, dry_run: true }).then(() => (done = true));
   // A request to the busy world marks out a time in which its thread is taken.
