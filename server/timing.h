@@ -1,4 +1,4 @@
-/* The two clocks: a steady one for deadlines, and the calendar for tokens. */
+/* The clocks: a steady one for deadlines, the calendar for tokens, and one of work done. */
 #pragma once
 
 #include <stdint.h>
@@ -15,6 +15,12 @@ static inline Nanos steady_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+static inline Nanos thread_cpu_time(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * SECOND + used.tv_nsec;
 }
 
 static inline double seconds_since_1970(void) {

@@ -30,12 +30,6 @@ uint64_t codec_read_u64(Codec *codec, const char *field, uint64_t max) {
     return codec_require(codec, read <= max, field) ? read : 0;
 }
 
-void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound) {
-    uint32_t shifted = *id + 1; /* NO_ID wraps to 0 */
-    codec_u32(codec, field, &shifted, bound);
-    *id = shifted - 1;
-}
-
 double codec_read_f64(Codec *codec, const char *field, double min, double max) {
     double value;
     const uint8_t *bytes = take(codec, field, sizeof value);
@@ -75,9 +69,4 @@ void codec_text(Codec *codec, const char *field, Text **text, uint32_t max_bytes
     const uint8_t *bytes = length == NO_ID ? NULL : take(codec, field, length);
     bool valid = bytes && codec_require(codec, is_printable_utf8(bytes, length), field);
     *text = valid ? text_from_bytes((const char *)bytes, length) : NULL;
-}
-
-uint32_t codec_count(Codec *codec, const char *field, uint32_t count, uint32_t max) {
-    codec_u32(codec, field, &count, max);
-    return codec->output || codec_require(codec, count <= codec->remaining, field) ? count : 0;
 }

@@ -49,12 +49,24 @@ static inline bool codec_require(Codec *codec, bool holds, const char *field) {
 uint64_t codec_read_u64(Codec *codec, const char *field, uint64_t max);
 double codec_read_f64(Codec *codec, const char *field, double min, double max);
 
-/* Integers are LEB128. */
-static inline void codec_write_u64(Buffer *output, uint64_t value) {
-    char *start = buffer_room(output, 10), *next = start;
+/* For the few records that are most of a snapshot: each writes to room that has been made, and
+ * returns where it ended. Integers are LEB128. */
+enum { MOST_INTEGER_BYTES = 10 };
+
+static inline char *codec_put_u64(char *next, uint64_t value) {
     for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
     *next++ = (char)value;
-    output->length += (size_t)(next - start);
+    return next;
+}
+
+static inline char *codec_put_f64(char *next, double value) {
+    return (char *)memcpy(next, &value, sizeof value) + sizeof value;
+}
+
+static inline void codec_write_u64(Buffer *output, uint64_t value) {
+    char *start = buffer_room(output, MOST_INTEGER_BYTES);
+    size_t length = output->length;
+    output->length = length + (size_t)(codec_put_u64(start, value) - start);
 }
 
 static inline void codec_u64(Codec *codec, const char *field, uint64_t *value, uint64_t max) {
@@ -120,25 +132,35 @@ static inline void codec_end_record(Codec *codec) {
 /* Passes over that many bytes of input. */
 void codec_skip(Codec *codec, const char *field, size_t length);
 /* An id below `bound`, or NO_ID. */
-void codec_optional_id(Codec *codec, const char *field, uint32_t *id, uint32_t bound);
+static inline void codec_optional_id(Codec *codec, const char *field, uint32_t *id,
+                                     uint32_t bound) {
+    uint32_t shifted = *id + 1; /* NO_ID wraps to 0 */
+    codec_u32(codec, field, &shifted, bound);
+    if (codec_reading(codec)) *id = shifted - 1;
+}
+
 /* Four bytes each, from 0 to `max`. For long tables, where LEB128 is slow. */
 void codec_i32s(Codec *codec, const char *field, int32_t *values, size_t count, int32_t max);
 /* UTF-8 with no control characters, or NULL. Reading sets `*text` to a new Text. */
 void codec_text(Codec *codec, const char *field, Text **text, uint32_t max_bytes);
 /* Writes `count`, or reads one that is no more than `max` or the bytes left. Returns it. */
-uint32_t codec_count(Codec *codec, const char *field, uint32_t count, uint32_t max);
+static inline uint32_t codec_count(Codec *codec, const char *field, uint32_t count, uint32_t max) {
+    codec_u32(codec, field, &count, max);
+    return codec->output || codec_require(codec, count <= codec->remaining, field) ? count : 0;
+}
 
 /* The count of an ARRAY. When reading, the array must be new, and gets that many zeroed items. */
 #define CODEC_ARRAY(codec, field, array, max)                             \
     do {                                                                  \
         uint32_t wanted = codec_count(codec, field, (array)->count, max); \
+        if (!codec_reading(codec)) break;                                 \
         if (wanted > 0) ARRAY_RESERVE(array, wanted);                     \
         (array)->count = wanted;                                          \
     } while (0)
 
-#define CODEC_ENUM(codec, field, place, last)   \
-    do {                                        \
-        uint32_t number = (uint32_t) * (place); \
-        codec_u32(codec, field, &number, last); \
-        *(place) = number;                      \
+#define CODEC_ENUM(codec, field, place, last)        \
+    do {                                             \
+        uint32_t number = (uint32_t) * (place);      \
+        codec_u32(codec, field, &number, last);      \
+        if (codec_reading(codec)) *(place) = number; \
     } while (0)

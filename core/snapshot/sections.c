@@ -33,6 +33,11 @@ static void code_stops(World *world, Codec *codec) {
  * fetch those of the train this far on. */
 enum { TRAINS_AHEAD = 4 };
 
+PREFETCHER prefetch_train(const Railway *railway, const Train *train) {
+    if (ARRAY_END(&railway->trains) - train > 2 * TRAINS_AHEAD)
+        memory_prefetch(train + 2 * TRAINS_AHEAD, sizeof *train);
+}
+
 static const Train *train_ahead(const Railway *railway, const Train *train) {
     return ARRAY_END(&railway->trains) - train > TRAINS_AHEAD ? train + TRAINS_AHEAD : train;
 }
@@ -73,6 +78,7 @@ static void code_positions(World *world, Codec *codec) {
     Railway *railway = &world->railway;
     ARRAY_EACH (Train, train, &railway->trains) {
         const Train *next = train_ahead(railway, train);
+        prefetch_train(railway, train);
         train_prefetch(next);
         ARRAY_PREFETCH(&next->route.path);
         ARRAY_PREFETCH(&next->route.cues);
@@ -88,6 +94,7 @@ static void code_working_state(World *world, Codec *codec) {
     planner_code(world, codec);
     dispatcher_code(world, codec);
     ARRAY_EACH (Train, train, &world->railway.trains) {
+        prefetch_train(&world->railway, train);
         ARRAY_PREFETCH(&train_ahead(&world->railway, train)->traffic.bookings);
         if (train->thing.id == NULL) continue;
         train_planning_code(train, world->planner, codec);

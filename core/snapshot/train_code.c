@@ -109,6 +109,25 @@ Train *train_read_label(Railway *railway, Codec *codec) {
 
 /* Position */
 
+static void write_bogies(const Bogie *bogies, uint32_t count, Buffer *output) {
+    char *start = buffer_room(output, count * (1 + 2 * sizeof(double))), *next = start;
+    for (uint32_t i = 0; i < count; i++) {
+        Bogie bogie = bogies[i];
+        next = codec_put_u64(codec_put_f64(next, bogie.behind_head), bogie.overrun != 0);
+        if (bogie.overrun != 0) next = codec_put_f64(next, bogie.overrun);
+    }
+    output->length += (size_t)(next - start);
+}
+
+static void read_bogies(Motion *motion, uint32_t count, Codec *codec) {
+    motion->bogies = memory_new(count, sizeof(Bogie));
+    for (Bogie *bogie = motion->bogies; bogie < motion->bogies + count; bogie++) {
+        codec_f64(codec, "bogie", &bogie->behind_head, -1, motion->body_length + 1);
+        if (codec_read_u64(codec, "bogie overruns", 1))
+            codec_f64(codec, "bogie overrun", &bogie->overrun, -MAX_CAR_LENGTH, MAX_CAR_LENGTH);
+    }
+}
+
 void motion_code(Train *train, Codec *codec) {
     codec_bool(codec, "reversed", &train->motion.reversed);
     distance_code(codec, "head", &train->motion.head_s);
@@ -118,13 +137,10 @@ void motion_code(Train *train, Codec *codec) {
     codec_f64(codec, "odometer", &train->motion.odometer, 0, MAX_S);
     codec_f64(codec, "body length", &train->motion.body_length, -1, MAX_TRAIN_LENGTH);
     uint32_t count = 2 * train->stock.consist.cars.count;
-    if (codec_reading(codec)) train->motion.bogies = memory_new(count, sizeof(Bogie));
-    for (Bogie *bogie = train->motion.bogies; bogie < train->motion.bogies + count; bogie++) {
-        bool overruns = bogie->overrun != 0;
-        codec_f64(codec, "bogie", &bogie->behind_head, -1, train->motion.body_length + 1);
-        codec_bool(codec, "bogie overruns", &overruns);
-        if (overruns)
-            codec_f64(codec, "bogie overrun", &bogie->overrun, -MAX_CAR_LENGTH, MAX_CAR_LENGTH);
+    if (codec_reading(codec)) {
+        read_bogies(&train->motion, count, codec);
+    } else {
+        write_bogies(train->motion.bogies, count, codec->output);
     }
 }
 

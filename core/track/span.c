@@ -105,20 +105,35 @@ void spans_truncate(Spans *spans, double end_s) {
     ARRAY_LAST(spans) = span_clip(&ARRAY_LAST(spans), -INFINITY, end_s);
 }
 
-static void span_code(Span *span, Codec *codec) {
-    bool forward = span->direction == FORWARD;
+static void write_spans(const Spans *spans, Buffer *output) {
+    char *start = buffer_room(output, spans->count * (MOST_INTEGER_BYTES + 1 + 3 * sizeof(double)));
+    char *next = start;
+    for (const Span *each = spans->items, *end = ARRAY_END(spans); each < end; each++) {
+        Span span = *each;
+        next = codec_put_u64(codec_put_u64(next, span.track), span.direction == FORWARD);
+        next = codec_put_f64(codec_put_f64(codec_put_f64(next, span.from), span.to), span.start_s);
+    }
+    output->length += (size_t)(next - start);
+}
+
+static void read_span(Span *span, Codec *codec) {
+    bool forward = false;
     codec_u32(codec, "span track", &span->track, UINT32_MAX);
     codec_bool(codec, "span direction", &forward);
     codec_f64(codec, "span from", &span->from, -1, MAX_TRACK_LENGTH + 1);
     codec_f64(codec, "span to", &span->to, -1, MAX_TRACK_LENGTH + 1);
     codec_f64(codec, "span start", &span->start_s, -MAX_S, MAX_S);
-    if (codec_reading(codec)) span->direction = forward ? FORWARD : BACKWARD;
+    span->direction = forward ? FORWARD : BACKWARD;
 }
 
 void spans_code(Spans *spans, Codec *codec) {
     CODEC_ARRAY(codec, "spans", spans, UINT32_MAX);
     codec_require(codec, spans->count > 0, "spans");
-    ARRAY_EACH (Span, span, spans) span_code(span, codec);
+    if (codec_reading(codec)) {
+        ARRAY_EACH (Span, span, spans) read_span(span, codec);
+    } else {
+        write_spans(spans, codec->output);
+    }
 }
 
 bool span_is_on_track(const Network *network, const Span *span) {

@@ -129,8 +129,9 @@ static size_t commit(Store *store, Batch *batches) {
     return 0;
 }
 
-static void keep_spent_snapshot(Store *store) {
+static void finish_chore(Store *store, Nanos took) {
     uv_mutex_lock(&store->lock);
+    store->health.chore_time += took;
     if (store->writer.spent.capacity > store->spare.capacity)
         buffer_swap(&store->spare, &store->writer.spent);
     uv_mutex_unlock(&store->lock);
@@ -141,10 +142,11 @@ static void do_chores(Store *store, size_t count) {
     for (; count > 0 && writer_has_chores(&store->writer); count--) {
         if (steady_now() < store->chores_resume_at) return;
         RailError error;
+        Nanos started = thread_cpu_time();
         uv_mutex_lock(&store->disk_lock);
         bool done = writer_do_chore(&store->writer, &error);
         uv_mutex_unlock(&store->disk_lock);
-        keep_spent_snapshot(store);
+        finish_chore(store, thread_cpu_time() - started);
         if (done) continue;
         log_warn("%s; a snapshot is put off, so recovery will take longer", error.message);
         store->chores_resume_at = steady_now() + CHORE_RETRY_INTERVAL;

@@ -40,6 +40,7 @@ typedef struct {
     bool failing;      /* none has succeeded since */
     RailError fault;   /* the last failure, which names the folder */
     uint64_t commits;
+    Nanos chore_time;   /* CPU time of writing large snapshots, and deleting what they replace */
     double lag_seconds; /* how long the oldest batch has waited */
 } StoreHealth;
 

@@ -78,9 +78,10 @@ void journalling_write(Worker *worker, HostedWorld *hosted) {
     if (!journalling_has_work(worker->host, hosted)) return;
     Buffer snapshot = {0};
     if (logbook->preparations > 0 || logbook_wants_snapshot(logbook, worker->host->worlds.count)) {
-        Nanos started = steady_now();
+        Nanos started = steady_now(), cpu_before = thread_cpu_time();
         if (logbook_prepare_snapshot(logbook, hosted->world))
             snapshot = take_snapshot(worker, logbook, hosted->world);
+        worker->metrics.snapshot_cpu_time += thread_cpu_time() - cpu_before;
         worker->metrics.longest_snapshot =
             later(worker->metrics.longest_snapshot, steady_now() - started);
     }

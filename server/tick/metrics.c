@@ -33,6 +33,7 @@ void metrics_take(Metrics *total, Metrics *part) {
     total->deltas_put_off += part->deltas_put_off;
     total->lost_time += part->lost_time;
     total->snapshots += part->snapshots;
+    total->snapshot_cpu_time += part->snapshot_cpu_time;
     total->longest_snapshot = later(total->longest_snapshot, part->longest_snapshot);
     *part = (Metrics){0};
 }
@@ -172,6 +173,9 @@ static void write_storage(const Host *host, Buffer *out) {
     put(out, "storage_failures_total", (double)health.failures, "Commits that failed.");
     put(out, "storage_failing", health.failing, "1 while the data folder takes no writes.");
     put(out, "snapshots_total", (double)host->metrics.snapshots, "Snapshots taken.");
+    put(out, "snapshot_seconds_total",
+        in_seconds(host->metrics.snapshot_cpu_time + health.chore_time),
+        "CPU time of encoding snapshots, and of writing large ones.");
     put(out, "longest_snapshot_seconds", (double)host->metrics.longest_snapshot / SECOND,
         "The longest that a snapshot has held up the ticks.");
 }

@@ -20,7 +20,7 @@ typedef struct {
     Nanos lost_time, busy_time;
     uint64_t requests[RAIL_UNAVAILABLE + 1]; /* by reason */
     uint64_t snapshots;
-    Nanos longest_snapshot;
+    Nanos longest_snapshot, snapshot_cpu_time;
     WorldCounters of_removed_worlds;
 } Metrics;
 

@@ -26,18 +26,23 @@ async function runLargeWorld(t, trains, seconds) {
   const rise = await during(server, () => play(server, [START]).then(() => sleep(1000 * seconds)));
   const each = (1024 * mebibytes(server, "VmHWM")) / trains;
   console.log(`${trains} trains, with storage: ${describe(rise)}; at most ${each.toFixed(1)} KiB a train`);
-  console.log(`  ${rise.snapshots_total} snapshots; the longest held up the ticks for ${whole(1000 * rise.now.longest_snapshot_seconds)} ms`);
+  const [cost, holdUp] = [rise.snapshot_seconds_total / rise.snapshots_total, rise.now.longest_snapshot_seconds];
+  if (rise.snapshots_total > 0) {
+    console.log(`  ${rise.snapshots_total} snapshots of ${whole(1000 * cost)} ms of CPU each; the longest held up the ticks for ${whole(1000 * holdUp)} ms`);
+  }
   await server.kill();
   const killed = performance.now();
   const again = await startServer(t, flags);
   console.log(`  serving again ${((performance.now() - killed) / 1000).toFixed(1)} s after kill -9, for ${cpuSeconds(again.pid).toFixed(1)} s of CPU`);
   await again.kill();
-  return onTime(rise) >= 0.995 && keptTime(rise) && each <= 10;
+  return { onTime: keptTime(rise) && onTime(rise) >= 0.995, each, cost, holdUp };
 }
 
 export async function largeWorld(seconds = 90) {
-  await tidily((t) => runLargeWorld(t, 5000, seconds / 9));
-  return verdict(await tidily((t) => runLargeWorld(t, 100_000, seconds)), "99.5% of ticks on time, in at most 10 KiB a train");
+  const half = await tidily((t) => runLargeWorld(t, 50_000, seconds / 2));
+  const smooth = verdict(half.holdUp <= half.cost / 3 && half.holdUp < 1 / TICK_RATE, "a hold-up under a tick, and a third of the cost");
+  const full = await tidily((t) => runLargeWorld(t, 100_000, seconds));
+  return [smooth, verdict(full.onTime, "99.5% of ticks on time"), verdict(full.each <= 10, "at most 10 KiB a train")].every(Boolean);
 }
 
 /** The grid has a train to 2 square km, so a region 10 km wide holds about 50. */
