@@ -2,6 +2,7 @@ import { watchSelectedTrain } from "./close-up.js";
 import { byId, refill, toast } from "./dom.js";
 import { Feed } from "./feed.js";
 import { messageOf } from "./format.js";
+import { isLocalGame, offerFiles, openLocalGame } from "./local-game.js";
 import { askForToken, enter, openClient, readLink, signOut } from "./login.js";
 import { Gestures } from "./map/gestures.js";
 import { MapView } from "./map/map.js";
@@ -17,12 +18,13 @@ const PANEL_REFRESH_MS = 200;
 const ZOOM_STEP = 1.8;
 
 readLink();
-export const scene = new Scene(openClient());
+export const scene = new Scene(isLocalGame ? await openLocalGame() : openClient());
 new MapView(scene);
 const feed = new Feed(scene);
 const toolbox = new Toolbox(scene);
 const gestures = new Gestures(byId("map"), scene, () => toolbox.tool);
 watchSelectedTrain(scene);
+if (isLocalGame) offerFiles(scene, feed);
 
 const panels = [worldPanel, clockPanel, troublePanel, noticePanel, eventsPanel, inspectorPanel].map((panel) =>
   panel(scene),
@@ -51,6 +53,7 @@ byId("undo").addEventListener("click", () => scene.edits.undo());
 byId("redo").addEventListener("click", () => scene.edits.redo());
 byId("find").addEventListener("click", () => search(scene));
 addEventListener("hashchange", () => {
+  if (isLocalGame) return;
   readLink();
   enter(scene);
 });

@@ -1,5 +1,6 @@
 // The motion detail has no turnouts and no route. For the selected train they are fetched here: the
 // route by asking, and the turnouts through a second connection that watches its surroundings.
+import { isLocalGame } from "./local-game.js";
 import { openClient } from "./login.js";
 import { around } from "./map/box.js";
 
@@ -30,6 +31,7 @@ export function watchSelectedTrain(scene) {
     const route = await client.call("get_route", { train: id, halts: HALTS_SHOWN });
     if (JSON.stringify(route) !== JSON.stringify(closeUp.route)) scene.revision++;
     closeUp.route = route;
+    if (isLocalGame) closeUp.train = (await client.call("get_state")).state.trains[id];
     if (watcher?.status !== "online") return;
     const every = Math.ceil((client.clock.tick_rate * pace) / UPDATES_A_SECOND);
     await watcher.call("subscribe", { every, region: around({ x, y }, WATCHED_METRES * pace) });
@@ -41,7 +43,7 @@ export function watchSelectedTrain(scene) {
     const id = scene.selectedTrain;
     if (id === undefined || scene.client.status !== "online") return stop();
     if (isBusy) return;
-    watcher ??= openClient();
+    if (!isLocalGame) watcher ??= openClient();
     isBusy = true;
     // The train may be gone by now, or the connection. Both show elsewhere.
     await fetchDetails(id).catch(() => {});

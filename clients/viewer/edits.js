@@ -21,6 +21,8 @@ export class Edits {
   #redos = [];
   /** @type {Set<string>} Stops that this page has removed, which schedules may still name. */
   goneStops = new Set();
+  /** How many edits, undos and redos have been made. */
+  count = 0;
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -102,6 +104,7 @@ export class Edits {
     const mayNameOwners = client.session?.role === "admin";
     const sent = commands.map(({ method, params }) => ({ method, params: mayNameOwners ? params : { ...params, owner: undefined } }));
     const { results } = await client.call("transaction", { commands: /** @type {any} */ (sent) });
+    this.count++;
     this.#reportRemoval(commands, before);
     return { results, inverse: inverseOfAll(commands, results, before) };
   }

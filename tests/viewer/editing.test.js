@@ -121,6 +121,10 @@ describe("editing in the viewer", () => {
     await pressAtOnce("Halt", "Left");
     assert.deepEqual((await state()).trains.local.drive, { speed: 0, turn: "left" });
 
+    await pressAtOnce("Reverse", "Right");
+    await client.call("step", { ticks: 5 });
+    assert.equal((await state()).trains.local.reversed, true);
+
     await viewer.press("Track");
     await viewer.drag([50, -40], [150, -40]);
     await viewer.drag([151, -41], [250, -70]);
@@ -143,6 +147,31 @@ describe("editing in the viewer", () => {
     assert.ok(Object.values(junctions).some(({ sides }) => sides.flat().length === 3));
     await viewer.press("Undo");
     await until(async () => (await state()).stops.A.at === 120);
+  });
+
+  test("the ghost says how it crosses, and a click on a name picks that stop", async (t) => {
+    const [, high] = line("high", 60);
+    const { viewer } = await openWorld(t, [line("main", 0), ["lay_track", { ...high, from: { ...high.from, z: 8 } }], stop("Abbey Road", 320)]);
+    const { box } = await viewer.until(({ names }) => names[0]);
+    await viewer.click(box.max_x - 1, box.max_y - 1);
+    await viewer.shows("#inspector h2", "Abbey Road");
+    await viewer.press("Track");
+    await viewer.drag([100, -30], [100, 30], () => viewer.until(({ ghost }) => ghost?.label?.endsWith("m · flat crossing")));
+    await viewer.drag([200, 30], [200, 90], () => viewer.until(({ ghost }) => ghost?.label?.endsWith("m · bridge")));
+  });
+
+  test("the button for stuck trains visits them all, however far apart they are", async (t) => {
+    const stuck = [0, 20_000].flatMap((y) => [
+      line(`line${y}`, y + 50),
+      ["add_train", { id: `train${y}`, cars: [{ length: 20 }], track: `line${y}`, at: 50 }],
+      ["set_schedule", { train: `train${y}`, orders: [{ stop: "A" }] }],
+    ]);
+    const { viewer } = await openWorld(t, [line("main", 0), stop("A", 120), ...stuck, ["step", { ticks: 5 }]]);
+    for (const id of ["train0", "train20000", "train0"]) {
+      await viewer.press("2 trains are stuck");
+      await viewer.until(({ state, selectedTrain }, wanted) => selectedTrain === wanted && Object.keys(state.trains).join() === wanted, id);
+    }
+    await viewer.shows("#inspector dd", "The track ends at");
   });
 
   test("a train out of view is found by part of its name", async (t) => {

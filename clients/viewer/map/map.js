@@ -53,6 +53,7 @@ export class MapView {
     const view = [camera.x, camera.y, camera.scale].join();
     const movedAt = view === last.view ? last.movedAt : now;
     const isRepainted = this.#scenery.update(scene, now, movedAt);
+    if (isRepainted) scene.names = this.#scenery.pen?.names ?? [];
     if (isRepainted || movedAt === now) this.#showScale();
     if (isRepainted || movedAt === now || revision !== last.revision || this.#haveTrainsMoved(now))
       this.#drawTraffic(now);

@@ -14,6 +14,8 @@ export class Pen {
   #labels = [];
   /** Where track lies thick, everything is drawn finer, so that neighbours do not seem to touch. */
   weight = 1;
+  /** @type {Array<{stop: string, box: Region}>} Where, in metres, the name of each stop was written. */
+  names = [];
 
   /**
    * Clears the canvas, and gives it the camera's size.
@@ -108,13 +110,13 @@ export class Pen {
    * Writes beside a point, or on its other side if an earlier label is in the way, or else not at all.
    * @param {string} text
    * @param {Point} point
-   * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean}} [style]
+   * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean, stop?: string}} [style]
    *   `away` is a unit vector to the side that it goes on, and `room` is kept free around it.
    *   One that `must` be read is kept within the window, and goes over any other.
    */
-  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must } = {}) {
+  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must, stop } = {}) {
     const { context, camera } = this;
-    const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    const shown = text.length > LONGEST_LABEL ? `${[...text].slice(0, LONGEST_LABEL).join("")}…` : text;
     context.font = `600 ${size}px ${palette.font}`;
     const half = { x: context.measureText(shown).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
     const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
@@ -129,6 +131,10 @@ export class Pen {
     if (!place) return;
     const { x, y, box } = place;
     this.#labels.push(box);
+    if (stop !== undefined) {
+      const [a, b] = [camera.toWorld({ x: box.min_x, y: box.max_y }), camera.toWorld({ x: box.max_x, y: box.min_y })];
+      this.names.push({ stop, box: { min_x: a.x, min_y: a.y, max_x: b.x, max_y: b.y } });
+    }
     Object.assign(context, { textAlign: "center", textBaseline: "middle", strokeStyle: palette.ground, lineWidth: 4 });
     if (pill) {
       context.fillStyle = pill;

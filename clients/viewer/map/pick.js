@@ -1,4 +1,4 @@
-import { between } from "./box.js";
+import { around, between, overlaps } from "./box.js";
 import { legsOf, nearestTrack, project, vertexAt } from "./outline.js";
 import { figuresInView } from "./trains.js";
 
@@ -40,12 +40,14 @@ function turnoutAt(scene, point) {
 }
 
 /**
- * A stop is hit on its platform, or near its centre, where its name is.
+ * A stop is hit on its name, on its platform, or near its centre.
  * @param {Scene} scene
  * @param {Point} point
  */
 export function stopAt(scene, point) {
   const { stops, tracks } = scene.state;
+  const named = scene.names.find(({ stop, box }) => stop in stops && overlaps(box, around(point, 0)));
+  if (named) return named.stop;
   const reach = reachOf(scene);
   const near = nearestTrack(tracks, point, Math.max(reach, 6));
   const candidates = Object.entries(stops).flatMap(([id, stop]) => {

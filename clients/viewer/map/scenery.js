@@ -240,9 +240,9 @@ function drawNames(pen, { tracks }, stops) {
     const side = pen.weight < 1 ? usual : clearerSide(tracks, centre, usual, scale);
     const away = { x: -centre.sin * side, y: centre.cos * side };
     const reach = (/** @type {StopInView} */ each) => each.centre.x * away.x + each.centre.y * away.y;
-    const outermost = platforms.reduce((a, b) => (reach(b) > reach(a) ? b : a)).centre;
+    const { id: stop, centre: outermost } = platforms.reduce((a, b) => (reach(b) > reach(a) ? b : a));
     if (scale < BED_SCALE) pen.disc(outermost, 3.2, palette.card, palette.ink, 1.4);
     const gap = scale < BED_SCALE ? 4 : pen.size(5.5, 11);
-    pen.label(name, outermost, { away, gap, size: isCrowded ? 11 : 13, room: isCrowded ? 22 : 0 });
+    pen.label(name, outermost, { away, gap, size: isCrowded ? 11 : 13, room: isCrowded ? 22 : 0, stop });
   }
 }

@@ -22,8 +22,8 @@ const STATUSES = new Map([
 
 /** @type {Page} */
 export const trainPage = (scene, id) => ({
-  controls: [titlePart, drivePart, schedulePart, priorityPart].map((part) => part(scene, id)),
-  news: [motionPart, waitingPart].map((part) => part(scene, id)),
+  controls: [titlePart, speedPart, drivePart, schedulePart, priorityPart].map((part) => part(scene, id)),
+  news: [routePart, waitingPart].map((part) => part(scene, id)),
 });
 
 /** @typedef {(scene: Scene, id: string) => Part} TrainPart */
@@ -42,27 +42,33 @@ function titlePart(scene, id) {
 }
 
 /** @type {TrainPart} */
-function motionPart({ state, client, closeUp: { route, train } }, id) {
-  const { cars, length, owner, drive, depot, why } = state.trains[id];
+function speedPart({ state, client }, id) {
+  const { cars, length, why } = state.trains[id];
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
+  // One line whatever it says, so that the buttons below stay put.
+  const note = why ? explain({ cause: why.cause }) : `${plural(cars.length, "car")} · ${distance(length)}`;
+  const build = () => [
+    el("div", { class: "row" }, el("p", { class: "speed" }, kmh, el("small", {}, " km/h")), el("small", { class: "grow clip aside" }, note)),
+  ];
+  return { shows: [kmh, note], build };
+}
+
+/** @type {TrainPart} */
+function routePart({ state, closeUp: { route, train } }, id) {
+  const { owner, drive, depot, why } = state.trains[id];
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const noRoute = drive ? "As you steer it" : "None";
   const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`);
   const turnouts = train?.turnouts?.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
   const entries = {
     Depot: depot,
-    Why: why && explain(why),
+    Why: why?.track === undefined ? undefined : explain(why),
     Route: way ?? NOT_YET_KNOWN,
     Next: route?.halts?.map(({ stop, arrival }) => `${stop} at ${time(arrival)}`).join(", ") || undefined,
     Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
-  const size = `${plural(cars.length, "car")} · ${distance(length)}`;
-  const build = () => [
-    el("div", { class: "row" }, el("p", { class: "grow speed" }, kmh, el("small", {}, " km/h")), el("small", {}, size)),
-    facts(entries),
-  ];
-  return { shows: [kmh, size, entries], build };
+  return { shows: entries, build: () => [facts(entries)] };
 }
 
 /** @type {TrainPart} */

@@ -1,9 +1,12 @@
 import { el } from "../dom.js";
 import { distance, messageOf } from "../format.js";
-import { between } from "../map/box.js";
+import { between, overlaps } from "../map/box.js";
+import { findBridges } from "../map/bridges.js";
+import { outlineOf } from "../map/outline.js";
 import { plansFor, snap, turnedRound } from "./plan.js";
 import { Preview, tryOut } from "./preview.js";
 
+/** @import { TrackResult } from "../../js/types/protocol.js" */
 /** @import { Point } from "../map/camera.js" */
 /** @import { Ghost, Scene } from "../scene.js" */
 /** @import { Anchor } from "./plan.js" */
@@ -12,6 +15,20 @@ import { Preview, tryOut } from "./preview.js";
 const SHORTEST_PIXELS = 12;
 // A wider curve is worth a track that is this much longer.
 const DETOUR = 1.2;
+
+/**
+ * How a track that has been tried out passes the track that it does not join.
+ * @param {Scene} scene
+ * @param {TrackResult} track
+ */
+function crossingsOf({ state, client }, track) {
+  const joins = track.joins ?? [];
+  const joined = joins.flatMap(({ junction, other }) => [other, ...(state.junctions[junction]?.sides.flat().map((leg) => leg.track) ?? [])]);
+  const isFlat = track.conflicts?.some((conflict) => !joined.includes(conflict.track));
+  const near = Object.values(state.tracks).filter((other) => overlaps(outlineOf(other).box, outlineOf(track).box));
+  const isBridged = near.some((other) => findBridges([track, other], client.settings?.headroom ?? Infinity).length > 0);
+  return [...(isFlat ? ["flat crossing"] : []), ...(isBridged ? ["bridge"] : [])];
+}
 
 /**
  * @param {Scene} scene
@@ -58,7 +75,7 @@ export function trackTool(scene) {
       const facts = [distance(track.length)];
       if (radius < Infinity) facts.push(`radius ${distance(radius)}`);
       if (track.end.z !== track.start.z) facts.push(`${Math.abs(track.pieces[0].grade).toFixed(1)}%`);
-      return { track, snaps, at: to, label: facts.join(" · ") };
+      return { track, snaps, at: to, label: [...facts, ...crossingsOf(scene, track)].join(" · ") };
     } catch (error) {
       return { line: [from, to], snaps, at: to, label: messageOf(error), refused: true };
     }
