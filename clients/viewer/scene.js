@@ -40,6 +40,8 @@ export class Scene extends EventTarget {
   openOrder;
   /** @type {Map<string, Pick<Train, "schedule" | "order">>} What trains were doing before the user took them over. */
   laidAside = new Map();
+  /** @type {Map<string, boolean>} Driven trains that were told to reverse, and their `reversed` at that time. */
+  reversing = new Map();
   /** @type {import("./map/pen.js").Pen["names"]} Those of the stops, as the map shows them. */
   names = [];
   edits = new Edits(this);

@@ -96,14 +96,21 @@ function drivePart(scene, train) {
   /** @param {Partial<Methods["drive"]["params"]>} change */
   const send = (change) =>
     scene.edits.inTurn(async () => {
-      const present = scene.state.trains[train]?.drive;
-      if (present) await scene.client.call("drive", { train, speed: present.speed, turn: present.turn, ...change });
+      const { drive: present, reversed } = scene.state.trains[train] ?? {};
+      if (!present) return;
+      // A `drive` that does not repeat a reversal calls it off.
+      if (scene.reversing.get(train) !== reversed) scene.reversing.delete(train);
+      if (change.direction === "back") scene.reversing.set(train, reversed);
+      const direction = scene.reversing.has(train) ? "back" : "ahead";
+      await scene.client.call("drive", { train, speed: present.speed, turn: present.turn, direction, ...change });
     });
   const takeOver = () =>
     scene.edits.make(() => {
       const { schedule, order, drive: already } = scene.state.trains[train];
-      if (!already) scene.laidAside.set(train, { schedule, order });
-      return already ? [] : [{ method: "drive", params: { train, speed: most / 2 } }];
+      if (already) return [];
+      scene.laidAside.set(train, { schedule, order });
+      scene.reversing.delete(train);
+      return [{ method: "drive", params: { train, speed: most / 2 } }];
     });
   const aside = scene.laidAside.get(train);
   const build = () => {
