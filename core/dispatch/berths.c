@@ -2,18 +2,42 @@
 
 #include "core/track/walk.h"
 
-/* Of the zones on the span that end past `after_s`, the one that begins first. */
-static Interval next_zone(const Network *network, const Span *span, double after_s) {
+/* The zones of a track that may touch a span. */
+typedef struct {
+    const Span *span;
+    const Zone *zones;
+    uint32_t count;
+} ZoneRun;
+
+static ZoneRun zones_near(const Network *network, const Span *span) {
     const Track *track = network_track(network, span->track);
-    Interval own = span_interval(span), first = {INFINITY, INFINITY};
-    for (uint32_t i = track_first_zone(track, own.from); i < track->zones.count; i++) {
-        const Zone *zone = &track->zones.items[i];
-        if (zone->from >= own.to) break;
-        if (zone->seam || zone->to <= own.from) continue;
-        double a = span_s(span, greater(zone->from, own.from)),
-               b = span_s(span, lesser(zone->to, own.to));
-        if (greater(a, b) > after_s && lesser(a, b) < first.from)
-            first = (Interval){lesser(a, b), greater(a, b)};
+    Interval own = span_interval(span);
+    uint32_t first = track_first_zone(track, own.from), end = first;
+    while (end < track->zones.count && track->zones.items[end].from < own.to) end++;
+    return (ZoneRun){span, ARRAY_FROM(&track->zones, first), end - first};
+}
+
+/* Where the span meets its zones in turn, more or less in the order of travel. The interval is
+ * empty for one that does not foul it. */
+static Interval fouled_part(const ZoneRun *run, uint32_t index) {
+    const Span *span = run->span;
+    const Zone *zone = &run->zones[span->direction == FORWARD ? index : run->count - 1 - index];
+    double a = span_s(span, zone->from), b = span_s(span, zone->to);
+    if (zone->seam || greater(a, b) <= span->start_s || lesser(a, b) >= span_end_s(span))
+        return (Interval){INFINITY, -INFINITY};
+    return (Interval){greater(lesser(a, b), span->start_s),
+                      lesser(greater(a, b), span_end_s(span))};
+}
+
+/* The first fouled stretch that ends past `after_s`. It takes in zones that overlap, or most do. */
+static Interval next_fouled(const ZoneRun *run, double after_s) {
+    Interval first = {INFINITY, INFINITY};
+    for (uint32_t i = 0; i < run->count; i++) {
+        Interval part = fouled_part(run, i);
+        if (part.to <= after_s || part.from > first.to) continue;
+        first = part.to < first.from
+                    ? part
+                    : (Interval){lesser(first.from, part.from), greater(first.to, part.to)};
     }
     return first;
 }
@@ -24,8 +48,9 @@ BerthWalk berth_walk_begin(const Network *network, Way way, double tail_s, doubl
     Way body = way_between(way, tail_s, head_s);
     for (uint32_t i = 0; i < body.count; i++) {
         Span part = span_clip(&body.items[i], tail_s, head_s);
-        for (Interval zone; (zone = next_zone(network, &part, walk.free_s)).from < INFINITY;)
-            walk.free_s = zone.to;
+        ZoneRun run = zones_near(network, &part);
+        for (uint32_t k = 0; k < run.count; k++)
+            walk.free_s = greater(walk.free_s, fouled_part(&run, k).to);
     }
     Passages passages = passages_begin(network, way, tail_s, head_s);
     for (Passage turnout; passages_next(&passages, &turnout);)
@@ -43,7 +68,8 @@ static bool ends_berth(BerthWalk *walk, const Span *span, Interval fouled) {
 }
 
 double berth_walk_on(BerthWalk *walk, const Network *network, const Span *span, bool to_turnout) {
-    for (Interval zone; (zone = next_zone(network, span, walk->free_s)).from < INFINITY;) {
+    ZoneRun run = zones_near(network, span);
+    for (Interval zone; (zone = next_fouled(&run, walk->free_s)).from < INFINITY;) {
         if (ends_berth(walk, span, zone)) return zone.from - BERTH_MARGIN;
     }
     double end_s = span_end_s(span);

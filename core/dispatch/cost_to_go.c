@@ -4,7 +4,7 @@
 
 /* The way on from the first halt matters only as far as it tells platforms apart. */
 #define SIGHT_PAST_HALT 5000.0
-enum { MOST_NODES_A_STAGE = 12000, NODES_PER_WORK = 4 };
+enum { MOST_NODES_A_STAGE = 12000, MOST_ROOM_NODES = 64, NODES_PER_WORK = 4 };
 
 /* Where a stage of the path begins, and what the path has cost by there. */
 typedef struct {
@@ -180,6 +180,35 @@ static void offer_target(Builder *builder, uint32_t index, bool reversed) {
                  (Node){.reversed = reversed, .stage = target->stage}, cost);
 }
 
+/* How far a train could run on that way and come back, counting no further than `enough`. */
+static double room_along(const Rules *rules, Stride stride, double enough, int *budget) {
+    if (--*budget < 0 || !rules_allow_both_ways(rules, &stride.span)) return 0;
+    double length = span_length(&stride.span), beyond = 0;
+    ARRAY_EACH (const Leg, leg, stride_exits(rules->network, &stride)) {
+        if (length + beyond >= enough) break;
+        beyond = greater(beyond, room_along(rules, stride_along(leg), enough - length, budget));
+    }
+    return length + beyond;
+}
+
+/* Placing every bogie is slow, so it is done only where the length alone does not settle it. */
+static bool has_room(CostToGo *costs, Node at, uint64_t *nodes) {
+    const Rules *rules = costs->rules;
+    uint32_t *known = table_slot(&costs->room, 2 * (uint64_t)at.junction + at.side);
+    if (*known != NO_ID) return *known;
+    double enough = MOST_STRETCH * rules->consist->length + 1, room = 0;
+    int budget = MOST_ROOM_NODES;
+    ARRAY_EACH (const Leg, leg, &network_junction(rules->network, at.junction)->sides[at.side]) {
+        if (room < enough)
+            room = greater(room, room_along(rules, stride_along(leg), enough, &budget));
+    }
+    *nodes += (uint64_t)(MOST_ROOM_NODES - budget);
+    *known = room >= enough ||
+             ((room >= rules->consist->length || budget < 0) &&
+              has_room_to_reverse(&costs->scratch, rules, at.junction, at.side, nodes));
+    return *known;
+}
+
 /* A train may have come to this node by running past the turnout and reversing. */
 static void offer_turn(Builder *builder, NodeCost to, uint64_t *nodes) {
     CostToGo *costs = builder->costs;
@@ -190,15 +219,7 @@ static void offer_turn(Builder *builder, NodeCost to, uint64_t *nodes) {
     double cost = to.cost + rules->reversal_cost +
                   (rules->consist->length + TURN_MARGIN) * rules->rate[from.reversed];
     if (cost >= cost_from_node(costs, from) || cost > builder->limit) return;
-    /* Most turnouts have room on one leg alone, and that is quick to see. */
-    bool has_room = false;
-    ARRAY_EACH (const Leg, leg, &junction->sides[from.side]) {
-        Span span = stride_along(leg).span;
-        has_room |= span_length(&span) > MOST_STRETCH * rules->consist->length + 1 &&
-                    rules_allow_both_ways(rules, &span);
-    }
-    if (has_room || has_room_to_reverse(&costs->scratch, rules, from.junction, from.side, nodes))
-        offer(builder, from, cost);
+    if (has_room(costs, from, nodes)) offer(builder, from, cost);
 }
 
 static void find_stage(Builder *builder, uint32_t stage) {
@@ -234,6 +255,7 @@ void cost_to_go_find(CostToGo *costs, const Railway *railway, const Train *train
     costs->along_path = 0;
     costs->nodes.count = costs->on_path.count = 0;
     table_clear(&costs->index);
+    table_clear(&costs->room);
     targets_clear(&costs->targets);
     Builder builder = {.costs = costs, .network = &railway->network, .last_stop = NO_ID};
     follow_corridor(&builder, railway, train, corridor);
@@ -255,5 +277,6 @@ void cost_to_go_free(CostToGo *costs) {
     ARRAY_FREE(&costs->on_path);
     ARRAY_FREE(&costs->open);
     table_free(&costs->index);
+    table_free(&costs->room);
     course_free(&costs->scratch);
 }

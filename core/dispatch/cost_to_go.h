@@ -31,6 +31,7 @@ typedef struct {
     ARRAY(double) target_costs; /* from each target's entry, for either end leading */
     ARRAY(NodeCost) nodes, on_path;
     Table index;
+    Table room; /* by junction and side: whether the train can reverse beyond it */
     Heap open;
     Course scratch;
 } CostToGo;

@@ -18,10 +18,12 @@ enum {
 #define STRIDE_SECONDS 8.0
 /* A point of priority is worth this much waiting. */
 #define SECONDS_A_PRIORITY 3.0
-/* A train forces its way at once if it is locked, and otherwise only after so long a wait. */
-#define FORCE_ON_CYCLE_AFTER 60.0
-#define FORCE_ANYWAY_AFTER 1500.0
-#define LEAST_OVERDUE_REFUSAL 30.0
+/* A train that is locked forces its way at once. One that is only kept waiting does so after this
+ * long, and may send others on detours of this share of its wait. On one-way line, where trains
+ * only queue, that seldom helps. */
+#define PATIENCE_SECONDS 90.0
+#define ONE_WAY_PATIENCE_SECONDS 900.0
+#define DETOUR_SHARE 0.125
 #define LOOK_AGAIN_SECONDS 5.0
 #define LONGEST_BACK_OFF 480.0
 /* How far a driver's way is known beyond its bookings, and cleared if it is locked. */
@@ -51,13 +53,14 @@ static int compare_questions(const void *left, const void *right) {
     return (a->train > b->train) - (a->train < b->train);
 }
 
-static uint64_t budget_of_tick(const Railway *railway) {
-    return WORK_A_SECOND / railway->tick_rate;
+static bool has_budget(const Dispatcher *dispatcher, const Train *train) {
+    return work_budget_allows(&dispatcher->budget, train->thing.owner);
 }
 
-static void charge(Dispatcher *dispatcher, uint64_t work_before) {
+static void charge(Dispatcher *dispatcher, const Train *train, uint64_t work_before) {
     uint64_t work = dispatcher_work(dispatcher) - work_before;
-    if (work > FREE_WORK) dispatcher->debt += work - FREE_WORK;
+    if (work > FREE_WORK)
+        work_budget_charge(&dispatcher->budget, train->thing.owner, work - FREE_WORK);
 }
 
 /* False at the end of the line. */
@@ -94,28 +97,42 @@ static double wanted_s(const Railway *railway, const Train *train) {
     return s;
 }
 
+/* A way that is too long or too busy to search is booked a berth at a time. */
+static Answer ask_with_budget(Dispatcher *dispatcher, Planner *planner, Railway *railway,
+                              Train *train) {
+    Negotiation *negotiation = &dispatcher->negotiation;
+    negotiation_begin(negotiation, railway, &planner->drafts, train, MOST_WORK_TO_ASK);
+    Answer given = negotiate(negotiation, train, wanted_s(railway, train));
+    if (given != ANSWER_TOO_HARD) return given;
+    negotiation_begin(negotiation, railway, &planner->drafts, train, MOST_WORK_TO_ASK / 4);
+    if (!train_is_stored(train) && negotiate_next_berth(negotiation, train)) return ANSWER_BOOKED;
+    train_refuse(railway, train, NULL, 0, false, LOOK_AGAIN_SECONDS);
+    return ANSWER_REFUSED;
+}
+
 /* True if the train has been booked further. */
 static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, Train *train) {
-    bool has_budget = dispatcher->debt < budget_of_tick(railway);
-    if (train->traffic.refusal.over_budget && !has_budget) return false;
+    bool affordable = has_budget(dispatcher, train);
+    if (train->traffic.refusal.over_budget && !affordable) return false;
     if (train_is_driven(train) && !look_down_the_line(railway, train)) return false;
     if (train->motion.speed > 0) bookings_forget_delays(train);
 
     uint64_t work_before = dispatcher_work(dispatcher);
-    negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train,
-                      has_budget ? MOST_WORK_TO_ASK : FREE_WORK);
-    Answer given = negotiate(&dispatcher->negotiation, train, wanted_s(railway, train));
-    charge(dispatcher, work_before);
-    train_set_over_budget(train, given == ANSWER_TOO_HARD && !has_budget);
-    if (given == ANSWER_TOO_HARD && has_budget)
-        train_refuse(railway, train, NULL, 0, false, LOOK_AGAIN_SECONDS);
+    Answer given;
+    if (affordable) {
+        given = ask_with_budget(dispatcher, planner, railway, train);
+    } else {
+        negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, train, FREE_WORK);
+        given = negotiate(&dispatcher->negotiation, train, wanted_s(railway, train));
+    }
+    charge(dispatcher, train, work_before);
+    train_set_over_budget(train, given == ANSWER_TOO_HARD);
     return given == ANSWER_BOOKED;
 }
 
 bool dispatcher_would_hear_exit(const Dispatcher *dispatcher, const Railway *railway,
                                 const Train *train) {
-    return railway->tick >= train->traffic.refusal.retry_tick &&
-           dispatcher->debt < budget_of_tick(railway);
+    return railway->tick >= train->traffic.refusal.retry_tick && has_budget(dispatcher, train);
 }
 
 static bool has_nowhere_to_run(const Train *train) {
@@ -141,36 +158,48 @@ void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train) {
     if (!has_nowhere_to_run(train)) negotiation_book_exit(&dispatcher->negotiation);
 }
 
+static bool waits_on_two_way(const Railway *railway, const Train *train) {
+    ARRAY_EACH (const TrainId, id, &train->traffic.refusal.blockers) {
+        const Train *other = railway_train(railway, *id);
+        Place rest = way_place(WAY(&other->route.path), other->traffic.booked_s);
+        const Track *track = network_track(&railway->network, rest.track);
+        bool keeps_to_side = track->preferred == rest.direction && !train_turns_at_rest(other);
+        if (!track->one_way && !keeps_to_side) return true;
+    }
+    return false;
+}
+
 /* The train that should now force its way, to end this one's wait, or NULL. */
 static Train *choose_to_force(Dispatcher *dispatcher, const Railway *railway, Train *train,
                               WaitKind kind) {
-    double waited = train_waited(railway, train);
     if (kind == WAIT_LOCKED) return wait_graph_choose(&dispatcher->wait_graph, railway);
-    if (train->traffic.refusal.queued || train_refused_for(railway, train) < LEAST_OVERDUE_REFUSAL)
-        return NULL;
-    return waited >= (kind == WAIT_CYCLE ? FORCE_ON_CYCLE_AFTER : FORCE_ANYWAY_AFTER) ? train
-                                                                                      : NULL;
+    if (train->traffic.refusal.queued) return NULL;
+    double patience =
+        waits_on_two_way(railway, train) ? PATIENCE_SECONDS : ONE_WAY_PATIENCE_SECONDS;
+    return train_refused_for(railway, train) >= patience ? train : NULL;
 }
 
 static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *railway,
                            Train *train) {
     WaitKind kind = wait_graph_build(&dispatcher->wait_graph, railway, train);
     Train *first = choose_to_force(dispatcher, railway, train, kind);
-    if (first != train) train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS, false);
+    double most_detour =
+        kind == WAIT_LOCKED ? INFINITY : DETOUR_SHARE * train_waited(railway, train);
+    if (first != train) train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS);
     if (first) {
         negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, first,
                           MOST_WORK_TO_FORCE);
-        if (force_way(&dispatcher->negotiation, first)) return;
+        if (force_way(&dispatcher->negotiation, first, most_detour)) return;
         double tries = 1 + first->traffic.refusal.failures;
         train_delay_forcing(railway, first,
-                            lesser(LOOK_AGAIN_SECONDS * tries * tries, LONGEST_BACK_OFF), true);
+                            lesser(LOOK_AGAIN_SECONDS * tries * tries, LONGEST_BACK_OFF));
+        train_note_failure(first, !dispatcher->negotiation.met_traffic);
     }
     if (kind == WAIT_LOCKED) wait_graph_report(&dispatcher->wait_graph, railway);
 }
 
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway) {
-    uint64_t budget = budget_of_tick(railway);
-    dispatcher->debt -= dispatcher->debt < budget ? dispatcher->debt : budget;
+    work_budget_renew(&dispatcher->budget, WORK_A_SECOND / railway->tick_rate);
     ARRAY_SORT_IN_PLACE(&dispatcher->asking, compare_questions);
     ARRAY_EACH (const Question, question, &dispatcher->asking) {
         Train *train = railway_train(railway, question->train);
@@ -185,10 +214,10 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
     ARRAY_SORT_IN_PLACE(&dispatcher->forcing, compare_questions);
     ARRAY_EACH (const Question, question, &dispatcher->forcing) {
         Train *train = railway_train(railway, question->train);
-        if (dispatcher->debt >= budget) break;
+        if (!train_is_refused(train) || !has_budget(dispatcher, train)) continue;
         uint64_t work_before = dispatcher_work(dispatcher);
-        if (train_is_refused(train)) look_into_wait(dispatcher, planner, railway, train);
-        charge(dispatcher, work_before);
+        look_into_wait(dispatcher, planner, railway, train);
+        charge(dispatcher, train, work_before);
     }
     dispatcher->asking.count = dispatcher->forcing.count = 0;
 }
@@ -197,5 +226,6 @@ void dispatcher_free(Dispatcher *dispatcher) {
     ARRAY_FREE(&dispatcher->asking);
     ARRAY_FREE(&dispatcher->forcing);
     negotiation_free(&dispatcher->negotiation);
+    work_budget_free(&dispatcher->budget);
     wait_graph_free(&dispatcher->wait_graph);
 }

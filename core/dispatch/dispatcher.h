@@ -6,6 +6,7 @@
 #include "core/dispatch/negotiation.h"
 #include "core/dispatch/planner.h"
 #include "core/dispatch/wait_cycles.h"
+#include "core/dispatch/work_budget.h"
 #include "core/traffic/waiting.h"
 #include "core/train/speed.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 typedef ARRAY(Question) Questions;
 
 typedef struct Dispatcher {
-    uint64_t debt; /* work beyond the budget */
+    WorkBudget budget;
 
     /* Within one tick. */
     Questions asking, forcing;
@@ -48,7 +49,7 @@ bool dispatcher_would_hear_exit(const Dispatcher *dispatcher, const Railway *rai
 uint64_t dispatcher_work(const Dispatcher *dispatcher);
 
 static inline bool dispatcher_is_idle(const Dispatcher *dispatcher) {
-    return dispatcher->debt == 0;
+    return dispatcher->budget.debtors.count == 0;
 }
 
 /* How far the train should be booked by now. */

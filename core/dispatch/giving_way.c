@@ -1,5 +1,7 @@
 #include "core/dispatch/giving_way.h"
 
+#include "core/traffic/waiting.h"
+
 /* What it is taken to cost that a train has to stand aside, or the first train has to. */
 #define ASIDE_SECONDS 60.0
 #define FIRST_ASIDE_SECONDS 200.0
@@ -14,9 +16,10 @@ static uint32_t plans_of(const Negotiation *negotiation, TrainId train) {
     return count;
 }
 
-static double price_of_moving(const void *context, const Train *blocker) {
-    const Negotiation *negotiation = context;
+static double price_of_moving(void *context, const Train *blocker) {
+    Negotiation *negotiation = context;
     const Railway *railway = negotiation->railway;
+    negotiation->met_traffic |= blocker->active && !train_is_refused(blocker);
     if (train_movable_from(railway, blocker) > railway_seconds(railway) + LONGEST_WAIT &&
         plans_of(negotiation, blocker->id) == 0)
         return INFINITY;
@@ -26,6 +29,13 @@ static double price_of_moving(const void *context, const Train *blocker) {
     bool may_step_back =
         blocker == negotiation->first && plans_of(negotiation, blocker->id) < MOST_FIRST_ASIDE;
     return may_step_back ? FIRST_ASIDE_SECONDS : INFINITY;
+}
+
+static PlanRequest forced_request(const Negotiation *negotiation, Goal goal) {
+    PlanRequest request = plan_request(goal, price_of_moving);
+    request.detours = request.asked = request.forced = true;
+    request.most_detour = negotiation->most_detour;
+    return request;
 }
 
 /* The ways from `first_span` on are those of the trains that wait for this one to stand aside. */
@@ -81,17 +91,8 @@ static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty) {
     bool moved = false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const Spans *spans = &negotiation->keep_clear;
-        PlanRequest request = {
-            .goal = GOAL_ASIDE,
-            .most_detour = negotiation->most_detour,
-            .least_s = -INFINITY,
-            .detours = true,
-            .wanted_turn = LAST_TURN,
-            .asked = true,
-            .most_to_start = INFINITY,
-            .most_to_others = INFINITY,
-            .keep_clear = {spans->items + duty.first_span, spans->count - duty.first_span},
-            .price = price_of_moving};
+        PlanRequest request = forced_request(negotiation, GOAL_ASIDE);
+        request.keep_clear = (Way){spans->items + duty.first_span, spans->count - duty.first_span};
         Plan plan = negotiation_search(negotiation, train, request);
         moved = plan.kind == PLAN_OPEN && negotiation_propose(negotiation, plan);
         if (plan.kind != PLAN_BLOCKED || !clear_way(negotiation, plan, duty)) break;
@@ -111,15 +112,8 @@ static double next_order_s(const Train *train) {
 
 static bool take_right_of_way(Negotiation *negotiation, Train *train) {
     bool driven = train_is_driven(train);
-    PlanRequest request = {.goal = driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE,
-                           .detours = !driven,
-                           .wanted_turn = LAST_TURN,
-                           .asked = true,
-                           .most_to_start = INFINITY,
-                           .most_to_others = INFINITY,
-                           .whole = true,
-                           .most_detour = negotiation->most_detour,
-                           .price = price_of_moving};
+    PlanRequest request = forced_request(negotiation, driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE);
+    request.detours = !driven;
     /* How near its next order the train must get. Having stood aside, it has to do better than
      * get back to where it was. */
     double most_left = driven ? 0 : INFINITY, order_s = next_order_s(train);
@@ -149,17 +143,19 @@ static bool take_right_of_way(Negotiation *negotiation, Train *train) {
     return false;
 }
 
-bool force_way(Negotiation *negotiation, Train *train) {
+bool force_way(Negotiation *negotiation, Train *train, double most_detour) {
     /* The first way out that is found is taken, so those with short detours are tried first. */
     static const double detours[] = {20, 50, 125, 300, INFINITY};
     uint64_t work_limit = negotiation->work_limit;
+    negotiation->met_traffic = false;
     for (size_t i = 0; i < COUNT_OF(detours); i++) {
         uint64_t spent = negotiation_work(negotiation);
         if (spent >= work_limit) break;
         negotiation->work_limit = spent + (work_limit - spent) / (COUNT_OF(detours) - i);
-        negotiation->most_detour = detours[i];
+        negotiation->most_detour = lesser(detours[i], most_detour);
         table_clear(&negotiation->parties);
         if (take_right_of_way(negotiation, train)) return true;
+        if (detours[i] >= most_detour) break;
     }
     return false;
 }

@@ -4,5 +4,6 @@
 
 #include "core/dispatch/negotiation.h"
 
-/* The negotiation must have been begun for that train. True if it has been booked. */
-bool force_way(Negotiation *negotiation, Train *train);
+/* The negotiation must have been begun for that train. `most_detour` is in seconds.
+ * True if it has been booked. */
+bool force_way(Negotiation *negotiation, Train *train, double most_detour);

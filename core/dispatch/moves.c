@@ -1,9 +1,10 @@
 #include "core/dispatch/moves.h"
 #include "core/state/stop_limits.h"
 
-/* Plain line is cut at multiples of this along its track, so trains can take turns on it. */
+/* Plain line is cut at multiples of the first length along its track, so that trains can take turns
+ * on it. Where there are no others, or the probe is only looking ahead, the second will do. */
 #define PIECE_LENGTH 256.0
-#define LOOKING_PIECE_LENGTH 2048.0
+#define LONG_PIECE_LENGTH 2048.0
 /* Standing trains leave this share of `clearance` between them, beyond the clearance itself. */
 #define QUEUE_GAP (2.0 / 3)
 /* A train that faces this one has to come past it first, which takes at least this long. */
@@ -60,6 +61,7 @@ Probe probe_at_start(PlanSearch *search) {
                    .junction = NO_ID,
                    .reversed = train_reversed_at(train, s),
                    .stands = true,
+                   .in_traffic = last && last->negotiated,
                    .speed = last ? last->end_speed : 0,
                    .dwell = last ? ready - arrival : 0,
                    .curved_until_s = train->motion.body_length > search->length ? INFINITY : s,
@@ -206,7 +208,7 @@ static Span take_piece(const PlanSearch *search, Probe *probe, double limit_s, d
         if (to_turnout) probe->passing = UNTESTED;
     }
     probe->head = span_end(&span);
-    probe->stands = berth_holds(&probe->berth, probe->s) || probe->s >= limit_s - SAME_PLACE / 2;
+    probe->stands = berth_holds(&probe->berth, probe->s);
     return span;
 }
 
@@ -220,18 +222,27 @@ static double queue_s(const PlanSearch *search, const Span *span) {
     return s;
 }
 
-static Span take_open_piece(PlanSearch *search, Probe *probe, double spacing) {
+static Span try_piece(PlanSearch *search, Probe *probe, double limit_s, double spacing) {
+    Span span = take_piece(search, probe, limit_s, spacing);
+    reservations_overlaps(search->railway, search->request.train->id, LAYER_BOOKED, &span,
+                          &search->slots.overlaps);
+    return span;
+}
+
+/* Takes the next piece, and lists other trains' overlaps with it. */
+static Span take_open_piece(PlanSearch *search, Probe *probe, bool looking) {
     const Probe from = *probe;
-    TrainId self = search->request.train->id;
-    Span span = take_piece(search, probe, INFINITY, spacing);
-    probe->stands = berth_holds(&probe->berth, probe->s);
-    reservations_overlaps(search->railway, self, LAYER_BOOKED, &span, &search->slots.overlaps);
+    double spacing = looking || !probe->in_traffic ? LONG_PIECE_LENGTH : PIECE_LENGTH;
+    Span span = try_piece(search, probe, INFINITY, spacing);
+    probe->in_traffic = search->slots.overlaps.count > 0;
+    if (!probe->in_traffic) return span;
     double limit_s = queue_s(search, &span);
-    if (limit_s < INFINITY) {
-        *probe = from;
-        span = take_piece(search, probe, limit_s, spacing);
-        reservations_overlaps(search->railway, self, LAYER_BOOKED, &span, &search->slots.overlaps);
-    }
+    if (!looking) spacing = PIECE_LENGTH;
+    if (limit_s == INFINITY && next_grid_s(&span, spacing) >= span_end_s(&span)) return span;
+    *probe = from;
+    probe->in_traffic = true;
+    span = try_piece(search, probe, limit_s, spacing);
+    probe->stands |= probe->s >= limit_s - SAME_PLACE / 2;
     return span;
 }
 
@@ -317,9 +328,13 @@ static void count_on_rests(const PlanSearch *search, Probe *probe, const Slot *s
         bool opposed = rests_opposed(search->railway, rest);
         const Train *other = railway_train(search->railway, rest->train);
         double stuck = search->request.price(search->request.context, other);
-        double price = price_of_rest(search, rest, opposed) +
-                       (search->request.whole || search->request.goal == GOAL_ASIDE ? stuck : 0);
-        probe->stuck_cost = greater(probe->stuck_cost, stuck);
+        double price = price_of_rest(search, rest, opposed);
+        /* Trains that wait in one queue are one delay, but each that stands aside is another. */
+        if (search->request.forced) {
+            price += stuck;
+        } else {
+            probe->stuck_cost = greater(probe->stuck_cost, stuck);
+        }
         if (price <= dearest) continue;
         dearest = price;
         probe->blocker = rest->train;
@@ -366,7 +381,7 @@ bool probe_run_on(PlanSearch *search, uint32_t index, bool looking) {
         probe_offer(search, &probe);
         return true;
     }
-    Span span = take_open_piece(search, &probe, looking ? LOOKING_PIECE_LENGTH : PIECE_LENGTH);
+    Span span = take_open_piece(search, &probe, looking);
     probe.stands |= probe.branch == OWN_PATH && probe.s > way_end_s(way) - SAME_PLACE;
     Transit transit = run_over(search, &probe, &span);
     slots_find(&search->slots, search->railway, &transit);

@@ -4,14 +4,15 @@
 
 /* A train is asked to move on only if it is free to, this soon after the other could get there. A
  * turn that was booked any earlier would be in the way of trains that are ready. */
-#define ASK_AHEAD_SECONDS 10.0
+#define ASK_AHEAD_SECONDS 20.0
 /* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
 #define STUCK_SECONDS 30.0
 /* What leaving a depot may cost at once. */
 #define EXIT_SECONDS 10.0
+#define LONG_REFUSAL_SECONDS 600.0
 #define PARKED_METRES 20000.0
 /* Then a train joins a crowded ring anyway, and if that locks it, another is sent round. */
-#define LONGEST_KEPT_OUT 1200.0
+#define LONGEST_KEPT_OUT 1600.0
 /* A refused train asks again when a blocker moves, and otherwise after a quarter of its wait. */
 #define SOONEST_RETRY 3.0
 #define LATEST_RETRY 30.0
@@ -106,15 +107,16 @@ typedef struct {
     double retry_after;
 } Asker;
 
-static double price_of_waiting(const void *context, const Train *blocker) {
+static double price_of_waiting(void *context, const Train *blocker) {
     const Negotiation *negotiation = context;
     if (!blocker->active) return PARKED_METRES / negotiation->search.rules.max_speed;
-    double waited = train_refused_for(negotiation->railway, blocker) / 4;
+    const Railway *railway = negotiation->railway;
     if (blocker->orders.call == CALL_HELD)
-        return STUCK_SECONDS + (double)(negotiation->railway->tick - blocker->orders.ready_tick) *
-                                   negotiation->railway->tick_seconds / 4;
-    if (party_of(negotiation, blocker->id) == PARTY_FREE && waited == 0) return 0;
-    return STUCK_SECONDS + waited;
+        return STUCK_SECONDS +
+               (double)(railway->tick - blocker->orders.arrived_tick) * railway->tick_seconds / 4;
+    if (party_of(negotiation, blocker->id) == PARTY_FREE && !train_is_refused(blocker)) return 0;
+    return STUCK_SECONDS +
+           greater(0, train_refused_for(railway, blocker) - LONG_REFUSAL_SECONDS) / 2;
 }
 
 static bool is_opposed(const Asker *asker) {
@@ -139,9 +141,9 @@ static Plan find_plan(Asker *asker) {
     return plan;
 }
 
-static bool book(Asker *asker, Plan plan) {
-    if (!negotiation_propose(asker->negotiation, plan)) return false;
-    proposal_confirm(&asker->negotiation->proposal, asker->negotiation->railway);
+static bool book(Negotiation *negotiation, Plan plan) {
+    if (!negotiation_propose(negotiation, plan)) return false;
+    proposal_confirm(&negotiation->proposal, negotiation->railway);
     return true;
 }
 
@@ -201,7 +203,7 @@ static bool close_up(Asker *asker) {
     request.goal = GOAL_BERTH;
     request.detours = false;
     Plan plan = negotiation_search(asker->negotiation, asker->train, request);
-    return plan.kind == PLAN_OPEN && book(asker, plan);
+    return plan.kind == PLAN_OPEN && book(asker->negotiation, plan);
 }
 
 /* The train that this one would be behind on a ring that it had better keep out of, or NO_ID. */
@@ -210,21 +212,20 @@ static TrainId would_crowd(Asker *asker, Plan plan) {
     const Train *train = asker->train;
     const Probe *end = search_probe(&negotiation->search, plan.end);
     if (end->berth.free_s < train->traffic.booked_s || end->branch != OWN_PATH ||
-        !train_is_scheduled(train) || asker->in_the_way.count == MAX_BLOCKERS ||
-        train_waited(negotiation->railway, train) > LONGEST_KEPT_OUT)
+        !train_is_scheduled(train) || train_waited(negotiation->railway, train) > LONGEST_KEPT_OUT)
         return NO_ID;
     return ring_crowded_by(&negotiation->ring, negotiation->railway, train, end->s);
 }
 
 /* Waiting in the depot is in nobody's way, so a train comes out only if it can set off at once and
  * costs others little. The longer it has waited, the less particular it is. */
-static double most_to_start(const Railway *railway, const Train *train) {
-    return train_is_stored(train) ? EXIT_SECONDS + train_waited(railway, train) / 4 : INFINITY;
+static void limit_cost_of_exit(PlanRequest *request, double waited) {
+    request->most_to_start = EXIT_SECONDS + waited / 4;
+    request->most_to_others = 4 * request->most_to_start;
 }
 
 void negotiation_book_exit(Negotiation *negotiation) {
-    if (negotiation_propose(negotiation, negotiation->exit))
-        proposal_confirm(&negotiation->proposal, negotiation->railway);
+    book(negotiation, negotiation->exit);
 }
 
 static Answer ask_in_rounds(Asker *asker) {
@@ -237,6 +238,9 @@ static Answer ask_in_rounds(Asker *asker) {
             continue;
         }
         if (crowding != NO_ID) {
+            asker->in_the_way.count = 0;
+            asker->blockers[0] = (Blocker){.train = crowding, .queued = true};
+            asker->blocker_count = 1;
             id_list_add(&asker->in_the_way, crowding);
             return ANSWER_REFUSED;
         }
@@ -245,7 +249,7 @@ static Answer ask_in_rounds(Asker *asker) {
             return ANSWER_BOOKED;
         }
         if (plan.kind == PLAN_OPEN) {
-            if (book(asker, plan)) return ANSWER_BOOKED;
+            if (book(asker->negotiation, plan)) return ANSWER_BOOKED;
             asker->request.detours = false;
             continue;
         }
@@ -262,19 +266,16 @@ static Answer ask_in_rounds(Asker *asker) {
 static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t depth) {
     Railway *railway = negotiation->railway;
     TrainId in_the_way[MAX_BLOCKERS];
-    bool driven = train_is_driven(train);
+    PlanRequest request =
+        plan_request(train_is_driven(train) ? GOAL_ANYWHERE : GOAL_PASSING_PLACE, price_of_waiting);
+    request.wanted_s = wish.s;
+    request.wanted_turn = wish.turn;
+    request.detours = train_is_scheduled(train);
+    request.asked = depth > 0;
+    if (train_is_stored(train)) limit_cost_of_exit(&request, train_waited(railway, train));
     Asker asker = {.negotiation = negotiation,
                    .train = train,
-                   .request = {.goal = driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE,
-                               .wanted_s = wish.s,
-                               .wanted_turn = wish.turn,
-                               .least_s = -INFINITY,
-                               .most_detour = INFINITY,
-                               .most_to_start = most_to_start(railway, train),
-                               .most_to_others = 4 * most_to_start(railway, train),
-                               .detours = train_is_scheduled(train),
-                               .asked = depth > 0,
-                               .price = price_of_waiting},
+                   .request = request,
                    .depth = depth,
                    .in_the_way = {in_the_way, 0, MAX_BLOCKERS},
                    .retry_after =
@@ -291,6 +292,13 @@ static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t de
 
 Answer negotiate(Negotiation *negotiation, Train *train, double wanted_s) {
     return ask(negotiation, train, (Wish){wanted_s, LAST_TURN}, 0);
+}
+
+bool negotiate_next_berth(Negotiation *negotiation, Train *train) {
+    PlanRequest request =
+        plan_request(train_is_driven(train) ? GOAL_ANYWHERE : GOAL_BERTH, price_of_waiting);
+    Plan plan = negotiation_search(negotiation, train, request);
+    return plan.kind == PLAN_OPEN && book(negotiation, plan);
 }
 
 void negotiation_free(Negotiation *negotiation) {

@@ -17,6 +17,7 @@ typedef struct {
     Drafts *drafts;
     const Train *first; /* the train that began it */
     double most_detour; /* seconds, for a train that stands aside */
+    bool met_traffic;   /* forcing a way has met trains that may move by themselves */
     uint64_t work_limit, other_work;
     uint64_t plans_booked;
     Plan exit; /* of a stored train */
@@ -36,6 +37,8 @@ void negotiation_begin(Negotiation *negotiation, Railway *railway, Drafts *draft
 /* Books the first train as far as `wanted_s` if it can, or else records why not. */
 Answer negotiate(Negotiation *negotiation, Train *train, double wanted_s);
 
+/* Books it along its path to the next berth, if that is open, and asks nobody. */
+bool negotiate_next_berth(Negotiation *negotiation, Train *train);
 /* For a train that has been laid at its depot, ANSWER_BOOKED means only that it may come out. Call
  * this once it has. */
 void negotiation_book_exit(Negotiation *negotiation);

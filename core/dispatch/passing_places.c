@@ -6,6 +6,8 @@
 #define TURN_BACK_SIGHT 3000.0
 /* A way round counts if it is longer by no more than this, and half. */
 #define BYPASS_SLACK 500.0
+/* A way out is clear for this many lengths of the train. */
+#define WAY_OUT_TRAINS 40
 enum { MOST_JOINS = 256, MOST_REACHES = 24, MOST_BYPASS_NODES = 200 };
 
 typedef struct {
@@ -189,6 +191,27 @@ bool is_passing_place(PassingSearch *search, const Railway *railway, const Rules
     Line behind = list_throat(&question, back, false, &search->behind);
     if (behind == LINE_ENDS) return true;
     return ahead == LINE_OPEN && search->behind.count > 0 && has_bypass(&question);
+}
+
+static bool leads_out(const Question *question, Stride stride, double sight, int *budget) {
+    if (--*budget < 0 || !rules_allow(question->rules, &stride.span) ||
+        is_barred(question, &stride.span, false))
+        return false;
+    sight -= span_length(&stride.span);
+    const Legs *exits = stride_exits(question->network, &stride);
+    if (sight < 0 || network_track(question->network, stride.span.track)->one_way) return true;
+    ARRAY_EACH (const Leg, leg, exits) {
+        if (leads_out(question, stride_along(leg), sight, budget)) return true;
+    }
+    return false;
+}
+
+bool has_way_out(PassingSearch *search, const Railway *railway, const Rules *rules, TrainId train,
+                 Place head) {
+    Question question = {search, railway, &railway->network, rules, train, head};
+    int budget = MOST_BYPASS_NODES;
+    return leads_out(&question, stride_from(&railway->network, head),
+                     WAY_OUT_TRAINS * rules->consist->length, &budget);
 }
 
 bool is_shut_in(const Network *network, Place head, Place other) {

@@ -29,6 +29,9 @@ typedef struct {
 /* Whether the train would be at a passing place in a berth at `head`, about to go that way. */
 bool is_passing_place(PassingSearch *search, const Railway *railway, const Rules *rules,
                       TrainId train, Place head);
+/* Whether the train could run on from `head` for a good way, and meet none that faces it. */
+bool has_way_out(PassingSearch *search, const Railway *railway, const Rules *rules, TrainId train,
+                 Place head);
 /* Whether a train at `head` faces a buffer, with one at `other` behind it on the same plain line.
  */
 bool is_shut_in(const Network *network, Place head, Place other);

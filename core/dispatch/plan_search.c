@@ -7,7 +7,7 @@
 /* A choice of ways is judged by what lies this far ahead, though less is booked. */
 #define LOOK_SECONDS 120.0
 /* A shorter wait is not worth looking for a detour. */
-#define TRIFLING_SECONDS 4.0
+#define TRIFLING_SECONDS 6.0
 /* Detours are sought this far beyond where the search has been, and cost at most this much. */
 #define CORRIDOR_BEYOND 6000.0
 #define MOST_DETOUR 30000.0
@@ -106,7 +106,14 @@ static void offer_standing_aside(PlanSearch *search, uint32_t index) {
     }
     if (end.detour > search->request.most_detour * search->rules.max_speed) return;
     if (!end.must_end && !is_at_passing_place(search, index)) {
+        /* A train that cannot back away must not end up facing another. */
+        if (!search->rules.can_reverse &&
+            !has_way_out(&search->passing, search->railway, &search->rules,
+                         search->request.train->id, end.head))
+            return;
         bool clear_of_lines = end.halts || berth_holds(&end.berth, end.s);
+        /* That makes the next lock harder to solve, so it is the last resort. */
+        if (!clear_of_lines && search->request.most_detour < INFINITY) return;
         end.lost += clear_of_lines ? NOT_PASSING_SECONDS : FOULING_SECONDS;
     }
     end.end = index;
@@ -129,7 +136,7 @@ static bool is_finished(const PlanSearch *search, const Probe *probe) {
     if (probe->must_end) return probe->end != NO_ID;
     if (!is_settled(search, probe)) {
         /* With no other way to go, the first train in the way is all that there is to know. */
-        return probe->blocked != NO_ID && !search->has_forks && !search->request.whole;
+        return probe->blocked != NO_ID && !search->has_forks && !search->request.forced;
     }
     double look = LOOK_SECONDS * search->rules.max_speed + 2 * search->length;
     return !probe->chose || probe->halts ||
@@ -247,7 +254,8 @@ static void find_cost_to_go(PlanSearch *search, double slack) {
 static uint32_t try_detours(PlanSearch *search, uint32_t own) {
     if (own != NO_ID) search->bound = probe_cost(search, search_probe(search, own));
     probes_hurry(search, 0);
-    find_cost_to_go(search, search->bound * search->rules.max_speed);
+    double seconds = lesser(detour_within(search->bound), search->request.most_detour);
+    find_cost_to_go(search, seconds * search->rules.max_speed);
     for (; search->forks.count > 0; search->forks.count--)
         probe_branch_out(search, ARRAY_LAST(&search->forks));
     uint32_t other = follow_probes(search, true);

@@ -31,6 +31,10 @@ double probe_cost(const PlanSearch *search, const Probe *probe) {
            probe->stuck_cost + (probe->move.depart - probe->move.ready);
 }
 
+double detour_within(double cost) {
+    return DETOUR_DOUBLING_SECONDS * (sqrt(1 + 4 * cost / DETOUR_DOUBLING_SECONDS) - 1) / 2;
+}
+
 /* Of equals the newest comes first, so a way that costs nothing is followed straight on. */
 static void enqueue(PlanSearch *search, uint32_t index, double cost) {
     const Probe *probe = search_probe(search, index);

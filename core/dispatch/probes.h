@@ -15,6 +15,9 @@ typedef enum {
     GOAL_ASIDE,    /* clear of other trains' ways, even if that is backwards */
 } Goal;
 
+/* Seconds to add for counting on a train to move out of the way. INFINITY if it will not. */
+typedef double BlockerPrice(void *context, const Train *blocker);
+
 typedef struct {
     const Train *train;
     Goal goal;
@@ -22,17 +25,27 @@ typedef struct {
     double least_s;  /* and never before here */
     uint64_t wanted_turn; /* its turns should come before this one if they can */
     bool detours;
-    bool asked; /* by another train, which will rely on the plan */
-    bool whole; /* a blocked plan is wanted to its end, not just to the first train in its way */
-    Way keep_clear;     /* for GOAL_ASIDE */
-    double most_detour; /* likewise, in seconds */
-    /* What it may cost until the train has left where it stands, and other trains in all. */
-    double most_to_start, most_to_others;
-    /* Seconds to add for counting on a train to move out of the way. INFINITY if it will not. */
-    double (*price)(const void *context, const Train *blocker);
-    const void *context;
+    bool asked;     /* by another train, which will rely on the plan */
+    bool forced;    /* every train in its way will be made to stand aside, each at its price */
+    Way keep_clear; /* for GOAL_ASIDE */
+    /* Limits in seconds: on its detour, on its cost until it is under way, and on others' delay. */
+    double most_detour, most_to_start, most_to_others;
+    BlockerPrice *price;
+    void *context;
     uint64_t work_limit;
 } PlanRequest;
+
+/* For the nearest such place on the train's own path, with no limits. */
+static inline PlanRequest plan_request(Goal goal, BlockerPrice *price) {
+    return (PlanRequest){.goal = goal,
+                         .wanted_s = -INFINITY,
+                         .least_s = -INFINITY,
+                         .wanted_turn = LAST_TURN,
+                         .most_detour = INFINITY,
+                         .most_to_start = INFINITY,
+                         .most_to_others = INFINITY,
+                         .price = price};
+}
 
 /* The run from one standing place to the next, which becomes one booking. */
 typedef struct {
@@ -73,7 +86,8 @@ typedef struct {
     bool halts;    /* for an order */
     bool must_end; /* nothing can be planned beyond that halt */
     bool enters_depot;
-    bool chose; /* it passed a facing turnout on the way to `end` */
+    bool chose;      /* it passed a facing turnout on the way to `end` */
+    bool in_traffic; /* its piece was near other trains */
     bool tested, finished;
     Passing passing; /* the stretch of line that it is on */
     double speed, dwell;
@@ -131,6 +145,8 @@ const Cue *branch_cue(const PlanSearch *search, uint32_t branch, uint32_t index)
 
 /* In seconds. */
 double probe_cost(const PlanSearch *search, const Probe *probe);
+/* The longest detour, in seconds, that costs no more than that. */
+double detour_within(double cost);
 /* Adds the probe, unless it cannot beat the best plan so far. */
 void probe_offer(PlanSearch *search, const Probe *probe);
 /* Takes the most promising probe that can still beat the best plan, or NO_ID. */

@@ -2,7 +2,7 @@
 
 #include "core/traffic/waiting.h"
 
-enum { MOST_MEMBERS = 8192, MOST_CHAIN = 256, FAILURES_TO_REPORT = 2 };
+enum { MOST_MEMBERS = 8192, MOST_CHAIN = 256, FAILURES_IF_HOPELESS = 2, FAILURES_AMID_TRAFFIC = 7 };
 
 static void add_member(WaitGraph *graph, TrainId id) {
     uint32_t *index = table_slot(&graph->index_of, id);
@@ -96,7 +96,8 @@ static bool has_given_up(const Train *train) {
     const Refusal *refusal = &train->traffic.refusal;
     return train->motion.speed == 0 && train->traffic.bookings.count == 0 &&
            train->orders.call == CALL_NONE &&
-           (refusal->queued || refusal->failures >= FAILURES_TO_REPORT);
+           (refusal->queued || refusal->failures >= (refusal->hopeless ? FAILURES_IF_HOPELESS
+                                                                       : FAILURES_AMID_TRAFFIC));
 }
 
 void wait_graph_report(WaitGraph *graph, Railway *railway) {

@@ -15,7 +15,7 @@
 void dispatcher_code(World *world, Codec *codec) {
     Dispatcher *dispatcher = world->dispatcher;
     uint32_t below_zero = (uint32_t)-world->railway.least_priority;
-    codec_u64(codec, "dispatcher debt", &dispatcher->debt, MAX_COUNTER);
+    work_budget_code(&dispatcher->budget, codec);
     codec_u32(codec, "least priority", &below_zero, INT8_MAX);
     world->railway.least_priority = -(int)below_zero;
 }
@@ -67,6 +67,7 @@ static void waiting_code(Train *train, const Railway *railway, Codec *codec) {
     codec_u64(codec, "force tick", &refusal->force_tick, 2 * MAX_COUNTER);
     trains_list_code(&refusal->blockers, "blockers", codec);
     codec_u32(codec, "failures", &refusal->failures, MAX_FAILURES);
+    codec_bool(codec, "hopeless", &refusal->hopeless);
     codec_bool(codec, "queued", &refusal->queued);
     codec_bool(codec, "over budget", &refusal->over_budget);
     codec_bool(codec, "reported", &refusal->reported);

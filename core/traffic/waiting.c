@@ -63,10 +63,14 @@ void train_set_over_budget(Train *train, bool over_budget) {
     train->traffic.refusal.over_budget = over_budget;
 }
 
-void train_delay_forcing(const Railway *railway, Train *train, double seconds, bool failed) {
+void train_delay_forcing(const Railway *railway, Train *train, double seconds) {
+    train->traffic.refusal.force_tick = railway->tick + railway_ticks(railway, seconds);
+}
+
+void train_note_failure(Train *train, bool hopeless) {
     Refusal *refusal = &train->traffic.refusal;
-    refusal->force_tick = railway->tick + railway_ticks(railway, seconds);
-    refusal->failures += failed && refusal->failures < MAX_FAILURES;
+    refusal->failures += refusal->failures < MAX_FAILURES;
+    refusal->hopeless = hopeless;
 }
 
 void train_note_deadlock(Train *train) {

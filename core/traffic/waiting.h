@@ -26,7 +26,8 @@ void train_ask_again(Train *train);
 /* Its question has to wait for budget, or has had it. */
 void train_set_over_budget(Train *train, bool over_budget);
 /* It has looked into making others give way, and does so again in that many seconds. */
-void train_delay_forcing(const Railway *railway, Train *train, double seconds, bool failed);
+void train_delay_forcing(const Railway *railway, Train *train, double seconds);
+void train_note_failure(Train *train, bool hopeless);
 void train_note_deadlock(Train *train);
 
 /* Sets whom a standing train is seen to wait for. The ids ascend. */

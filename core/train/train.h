@@ -64,9 +64,10 @@ typedef struct {
     uint64_t force_tick; /* when it may next make others give way */
     IdList blockers;     /* the trains that are booked to stand in its way, ascending */
     uint32_t failures;   /* to make them give way */
-    bool queued;         /* it is only behind another train on plain line */
-    bool over_budget;    /* its question is too hard to answer until there is budget */
-    bool reported;       /* in a deadlock event */
+    bool hopeless; /* its last failure was not for want of time, or for trains that may yet move */
+    bool queued;   /* it is only behind another train on plain line */
+    bool over_budget; /* its question is too hard to answer until there is budget */
+    bool reported;    /* in a deadlock event */
 } Refusal;
 
 /* Where the train is and how it moves. */
