@@ -173,10 +173,15 @@ static bool waits_on_two_way(const Railway *railway, const Train *train) {
 static Train *choose_to_force(Dispatcher *dispatcher, const Railway *railway, Train *train,
                               WaitKind kind) {
     if (kind == WAIT_LOCKED) return wait_graph_choose(&dispatcher->wait_graph, railway);
-    if (train->traffic.refusal.queued) return NULL;
-    double patience =
-        waits_on_two_way(railway, train) ? PATIENCE_SECONDS : ONE_WAY_PATIENCE_SECONDS;
-    return train_refused_for(railway, train) >= patience ? train : NULL;
+    const Refusal *refusal = &train->traffic.refusal;
+    if (!waits_on_two_way(railway, train)) {
+        bool is_overdue = train_refused_for(railway, train) >= ONE_WAY_PATIENCE_SECONDS;
+        return is_overdue && !refusal->queued ? train : NULL;
+    }
+    /* A queue is left to the train at its head. */
+    if (refusal->queued && train_is_refused(railway_train(railway, refusal->blockers.items[0])))
+        return NULL;
+    return train_refused_for(railway, train) >= PATIENCE_SECONDS ? train : NULL;
 }
 
 static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *railway,

@@ -126,6 +126,15 @@ static bool is_opposed(const Asker *asker) {
     return false;
 }
 
+/* With nowhere to pass a train that faces it, a train on a ring can still go the other way round.
+ */
+static Plan find_way_round(Asker *asker) {
+    PlanRequest request = asker->request;
+    request.goal = GOAL_BERTH;
+    request.shuns_opposed = true;
+    return negotiation_search(asker->negotiation, asker->train, request);
+}
+
 /* On a railway with nowhere to pass, any berth has to do. */
 static Plan find_plan(Asker *asker) {
     PlanSearch *search = &asker->negotiation->search;
@@ -138,7 +147,9 @@ static Plan find_plan(Asker *asker) {
         return find_plan(asker);
     }
     if (asker->blocker_count > 0) asker->exposed = !plan_starts_at_passing_place(search);
-    return plan;
+    if (plan.kind != PLAN_ENDLESS || !is_opposed(asker)) return plan;
+    Plan round = find_way_round(asker);
+    return round.kind == PLAN_OPEN ? round : plan;
 }
 
 static bool book(Negotiation *negotiation, Plan plan) {

@@ -138,6 +138,7 @@ static bool is_finished(const PlanSearch *search, const Probe *probe) {
         /* With no other way to go, the first train in the way is all that there is to know. */
         return probe->blocked != NO_ID && !search->has_forks && !search->request.forced;
     }
+    if (search->request.shuns_opposed) return probe->stage > 0;
     double look = LOOK_SECONDS * search->rules.max_speed + 2 * search->length;
     return !probe->chose || probe->halts ||
            probe->s - probe->detour >= train->traffic.booked_s + look;
