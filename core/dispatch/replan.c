@@ -109,6 +109,10 @@ static Fork note_committed_waypoints(const Railway *railway, Train *train, doubl
     Fork fork = fork_at(railway, train, s);
     const Cue *last = fork.kept_cues ? &train->route.cues.items[fork.kept_cues - 1] : NULL;
     double from_s = last ? last->s + last->retrace : train->motion.head_s;
+    /* A detour may pass the waypoint before the place where its cue is. */
+    for (uint32_t i = fork.kept_cues; i < train->route.cues.count; i++) {
+        if (train->route.cues.items[i].kind != CUE_REVERSE) return fork;
+    }
     for (int i = 0; i < MAX_STAGES && fork.order != NO_ORDER; i++) {
         const Order *order = &train->orders.schedule.orders.items[fork.order];
         StopId id = registry_find(&railway->stops.registry, order->target->chars);
