@@ -6,6 +6,10 @@
 /* A transaction may add stops while those that it removed still have their slots. */
 #define MAX_STOP_SLOTS (2 * MAX_STOPS)
 
+/* No train halts less than this past a join. A path could lose so short a span and keep its way
+ * back, which would then not meet it. */
+#define LEAST_HALT_PAST_JOIN (4 * SAME_PLACE)
+
 static const IdList no_stops;
 
 void stops_init(Stops *stops) {
@@ -193,6 +197,8 @@ bool stops_add(Stops *stops, const Network *network, const StopDef *def, StopId 
                  .depot = def->depot,
                  .limited = def->limited,
                  .limit = def->limit};
+    if (stop.at < LEAST_HALT_PAST_JOIN) stop.at = 0;
+    if (stop.at > track->length - LEAST_HALT_PAST_JOIN) stop.at = track->length;
     if (!lay_stop(&stop, network, def->length, error)) return false;
     *added = registry_add(&stops->registry, def->label, &stop.thing, error);
     if (*added == NO_ID) {
@@ -259,6 +265,7 @@ void stop_approach(const Stop *stop, Direction direction, double train_length, S
         span.start_s = 0;
         spans_append(spans, span);
     }
+    if (spans->count > 1 && span_length(&ARRAY_LAST(spans)) < LEAST_HALT_PAST_JOIN) spans->count--;
     if (spans->count == 0)
         spans_append(spans, (Span){stop->track, direction, stop->at, stop->at, 0});
 }
