@@ -92,7 +92,7 @@ static void note_delay(Proposal *proposal, uint32_t first_delay, const Move *mov
 
 /* Sets `bookings` to the moves that end at the probe. True if any meets another train. */
 static bool draft_bookings(Proposal *proposal, PlanSearch *search, uint32_t end) {
-    IdList *stands = &search->forks;
+    IdList *stands = &proposal->stands;
     stands->count = proposal->bookings.count = proposal->last_turns.count = 0;
     for (uint32_t i = end; search_probe(search, i)->parent != NO_ID;
          i = search_probe(search, i)->parent) {
@@ -230,6 +230,7 @@ void proposal_free(Proposal *proposal) {
     ARRAY_FREE(&proposal->delays);
     ARRAY_FREE(&proposal->spans);
     ARRAY_FREE(&proposal->cues);
+    ARRAY_FREE(&proposal->stands);
     ARRAY_FREE(&proposal->bookings);
     ARRAY_FREE(&proposal->last_turns);
     ARRAY_FREE(&proposal->times);

@@ -27,6 +27,7 @@ typedef struct {
     Spans spans;
     Cues cues;
     /* Working memory. */
+    IdList stands; /* the probes at which moves end, last first */
     ARRAY(Booking) bookings;
     ARRAY(uint64_t) last_turns;
     ARRAY(BookingTimes) times;

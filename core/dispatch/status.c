@@ -4,6 +4,7 @@
 #include "core/state/route.h"
 #include "core/traffic/reservations.h"
 #include "core/traffic/waiting.h"
+#include "core/train/motion.h"
 
 /* A train that is held, or waits for a place, is expected to leave soon until it has stood this
  * long. */
@@ -101,7 +102,7 @@ void train_update_status(Railway *railway, Train *train) {
     waiters_wake(railway, train->id);
     railway->parked_count += active ? -1U : 1U;
     if (!active) {
-        train->motion.last_acceleration = 0;
+        motion_rest(&train->motion);
         train_end_refusal(railway, train);
         train_stop_waiting(train);
     }

@@ -1,6 +1,8 @@
 /* Forced edits: the trains in an edit's way are lifted, and put back elsewhere once it is made. */
 #include "core/world_state.h"
 
+#include "core/train/motion.h"
+
 /* Room is tried at this spacing, and at no more than this many places on a track. */
 #define SEARCH_STEP 1.0
 #define MAX_PLACES_A_TRACK 2000.0
@@ -51,7 +53,7 @@ static bool put_at(World *world, const Train *was, Place nose, TrainId *id) {
     Train *train = railway_train(&world->railway, *id);
     stock_free(&train->stock);
     train->stock = stock_copy(&was->stock);
-    train->motion.odometer = was->motion.odometer;
+    motion_carry_over(&train->motion, &was->motion);
     return true;
 }
 

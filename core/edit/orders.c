@@ -7,6 +7,7 @@
 #include "core/edit/repair.h"
 #include "core/state/route.h"
 #include "core/traffic/waiting.h"
+#include "core/train/motion.h"
 
 static bool names_target(const Schedule *schedule, const Order *wanted) {
     ARRAY_EACH (const Order, order, &schedule->orders) {
@@ -52,7 +53,7 @@ static void announce_release(World *world, Train *train) {
 /* Drops all that the train is not committed to, and has it start on its present order. */
 static void start_afresh(World *world, Train *train) {
     route_forget_troubles(&world->railway, train);
-    train->motion.stalled = false;
+    motion_set_stalled(&train->motion, false);
     train_end_refusal(&world->railway, train);
     train_stop_waiting(train);
     repair_trim_path(world, train, train->motion.head_s, 0);

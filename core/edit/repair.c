@@ -4,6 +4,7 @@
 #include "core/state/route.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
+#include "core/train/motion.h"
 
 static double closed_from_s(const Span *span, const Closure *closure) {
     if (closure == NULL || span->track != closure->track) return INFINITY;
@@ -88,7 +89,7 @@ void repair_path(World *world, TrainId id, const Closure *closure) {
     repair_trim_path(world, train, s, lost);
     if (before_halt && !train_is_driven(train)) route_mark_broken(train);
     /* Its next route may lead back down the hill. */
-    if (train->route.broken) train->motion.stalled = false;
+    if (train->route.broken) motion_set_stalled(&train->motion, false);
     edit_on_commit(world, id, repair_replan);
 }
 

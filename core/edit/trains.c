@@ -11,6 +11,7 @@
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/train/bogies.h"
+#include "core/train/motion.h"
 
 /* Far below what the state shows. */
 #define TOEHOLD (4 * SAME_PLACE)
@@ -44,11 +45,9 @@ static void make_room_for_bogies(Train *train) {
 static void stand_on(World *world, Train *train, Spans body) {
     Railway *railway = &world->railway;
     route_start(railway, train, body);
-    train->traffic.bookings.count = 0;
-    train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
     make_room_for_bogies(train);
     train_place_bogies(train, &railway->network);
-    train->traffic.booked_tail_s = train_tail_s(train);
+    bookings_clear(train);
     reservations_renew(railway, train);
     train_review(railway, train);
     ARRAY_PUSH(&world->edits->unsettled, train->id);
@@ -184,7 +183,6 @@ static bool can_still_stop(World *world, Train *train, double braking, RailError
         if (needed_s > old_s) blocker = claim_extend(railway, train, needed_s).train;
         if (train->traffic.claim_s >= needed_s) return true;
     }
-    train->traffic.claim_s = old_s;
     bookings_withdraw(railway, train, mark);
     if (blocker != NO_ID) {
         return fail_occupied(error, railway_train(railway, blocker), "braking",
@@ -235,7 +233,7 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
     bool stops_reversing = train->stock.performance.can_reverse && !change->performance.can_reverse;
     stock_set_performance(&train->stock, change->performance);
     if (change->traction) stock_set_traction(&train->stock, change->traction);
-    train->motion.stalled = false;
+    motion_set_stalled(&train->motion, false);
     if (stops_reversing) orders_set_turning_back(&train->orders, false);
     repair_trim_path(world, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
     edit_on_commit(world, id, repair_replan);

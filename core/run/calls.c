@@ -5,7 +5,7 @@
 #include "core/state/route.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
-#include "core/train/bogies.h"
+#include "core/train/motion.h"
 
 /* A path that ends at a waypoint is extended once fewer cues than this lie beyond the train's
  * braking distance. */
@@ -57,13 +57,8 @@ static void pass(Railway *railway, Planner *planner, Train *train, StopId stop) 
 }
 
 static void reverse(Railway *railway, Train *train, double cue_s) {
-    /* The head may be a sliver short, which would leave the new tail on the way that it came by. */
-    train->motion.head_s = greater(train->motion.head_s, cue_s) + train->motion.body_length;
-    train->traffic.claim_s = greater(train->traffic.claim_s, train->motion.head_s);
-    train->traffic.booked_s = greater(train->traffic.booked_s, train->motion.head_s);
-    train->motion.reversed = !train->motion.reversed;
-    train_reverse_bogies(train);
-    train->ahead.rigid_s = -INFINITY;
+    motion_reverse(train, cue_s);
+    bookings_cover_head(train);
     train->changed.motion = train->changed.status = train->changed.path =
         railway_stamp(railway, train);
     railway_report(railway, EVENT_REVERSED, train, NULL);

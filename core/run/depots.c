@@ -8,21 +8,18 @@
 #include "core/traffic/waiting.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
+#include "core/train/motion.h"
 
 /* Going in */
 
 static void clear_place(Train *train) {
-    Motion *motion = &train->motion;
     route_clear(train);
-    motion->turnouts.count = 0;
-    motion->head_s = motion->body_length = motion->last_acceleration = 0;
-    motion->reversed = motion->stalled = false;
-    train->traffic.claim_s = train->traffic.booked_s = train->traffic.booked_tail_s = 0;
+    motion_leave_track(&train->motion);
+    bookings_clear(train);
 }
 
 static void give_up_track(Railway *railway, Planner *planner, Train *train, IdList *waiters) {
     reservations_drop_behind(railway, train, INFINITY);
-    train->traffic.bookings.count = 0;
     railway->cruising.items[train->id] = false;
     train_end_refusal(railway, train);
     train_stop_waiting(train);
@@ -86,7 +83,7 @@ void depots_list_ready(Railway *railway, const Planner *planner, Turns *turns) {
 void depot_lay_train(const Railway *railway, Train *train) {
     route_lay_exit(train);
     train_place_bogies(train, &railway->network);
-    train->traffic.booked_tail_s = train_tail_s(train);
+    bookings_clear(train);
     train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration);
 }
 
@@ -118,7 +115,6 @@ void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Tur
             continue;
         }
         depot_take_back(train);
-        const IdList *blockers = &train->traffic.refusal.blockers;
-        train_wait_for(railway, train, blockers->items, blockers->count);
+        train_wait_for_blockers(railway, train);
     }
 }

@@ -4,10 +4,11 @@
 #include "core/dispatch/status.h"
 #include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
-#include "core/run/claiming.h"
 #include "core/state/orders.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/claiming.h"
 #include "core/train/bogies.h"
+#include "core/train/motion.h"
 
 #define BLOCKED_CHECK_SECONDS 20.0
 
@@ -35,7 +36,7 @@ void trains_prepare(Railway *railway, Dispatcher *dispatcher) {
 }
 
 static void stall(Railway *railway, Train *train) {
-    train->motion.stalled = true;
+    motion_set_stalled(&train->motion, true);
     railway_report(railway, EVENT_STALLED, train, NULL);
 }
 
@@ -66,11 +67,9 @@ static void roll(Railway *railway, Train *train) {
 /* Cancelling keeps bookings consistent. This is the net under it: rounding at the very edge of a
  * zone could let a booking through that can never run. */
 static void watch_blocked_booking(Railway *railway, Train *train) {
-    if (train->traffic.blocked_tick == 0) train->traffic.blocked_tick = railway->tick;
-    if (railway->tick < train->traffic.blocked_tick + railway_ticks(railway, BLOCKED_CHECK_SECONDS))
-        return;
-    train->traffic.blocked_tick = railway->tick;
-    if (booking_is_hopeless(railway, train)) bookings_cancel(railway, train, train->motion.head_s);
+    if (train_blocked_for(railway, train, BLOCKED_CHECK_SECONDS) &&
+        booking_is_hopeless(railway, train))
+        bookings_cancel(railway, train, train->motion.head_s);
 }
 
 static void stand(Railway *railway, Planner *planner, Train *train, TrainId blocker) {
@@ -79,16 +78,14 @@ static void stand(Railway *railway, Planner *planner, Train *train, TrainId bloc
         train_wait_for(railway, train, &blocker, 1);
         watch_blocked_booking(railway, train);
     } else {
-        const IdList *blockers = &train->traffic.refusal.blockers;
-        train_wait_for(railway, train, blockers->items, blockers->count);
-        train->traffic.blocked_tick = 0;
+        train_wait_for_blockers(railway, train);
     }
     train_refresh_status(railway, planner, train);
 }
 
 static void advance(Railway *railway, Planner *planner, Train *train) {
     if (train->motion.speed == 0) {
-        train->motion.last_acceleration = 0;
+        motion_rest(&train->motion);
         train_serve_cues(railway, planner, train);
     }
     TrainId blocker = NO_ID;

@@ -52,8 +52,20 @@ Booking booking_at_once(const Train *train, double end_s, double tail_s) {
                      .duration = train->motion.speed / train->stock.performance.braking};
 }
 
+void bookings_clear(Train *train) {
+    train->traffic.bookings.count = 0;
+    train->traffic.claim_s = train->traffic.booked_s = train->motion.head_s;
+    train->traffic.booked_tail_s = train_tail_s(train);
+}
+
+void bookings_cover_head(Train *train) {
+    train->traffic.claim_s = greater(train->traffic.claim_s, train->motion.head_s);
+    train->traffic.booked_s = greater(train->traffic.booked_s, train->motion.head_s);
+}
+
 void bookings_withdraw(Railway *railway, Train *train, BookingsMark mark) {
     train->traffic.bookings.count = mark.count;
+    train->traffic.claim_s = mark.claim_s;
     train->traffic.booked_s = mark.booked_s;
     train->traffic.booked_tail_s = mark.booked_tail_s;
     reservations_renew(railway, train);

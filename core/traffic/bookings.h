@@ -10,15 +10,21 @@ void bookings_add(Railway *railway, Train *train, Booking booking);
 /* A booking for track that the train already has to itself. */
 Booking booking_at_once(const Train *train, double end_s, double tail_s);
 
+/* For a train that has been put down or taken off the track. The caller renews its reservations. */
+void bookings_clear(Train *train);
+/* Call when the head has jumped at a reversal, which may take it a sliver further than was booked.
+ */
+void bookings_cover_head(Train *train);
+
 /* Where a train's bookings ended, so that those added since can be taken back. */
 typedef struct {
     uint32_t count;
-    double booked_s, booked_tail_s;
+    double claim_s, booked_s, booked_tail_s;
 } BookingsMark;
 
 static inline BookingsMark bookings_mark(const Train *train) {
-    return (BookingsMark){train->traffic.bookings.count, train->traffic.booked_s,
-                          train->traffic.booked_tail_s};
+    return (BookingsMark){train->traffic.bookings.count, train->traffic.claim_s,
+                          train->traffic.booked_s, train->traffic.booked_tail_s};
 }
 
 /* No train may have moved since the mark, and any booking that relies on those must go too. */

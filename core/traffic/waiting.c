@@ -84,6 +84,20 @@ void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint3
         train->changed.status = railway_stamp(railway, train);
 }
 
+void train_wait_for_blockers(Railway *railway, Train *train) {
+    const IdList *blockers = &train->traffic.refusal.blockers;
+    train_wait_for(railway, train, blockers->items, blockers->count);
+    train->traffic.blocked_tick = 0;
+}
+
+bool train_blocked_for(const Railway *railway, Train *train, double seconds) {
+    Traffic *traffic = &train->traffic;
+    if (traffic->blocked_tick == 0) traffic->blocked_tick = railway->tick;
+    if (railway->tick < traffic->blocked_tick + railway_ticks(railway, seconds)) return false;
+    traffic->blocked_tick = railway->tick;
+    return true;
+}
+
 void train_stop_waiting(Train *train) {
     train->traffic.blocked_tick = 0;
     train->traffic.waiting_for.count = 0;

@@ -32,6 +32,11 @@ void train_note_deadlock(Train *train);
 
 /* Sets whom a standing train is seen to wait for. The ids ascend. */
 void train_wait_for(Railway *railway, Train *train, const TrainId *others, uint32_t count);
+/* It stands at the end of its bookings, so it waits for the blockers of its refusal, if any. */
+void train_wait_for_blockers(Railway *railway, Train *train);
+/* Call each tick while it stands with a booking that it cannot use. True once in so many seconds.
+ */
+bool train_blocked_for(const Railway *railway, Train *train, double seconds);
 /* It has set off, parked or been given new orders. */
 void train_stop_waiting(Train *train);
 

@@ -21,8 +21,9 @@ static void report_snapshot(World *world) {
     world_save(world, &bytes);
     World *copy = world_load(bytes.bytes, bytes.length, NULL, &error);
     double whole = time_save(copy, &bytes), again = time_save(copy, &bytes);
-    printf("  a snapshot of %.1f MB takes %.0f ms to encode, and holds up a tick for %.0f ms: %.2f\n",
-           (double)bytes.length / 1e6, 1e3 * whole, 1e3 * again, again / whole);
+    printf(
+        "  a snapshot of %.1f MB takes %.0f ms to encode, and holds up a tick for %.0f ms: %.2f\n",
+        (double)bytes.length / 1e6, 1e3 * whole, 1e3 * again, again / whole);
     world_destroy(copy);
     buffer_free(&bytes);
 }

@@ -1,4 +1,4 @@
-#include "core/run/claiming.h"
+#include "core/traffic/claiming.h"
 
 #include "core/traffic/claims.h"
 
