@@ -97,6 +97,17 @@ static bool keeps_whole_route(const Contest *contest, const Option *present, con
            (trips_of(best) == 1 || !commits || is_as_good(contest, present, best, 1));
 }
 
+/* Whether the middle of each span in the `length` before `end_s` is on the other way too. */
+static bool lies_along(Way way, double end_s, Way other, double other_end_s, double length) {
+    Way body = way_between(way, end_s - length, end_s);
+    for (uint32_t i = 0; i < body.count; i++) {
+        Span span = span_clip(&body.items[i], end_s - length, end_s);
+        double s = span.start_s + span_length(&span) / 2;
+        if (!same_place(way_place(way, s), way_place(other, s - end_s + other_end_s))) return false;
+    }
+    return true;
+}
+
 /* Whether the train would stand on the same rails, the same way round, at each first halt. */
 static bool halt_alike(const Contest *contest, const Option *present, const Course *course,
                        const Option *best) {
@@ -107,14 +118,8 @@ static bool halt_alike(const Contest *contest, const Option *present, const Cour
     if (a->stop != b->stop || train_reversed_at(contest->train, a->s) != reversed) return false;
     double length = MOST_STRETCH * contest->rules.consist->length;
     if (lesser(a->s, b->s) - length < contest->fork_s) return false;
-    Way body = way_between(present->way, a->s - length, a->s);
-    for (uint32_t i = 0; i < body.count; i++) {
-        Span span = span_clip(&body.items[i], a->s - length, a->s);
-        double s = span.start_s + span_length(&span) / 2;
-        if (!same_place(way_place(present->way, s), way_place(best->way, s - a->s + b->s)))
-            return false;
-    }
-    return true;
+    return lies_along(present->way, a->s, best->way, b->s, length) &&
+           lies_along(best->way, b->s, present->way, a->s, length);
 }
 
 /* Puts the train's present trip in place of the first trip of `course`. */

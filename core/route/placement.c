@@ -118,6 +118,9 @@ bool place_body(const Network *network, const Consist *consist, bool reversed, W
         span.start_s = 0;
         spans_append(&placement.behind, span);
     }
+    /* A sliver counts as at its junction, from where the train may trail back along another leg. */
+    Span *hindmost = &ARRAY_LAST(&placement.behind);
+    if (span_length(hindmost) < 2 * SAME_PLACE) hindmost->to = hindmost->from;
     bool placed =
         trail_back(&placement, stride_from(network, span_end(&ARRAY_LAST(&placement.behind))));
     ARRAY_FREE(&placement.behind);
