@@ -21,7 +21,9 @@ void train_review(Railway *railway, Train *train) {
     if (train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration)) {
         train->changed.motion = railway_stamp(railway, train);
     }
-    double release_s = reservations_drop_behind(railway, train, train_tail_s(train) + SAME_PLACE);
+    /* A tail may overhang the start of its path, but nothing behind that start stays reserved. */
+    double left_s = greater(train_tail_s(train), train->route.path.items[0].start_s);
+    double release_s = reservations_drop_behind(railway, train, left_s + SAME_PLACE);
     if (train->route.path.count > 1)
         release_s = lesser(release_s, train->route.path.items[1].start_s);
     train->ahead.review_tail_s = lesser(train->ahead.review_tail_s, release_s - 2 * SAME_PLACE);
