@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/assert.h"
 #include "core/base/memory.h"
 #include "protocol/suggest.h"
 
@@ -78,6 +79,7 @@ static const cJSON *params_of(const cJSON *json) {
 
 /* A method whose parameters are all optional would otherwise succeed and ignore them. */
 static bool check_none_astray(const Request *request, RailError *error) {
+    ASSERT(request->json != NULL);
     for (const cJSON *member = request->json->child; member; member = member->next) {
         const char *name = member->string;
         if (strcmp(name, "id") == 0 || strcmp(name, "params") == 0) continue;

@@ -209,7 +209,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
     ARRAY_EACH (const Question, question, &dispatcher->asking) {
         Train *train = railway_train(railway, question->train);
         if (train->stock.priority < railway->least_priority)
-            railway->least_priority = train->stock.priority;
+            railway->least_priority = (int)train->stock.priority;
         for (int i = 0; i < MOST_PLANS_AT_ONCE && wants_booking(railway, train); i++) {
             if (railway->tick < train->traffic.refusal.retry_tick ||
                 !answer(dispatcher, planner, railway, train))

@@ -84,7 +84,7 @@ Test(busy, twice_as_many_trains_as_sidings_on_an_oval_all_get_their_turn) {
     static const char *const orders[] = {"s0 s1", "s1 s2", "s2 s0"};
     TrackId oval = lay_oval();
     for (int i = 0; i < 3; i++) {
-        char id[8];
+        char id[16];
         snprintf(id, sizeof id, "s%d", i);
         Pose start = pose_on(world, oval, i == 2 ? OVAL_HALF + 100 : 100 + 400 * i, FORWARD);
         add_stop(world, id, try_lay_beside(world, NULL, start, 240, false), 170, 100, NULL);
