@@ -37,7 +37,7 @@ typedef struct {
     Reservations *reservations; /* which trains have booked which track */
     PathIndex paths;
     ARRAY(IdList) waiters; /* by train: those that may be waiting for it; not stored */
-    int least_priority;    /* of any train that has asked the dispatcher, or 0 */
+    int least_priority;    /* of the trains that have lately asked the dispatcher */
     uint32_t parked_count, stored_count; /* the first includes the second */
     ARRAY(StopUse) stop_uses;            /* by stop; it may be shorter than the table */
     /* By train, the tick at which its orders next need attention, and the least of those. Sooner is

@@ -59,9 +59,9 @@ BerthWalk berth_walk_begin(const Network *network, Way way, double tail_s, doubl
 }
 
 /* The line is fouled over `fouled`. True if a berth ends before that; else walks past it. */
-static bool ends_berth(BerthWalk *walk, const Span *span, Interval fouled) {
-    double rest_s = fouled.from - BERTH_MARGIN;
-    if (rest_s > span->start_s + BERTH_MARGIN && berth_holds(walk, rest_s)) return true;
+static bool ends_berth(BerthWalk *walk, const Span *span, Interval fouled, double margin) {
+    double rest_s = fouled.from - margin;
+    if (rest_s > span->start_s + margin && berth_holds(walk, rest_s)) return true;
     walk->gate_s = lesser(walk->gate_s, greater(rest_s, span->start_s));
     walk->free_s = greater(walk->free_s, fouled.to);
     return false;
@@ -69,10 +69,11 @@ static bool ends_berth(BerthWalk *walk, const Span *span, Interval fouled) {
 
 double berth_walk_on(BerthWalk *walk, const Network *network, const Span *span, bool to_turnout) {
     ZoneRun run = zones_near(network, span);
+    double margin = stand_off(network);
     for (Interval zone; (zone = next_fouled(&run, walk->free_s)).from < INFINITY;) {
-        if (ends_berth(walk, span, zone)) return zone.from - BERTH_MARGIN;
+        if (ends_berth(walk, span, zone, margin)) return zone.from - margin;
     }
     double end_s = span_end_s(span);
-    bool stops_short = to_turnout && ends_berth(walk, span, (Interval){end_s, end_s});
-    return stops_short ? end_s - BERTH_MARGIN : end_s;
+    bool stops_short = to_turnout && ends_berth(walk, span, (Interval){end_s, end_s}, margin);
+    return stops_short ? end_s - margin : end_s;
 }

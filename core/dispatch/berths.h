@@ -2,10 +2,7 @@
  * Berths depend on the train's length, so they are found by walking along its way. */
 #pragma once
 
-#include "core/track/span.h"
-
-/* How far short of a conflict zone or a turnout a train stands. */
-#define BERTH_MARGIN 0.5
+#include "core/traffic/claims.h"
 
 typedef struct {
     double fit;    /* the length of a berth that holds the train */

@@ -24,6 +24,7 @@ enum {
 #define PATIENCE_SECONDS 90.0
 #define ONE_WAY_PATIENCE_SECONDS 900.0
 #define DETOUR_SHARE 0.125
+#define PRIORITY_MEMORY_SECONDS 120.0
 #define LOOK_AGAIN_SECONDS 5.0
 #define LONGEST_BACK_OFF 480.0
 /* How far a driver's way is known beyond its bookings, and cleared if it is locked. */
@@ -51,6 +52,16 @@ static int compare_questions(const void *left, const void *right) {
     const Question *a = left, *b = right;
     if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
     return (a->train > b->train) - (a->train < b->train);
+}
+
+/* The least priority is that of the trains that are running, so one that has gone is forgotten. */
+static void note_priority(Dispatcher *dispatcher, Railway *railway, const Train *train) {
+    if (train->stock.priority > railway->least_priority &&
+        railway->tick < dispatcher->least_priority_until)
+        return;
+    railway->least_priority = (int)train->stock.priority;
+    dispatcher->least_priority_until =
+        railway->tick + railway_ticks(railway, PRIORITY_MEMORY_SECONDS);
 }
 
 static bool has_budget(const Dispatcher *dispatcher, const Train *train) {
@@ -151,7 +162,15 @@ bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *r
         train_refuse(railway, train, &contact.train, 1, false, 1);
         return false;
     }
-    return has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train);
+    if (has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train)) return true;
+    if (train->traffic.refusal.blockers.count > 0) return false;
+    /* Every plan cost too much, so the train waits for the first that has booked its way. */
+    ReservationQuery booked = {.layer = LAYER_BOOKED, .self = train->id, .body = true};
+    Contact first = reservations_nearest(railway, booked, WAY(&train->route.path),
+                                         train_tail_s(train), INFINITY);
+    if (first.train != NO_ID)
+        train_refuse(railway, train, &first.train, 1, false, LOOK_AGAIN_SECONDS);
+    return false;
 }
 
 void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train) {
@@ -208,8 +227,7 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
     ARRAY_SORT_IN_PLACE(&dispatcher->asking, compare_questions);
     ARRAY_EACH (const Question, question, &dispatcher->asking) {
         Train *train = railway_train(railway, question->train);
-        if (train->stock.priority < railway->least_priority)
-            railway->least_priority = (int)train->stock.priority;
+        note_priority(dispatcher, railway, train);
         for (int i = 0; i < MOST_PLANS_AT_ONCE && wants_booking(railway, train); i++) {
             if (railway->tick < train->traffic.refusal.retry_tick ||
                 !answer(dispatcher, planner, railway, train))

@@ -23,6 +23,7 @@ typedef ARRAY(Question) Questions;
 
 typedef struct Dispatcher {
     WorkBudget budget;
+    uint64_t least_priority_until; /* the tick until which the railway's least priority holds */
 
     /* Within one tick. */
     Questions asking, forcing;

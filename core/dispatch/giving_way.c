@@ -119,7 +119,8 @@ static bool take_right_of_way(Negotiation *negotiation, Train *train) {
     double most_left = driven ? 0 : INFINITY, order_s = next_order_s(train);
     party_set(negotiation, train->id, PARTY_ASKING);
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        request.least_s = next_order_s(train) - most_left - BERTH_MARGIN;
+        request.least_s =
+            next_order_s(train) - most_left - stand_off(&negotiation->railway->network);
         request.wanted_s = request.least_s;
         Plan plan = negotiation_search(negotiation, train, request);
         if (plan.kind == PLAN_ENDLESS && request.goal == GOAL_PASSING_PLACE) {

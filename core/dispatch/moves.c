@@ -1,5 +1,6 @@
 #include "core/dispatch/moves.h"
 #include "core/state/stop_limits.h"
+#include "core/traffic/waiting.h"
 
 /* Plain line is cut at multiples of the first length along its track, so that trains can take turns
  * on it. Where there are no others, or the probe is only looking ahead, the second will do. */
@@ -61,12 +62,12 @@ Probe probe_at_start(PlanSearch *search) {
                    .junction = NO_ID,
                    .reversed = train_reversed_at(train, s),
                    .stands = true,
-                   .in_traffic = last && last->negotiated,
+                   .in_traffic = train_is_refused(train) || (last && last->negotiated),
                    .speed = last ? last->end_speed : 0,
                    .dwell = last ? ready - arrival : 0,
                    .curved_until_s = train->motion.body_length > search->length ? INFINITY : s,
                    .berth = berth_walk_begin(search->rules.network, path, traffic->booked_tail_s, s,
-                                             search->length + BERTH_MARGIN),
+                                             search->length + stand_off(search->rules.network)),
                    .move = {.after = last ? last->turn : 0, .before = LAST_TURN},
                    .piece_followed_to_s = -INFINITY,
                    .followed_to_s = -INFINITY,
@@ -226,6 +227,9 @@ static Span try_piece(PlanSearch *search, Probe *probe, double limit_s, double s
     Span span = take_piece(search, probe, limit_s, spacing);
     reservations_overlaps(search->railway, search->request.train->id, LAYER_BOOKED, &span,
                           &search->slots.overlaps);
+    /* Overlaps and visits are kept in order by insertion. */
+    uint64_t count = search->slots.overlaps.count;
+    search->work += count / 2 + count * count / 64;
     return span;
 }
 
@@ -265,7 +269,7 @@ static Transit run_over(const PlanSearch *search, Probe *probe, const Span *span
                        probe->move.run + seconds + (stops ? lead : 0),
                        lead,
                        0,
-                       track->reach + BERTH_MARGIN};
+                       track->reach + stand_off(search->rules.network)};
     transit.trail = search->length / greater(speed, sqrt(rate * search->length / 2));
     probe->move.run = transit.run_to;
     probe->speed = stops ? 0 : speed;

@@ -16,7 +16,13 @@
 /* A refused train asks again when a blocker moves, and otherwise after a quarter of its wait. */
 #define SOONEST_RETRY 3.0
 #define LATEST_RETRY 30.0
-enum { MOST_DEPTH = 48, MOST_ROUNDS = 8, MOST_HALTS_AHEAD = 8, PLANNER_NODES_PER_WORK = 3 };
+enum {
+    MOST_DEPTH = 48,
+    MOST_ROUNDS = 8,
+    MOST_HALTS_AHEAD = 8,
+    PLANNER_NODES_PER_WORK = 3,
+    LEAST_WORK_FOR_TRIP = 256
+};
 
 void negotiation_begin(Negotiation *negotiation, Railway *railway, Drafts *drafts,
                        const Train *first, uint64_t work) {
@@ -63,9 +69,10 @@ Plan negotiation_search(Negotiation *negotiation, Train *train, PlanRequest requ
         uint64_t spent = negotiation->ring.work + negotiation->other_work;
         request.work_limit = negotiation->work_limit > spent ? negotiation->work_limit - spent : 0;
         Plan plan = plan_search(&negotiation->search, negotiation->railway, request);
-        if (plan.kind != PLAN_ENDLESS || request.goal != GOAL_PASSING_PLACE ||
-            !add_trip(negotiation, train))
-            return plan;
+        if (plan.kind != PLAN_ENDLESS || request.goal != GOAL_PASSING_PLACE) return plan;
+        if (negotiation_work(negotiation) + LEAST_WORK_FOR_TRIP > negotiation->work_limit)
+            return (Plan){PLAN_TOO_HARD, NO_ID};
+        if (!add_trip(negotiation, train)) return plan;
     }
 }
 
@@ -194,8 +201,8 @@ static Reply ask_blockers(Asker *asker) {
                         ? asker->blockers[0].turn
                         : asker->request.wanted_turn;
     Wish wish = {other->traffic.booked_s + room, turn};
-    bool just_refused =
-        train_is_refused(other) && railway->tick < other->traffic.refusal.retry_tick;
+    bool just_refused = train_is_refused(other) && other->motion.speed == 0 &&
+                        railway->tick < other->traffic.refusal.retry_tick;
     if (!just_refused && ask(negotiation, other, wish, asker->depth + 1) == ANSWER_BOOKED)
         return MOVED;
     party_set(negotiation, other->id, PARTY_STUCK);
@@ -239,6 +246,17 @@ void negotiation_book_exit(Negotiation *negotiation) {
     book(negotiation, negotiation->exit);
 }
 
+/* A parked train beyond one that faces this one is not what it waits for. */
+static void note_blockers(Asker *asker) {
+    bool opposed = false;
+    for (uint32_t i = 0; i < asker->blocker_count && asker->in_the_way.count < MAX_BLOCKERS; i++) {
+        const Blocker *blocker = &asker->blockers[i];
+        bool active = railway_train(asker->negotiation->railway, blocker->train)->active;
+        if (active || !opposed) id_list_add(&asker->in_the_way, blocker->train);
+        opposed |= active && blocker->opposed;
+    }
+}
+
 static Answer ask_in_rounds(Asker *asker) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         Plan plan = find_plan(asker);
@@ -266,9 +284,7 @@ static Answer ask_in_rounds(Asker *asker) {
         }
         Reply reply = ask_blockers(asker);
         if (reply == MOVED) continue;
-        IdList *in_the_way = &asker->in_the_way;
-        for (uint32_t i = 0; i < asker->blocker_count && in_the_way->count < MAX_BLOCKERS; i++)
-            id_list_add(in_the_way, asker->blockers[i].train);
+        note_blockers(asker);
         if (reply == NO_NEWS) break;
     }
     return close_up(asker) ? ANSWER_BOOKED : ANSWER_REFUSED;

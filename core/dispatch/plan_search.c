@@ -18,7 +18,7 @@
 #define LOST_SECONDS 600.0
 
 /* A search that has taken this much work hurries, and more so each time that it has again. */
-enum { UNHURRIED_WORK = 4000 };
+enum { UNHURRIED_WORK = 4000, LEAST_WORK_FOR_DETOURS = 256 };
 #define FIRST_HURRY 0.1
 #define MOST_HURRY 1.5
 
@@ -65,6 +65,10 @@ static bool may_end(PlanSearch *search, uint32_t index) {
     if (!could_stay(search, index)) return false;
     const Probe *probe = search_probe(search, index);
     if (probe->must_end || search->request.goal == GOAL_ANYWHERE) return true;
+    /* A train that takes the right of way has to end nearer its goal than it began. */
+    if (search->request.forced && !probe->halts &&
+        probe->s - probe->detour < search->request.train->traffic.booked_s + search->length / 2)
+        return false;
     if (search->request.goal == GOAL_BERTH)
         return probe->halts || berth_holds(&probe->berth, probe->s) ||
                is_at_path_end(search, probe);
@@ -138,6 +142,8 @@ static bool is_finished(const PlanSearch *search, const Probe *probe) {
         /* With no other way to go, the first train in the way is all that there is to know. */
         return probe->blocked != NO_ID && !search->has_forks && !search->request.forced;
     }
+    /* A detour is judged over as much of the journey as the train's own path was. */
+    if (!probe->halts && probe->s - probe->detour < search->judged_s) return false;
     if (search->request.shuns_opposed) return probe->stage > 0;
     double look = LOOK_SECONDS * search->rules.max_speed + 2 * search->length;
     return !probe->chose || probe->halts ||
@@ -206,7 +212,8 @@ static bool test_probe(PlanSearch *search, uint32_t index) {
 }
 
 static bool has_gone_round(const PlanSearch *search, const Probe *probe) {
-    return probe->stage > search->request.train->orders.schedule.orders.count + 1;
+    return search->request.goal != GOAL_BERTH &&
+           probe->stage > search->request.train->orders.schedule.orders.count + 1;
 }
 
 /* Returns the cheapest finished probe, or NO_ID. */
@@ -253,7 +260,10 @@ static void find_cost_to_go(PlanSearch *search, double slack) {
 
 /* Returns a finished probe that is cheaper than `own`, or else `own`. */
 static uint32_t try_detours(PlanSearch *search, uint32_t own) {
-    if (own != NO_ID) search->bound = probe_cost(search, search_probe(search, own));
+    if (own != NO_ID) {
+        search->bound = probe_cost(search, search_probe(search, own));
+        search->judged_s = search_probe(search, own)->s;
+    }
     probes_hurry(search, 0);
     double seconds = lesser(detour_within(search->bound), search->request.most_detour);
     find_cost_to_go(search, seconds * search->rules.max_speed);
@@ -272,6 +282,7 @@ static void begin(PlanSearch *search, const Railway *railway, PlanRequest reques
                                    (1 / performance->acceleration + 1 / performance->braking);
     search->length = 1.01 * request.train->stock.consist.length;
     search->bound = INFINITY;
+    search->judged_s = -INFINITY;
     search->hurry = 0;
     search->has_forks = false;
     search->probes.count = search->branches.count = search->spans.count = search->cues.count = 0;
@@ -312,6 +323,8 @@ Plan plan_search(PlanSearch *search, const Railway *railway, PlanRequest request
     if (!waits || search->forks.count == 0 || plan.kind == PLAN_ENDLESS ||
         plan.kind == PLAN_TOO_HARD)
         return plan;
+    if (plan_search_work(search) + LEAST_WORK_FOR_DETOURS > request.work_limit)
+        return plan.kind == PLAN_OPEN ? plan : (Plan){PLAN_TOO_HARD, NO_ID};
     return plan_of(search, try_detours(search, last));
 }
 

@@ -119,6 +119,7 @@ typedef struct {
     double length; /* of the train, with a little to spare */
     double bound;  /* the cost of the best plan so far */
     double hurry; /* seconds of cost that a second of progress makes up for, in the order of work */
+    double judged_s; /* how far along its path that plan looked */
     bool has_forks;
     uint64_t work;
 

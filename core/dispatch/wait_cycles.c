@@ -103,10 +103,13 @@ static bool has_given_up(const Train *train) {
 void wait_graph_report(WaitGraph *graph, Railway *railway) {
     /* Waiting for a parked train is no deadlock, and they may need only that one to go. */
     if (graph->meets_parked) return;
+    bool is_news = false;
     ARRAY_EACH (const TrainId, id, &graph->trains) {
         const Train *member = railway_train(railway, *id);
-        if (!has_given_up(member) || member->traffic.refusal.reported) return;
+        if (!has_given_up(member)) return;
+        is_news |= !member->traffic.refusal.reported;
     }
+    if (!is_news) return;
     id_list_sort_unique(&graph->trains);
     const Train *first = railway_train(railway, graph->trains.items[0]);
     Point head = network_pose(&railway->network, train_head(first)).point;

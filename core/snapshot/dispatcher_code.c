@@ -14,10 +14,11 @@
 
 void dispatcher_code(World *world, Codec *codec) {
     Dispatcher *dispatcher = world->dispatcher;
-    uint32_t below_zero = (uint32_t)-world->railway.least_priority;
+    uint32_t above_least = (uint32_t)(world->railway.least_priority - INT8_MIN);
     work_budget_code(&dispatcher->budget, codec);
-    codec_u32(codec, "least priority", &below_zero, INT8_MAX);
-    world->railway.least_priority = -(int)below_zero;
+    codec_u32(codec, "least priority", &above_least, UINT8_MAX);
+    codec_u64(codec, "least priority until", &dispatcher->least_priority_until, 2 * MAX_COUNTER);
+    world->railway.least_priority = (int)above_least + INT8_MIN;
 }
 
 static void seconds_code(Codec *codec, const char *field, double *seconds) {

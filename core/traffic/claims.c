@@ -1,8 +1,5 @@
 #include "core/traffic/claims.h"
 
-/* Kept short of a conflict, so that rounding can never put a train inside one. */
-#define STAND_OFF 0.5
-
 /* Whether the train in the way is passing right now, so that following it in blocks nobody. */
 static bool is_clearing(const Railway *railway, Contact contact) {
     const Train *other = railway_train(railway, contact.train);
@@ -27,7 +24,7 @@ Contact claim_extend(const Railway *railway, Train *train, double wanted_s) {
             traffic->claim_s = to_s;
             continue;
         }
-        double free_s = contact.s - STAND_OFF;
+        double free_s = contact.s - stand_off(&railway->network);
         bool before_gate = traffic->claim_s <= booking->gate_s + SAME_PLACE;
         if (before_gate && free_s < booking->clear_s && !is_clearing(railway, contact))
             free_s = lesser(free_s, booking->gate_s);

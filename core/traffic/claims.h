@@ -4,6 +4,12 @@
 
 #include "core/traffic/contacts.h"
 
+/* How far short of a conflict or a turnout a train stands, so that rounding never puts it inside.
+ */
+static inline double stand_off(const Network *network) {
+    return lesser(0.5, network->clearance / 6);
+}
+
 /* Extends the claim towards `wanted_s` over booked path, as far as earlier bookings allow. Returns
  * the nearest train in the way, which is NO_ID if there is none. */
 Contact claim_extend(const Railway *railway, Train *train, double wanted_s);

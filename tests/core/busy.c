@@ -194,3 +194,75 @@ Test(busy, a_debtor_waits_for_budget_and_other_owners_do_not) {
     text_release(greedy);
     text_release(modest);
 }
+
+Test(busy, a_train_whose_goal_is_blocked_waits_in_the_loop) {
+    TrackId line = lay_line(3000);
+    lay_loop(1000, 350);
+    add_stop(world, "end", line, 2850, 120, NULL);
+    add_train(world, "parked", 4, forward_at(line, 2890));
+    TrainId train = add_regular(4, forward_at(line, 200), true, "end");
+    run(1500);
+    cr_assert_eq(count_events(train, EVENT_REVERSED), 0);
+    cr_assert_eq(train_of(train)->status, STATUS_WAITING);
+}
+
+Test(busy, a_lock_is_reported_past_a_parked_train_and_again_for_a_newcomer) {
+    TrackId line = lay_line(3000);
+    add_stop(world, "west", line, 100, 120, NULL);
+    add_stop(world, "east", line, 2900, 120, NULL);
+    add_train(world, "parked", 4, forward_at(line, 2700));
+    add_regular(4, forward_at(line, 800), false, "east");
+    TrainId first = add_regular(4, backward_at(line, 2000), false, "west");
+    run(600);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 1);
+    add_regular(4, backward_at(line, 2300), false, "west");
+    world_remove_train(world, first);
+    run(600);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 2);
+}
+
+Test(busy, priority_is_judged_among_the_trains_that_still_run) {
+    TrackId oval = lay_oval();
+    make_one_way(oval);
+    add_stop(world, "a", oval, 600, 100, NULL);
+    add_stop(world, "b", oval, 1800, 100, NULL);
+    add_regular(3, forward_at(oval, 100), false, "a b");
+    TrainId low = add_regular(3, forward_at(oval, 1500), false, "b a");
+    world_set_priority(world, low, -5);
+    run(10);
+    cr_assert_eq(world->railway.least_priority, -5);
+    world_remove_train(world, low);
+    run(300);
+    cr_assert_eq(world->railway.least_priority, 0);
+}
+
+Test(busy, a_long_train_with_only_waypoints_by_a_turnout_keeps_moving) {
+    TrackId line = lay_line(3000);
+    lay_loop(1000, 600);
+    add_stop(world, "a", line, 1020, 10, NULL);
+    add_stop(world, "b", line, 1060, 10, NULL);
+    TrainId train = add_train(world, "long", 10, forward_at(line, 500));
+    give_orders_like(world, train, "~a ~b", (Order){0}, true);
+    run(600);
+    cr_assert_geq(count_events(train, EVENT_PASSED), 10);
+}
+
+Test(busy, toy_trains_pass_in_a_loop_of_their_own_scale) {
+    Settings settings = world->railway.settings;
+    settings.clearance = settings.headroom = 0.1;
+    must(world_set_settings(world, settings, &refusal));
+    TrackId line = lay_line(10);
+    lay(world, "loop", pose_at(4, 0, 0),
+        PIECES(ARC(0.5, 35), ARC(0.5, -35), STRAIGHT(0.6), ARC(0.5, -35), ARC(0.5, 35)));
+    add_stop(world, "west", line, 0.5, 0.5, NULL);
+    add_stop(world, "east", line, 9.5, 0.5, NULL);
+    const Car cars[] = {{0.2, 0.14, true, NULL}, {0.2, 0.14, false, NULL}};
+    for (int i = 0; i < 2; i++) {
+        TrainDef def = train_def(NULL, 2, i ? backward_at(line, 9.3) : forward_at(line, 0.7));
+        def.cars = cars;
+        def.performance.max_speed = 1;
+        give_orders_like(world, try_add_train(world, def), i ? "west east" : "east west",
+                         (Order){.dwell = 2}, true);
+    }
+    expect_all_keep_arriving(300, 8);
+}
