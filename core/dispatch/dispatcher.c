@@ -16,8 +16,6 @@ enum {
 
 /* A train books this much more than it needs, so that it asks less often. */
 #define STRIDE_SECONDS 8.0
-/* A point of priority is worth this much waiting. */
-#define SECONDS_A_PRIORITY 3.0
 /* A train that is locked forces its way at once. One that is only kept waiting does so after this
  * long, and may send others on detours of this share of its wait. On one-way line, where trains
  * only queue, that seldom helps. */
@@ -41,8 +39,7 @@ static bool wants_booking(const Railway *railway, const Train *train) {
 void dispatcher_hear(Dispatcher *dispatcher, const Railway *railway, const Train *train) {
     const Refusal *refusal = &train->traffic.refusal;
     if (!wants_booking(railway, train)) return;
-    Question question = {-train_waited(railway, train) - SECONDS_A_PRIORITY * train->stock.priority,
-                         train->id};
+    Question question = {-train_rank(railway, train), train->id};
     if (railway->tick >= refusal->retry_tick) ARRAY_PUSH(&dispatcher->asking, question);
     if (train_is_refused(train) && railway->tick >= refusal->force_tick)
         ARRAY_PUSH(&dispatcher->forcing, question);

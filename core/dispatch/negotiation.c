@@ -2,9 +2,6 @@
 
 #include "core/traffic/waiting.h"
 
-/* A train is asked to move on only if it is free to, this soon after the other could get there. A
- * turn that was booked any earlier would be in the way of trains that are ready. */
-#define ASK_AHEAD_SECONDS 20.0
 /* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
 #define STUCK_SECONDS 30.0
 /* What leaving a depot may cost at once. */
@@ -175,13 +172,27 @@ static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t de
 
 typedef enum { MOVED, FOUND_STUCK, NO_NEWS } Reply;
 
-/* Whether it is worth asking the blocker now. */
+/* A blocker is asked only if it is free to move by the time that this train could get there. A turn
+ * that was booked any earlier would be in the way of trains that are ready. */
 static bool may_ask(Asker *asker, const Blocker *blocker) {
     const Railway *railway = asker->negotiation->railway;
     const Train *other = railway_train(railway, blocker->train);
-    double too_soon = train_movable_from(railway, other) - blocker->time - ASK_AHEAD_SECONDS;
+    double too_soon = train_movable_from(railway, other) - blocker->time;
     if (too_soon > 0) asker->retry_after = lesser(asker->retry_after, greater(too_soon, 1));
     return too_soon <= 0 && party_of(asker->negotiation, other->id) == PARTY_FREE;
+}
+
+/* The place that a train has left goes to the waiter of highest rank, not to whoever asked. */
+static void let_first_waiter_ask(Asker *asker, const Train *moved) {
+    Negotiation *negotiation = asker->negotiation;
+    const Railway *railway = negotiation->railway;
+    Train *waiter = waiters_first(railway, moved->id);
+    if (waiter == NULL || party_of(negotiation, waiter->id) != PARTY_FREE ||
+        train_rank(railway, waiter) <= train_rank(railway, asker->train) ||
+        train_movable_from(railway, waiter) == INFINITY)
+        return;
+    Wish wish = {waiter->traffic.booked_s + waiter->stock.consist.length, LAST_TURN};
+    ask(negotiation, waiter, wish, asker->depth + 1);
 }
 
 static Reply ask_blockers(Asker *asker) {
@@ -203,8 +214,10 @@ static Reply ask_blockers(Asker *asker) {
     Wish wish = {other->traffic.booked_s + room, turn};
     bool just_refused = train_is_refused(other) && other->motion.speed == 0 &&
                         railway->tick < other->traffic.refusal.retry_tick;
-    if (!just_refused && ask(negotiation, other, wish, asker->depth + 1) == ANSWER_BOOKED)
+    if (!just_refused && ask(negotiation, other, wish, asker->depth + 1) == ANSWER_BOOKED) {
+        let_first_waiter_ask(asker, other);
         return MOVED;
+    }
     party_set(negotiation, other->id, PARTY_STUCK);
     return FOUND_STUCK;
 }

@@ -2,6 +2,8 @@
 
 /* A wait that ends sooner than this is not looked into. */
 #define FIRST_LOOK_SECONDS 1.0
+/* A point of priority is worth this much waiting. */
+#define SECONDS_A_PRIORITY 3.0
 
 /* The index may still name a train that has stopped waiting, so an entry alone decides nothing. */
 static void enrol(Railway *railway, const Train *train, const IdList *others) {
@@ -27,6 +29,10 @@ double train_refused_for(const Railway *railway, const Train *train) {
 double train_waited(const Railway *railway, const Train *train) {
     return (double)train->traffic.refused_ticks * railway->tick_seconds +
            train_refused_for(railway, train);
+}
+
+double train_rank(const Railway *railway, const Train *train) {
+    return train_waited(railway, train) + SECONDS_A_PRIORITY * train->stock.priority;
 }
 
 void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint32_t count,
@@ -114,6 +120,18 @@ void waiters_wake(Railway *railway, TrainId id) {
         if (blocked || id_list_has(&traffic->waiting_for, id)) waiters->items[kept++] = *waiter;
     }
     waiters->count = kept;
+}
+
+Train *waiters_first(const Railway *railway, TrainId id) {
+    Train *first = NULL;
+    if (id >= railway->waiters.capacity) return NULL;
+    ARRAY_EACH (const TrainId, waiter, &railway->waiters.items[id]) {
+        Train *train = railway_train(railway, *waiter);
+        if (!id_list_has(&train->traffic.refusal.blockers, id)) continue;
+        double higher = first ? train_rank(railway, train) - train_rank(railway, first) : 1;
+        if (higher > 0 || (higher == 0 && train->id < first->id)) first = train;
+    }
+    return first;
 }
 
 static bool remove_id(IdList *list, uint32_t id) {

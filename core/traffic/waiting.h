@@ -13,6 +13,8 @@ static inline bool train_is_refused(const Train *train) {
 double train_refused_for(const Railway *railway, const Train *train);
 /* Seconds for which it has been refused in all, since it last served an order. */
 double train_waited(const Railway *railway, const Train *train);
+/* Those seconds, with what its priority is worth. The higher has the first claim on a place. */
+double train_rank(const Railway *railway, const Train *train);
 
 /* It cannot be booked further, because of those trains, and asks again in that many seconds. */
 void train_refuse(Railway *railway, Train *train, const TrainId *blockers, uint32_t count,
@@ -42,6 +44,8 @@ void train_stop_waiting(Train *train);
 
 /* The train is booked to stay somewhere else, or may now be asked to: those it blocks ask again. */
 void waiters_wake(Railway *railway, TrainId id);
+/* Of the trains that this one blocks, the one of highest rank, or NULL. */
+Train *waiters_first(const Railway *railway, TrainId id);
 /* Takes a train that has left the track out of others' lists, and sets `waiters` to those others.
  */
 void waiters_release(Railway *railway, TrainId id, IdList *waiters);

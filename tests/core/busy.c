@@ -266,3 +266,19 @@ Test(busy, toy_trains_pass_in_a_loop_of_their_own_scale) {
     }
     expect_all_keep_arriving(300, 8);
 }
+
+Test(busy, a_crowded_platform_is_shared_by_both_lines_that_lead_to_it) {
+    TrackId oval = lay_oval(), side = lay_loop(100, 600);
+    make_one_way(oval);
+    make_one_way(side);
+    add_stop(world, "platform", oval, 760, 90, NULL);
+    add_stop(world, "main", oval, 400, 10, NULL);
+    add_stop(world, "side", side, 300, 10, NULL);
+    for (int i = 0; i < 4; i++) {
+        give_orders_like(world, add_train(world, NULL, 4, forward_at(oval, 280 + 95 * i)),
+                         "platform ~main", (Order){.dwell = 45}, true);
+        give_orders_like(world, add_train(world, NULL, 4, forward_at(side, 180 + 95 * i)),
+                         "platform ~side", (Order){.dwell = 45}, true);
+    }
+    expect_all_keep_arriving(2400, 3);
+}
