@@ -211,10 +211,12 @@ static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *ra
         negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, first,
                           MOST_WORK_TO_FORCE);
         if (force_way(&dispatcher->negotiation, first, most_detour)) return;
-        double tries = 1 + first->traffic.refusal.failures;
-        train_delay_forcing(railway, first,
-                            lesser(LOOK_AGAIN_SECONDS * tries * tries, LONGEST_BACK_OFF));
-        train_note_failure(first, !dispatcher->negotiation.met_traffic);
+        /* Only a try with no limit on detours says anything of a lock. */
+        if (kind == WAIT_LOCKED) train_note_failure(first, !dispatcher->negotiation.met_traffic);
+        double tries = first->traffic.refusal.failures;
+        double back_off = kind == WAIT_LOCKED ? LOOK_AGAIN_SECONDS * tries * tries
+                                              : train_refused_for(railway, first) / 4;
+        train_delay_forcing(railway, first, lesser(back_off, LONGEST_BACK_OFF));
     }
     if (kind == WAIT_LOCKED) wait_graph_report(&dispatcher->wait_graph, railway);
 }

@@ -116,7 +116,8 @@ void waiters_wake(Railway *railway, TrainId id) {
     ARRAY_EACH (const TrainId, waiter, waiters) {
         Traffic *traffic = &railway_train(railway, *waiter)->traffic;
         bool blocked = id_list_has(&traffic->refusal.blockers, id);
-        if (blocked) traffic->refusal.retry_tick = 0;
+        /* Failures to force a way past the train where it was say nothing of where it is now. */
+        if (blocked) traffic->refusal.retry_tick = traffic->refusal.failures = 0;
         if (blocked || id_list_has(&traffic->waiting_for, id)) waiters->items[kept++] = *waiter;
     }
     waiters->count = kept;
