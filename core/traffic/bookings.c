@@ -172,7 +172,7 @@ bool path_trim(Railway *railway, Train *train, double s, uint32_t first_cue) {
     s = greater(s, braking_s);
     uint32_t kept = 0;
     while (kept < train->route.cues.count && kept < first_cue &&
-           train->route.cues.items[kept].s + train->route.cues.items[kept].retrace <
+           train->route.cues.items[kept].s + train->route.cues.items[kept].retrace <=
                s + SAME_PLACE) {
         kept++;
     }
