@@ -55,7 +55,7 @@ static void roll(Railway *railway, Train *train) {
         if (train->orders.at_stop) orders_depart(railway, train);
         train_stop_waiting(train);
     }
-    orders_note_moving(&train->orders);
+    orders_note_moving(railway, train);
     if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
     /* A car that enters the gap of a join can push the tail back onto track that it had left. */
     if (train_tail_s(train) < tail_s) {

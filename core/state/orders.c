@@ -9,6 +9,8 @@
 static void note_change(Railway *railway, Train *train) {
     train->changed.status = railway_stamp(railway, train);
     railway_wake(railway, train);
+    /* Its orders decide which places it could take. */
+    if (train->route.awaits_place) railway->places_shared_out = false;
 }
 
 /* A train keeps its place only for an order that names the same stop. */

@@ -29,8 +29,11 @@ bool orders_clear_headway(Railway *railway, Train *train);
 void orders_settle(Railway *railway, Train *train);
 void orders_unsettle(Railway *railway, Train *train);
 
-static inline void orders_note_moving(Orders *orders) {
-    orders->served_in_place = 0;
+/* It may then pass over more of its orders, and one of those may have a place for it. */
+static inline void orders_note_moving(Railway *railway, Train *train) {
+    if (train->orders.served_in_place == 0) return;
+    train->orders.served_in_place = 0;
+    if (train->route.awaits_place) railway->places_shared_out = false;
 }
 
 /* Whether a driver still wants the train to stop and reverse. */
