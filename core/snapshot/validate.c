@@ -31,8 +31,13 @@ static bool leads_to(const Network *network, Place from, Place to, int junctions
 
 bool spans_meet(const Network *network, const Span *before, const Span *after) {
     enum { MOST_JUNCTIONS = 3 };
-    return leads_to(network, span_end(before), (Place){after->track, after->direction, after->from},
-                    MOST_JUNCTIONS);
+    Place end = span_end(before), start = {after->track, after->direction, after->from};
+    if (leads_to(network, end, start, MOST_JUNCTIONS)) return true;
+    /* A head that is a sliver into one leg is still at the turnout, and may take another. A train
+     * that reverses goes back over that sliver, so spans that meet one way meet the other too. */
+    end.direction = opposite(end.direction);
+    start.direction = opposite(start.direction);
+    return leads_to(network, start, end, MOST_JUNCTIONS);
 }
 
 static const char *path_fault(const Network *network, const Train *train) {
