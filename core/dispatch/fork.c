@@ -18,10 +18,23 @@ static double short_of_reversal_s(const Train *train, double s) {
     return s;
 }
 
+/* The gap of a join can make a train longer than the way that it reverses over. Its head then
+ * overhangs the end of its path or its next reversal, and a route has to start from there. */
+static double short_of_overhang_s(const Train *train, double s) {
+    if (train_is_stored(train)) return s;
+    double limit_s = way_end_s(WAY(&train->route.path));
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind != CUE_REVERSE) continue;
+        if (s < cue->s + cue->retrace - SAME_PLACE) limit_s = cue->s;
+        break;
+    }
+    return train->motion.head_s > limit_s + SAME_PLACE ? lesser(s, limit_s) : s;
+}
+
 Fork fork_at(const Railway *railway, const Train *train, double s) {
     const Orders *orders = &train->orders;
     bool calling = orders->call != CALL_NONE;
-    Fork fork = {.s = short_of_reversal_s(train, s),
+    Fork fork = {.s = short_of_reversal_s(train, short_of_overhang_s(train, s)),
                  .order = calling ? orders_next(orders) : orders->current,
                  .on_present_trip = !calling,
                  .on_present_order = !calling};
