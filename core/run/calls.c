@@ -59,6 +59,11 @@ static void pass(Railway *railway, Planner *planner, Train *train, StopId stop) 
 static void reverse(Railway *railway, Train *train, double cue_s) {
     motion_reverse(train, cue_s);
     bookings_cover_head(train);
+    /* A tail that overhangs would keep the way that the train came by. */
+    if (train_tail_s(train) < cue_s - SAME_PLACE) {
+        route_drop_passed(train, way_index(WAY(&train->route.path), cue_s + SAME_PLACE));
+        reservations_renew(railway, train);
+    }
     train->changed.motion = train->changed.status = train->changed.path =
         railway_stamp(railway, train);
     railway_report(railway, EVENT_REVERSED, train, NULL);
