@@ -110,8 +110,9 @@ void driver_turn_back(Railway *railway, Train *train) {
     orders_set_turning_back(&train->orders, false);
     route_mark_reachable(railway, train);
     route_add_reversal(railway, train);
-    double end_s = train->motion.head_s + train->motion.body_length;
-    bookings_add(railway, train, booking_at_once(train, end_s, train->motion.head_s));
+    const Cue *cue = &train->route.cues.items[0];
+    double end_s = greater(cue->s + cue->retrace, train->motion.head_s);
+    bookings_add(railway, train, booking_at_once(train, end_s, cue->s));
     train_review(railway, train);
 }
 

@@ -26,9 +26,15 @@ void route_drop_passed(Train *train, uint32_t spans) {
 void route_add_reversal(Railway *railway, Train *train) {
     const Motion *motion = &train->motion;
     ASSERT(motion->speed == 0 && train->route.cues.count == 0);
-    ARRAY_PUSH(&train->route.cues,
-               (Cue){motion->head_s, CUE_REVERSE, 0, NO_ID, motion->body_length});
-    spans_append_retrace(&train->route.path, motion->body_length);
+    Cue cue = {motion->head_s, CUE_REVERSE, 0, NO_ID, motion->body_length};
+    /* The path doubles back at its end, which the head may overhang. */
+    double overhang = motion->head_s - way_end_s(WAY(&train->route.path));
+    if (overhang > 4 * SAME_PLACE && overhang < motion->body_length) {
+        cue.s -= overhang;
+        cue.retrace -= overhang;
+    }
+    ARRAY_PUSH(&train->route.cues, cue);
+    spans_append_retrace(&train->route.path, cue.retrace);
     railway_path_changed(railway, train);
 }
 
