@@ -123,16 +123,20 @@ void waiters_wake(Railway *railway, TrainId id) {
     waiters->count = kept;
 }
 
+static bool outranks(const Railway *railway, TrainId id, TrainId other) {
+    double higher = train_rank(railway, railway_train(railway, id)) -
+                    train_rank(railway, railway_train(railway, other));
+    return higher != 0 ? higher > 0 : id < other;
+}
+
 Train *waiters_first(const Railway *railway, TrainId id) {
-    Train *first = NULL;
     if (id >= railway->waiters.capacity) return NULL;
+    TrainId first = NO_ID;
     ARRAY_EACH (const TrainId, waiter, &railway->waiters.items[id]) {
-        Train *train = railway_train(railway, *waiter);
-        if (!id_list_has(&train->traffic.refusal.blockers, id)) continue;
-        double higher = first ? train_rank(railway, train) - train_rank(railway, first) : 1;
-        if (higher > 0 || (higher == 0 && train->id < first->id)) first = train;
+        bool blocked = id_list_has(&railway_train(railway, *waiter)->traffic.refusal.blockers, id);
+        if (blocked && (first == NO_ID || outranks(railway, *waiter, first))) first = *waiter;
     }
-    return first;
+    return first == NO_ID ? NULL : railway_train(railway, first);
 }
 
 static bool remove_id(IdList *list, uint32_t id) {
