@@ -160,12 +160,15 @@ bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *r
         return false;
     }
     if (has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train)) return true;
-    if (train->traffic.refusal.blockers.count > 0 || train->traffic.refusal.retry_tick <= railway->tick) return false;
+    if (train->traffic.refusal.blockers.count > 0 ||
+        train->traffic.refusal.retry_tick <= railway->tick)
+        return false;
     /* Every plan cost too much, so the train waits for the first that has booked its way. */
     ReservationQuery booked = {.layer = LAYER_BOOKED, .self = train->id, .body = true};
     Contact first = reservations_nearest(railway, booked, WAY(&train->route.path),
                                          train_tail_s(train), INFINITY);
-    double retry_after = (double)(train->traffic.refusal.retry_tick - railway->tick) * railway->tick_seconds;
+    double retry_after =
+        (double)(train->traffic.refusal.retry_tick - railway->tick) * railway->tick_seconds;
     if (first.train != NO_ID) train_refuse(railway, train, &first.train, 1, false, retry_after);
     return false;
 }

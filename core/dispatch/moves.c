@@ -229,7 +229,7 @@ static Span try_piece(PlanSearch *search, Probe *probe, double limit_s, double s
                           &search->slots.overlaps);
     /* Overlaps and visits are kept in order by insertion. */
     uint64_t count = search->slots.overlaps.count;
-    search->work += count / 2 + count * count / 64;
+    search->work += count * count / 256;
     return span;
 }
 
