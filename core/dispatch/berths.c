@@ -67,7 +67,9 @@ static bool ends_berth(BerthWalk *walk, const Span *span, Interval fouled, doubl
     return false;
 }
 
-double berth_walk_on(BerthWalk *walk, const Network *network, const Span *span, bool to_turnout) {
+/* The end of the first berth that the walk would leave, or else the end of the span. */
+static double walk_span(BerthWalk *walk, const Network *network, const Span *span,
+                        bool to_turnout) {
     ZoneRun run = zones_near(network, span);
     double margin = stand_off(network);
     for (Interval zone; (zone = next_fouled(&run, walk->free_s)).from < INFINITY;) {
@@ -76,4 +78,18 @@ double berth_walk_on(BerthWalk *walk, const Network *network, const Span *span, 
     double end_s = span_end_s(span);
     bool stops_short = to_turnout && ends_berth(walk, span, (Interval){end_s, end_s}, margin);
     return stops_short ? end_s - margin : end_s;
+}
+
+WayPiece berth_walk_on(BerthWalk *walk, const Network *network, const Span *span, double limit_s) {
+    Place from = {span->track, span->direction, span->from + span->direction * 2 * SAME_PLACE};
+    Stride stride = stride_from(network, from);
+    double junction_s = span_s(span, stride.span.to);
+    Span part = span_clip(span, -INFINITY, lesser(limit_s, junction_s));
+    bool to_junction = span_end_s(&part) > junction_s - SAME_PLACE;
+    bool to_turnout =
+        to_junction && junction_is_turnout(network_junction(network, stride.junction));
+    double end_s = walk_span(walk, network, &part, to_turnout);
+    if (end_s < span_end_s(&part))
+        return (WayPiece){span_clip(&part, -INFINITY, end_s), end_s, NO_ID, 0, false};
+    return (WayPiece){part, end_s, to_junction ? stride.junction : NO_ID, stride.side, to_turnout};
 }

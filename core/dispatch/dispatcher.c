@@ -1,7 +1,7 @@
 #include "core/dispatch/dispatcher.h"
 
 #include "core/dispatch/driver.h"
-#include "core/dispatch/giving_way.h"
+#include "core/dispatch/forcing.h"
 #include "core/state/route.h"
 
 /* Work is counted in probes, each about a third of a microsecond. Every question gets a little for
@@ -10,21 +10,15 @@ enum {
     WORK_A_SECOND = 200000,
     FREE_WORK = 64,
     MOST_WORK_TO_ASK = 60000,
-    MOST_WORK_TO_FORCE = 120000,
     MOST_PLANS_AT_ONCE = 16,
 };
 
 /* A train books this much more than it needs, so that it asks less often. */
 #define STRIDE_SECONDS 8.0
-/* A train that is locked forces its way at once. One that is only kept waiting does so after this
- * long, and may send others on detours of this share of its wait. On one-way line, where trains
- * only queue, that seldom helps. */
-#define PATIENCE_SECONDS 90.0
-#define ONE_WAY_PATIENCE_SECONDS 900.0
-#define DETOUR_SHARE 0.125
 #define PRIORITY_MEMORY_SECONDS 120.0
-#define LOOK_AGAIN_SECONDS 5.0
-#define LONGEST_BACK_OFF 480.0
+#define TOO_HARD_RETRY_SECONDS 5.0
+/* Two-way line this far beyond a train's bookings is about to matter to it. */
+#define TWO_WAY_SIGHT 1000.0
 /* How far a driver's way is known beyond its bookings, and cleared if it is locked. */
 #define DRIVER_SIGHT 500.0
 
@@ -83,8 +77,9 @@ static bool look_down_the_line(Railway *railway, Train *train) {
 }
 
 static bool runs_on_two_way(const Railway *railway, const Train *train) {
-    Way ahead = way_between(WAY(&train->route.path), train->traffic.booked_s,
-                            train->traffic.booked_s + 2 * train->stock.consist.length + 1000);
+    Way ahead =
+        way_between(WAY(&train->route.path), train->traffic.booked_s,
+                    train->traffic.booked_s + 2 * train->stock.consist.length + TWO_WAY_SIGHT);
     for (uint32_t i = 0; i < ahead.count; i++) {
         if (!network_track(&railway->network, ahead.items[i].track)->one_way) return true;
     }
@@ -114,7 +109,7 @@ static Answer ask_with_budget(Dispatcher *dispatcher, Planner *planner, Railway 
     if (given != ANSWER_TOO_HARD) return given;
     negotiation_begin(negotiation, railway, &planner->drafts, train, MOST_WORK_TO_ASK / 4);
     if (!train_is_stored(train) && negotiate_next_berth(negotiation, train)) return ANSWER_BOOKED;
-    train_refuse(railway, train, NULL, 0, false, LOOK_AGAIN_SECONDS);
+    train_refuse(railway, train, NULL, 0, false, TOO_HARD_RETRY_SECONDS);
     return ANSWER_REFUSED;
 }
 
@@ -159,69 +154,11 @@ bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *r
         train_refuse(railway, train, &contact.train, 1, false, 1);
         return false;
     }
-    if (has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train)) return true;
-    if (train->traffic.refusal.blockers.count > 0 ||
-        train->traffic.refusal.retry_tick <= railway->tick)
-        return false;
-    /* Every plan cost too much, so the train waits for the first that has booked its way. */
-    ReservationQuery booked = {.layer = LAYER_BOOKED, .self = train->id, .body = true};
-    Contact first = reservations_nearest(railway, booked, WAY(&train->route.path),
-                                         train_tail_s(train), INFINITY);
-    double retry_after =
-        (double)(train->traffic.refusal.retry_tick - railway->tick) * railway->tick_seconds;
-    if (first.train != NO_ID) train_refuse(railway, train, &first.train, 1, false, retry_after);
-    return false;
+    return has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train);
 }
 
 void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train) {
     if (!has_nowhere_to_run(train)) negotiation_book_exit(&dispatcher->negotiation);
-}
-
-static bool waits_on_two_way(const Railway *railway, const Train *train) {
-    ARRAY_EACH (const TrainId, id, &train->traffic.refusal.blockers) {
-        const Train *other = railway_train(railway, *id);
-        Place rest = way_place(WAY(&other->route.path), other->traffic.booked_s);
-        const Track *track = network_track(&railway->network, rest.track);
-        bool keeps_to_side = track->preferred == rest.direction && !train_turns_at_rest(other);
-        if (!track->one_way && !keeps_to_side) return true;
-    }
-    return false;
-}
-
-/* The train that should now force its way, to end this one's wait, or NULL. */
-static Train *choose_to_force(Dispatcher *dispatcher, const Railway *railway, Train *train,
-                              WaitKind kind) {
-    if (kind == WAIT_LOCKED) return wait_graph_choose(&dispatcher->wait_graph, railway);
-    const Refusal *refusal = &train->traffic.refusal;
-    if (!waits_on_two_way(railway, train)) {
-        bool is_overdue = train_refused_for(railway, train) >= ONE_WAY_PATIENCE_SECONDS;
-        return is_overdue && !refusal->queued ? train : NULL;
-    }
-    /* A queue is left to the train at its head. */
-    if (refusal->queued && train_is_refused(railway_train(railway, refusal->blockers.items[0])))
-        return NULL;
-    return train_refused_for(railway, train) >= PATIENCE_SECONDS ? train : NULL;
-}
-
-static void look_into_wait(Dispatcher *dispatcher, Planner *planner, Railway *railway,
-                           Train *train) {
-    WaitKind kind = wait_graph_build(&dispatcher->wait_graph, railway, train);
-    Train *first = choose_to_force(dispatcher, railway, train, kind);
-    double most_detour =
-        kind == WAIT_LOCKED ? INFINITY : DETOUR_SHARE * train_waited(railway, train);
-    if (first != train) train_delay_forcing(railway, train, LOOK_AGAIN_SECONDS);
-    if (first) {
-        negotiation_begin(&dispatcher->negotiation, railway, &planner->drafts, first,
-                          MOST_WORK_TO_FORCE);
-        if (force_way(&dispatcher->negotiation, first, most_detour)) return;
-        /* Only a try with no limit on detours says anything of a lock. */
-        if (kind == WAIT_LOCKED) train_note_failure(first, !dispatcher->negotiation.met_traffic);
-        double tries = first->traffic.refusal.failures;
-        double back_off = kind == WAIT_LOCKED ? LOOK_AGAIN_SECONDS * tries * tries
-                                              : train_refused_for(railway, first) / 4;
-        train_delay_forcing(railway, first, lesser(back_off, LONGEST_BACK_OFF));
-    }
-    if (kind == WAIT_LOCKED) wait_graph_report(&dispatcher->wait_graph, railway);
 }
 
 void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railway) {
@@ -241,7 +178,8 @@ void dispatcher_answer(Dispatcher *dispatcher, Planner *planner, Railway *railwa
         Train *train = railway_train(railway, question->train);
         if (!train_is_refused(train) || !has_budget(dispatcher, train)) continue;
         uint64_t work_before = dispatcher_work(dispatcher);
-        look_into_wait(dispatcher, planner, railway, train);
+        look_into_wait(&dispatcher->wait_graph, &dispatcher->negotiation, &planner->drafts, railway,
+                       train);
         charge(dispatcher, train, work_before);
     }
     dispatcher->asking.count = dispatcher->forcing.count = 0;

@@ -19,12 +19,13 @@ static uint32_t plans_of(const Negotiation *negotiation, TrainId train) {
 static double price_of_moving(void *context, const Train *blocker) {
     Negotiation *negotiation = context;
     const Railway *railway = negotiation->railway;
-    negotiation->met_traffic |= blocker->active && !train_is_refused(blocker);
-    if (train_movable_from(railway, blocker) > railway_seconds(railway) + LONGEST_WAIT &&
+    negotiation->inconclusive |= blocker->active && !train_is_refused(blocker);
+    double movable = train_movable_from(railway, blocker);
+    if (movable > railway_seconds(railway) + LONGEST_WAIT &&
         plans_of(negotiation, blocker->id) == 0)
         return INFINITY;
     Party party = party_of(negotiation, blocker->id);
-    if (train_movable_from(railway, blocker) == INFINITY || party == PARTY_STUCK) return INFINITY;
+    if (movable == INFINITY || party == PARTY_STUCK) return INFINITY;
     if (party == PARTY_FREE) return ASIDE_SECONDS;
     bool may_step_back =
         blocker == negotiation->first && plans_of(negotiation, blocker->id) < MOST_FIRST_ASIDE;
@@ -45,19 +46,15 @@ typedef struct {
 
 static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty);
 
-static bool rests_on(const Negotiation *negotiation, const Train *train, uint32_t first_span) {
+static Way ways_from(const Negotiation *negotiation, uint32_t first_span) {
     const Spans *spans = &negotiation->keep_clear;
-    Way body =
-        way_between(WAY(&train->route.path), train->traffic.booked_tail_s, train->traffic.booked_s);
-    for (uint32_t i = 0; i < body.count && !train_enters_depot(train); i++) {
-        Span part =
-            span_clip(&body.items[i], train->traffic.booked_tail_s, train->traffic.booked_s);
-        for (uint32_t k = first_span; k < spans->count; k++) {
-            if (spans_conflict(&negotiation->railway->network, &part, &spans->items[k]))
-                return true;
-        }
-    }
-    return false;
+    return (Way){ARRAY_FROM(spans, first_span), spans->count - first_span};
+}
+
+static bool rests_on(const Network *network, const Train *train, Way ways) {
+    return !train_enters_depot(train) &&
+           stretch_fouls(network, WAY(&train->route.path), train->traffic.booked_tail_s,
+                         train->traffic.booked_s, ways);
 }
 
 /* Has the blockers of the latest plan stand aside. If one cannot, it is marked and none has moved.
@@ -73,7 +70,8 @@ static bool clear_way(Negotiation *negotiation, Plan plan, Duty duty) {
     for (uint32_t i = 0; i < count; i++) {
         Train *other = railway_train(negotiation->railway, blockers[i].train);
         Duty its = {other == negotiation->first ? own_span : duty.first_span, duty.depth + 1};
-        if (!rests_on(negotiation, other, own_span) || stand_aside(negotiation, other, its))
+        if (!rests_on(&negotiation->railway->network, other, ways_from(negotiation, own_span)) ||
+            stand_aside(negotiation, other, its))
             continue;
         proposal_withdraw(&negotiation->proposal, negotiation->railway, plans);
         party_set(negotiation, other->id, PARTY_STUCK);
@@ -90,9 +88,8 @@ static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty) {
     party_set(negotiation, train->id, PARTY_ASKING);
     bool moved = false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        const Spans *spans = &negotiation->keep_clear;
         PlanRequest request = forced_request(negotiation, GOAL_ASIDE);
-        request.keep_clear = (Way){spans->items + duty.first_span, spans->count - duty.first_span};
+        request.keep_clear = ways_from(negotiation, duty.first_span);
         Plan plan = negotiation_search(negotiation, train, request);
         moved = plan.kind == PLAN_OPEN && negotiation_propose(negotiation, plan);
         if (plan.kind != PLAN_BLOCKED || !clear_way(negotiation, plan, duty)) break;
@@ -148,7 +145,7 @@ bool force_way(Negotiation *negotiation, Train *train, double most_detour) {
     /* The first way out that is found is taken, so those with short detours are tried first. */
     static const double detours[] = {20, 50, 125, 300, INFINITY};
     uint64_t work_limit = negotiation->work_limit;
-    negotiation->met_traffic = false;
+    negotiation->inconclusive = false;
     for (size_t i = 0; i < COUNT_OF(detours); i++) {
         uint64_t spent = negotiation_work(negotiation);
         if (spent >= work_limit) break;
@@ -158,5 +155,6 @@ bool force_way(Negotiation *negotiation, Train *train, double most_detour) {
         if (take_right_of_way(negotiation, train)) return true;
         if (detours[i] >= most_detour) break;
     }
+    negotiation->inconclusive |= negotiation_work(negotiation) >= work_limit;
     return false;
 }

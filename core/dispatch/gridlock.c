@@ -14,19 +14,6 @@ typedef struct {
     uint32_t trains, free_places;
 } Progress;
 
-/* The leader's path from the walk's place to the next junction or the end of a berth. */
-static Span next_piece(const Network *network, Progress *at, double limit) {
-    Way path = WAY(&at->leader->route.path);
-    Span span = span_clip(&path.items[way_index(path, at->s + SAME_PLACE / 2)], at->s, INFINITY);
-    Place from = {span.track, span.direction, span.from + span.direction * 2 * SAME_PLACE};
-    Stride stride = stride_from(network, from);
-    double junction_s = span_s(&span, stride.span.to);
-    span = span_clip(&span, -INFINITY, lesser(junction_s, at->s + limit));
-    bool to_turnout = span_end_s(&span) > junction_s - SAME_PLACE &&
-                      junction_is_turnout(network_junction(network, stride.junction));
-    return span_clip(&span, -INFINITY, berth_walk_on(&at->berth, network, &span, to_turnout));
-}
-
 static const Overlap *nearest_rest(RingWalk *walk, const Railway *railway, const Progress *at,
                                    const Span *span) {
     reservations_overlaps(railway, at->leader->id, LAYER_RESTING, span, &walk->overlaps);
@@ -49,7 +36,8 @@ TrainId ring_crowded_by(RingWalk *walk, const Railway *railway, const Train *tra
     for (int i = 0; i < MOST_PIECES && at.trains < MOST_TRAINS; i++) {
         if (at.s > way_end_s(WAY(&at.leader->route.path)) - SAME_PLACE) break;
         double free_s = at.berth.free_s;
-        Span span = next_piece(network, &at, 4 * place);
+        Span span = way_span_from(WAY(&at.leader->route.path), at.s);
+        span = berth_walk_on(&at.berth, network, &span, at.s + 4 * place).span;
         const Overlap *rest = nearest_rest(walk, railway, &at, &span);
         double offset = at.trains > 0 ? span_offset_of(&span, end) : -1;
         bool closes = offset >= 0 && (rest == NULL || rest->from_s > span.start_s + offset);

@@ -186,31 +186,17 @@ static double next_grid_s(const Span *span, double spacing) {
 /* Moves the probe's head on to the next junction, cue, grid line or end of a berth, but no further
  * than `limit_s`. */
 static Span take_piece(const PlanSearch *search, Probe *probe, double limit_s, double spacing) {
-    const Network *network = search->rules.network;
-    Way way = branch_way(search, probe->branch);
     const Cue *cue = branch_cue(search, probe->branch, probe->next_cue);
-    Span span =
-        span_clip(&way.items[way_index(way, probe->s + SAME_PLACE / 2)], probe->s, INFINITY);
-    Stride stride = stride_from(
-        network, (Place){span.track, span.direction, span.from + span.direction * 2 * SAME_PLACE});
-    double junction_s = span_s(&span, stride.span.to);
+    Span span = way_span_from(branch_way(search, probe->branch), probe->s);
     limit_s = lesser(lesser(limit_s, cue ? cue->s : INFINITY), next_grid_s(&span, spacing));
-    span = span_clip(&span, -INFINITY, lesser(limit_s, junction_s));
-
-    bool to_junction = span_end_s(&span) > junction_s - SAME_PLACE;
-    bool to_turnout =
-        to_junction && junction_is_turnout(network_junction(network, stride.junction));
-    probe->s = berth_walk_on(&probe->berth, network, &span, to_turnout);
-    if (probe->s < span_end_s(&span)) {
-        span = span_clip(&span, -INFINITY, probe->s);
-    } else if (to_junction) {
-        probe->junction = stride.junction;
-        probe->side = stride.side;
-        if (to_turnout) probe->passing = UNTESTED;
-    }
-    probe->head = span_end(&span);
+    WayPiece piece = berth_walk_on(&probe->berth, search->rules.network, &span, limit_s);
+    probe->s = piece.end_s;
+    probe->head = span_end(&piece.span);
+    probe->junction = piece.junction;
+    probe->side = piece.side;
+    if (piece.to_turnout) probe->passing = UNTESTED;
     probe->stands = berth_holds(&probe->berth, probe->s);
-    return span;
+    return piece.span;
 }
 
 /* Where to stop short of the next train that is booked to stay on the piece, or INFINITY. */

@@ -270,6 +270,16 @@ static void note_blockers(Asker *asker) {
     }
 }
 
+/* Every way out of its depot cost too much, so it waits for the first train that is booked there.
+ */
+static void note_passing_train(Asker *asker) {
+    const Train *train = asker->train;
+    ReservationQuery booked = {.layer = LAYER_BOOKED, .self = train->id, .body = true};
+    Contact first = reservations_nearest(asker->negotiation->railway, booked,
+                                         WAY(&train->route.path), train_tail_s(train), INFINITY);
+    if (first.train != NO_ID) id_list_add(&asker->in_the_way, first.train);
+}
+
 static Answer ask_in_rounds(Asker *asker) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         Plan plan = find_plan(asker);
@@ -326,6 +336,7 @@ static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t de
     if (answer != ANSWER_REFUSED) return answer;
     bool queued =
         asker.in_the_way.count == 1 && asker.blocker_count > 0 && asker.blockers[0].queued;
+    if (train_is_stored(train) && asker.in_the_way.count == 0) note_passing_train(&asker);
     train_refuse(railway, train, in_the_way, asker.in_the_way.count, queued, asker.retry_after);
     return answer;
 }

@@ -17,7 +17,7 @@ typedef struct {
     Drafts *drafts;
     const Train *first; /* the train that began it */
     double most_detour; /* seconds, for a train that stands aside */
-    bool met_traffic;   /* forcing a way has met trains that may move by themselves */
+    bool inconclusive;  /* forcing a way ran out of work, or met trains that may yet move */
     uint64_t work_limit, other_work;
     uint64_t plans_booked;
     Plan exit; /* of a stored train */

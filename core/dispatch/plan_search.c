@@ -83,13 +83,7 @@ static bool is_clear(PlanSearch *search, uint32_t index) {
     Way body = way_between(WAY(&probe_trace_body(search, index)->spans), tail_s, head_s);
     Way others = search->request.keep_clear;
     search->work += body.count * others.count / 16;
-    for (uint32_t i = 0; i < body.count; i++) {
-        Span part = span_clip(&body.items[i], tail_s, head_s);
-        for (uint32_t k = 0; k < others.count; k++) {
-            if (spans_conflict(search->rules.network, &part, &others.items[k])) return false;
-        }
-    }
-    return true;
+    return !stretch_fouls(search->rules.network, body, tail_s, head_s, others);
 }
 
 /* Places to stand aside differ in worth, so each is offered as a finished plan with its price. */
@@ -218,14 +212,14 @@ static bool has_gone_round(const PlanSearch *search, const Probe *probe) {
 
 /* Returns the cheapest finished probe, or NO_ID. */
 static uint32_t follow_probes(PlanSearch *search, bool branching) {
-    uint64_t hurry_at = plan_search_work(search) + 4000;
+    uint64_t hurry_at = plan_search_work(search) + UNHURRIED_WORK;
     for (uint32_t index; plan_search_work(search) < search->request.work_limit &&
                          (index = probe_take(search)) != NO_ID;) {
         search->work++;
         if (plan_search_work(search) > hurry_at && search->request.goal != GOAL_ASIDE &&
             search->hurry < MOST_HURRY) {
             probes_hurry(search, greater(FIRST_HURRY, 2 * search->hurry));
-            hurry_at += 4000;
+            hurry_at += UNHURRIED_WORK;
         }
         if (search_probe(search, index)->finished) return index;
         bool fresh = !search_probe(search, index)->tested;

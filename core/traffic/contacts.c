@@ -283,7 +283,7 @@ void reservations_overlaps(const Railway *railway, TrainId self, Layer layer, co
     scan_span(&(Scan){railway, {.layer = layer, .self = self}, *span, list_overlaps, overlaps});
 }
 
-bool spans_conflict(const Network *network, const Span *span, const Span *other) {
+static bool spans_conflict(const Network *network, const Span *span, const Span *other) {
     const Track *track = network_track(network, span->track);
     Interval own = span_interval(span), part = span_interval(other), fouled;
     if (other->track == span->track &&
@@ -295,6 +295,17 @@ bool spans_conflict(const Network *network, const Span *span, const Span *other)
         if (zone->other == other->track && zone_fouled_by(zone, part, &fouled) &&
             span_meets(span, fouled))
             return true;
+    }
+    return false;
+}
+
+bool stretch_fouls(const Network *network, Way way, double from_s, double to_s, Way others) {
+    Way stretch = way_between(way, from_s, to_s);
+    ARRAY_EACH (const Span, span, &stretch) {
+        Span part = span_clip(span, from_s, to_s);
+        ARRAY_EACH (const Span, other, &others) {
+            if (spans_conflict(network, &part, other)) return true;
+        }
     }
     return false;
 }

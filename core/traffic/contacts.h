@@ -67,5 +67,5 @@ typedef ARRAY(Overlap) Overlaps;
 void reservations_overlaps(const Railway *railway, TrainId self, Layer layer, const Span *span,
                            Overlaps *overlaps);
 
-/* Whether one span comes too near another, on any track. */
-bool spans_conflict(const Network *network, const Span *span, const Span *other);
+/* Whether a stretch of a way comes too near any of the other spans, on any track. */
+bool stretch_fouls(const Network *network, Way way, double from_s, double to_s, Way others);
