@@ -2,7 +2,7 @@
 
 #include "core/traffic/claims.h"
 
-/* A claim is extended by more than it must be: a little, and if that is free, much more. That
+/* A claim is extended by more than it must be: a little if it was held up, and else much more. That
  * delays nobody, since it takes only track on which this train has the next turn. */
 #define NEAR_SECONDS 0.5
 #define NEAR_METRES 5.0
@@ -30,13 +30,13 @@ TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_
         if (train->traffic.blocked_tick != 0 && train->traffic.waiting_for.count > 0)
             return train->traffic.waiting_for.items[0];
     }
-    Contact nearest =
-        claim_extend(railway, train, wanted_s + NEAR_SECONDS * train->motion.speed + NEAR_METRES);
+    double near_s = wanted_s + NEAR_SECONDS * train->motion.speed + NEAR_METRES;
+    double far_s = near_s + FAR_SECONDS * train->motion.speed;
+    bool was_held_up = train->traffic.held_up_until != 0;
+    Contact nearest = claim_extend(railway, train, was_held_up ? near_s : far_s);
     train->traffic.held_up_until = 0;
-    if (nearest.train == NO_ID) {
-        claim_extend(railway, train, wanted_s + FAR_SECONDS * train->motion.speed);
-    } else if (registry_count(&railway->train_registry) > CROWD) {
-        train->traffic.held_up_until = tick_to_ask_again(railway, nearest);
-    }
+    if (nearest.train == NO_ID || train->traffic.claim_s >= near_s) return NO_ID;
+    bool crowded = registry_count(&railway->train_registry) > CROWD;
+    train->traffic.held_up_until = crowded ? tick_to_ask_again(railway, nearest) : railway->tick;
     return nearest.train;
 }

@@ -5,7 +5,7 @@
 #include "core/railway.h"
 #include "core/train/speed.h"
 
-#define LEAST_CLAIM_WAIT 0.25 /* seconds */
+#define LEAST_CLAIM_WAIT 0.5 /* seconds */
 
 /* For train_claim_ahead, which settles the common case inline. */
 TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_s);

@@ -154,7 +154,7 @@ typedef struct {
 /* The train's share of the track. */
 typedef struct {
     double claim_s, booked_s;
-    uint64_t held_up_until; /* in a crowded world, the tick at which it next asks for claim; or 0 */
+    uint64_t held_up_until; /* another train cut its claim short, and it asks again then; or 0 */
     ARRAY(Booking) bookings;
     double booked_tail_s;   /* where the tail will be once the head is at `booked_s` */
     double put_back;        /* seconds lost to trains that took a turn before its present ones */
