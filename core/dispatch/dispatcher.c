@@ -154,7 +154,11 @@ bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *r
         train_refuse(railway, train, &contact.train, 1, false, 1);
         return false;
     }
-    return has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train);
+    if (has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train)) return true;
+    uint64_t work_before = dispatcher_work(dispatcher);
+    bool forced = force_exit(&dispatcher->negotiation, &planner->drafts, railway, train);
+    charge(dispatcher, train, work_before);
+    return forced;
 }
 
 void dispatcher_book_exit(Dispatcher *dispatcher, const Train *train) {

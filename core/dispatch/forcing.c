@@ -5,9 +5,10 @@
 
 /* A train that is locked forces its way at once. One that is only kept waiting does so after this
  * long, and may send others on detours of this share of its wait. On one-way line, where trains
- * only queue, that seldom helps. */
+ * only queue, that seldom helps, and a train in a depot is in nobody's way meanwhile. */
 #define PATIENCE_SECONDS 90.0
 #define ONE_WAY_PATIENCE_SECONDS 900.0
+#define STORED_PATIENCE_SECONDS 900.0
 #define DETOUR_SHARE 0.125
 #define LOOK_AGAIN_SECONDS 5.0
 #define LONGEST_BACK_OFF 480.0
@@ -57,4 +58,14 @@ void look_into_wait(WaitGraph *graph, Negotiation *negotiation, Drafts *drafts, 
         train_delay_forcing(railway, first, lesser(back_off, LONGEST_BACK_OFF));
     }
     if (kind == WAIT_LOCKED) wait_graph_report(graph, railway);
+}
+
+bool force_exit(Negotiation *negotiation, Drafts *drafts, Railway *railway, Train *train) {
+    double waited = train_refused_for(railway, train);
+    if (waited < STORED_PATIENCE_SECONDS || railway->tick < train->traffic.refusal.force_tick ||
+        !waits_on_two_way(railway, train))
+        return false;
+    train_delay_forcing(railway, train, lesser(waited / 8, LONGEST_BACK_OFF));
+    negotiation_begin(negotiation, railway, drafts, train, MOST_WORK_TO_FORCE);
+    return force_way(negotiation, train, DETOUR_SHARE * waited);
 }

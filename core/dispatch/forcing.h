@@ -7,3 +7,6 @@
 /* For a refused train whose `force_tick` has come. Reports a lock that cannot be broken. */
 void look_into_wait(WaitGraph *graph, Negotiation *negotiation, Drafts *drafts, Railway *railway,
                     Train *train);
+/* For a train that has been laid at its depot and refused. True if others have now made way, as if
+ * it had been answered. */
+bool force_exit(Negotiation *negotiation, Drafts *drafts, Railway *railway, Train *train);

@@ -98,26 +98,18 @@ static bool stand_aside(Negotiation *negotiation, Train *train, Duty duty) {
     return moved;
 }
 
-/* Where the train next serves an order past its bookings, or else its path ends. */
-static double next_order_s(const Train *train) {
-    ARRAY_EACH (const Cue, cue, &train->route.cues) {
-        if (cue->kind != CUE_REVERSE && cue->s > train->traffic.booked_s + SAME_PLACE)
-            return cue->s;
-    }
-    return way_end_s(WAY(&train->route.path));
-}
-
 static bool take_right_of_way(Negotiation *negotiation, Train *train) {
     bool driven = train_is_driven(train);
     PlanRequest request = forced_request(negotiation, driven ? GOAL_ANYWHERE : GOAL_PASSING_PLACE);
     request.detours = !driven;
     /* How near its next order the train must get. Having stood aside, it has to do better than
      * get back to where it was. */
-    double most_left = driven ? 0 : INFINITY, order_s = next_order_s(train);
+    double most_left = driven ? 0 : INFINITY,
+           order_s = train_next_order_s(train, train->traffic.booked_s);
     party_set(negotiation, train->id, PARTY_ASKING);
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        request.least_s =
-            next_order_s(train) - most_left - stand_off(&negotiation->railway->network);
+        request.least_s = train_next_order_s(train, train->traffic.booked_s) - most_left -
+                          stand_off(&negotiation->railway->network);
         request.wanted_s = request.least_s;
         Plan plan = negotiation_search(negotiation, train, request);
         if (plan.kind == PLAN_ENDLESS && request.goal == GOAL_PASSING_PLACE) {

@@ -74,6 +74,10 @@ Plan negotiation_search(Negotiation *negotiation, Train *train, PlanRequest requ
 }
 
 bool negotiation_propose(Negotiation *negotiation, Plan plan) {
+    if (train_is_stored(negotiation->search.request.train)) {
+        negotiation->exit = plan;
+        return true;
+    }
     uint64_t nodes = drafts_nodes(negotiation->drafts);
     bool added = proposal_add(&negotiation->proposal, negotiation->railway, negotiation->drafts,
                               &negotiation->search, plan);
@@ -295,10 +299,6 @@ static Answer ask_in_rounds(Asker *asker) {
             asker->blocker_count = 1;
             id_list_add(&asker->in_the_way, crowding);
             return ANSWER_REFUSED;
-        }
-        if (plan.kind == PLAN_OPEN && train_is_stored(asker->train)) {
-            asker->negotiation->exit = plan;
-            return ANSWER_BOOKED;
         }
         if (plan.kind == PLAN_OPEN) {
             if (book(asker->negotiation, plan)) return ANSWER_BOOKED;

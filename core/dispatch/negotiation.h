@@ -53,7 +53,8 @@ Party party_of(const Negotiation *negotiation, TrainId train);
 void party_set(Negotiation *negotiation, TrainId train, Party party);
 /* Searches, and adds trips to the train's path while it has no place to stay on it. */
 Plan negotiation_search(Negotiation *negotiation, Train *train, PlanRequest request);
-/* Adds the open plan of the latest search to the proposal. */
+/* Adds the open plan of the latest search to the proposal. A stored train's is only kept, for
+ * negotiation_book_exit. */
 bool negotiation_propose(Negotiation *negotiation, Plan plan);
 /* When the train could leave the end of its bookings. INFINITY if that is not up to the dispatcher.
  */

@@ -126,15 +126,22 @@ static void keep_path(Proposal *proposal, ProposedPlan *plan, const Route *route
     ARRAY_EACH (const Cue, cue, &route->cues) ARRAY_PUSH(&proposal->cues, *cue);
 }
 
+/* The last probe on the train's own path. */
+static const Probe *find_fork(const PlanSearch *search, uint32_t end) {
+    const Probe *fork = search_probe(search, end);
+    while (fork->branch != OWN_PATH) fork = search_probe(search, fork->parent);
+    return fork;
+}
+
 /* Makes the train's path end with the way that the probes took. False if that meets its own tail.
  */
 static bool take_detour(Proposal *proposal, Railway *railway, Train *train, PlanSearch *search,
                         uint32_t end) {
     const Route *route = &train->route;
+    const Probe *fork = find_fork(search, end);
     probe_chain(search, end, -INFINITY);
     const uint32_t *link = search->chain.items;
     while (search_probe(search, *link)->branch == OWN_PATH) link++;
-    const Probe *fork = search_probe(search, search_probe(search, *link)->parent);
     Course *detour = &proposal->detour;
     detour->spans.count = detour->cues.count = 0;
     spans_append_way(&detour->spans, WAY(&route->path), fork->s - 1, fork->s);
@@ -149,6 +156,18 @@ static bool take_detour(Proposal *proposal, Railway *railway, Train *train, Plan
                    course_end_s(detour), detour->cues.items, detour->cues.count);
     return own_tail_conflict_s(&railway->network, WAY(&route->path), fork->s,
                                train->stock.consist.length) == INFINITY;
+}
+
+/* Only the start of a detour is booked, and the planner finds the rest. If its way leads back to
+ * the fork with no order served, the train would go to and fro for ever. */
+static bool comes_back_to(const Train *train, const Probe *fork) {
+    double order_s = train_next_order_s(train, fork->s);
+    Way onward = way_between(WAY(&train->route.path), fork->s, order_s);
+    ARRAY_EACH (const Span, span, &onward) {
+        double offset = span_offset_of(span, fork->head), s = span->start_s + offset;
+        if (offset >= 0 && s > fork->s + SAME_PLACE && s < order_s) return true;
+    }
+    return false;
 }
 
 /* The proposal */
@@ -181,7 +200,11 @@ bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSear
     bool sound = !leaves_path || take_detour(proposal, railway, train, search, plan.end);
     if (sound)
         add_bookings(proposal, railway, train, meets || leaves_path || search->request.asked);
-    if (sound && (!leaves_path || replan_beyond_bookings(drafts, railway, train))) return true;
+    if (sound && leaves_path) {
+        sound = replan_beyond_bookings(drafts, railway, train) &&
+                (proposed.gives_way || !comes_back_to(train, find_fork(search, plan.end)));
+    }
+    if (sound) return true;
     proposal_withdraw(proposal, railway, proposal->plans.count - 1);
     return false;
 }

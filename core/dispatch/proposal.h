@@ -35,7 +35,7 @@ typedef struct {
 } Proposal;
 
 /* Books the open plan that the search has just found. False, with no change, if it is a detour that
- * would run the train into its own tail or leave it with no way on. */
+ * would run the train into its own tail, leave it with no way on, or only bring it back. */
 bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSearch *search,
                   Plan plan);
 /* Withdraws all but the first `count` plans. */

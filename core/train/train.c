@@ -11,6 +11,13 @@ double train_braking_s(const Train *train) {
     return s > train->traffic.claim_s - 10 * SAME_PLACE ? train->traffic.claim_s : s;
 }
 
+double train_next_order_s(const Train *train, double s) {
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind != CUE_REVERSE && cue->s > s + SAME_PLACE) return cue->s;
+    }
+    return way_end_s(WAY(&train->route.path));
+}
+
 bool train_reversed_at(const Train *train, double s) {
     bool reversed = train->motion.reversed;
     ARRAY_EACH (const Cue, cue, &train->route.cues)

@@ -242,6 +242,8 @@ void train_bogie_points(const Train *train, const Network *network, Point *point
 /* Whether any part between head and tail reaches into the box. */
 bool train_reaches(const Train *train, const Network *network, Box box);
 
+/* Where it next serves an order past `s`, or else its path ends. */
+double train_next_order_s(const Train *train, double s);
 /* What `reversed` will be when the head gets to `s`. */
 bool train_reversed_at(const Train *train, double s);
 /* Whether the head jumps over `s` on the path, at a reversal. */
