@@ -160,7 +160,9 @@ void probe_branch_out(PlanSearch *search, uint32_t index) {
         at.junction = search->branches.items[probe->onto].junction;
         at.side = search->branches.items[probe->onto].side;
     }
-    if (at.junction == NO_ID || probe->halts) {
+    /* A halt right at a junction comes here twice: as a place, and then with a branch of no length.
+     */
+    if (at.junction == NO_ID || (probe->halts && probe->onto == probe->branch)) {
         branch_at_place(search, index);
     } else {
         branch_at_junction(search, index, at);

@@ -263,14 +263,19 @@ void negotiation_book_exit(Negotiation *negotiation) {
     book(negotiation, negotiation->exit);
 }
 
-/* A parked train beyond one that faces this one is not what it waits for. */
+/* A parked train beyond one that faces this one is not what it waits for. Nor is a running train
+ * beyond one that has long been stuck, or it would hide a lock. */
 static void note_blockers(Asker *asker) {
-    bool opposed = false;
+    const Railway *railway = asker->negotiation->railway;
+    bool past_opposed = false, past_stuck = false;
     for (uint32_t i = 0; i < asker->blocker_count && asker->in_the_way.count < MAX_BLOCKERS; i++) {
         const Blocker *blocker = &asker->blockers[i];
-        bool active = railway_train(asker->negotiation->railway, blocker->train)->active;
-        if (active || !opposed) id_list_add(&asker->in_the_way, blocker->train);
-        opposed |= active && blocker->opposed;
+        const Train *other = railway_train(railway, blocker->train);
+        bool is_stuck = train_refused_for(railway, other) > LONG_REFUSAL_SECONDS;
+        if (other->active ? is_stuck || !past_stuck : !past_opposed)
+            id_list_add(&asker->in_the_way, other->id);
+        past_opposed |= other->active && blocker->opposed;
+        past_stuck |= is_stuck;
     }
 }
 
