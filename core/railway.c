@@ -5,6 +5,7 @@ Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot) {
     case KIND_TRACK: return &network_track(&railway->network, slot)->thing;
     case KIND_JUNCTION: return &network_junction(&railway->network, slot)->thing;
     case KIND_STOP: return &stops_get(&railway->stops, slot)->thing;
+    case KIND_SIGNAL: return &signals_get(&railway->signals, slot)->thing;
     default: return &railway_train(railway, slot)->thing;
     }
 }

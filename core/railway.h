@@ -6,6 +6,7 @@
 #include "core/route/landmarks.h"
 #include "core/route/stops.h"
 #include "core/settings.h"
+#include "core/track/signals.h"
 #include "core/train/path_index.h"
 
 typedef struct Reservations Reservations;
@@ -18,6 +19,15 @@ typedef struct {
     uint32_t stored;
 } StopUse;
 
+/* A train may pass a signal, which is at `s` on its path. */
+typedef struct {
+    SignalId signal;
+    TrainId train;
+    double s;
+} Leave;
+
+typedef ARRAY(Leave) Leaves;
+
 typedef struct {
     uint32_t tick_rate;
     double tick_seconds;
@@ -29,6 +39,10 @@ typedef struct {
     Network network;
     Landmarks landmarks;
     Stops stops;
+    Signals signals;
+    Leaves leaves;
+    ARRAY(Blades) blades;     /* by junction; it may be shorter than the table */
+    Changes lineside_changes; /* of aspects and blades, within a tick or a commit; with no names */
     Registry train_registry;
     ARRAY(Train) trains; /* by id; `thing.id` is NULL in an empty slot */
     /* By train: it is moving and has enough booked, so the next tick need only advance it. This

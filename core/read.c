@@ -1,6 +1,7 @@
 #include "core/read.h"
 
 #include "core/dispatch/status.h"
+#include "core/traffic/blades.h"
 #include "core/world_state.h"
 
 uint64_t world_tick(const World *world) {
@@ -37,6 +38,14 @@ const Stops *world_stops(const World *world) {
     return &world->railway.stops;
 }
 
+const Signals *world_signals(const World *world) {
+    return &world->railway.signals;
+}
+
+Blades world_blades(const World *world, JunctionId id) {
+    return blades_of(&world->railway, id);
+}
+
 const Events *world_events(const World *world) {
     return &world->railway.events;
 }
@@ -47,6 +56,7 @@ const Registry *world_registry(const World *world, Kind kind) {
     case KIND_TRACK: return &railway->network.track_registry;
     case KIND_JUNCTION: return &railway->network.junction_registry;
     case KIND_STOP: return &railway->stops.registry;
+    case KIND_SIGNAL: return &railway->signals.registry;
     default: return &railway->train_registry;
     }
 }

@@ -1,14 +1,15 @@
 /* All that code outside the core may see of a world. Nothing here changes it, or writes to memory
  * that it owns. Pointers last until the next edit or tick.
  *
- * Track, stops and events are plain data, read through their own headers. A train is read only
- * through the functions here, so that routing and traffic control can change freely. */
+ * Track, stops, signals and events are plain data, read through their own headers. A train is read
+ * only through the functions here, so that routing and traffic control can change freely. */
 #pragma once
 
 #include "core/events.h"
 #include "core/guests.h"
 #include "core/route/stops.h"
 #include "core/settings.h"
+#include "core/track/signals.h"
 #include "core/train/consist.h"
 #include "core/train/schedule.h"
 #include "core/train/visible.h"
@@ -26,6 +27,9 @@ const GuestLists *world_guests(const World *world);
 bool world_track_is_open_to(const World *world, TrackId id, const char *owner);
 const Network *world_network(const World *world);
 const Stops *world_stops(const World *world);
+const Signals *world_signals(const World *world);
+/* For a turnout. */
+Blades world_blades(const World *world, JunctionId id);
 const Events *world_events(const World *world);
 
 /* Things, by kind and slot */
@@ -95,7 +99,8 @@ void world_train_prefetch(const World *world, TrainId id);
 
 /* Rises with every tick and edit. */
 uint64_t world_revision(const World *world);
-/* What committed edits have made, redefined or removed since world_clear_changes, in order. */
+/* What has been made, redefined or removed since world_clear_changes, in order. That is by edits,
+ * and in ticks by coupling, aspects and blades. */
 const Changes *world_changes(const World *world);
 
 /* Enough to tell whether a train needs a closer look. `serial` is 0 for an empty slot. */

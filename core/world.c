@@ -6,6 +6,7 @@
 #include "core/run/depots.h"
 #include "core/run/running.h"
 #include "core/run/stop_queues.h"
+#include "core/traffic/aspects.h"
 #include "core/traffic/waiting.h"
 
 World *world_create(uint32_t tick_rate, uint64_t seed) {
@@ -23,6 +24,7 @@ World *world_create(uint32_t tick_rate, uint64_t seed) {
                                    .clearance = railway->network.clearance,
                                    .headroom = railway->network.headroom};
     stops_init(&railway->stops);
+    signals_init(&railway->signals);
     railway->train_registry = (Registry){.noun = "train", .prefix = "train"};
     railway->reservations = reservations_create();
     world->planner = memory_new(1, sizeof *world->planner);
@@ -49,6 +51,10 @@ void world_destroy(World *world) {
     reservations_destroy(railway->reservations);
     guests_free(&railway->guests);
     stops_free(&railway->stops);
+    signals_free(&railway->signals);
+    ARRAY_FREE(&railway->leaves);
+    ARRAY_FREE(&railway->blades);
+    ARRAY_FREE(&railway->lineside_changes);
     landmarks_free(&railway->landmarks);
     network_free(&railway->network);
     record_cache_free(&railway->saved_trains);
@@ -74,6 +80,18 @@ static bool is_still(const World *world) {
            depots_are_idle(&world->railway);
 }
 
+void world_list_lineside_changes(World *world) {
+    Railway *railway = &world->railway;
+    aspects_follow_trains(railway);
+    ARRAY_EACH (Change, change, &railway->lineside_changes) {
+        const Thing *thing = world_thing(world, change->kind, change->id);
+        if (thing == NULL) continue;
+        change->name = text_share(thing->id);
+        ARRAY_PUSH(&world->changes, *change);
+    }
+    railway->lineside_changes.count = 0;
+}
+
 void world_step(World *world) {
     Railway *railway = &world->railway;
     railway->tick++;
@@ -89,6 +107,7 @@ void world_step(World *world) {
     depots_open(railway, world->planner, world->dispatcher, &world->turns);
     trains_advance(railway, world->planner);
     depots_take_in(railway, world->planner, &world->turns);
+    world_list_lineside_changes(world);
     world->still = is_still(world);
 }
 

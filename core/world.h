@@ -51,6 +51,12 @@ bool world_remove_stop(World *world, StopId id, RailError *error);
 void world_set_station(World *world, StopId id, const char *station);
 void world_set_stop_limit(World *world, StopId id, bool limited, uint32_t limit);
 
+bool world_add_signal(World *world, const SignalDef *def, SignalId *added, RailError *error);
+void world_hold_signal(World *world, SignalId id, bool hold);
+void world_remove_signal(World *world, SignalId id);
+/* `legs` points to the junction's own leg on each side, or is NULL for a side that is free. */
+bool world_lock_junction(World *world, JunctionId id, const Leg *const legs[2], RailError *error);
+
 typedef struct {
     Label label;
     const Car *cars;
@@ -97,7 +103,7 @@ void world_set_car_meta(World *world, TrainId id, uint32_t car, const char *meta
 
 /* Replaces the host's guests. */
 void world_set_guests(World *world, const char *host, const char *const *guests, uint32_t count);
-/* Of a track, a stop or a train. NULL clears it. */
+/* Of any thing but a junction. NULL clears it. */
 void world_set_owner(World *world, Kind kind, uint32_t id, const char *owner);
 
 /* Trains */

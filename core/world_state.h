@@ -15,8 +15,10 @@ struct World {
     Dispatcher *dispatcher;
     EditLog *edits;
     Turns turns; /* working memory */
-    /* Tracks, junctions, stops and trains that committed edits made, redefined or removed, in
-     * order. It grows until world_clear_changes. What ticks do to trains is in `Train.changed`. */
+    /* See world_changes. What ticks do to trains is in `Train.changed`. */
     Changes changes;
     bool still; /* no tick will change anything but the clock before the next edit */
 };
+
+/* Ends a tick or a commit: adds the aspects and blades that it has changed to `changes`. */
+void world_list_lineside_changes(World *world);

@@ -56,7 +56,7 @@ void session_run(SbWorld *session, uint64_t ticks) {
             world_skip(session->world, ticks);
             ticks = 0;
         } else {
-            world_step(session->world);
+            service_step(session->service);
             ticks--;
         }
         session_publish(session, PUBLISH_DUE);

@@ -10,7 +10,7 @@ typedef enum { ROLE_GUEST, ROLE_VIEWER, ROLE_PLAYER, ROLE_ADMIN } Role;
 /* What one owner may have in a world. 0 means no limit. Admins are not held to it. */
 typedef struct {
     double track_length;
-    uint32_t tracks, stops, trains;
+    uint32_t tracks, stops, signals, trains;
     uint64_t bytes; /* as protocol/ledger.c counts them */
 } Quota;
 

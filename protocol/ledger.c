@@ -47,6 +47,10 @@ static bool measure(const World *world, Kind kind, uint32_t slot, Charge *charge
         charge->bytes += THING_BYTES + (uint64_t)RANGE_BYTES * stop->spans.count;
         return !stop->lifted;
     }
+    if (kind == KIND_SIGNAL) {
+        charge->bytes += THING_BYTES;
+        return !signals_get(world_signals(world), slot)->lifted;
+    }
     if (kind == KIND_TRAIN) charge->bytes += train_bytes(world_train_definition(world, slot));
     return true;
 }

@@ -8,10 +8,10 @@
 #include "protocol/methods/methods.h"
 #include "protocol/suggest.h"
 
-static const Method *const groups[] = {lay_methods,   tile_methods,   track_methods,
-                                       train_methods, order_methods,  query_methods,
-                                       world_methods, access_methods, transaction_methods,
-                                       watch_methods, host_methods,   storage_methods};
+static const Method *const groups[] = {
+    lay_methods,   tile_methods,  track_methods,  lineside_methods, train_methods,
+    order_methods, query_methods, world_methods,  access_methods,   transaction_methods,
+    watch_methods, host_methods,  storage_methods};
 
 const Method *method_at(uint32_t index) {
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

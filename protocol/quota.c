@@ -7,6 +7,7 @@
 static int64_t allowed_count(const Command *command, Kind kind) {
     const Quota *quota = &command->caller->quota;
     if (kind == KIND_TRACK) return quota->tracks;
+    if (kind == KIND_SIGNAL) return quota->signals;
     return kind == KIND_STOP ? quota->stops : kind == KIND_TRAIN ? quota->trains : 0;
 }
 
@@ -21,8 +22,10 @@ static bool has_quota(const Command *command) {
 }
 
 bool command_has_room(Command *command, Kind kind, uint32_t count) {
-    static const uint32_t most[KIND_COUNT] = {
-        [KIND_TRACK] = MAX_TRACKS, [KIND_STOP] = MAX_STOPS, [KIND_TRAIN] = MAX_TRAINS};
+    static const uint32_t most[KIND_COUNT] = {[KIND_TRACK] = MAX_TRACKS,
+                                              [KIND_STOP] = MAX_STOPS,
+                                              [KIND_SIGNAL] = MAX_SIGNALS,
+                                              [KIND_TRAIN] = MAX_TRAINS};
     if (command->replaying) return true;
     if (world_count(command->world, kind) + (uint64_t)count > most[kind]) {
         return rail_fail(command->error, RAIL_LIMIT, "", "a world may have at most %u %s",

@@ -116,6 +116,8 @@ static bool lets_caller_remove(const Command *command, TrainId train, TrackId un
 }
 
 static bool is_on_callers_track(const Command *command, Kind kind, uint32_t slot) {
+    if (kind == KIND_SIGNAL)
+        return is_callers(command, signals_get(world_signals(command->world), slot)->place.track);
     if (kind == KIND_TRAIN) {
         const Text *depot = world_train_activity(command->world, slot).depot;
         if (depot == NULL) return find_near_train(command, slot, lets_caller_remove) != NO_ID;

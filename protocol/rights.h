@@ -15,6 +15,6 @@ bool rights_check_stop(Command *command, StopId id);
 /* That a train stands neither on closed track nor in the way of trains there. */
 bool rights_check_train(Command *command, TrainId id);
 
-/* Like command_find_own, for a stop or a train that is to be removed. The owner of the track that
- * it is on may do that too. */
+/* Like command_find_own, for a stop, signal or train that is to be removed. The owner of the track
+ * that it is on may do that too. */
 bool rights_find_removable(Command *command, Kind kind, uint32_t *slot);

@@ -37,6 +37,17 @@ void subscriber_move(Subscriber *subscriber, Service *service) {
     subscriber_attach(subscriber, &service->publisher);
 }
 
+static void follow_changes(Service *service, bool publish) {
+    ledger_settle(&service->ledger, service->world);
+    if (publish) publisher_note_changes(&service->publisher, world_changes(service->world));
+    world_clear_changes(service->world);
+}
+
+void service_step(Service *service) {
+    world_step(service->world);
+    if (world_changes(service->world)->count > 0) follow_changes(service, true);
+}
+
 static void empty(Buffer *buffer) {
     if (buffer->capacity > LARGEST_KEPT_BUFFER) buffer_free(buffer);
     buffer->length = 0;
@@ -65,9 +76,7 @@ void service_run(Service *service, const Request *request, const Caller *caller,
     outcome->publish = outcome->ok && (request_edits(request) || command.publish);
     if (outcome->changed) journal_write(&outcome->record, request, &command);
     command_free(&command);
-    ledger_settle(&service->ledger, world);
-    if (outcome->changed) publisher_note_changes(&service->publisher, world_changes(world));
-    world_clear_changes(world);
+    follow_changes(service, outcome->changed);
 }
 
 void outcome_free(Outcome *outcome) {

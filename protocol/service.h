@@ -26,6 +26,9 @@ typedef struct {
     bool publish; /* publish to the caller with PUBLISH_ALL before the reply */
 } Outcome;
 
+/* Runs one tick of a world that is not still. */
+void service_step(Service *service);
+
 /* Runs an admitted request whose method has a `run`. `subscriber` is where the connection keeps its
  * subscription, at first NULL; pass NULL itself for a transport that cannot carry deltas. */
 void service_run(Service *service, const Request *request, const Caller *caller,

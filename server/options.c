@@ -62,6 +62,8 @@ static const Flag flags[] = {
      .max = 1000000000, .summary = "kilometres of track of one owner in a world"},
     {"player-stops", "N", FIELD(FLAG_NUMBER, player_stops), .fallback = "20000", .max = MAX_STOPS,
      .summary = "stops of one owner in a world"},
+    {"player-signals", "N", FIELD(FLAG_NUMBER, player_signals), .fallback = "20000",
+     .max = MAX_SIGNALS, .summary = "signals of one owner in a world"},
     {"player-trains", "N", FIELD(FLAG_NUMBER, player_trains), .fallback = "10000",
      .max = MAX_TRAINS, .summary = "trains of one owner in a world"},
     {"player-memory", "MIB", FIELD(FLAG_NUMBER, player_memory), .fallback = "96", .max = 1000000,

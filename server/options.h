@@ -24,7 +24,7 @@ typedef struct {
     uint32_t handshake_seconds, stall_seconds, drain_seconds;
     /* For each player; 0 means no limit. */
     uint32_t player_rate, player_connections, player_tracks, player_track_km, player_stops,
-        player_trains, player_memory;
+        player_signals, player_trains, player_memory;
 
     uint32_t log_level, log_format; /* a LogLevel and a LogFormat */
     bool help, version;

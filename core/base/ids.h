@@ -6,6 +6,7 @@
 typedef uint32_t TrackId;
 typedef uint32_t JunctionId;
 typedef uint32_t StopId;
+typedef uint32_t SignalId;
 typedef uint32_t TrainId;
 
 #define NO_ID UINT32_MAX

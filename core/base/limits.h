@@ -6,6 +6,8 @@ enum {
     MAX_META_BYTES = 4096,
     MAX_TRACKS = 1000000,
     MAX_STOPS = 200000,
+    MAX_SIGNALS = 200000,
+    MAX_SIGNALS_TOGETHER = 64, /* facing one way within a metre of a new one */
     MAX_TRAINS = 200000,
     MAX_EVENTS_KEPT = 100000,
     MAX_PIECES = 10000,

@@ -1,4 +1,4 @@
-/* What tracks, junctions, stops and trains have in common: a name, a slot and a birth order. */
+/* What every kind of thing has in common: a name, a slot and a birth order. */
 #pragma once
 
 #include "core/base/codec.h"
@@ -6,7 +6,7 @@
 #include "core/base/heap.h"
 #include "core/base/names.h"
 
-typedef enum { KIND_TRACK, KIND_JUNCTION, KIND_STOP, KIND_TRAIN, KIND_COUNT } Kind;
+typedef enum { KIND_TRACK, KIND_JUNCTION, KIND_STOP, KIND_SIGNAL, KIND_TRAIN, KIND_COUNT } Kind;
 
 /* One number for a thing of any kind, as the key of a table. */
 static inline uint64_t thing_key(Kind kind, uint32_t slot) {

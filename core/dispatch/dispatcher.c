@@ -3,6 +3,7 @@
 #include "core/dispatch/driver.h"
 #include "core/dispatch/forcing.h"
 #include "core/state/route.h"
+#include "core/traffic/sighting.h"
 
 /* Work is counted in probes, each about a third of a microsecond. Every question gets a little for
  * nothing, which is all that plain line needs however many trains there are. */
@@ -65,12 +66,25 @@ static void charge(Dispatcher *dispatcher, const Train *train, uint64_t work_bef
         work_budget_charge(&dispatcher->budget, train->thing.owner, work - FREE_WORK);
 }
 
+/* Whether a signal before `sight_s` may govern more than the train's path shows. */
+static bool has_open_block(const Railway *railway, const Train *train, double sight_s) {
+    if (!railway_has_signals(railway)) return false;
+    WayAhead ahead = train_way_from(train, train->traffic.booked_s);
+    double end_s = way_end_s(ahead.way);
+    return signal_between(railway, &ahead, train->traffic.booked_s, sight_s).id != NO_ID &&
+           signal_between(railway, &ahead, sight_s + 1, end_s).id == NO_ID;
+}
+
 /* False at the end of the line. */
 static bool look_down_the_line(Railway *railway, Train *train) {
     double sight =
         DRIVER_SIGHT + 2 * train->stock.consist.length + 2 * STRIDE_SECONDS * train->motion.speed;
-    if (driver_extend_path(railway, train, train->traffic.booked_s + sight))
-        train_review(railway, train);
+    double sight_s = train->traffic.booked_s + sight;
+    bool extended = driver_extend_path(railway, train, sight_s);
+    while (has_open_block(railway, train, sight_s) &&
+           driver_extend_path(railway, train, way_end_s(WAY(&train->route.path)) + (sight *= 2)))
+        extended = true;
+    if (extended) train_review(railway, train);
     if (way_end_s(WAY(&train->route.path)) > train->traffic.booked_s + SAME_PLACE) return true;
     route_set_at_end_of_line(train, train->motion.speed == 0 && train->traffic.bookings.count == 0);
     return false;
@@ -118,6 +132,10 @@ static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, T
     bool affordable = has_budget(dispatcher, train);
     if (train->traffic.refusal.over_budget && !affordable) return false;
     if (train_is_driven(train) && !look_down_the_line(railway, train)) return false;
+    if (train_is_held_by_signal(railway, train)) {
+        train_end_refusal(railway, train);
+        return false;
+    }
     if (train->motion.speed > 0) bookings_forget_delays(train);
 
     uint64_t work_before = dispatcher_work(dispatcher);
@@ -152,6 +170,10 @@ bool dispatcher_allows_exit(Dispatcher *dispatcher, Planner *planner, Railway *r
                                                train_tail_s(train), train->motion.head_s);
         if (contact.train == NO_ID) continue;
         train_refuse(railway, train, &contact.train, 1, false, 1);
+        return false;
+    }
+    if (!has_nowhere_to_run(train) && train_is_held_by_signal(railway, train)) {
+        train_refuse(railway, train, NULL, 0, false, 1);
         return false;
     }
     if (has_nowhere_to_run(train) || answer(dispatcher, planner, railway, train)) return true;

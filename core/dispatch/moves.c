@@ -1,5 +1,8 @@
 #include "core/dispatch/moves.h"
+
+#include "core/dispatch/blocks.h"
 #include "core/state/stop_limits.h"
+#include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 
 /* Plain line is cut at multiples of the first length along its track, so that trains can take turns
@@ -46,6 +49,7 @@ static void serve_cues(const PlanSearch *search, Probe *probe) {
         if (cue->kind == CUE_HALT) serve_halt(search, probe, cue);
     }
     probe->end_cue = probe->next_cue;
+    if (railway_has_signals(search->railway)) probe_face_signal(search, probe);
 }
 
 Probe probe_at_start(PlanSearch *search) {
@@ -55,32 +59,35 @@ Probe probe_at_start(PlanSearch *search) {
     double s = traffic->booked_s, arrival = forecast_arrival(search->railway, train);
     double ready = forecast_ready(search->railway, train, arrival);
     Way path = WAY(&train->route.path);
-    Probe probe = {.parent = NO_ID,
-                   .from_s = s,
-                   .s = s,
-                   .head = way_place(path, s),
-                   .junction = NO_ID,
-                   .reversed = train_reversed_at(train, s),
-                   .stands = true,
-                   .in_traffic = train_is_refused(train) || (last && last->negotiated),
-                   .speed = last ? last->end_speed : 0,
-                   .dwell = last ? ready - arrival : 0,
-                   .curved_until_s = train->motion.body_length > search->length ? INFINITY : s,
-                   .berth = berth_walk_begin(search->rules.network, path, traffic->booked_tail_s, s,
-                                             search->length + stand_off(search->rules.network)),
-                   .move = {.after = last ? last->turn : 0, .before = LAST_TURN},
-                   .piece_followed_to_s = -INFINITY,
-                   .followed_to_s = -INFINITY,
-                   .delayed = NO_ID,
-                   .end = NO_ID,
-                   .blocked = NO_ID,
-                   .blocker = NO_ID};
+    Probe probe = {
+        .parent = NO_ID,
+        .from_s = s,
+        .s = s,
+        .head = way_place(path, s),
+        .junction = NO_ID,
+        .reversed = train_reversed_at(train, s),
+        .stands = true,
+        .in_traffic = train_is_refused(train) || (last && last->negotiated),
+        .speed = last ? last->end_speed : 0,
+        .dwell = last ? ready - arrival : 0,
+        .curved_until_s = train->motion.body_length > search->length ? INFINITY : s,
+        .signal_s = -INFINITY,
+        .berth = berth_walk_begin(search->rules.network, path, traffic->booked_tail_s, s,
+                                  search->length + stand_off(search->rules.network)),
+        .move = {.after = last ? last->turn : 0, .before = LAST_TURN, .block_s = INFINITY},
+        .piece_followed_to_s = -INFINITY,
+        .followed_to_s = -INFINITY,
+        .delayed = NO_ID,
+        .end = NO_ID,
+        .blocked = NO_ID,
+        .blocker = NO_ID};
     probe.move.ready = probe.move.depart = ready - probe.dwell;
     for (const Cue *cue; (cue = branch_cue(search, OWN_PATH, probe.next_cue)) != NULL &&
                          cue->s + cue->retrace < s + SAME_PLACE;) {
         probe.next_cue++;
     }
     probe.first_cue = probe.end_cue = probe.next_cue;
+    if (railway_has_signals(search->railway)) probe_face_signal(search, &probe);
     return probe;
 }
 
@@ -91,7 +98,8 @@ bool probe_enter_track(PlanSearch *search, Probe *start) {
     start->needed = INFINITY;
     start->move.next = (NextTrain){NO_ID, 0, INFINITY};
     for (uint32_t i = 0; i < body.count; i++) {
-        Transit transit = {.span = span_clip(&body.items[i], train_tail_s(train), start->s)};
+        Transit transit = {.span = span_clip(&body.items[i], train_tail_s(train), start->s),
+                           .block_run = INFINITY};
         reservations_overlaps(search->railway, train->id, LAYER_BOOKED, &transit.span,
                               &search->slots.overlaps);
         slots_find(&search->slots, search->railway, &transit);
@@ -137,9 +145,11 @@ static Probe child_of(PlanSearch *search, uint32_t index) {
                        .ready = ready,
                        .depart = ready,
                        .pause = probe.dwell,
+                       .block_s = INFINITY,
                        .next = {NO_ID, 0, INFINITY}};
         keep_ahead_of_followers(search, index, move);
         probe.berth.gate_s = INFINITY;
+        probe.block_has_berth = false;
     }
     probe.parent = index;
     probe.branch = probe.onto;
@@ -162,6 +172,7 @@ static void reverse(PlanSearch *search, uint32_t index, const Cue *cue) {
     probe.berth.free_s = in_berth ? probe.s - probe.berth.fit : probe.s;
     probe.reversed = !probe.reversed;
     probe.speed = 0;
+    probe.at_signal = false;
     probe.passing = UNTESTED;
     probe.curved_until_s += cue->retrace;
     probe.route_cost += search->rules.reversal_cost;
@@ -183,12 +194,15 @@ static double next_grid_s(const Span *span, double spacing) {
     return span_s(span, spacing * (span->direction == FORWARD ? ceil(cells) : floor(cells)));
 }
 
-/* Moves the probe's head on to the next junction, cue, grid line or end of a berth, but no further
- * than `limit_s`. */
+/* Moves the probe's head on to the next junction, cue, signal, grid line or end of a berth, but no
+ * further than `limit_s`. */
 static Span take_piece(const PlanSearch *search, Probe *probe, double limit_s, double spacing) {
     const Cue *cue = branch_cue(search, probe->branch, probe->next_cue);
     Span span = way_span_from(branch_way(search, probe->branch), probe->s);
     limit_s = lesser(lesser(limit_s, cue ? cue->s : INFINITY), next_grid_s(&span, spacing));
+    if (railway_has_signals(search->railway))
+        limit_s = lesser(limit_s,
+                         probe_signal_stand_s(search, probe, lesser(limit_s, span_end_s(&span))));
     WayPiece piece = berth_walk_on(&probe->berth, search->rules.network, &span, limit_s);
     probe->s = piece.end_s;
     probe->head = span_end(&piece.span);
@@ -255,7 +269,8 @@ static Transit run_over(const PlanSearch *search, Probe *probe, const Span *span
                        probe->move.run + seconds + (stops ? lead : 0),
                        lead,
                        0,
-                       track->reach + stand_off(search->rules.network)};
+                       track->reach + stand_off(search->rules.network),
+                       move_is_in_block(&probe->move) ? probe->move.block_run : INFINITY};
     transit.trail = search->length / greater(speed, sqrt(rate * search->length / 2));
     probe->move.run = transit.run_to;
     probe->speed = stops ? 0 : speed;
@@ -372,7 +387,10 @@ bool probe_run_on(PlanSearch *search, uint32_t index, bool looking) {
         probe_offer(search, &probe);
         return true;
     }
+    bool signalled = railway_has_signals(search->railway);
+    if (signalled && !probe_pass_signal(search, &probe)) return true;
     Span span = take_open_piece(search, &probe, looking);
+    if (signalled) probe_keep_to_block(search, &probe);
     probe.stands |= probe.branch == OWN_PATH && probe.s > way_end_s(way) - SAME_PLACE;
     Transit transit = run_over(search, &probe, &span);
     slots_find(&search->slots, search->railway, &transit);

@@ -1,5 +1,6 @@
 #include "core/dispatch/negotiation.h"
 
+#include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 
 /* What counting on a train that cannot move is taken to cost, on top of the wait so far. */
@@ -88,7 +89,7 @@ bool negotiation_propose(Negotiation *negotiation, Plan plan) {
 
 double train_movable_from(const Railway *railway, const Train *train) {
     if (!train->active || !train_is_scheduled(train) || train->orders.call == CALL_HELD ||
-        train->motion.stalled ||
+        train->motion.stalled || train_is_held_by_signal(railway, train) ||
         train->traffic.booked_s > way_end_s(WAY(&train->route.path)) - SAME_PLACE)
         return INFINITY;
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
@@ -115,13 +116,21 @@ typedef struct {
     double retry_after;
 } Asker;
 
+/* The longer a player has held a train, the longer that is likely to last. */
+static double price_of_hold(const Railway *railway, uint64_t since_tick) {
+    return STUCK_SECONDS + (double)(railway->tick - since_tick) * railway->tick_seconds / 4;
+}
+
 static double price_of_waiting(void *context, const Train *blocker) {
     const Negotiation *negotiation = context;
     if (!blocker->active) return PARKED_METRES / negotiation->search.rules.max_speed;
     const Railway *railway = negotiation->railway;
     if (blocker->orders.call == CALL_HELD)
-        return STUCK_SECONDS +
-               (double)(railway->tick - blocker->orders.arrived_tick) * railway->tick_seconds / 4;
+        return price_of_hold(railway, blocker->orders.arrived_tick);
+    if (train_is_held_by_signal(railway, blocker))
+        return price_of_hold(railway, blocker->status == STATUS_WAITING
+                                          ? blocker->long_wait.since_tick
+                                          : railway->tick);
     if (party_of(negotiation, blocker->id) == PARTY_FREE && !train_is_refused(blocker)) return 0;
     return STUCK_SECONDS +
            greater(0, train_refused_for(railway, blocker) - LONG_REFUSAL_SECONDS) / 2;

@@ -70,7 +70,7 @@ static bool may_end(PlanSearch *search, uint32_t index) {
         probe->s - probe->detour < search->request.train->traffic.booked_s + search->length / 2)
         return false;
     if (search->request.goal == GOAL_BERTH)
-        return probe->halts || berth_holds(&probe->berth, probe->s) ||
+        return probe->halts || probe->at_signal || berth_holds(&probe->berth, probe->s) ||
                is_at_path_end(search, probe);
     const Cue *cue = branch_cue(search, probe->onto, probe->next_cue);
     bool shunting =

@@ -55,9 +55,15 @@ typedef struct {
     double ready, depart; /* it could set off, and it can */
     double pause;         /* of the time before `ready`, what is spent at a stop */
     double run;           /* seconds from `depart` to where the probe is */
+    /* From here on it is in a signal's block, or INFINITY; and the `run` at which it needs that. */
+    double block_s, block_run;
     NextTrain next;
     bool meets; /* any other train's bookings */
 } Move;
+
+static inline bool move_is_in_block(const Move *move) {
+    return move->block_s < INFINITY;
+}
 
 /* A stretch of way and its cues, which probes run along. The first is the train's own path. */
 typedef struct {
@@ -85,14 +91,17 @@ typedef struct {
     bool reversed;
     bool stands;   /* its move ends here */
     bool halts;    /* for an order */
-    bool must_end; /* nothing can be planned beyond that halt */
+    bool must_end; /* nothing can be planned beyond that halt or signal */
     bool enters_depot;
-    bool chose;      /* it passed a facing turnout on the way to `end` */
-    bool in_traffic; /* its piece was near other trains */
+    bool chose;           /* it passed a facing turnout on the way to `end` */
+    bool in_traffic;      /* its piece was near other trains */
+    bool at_signal;       /* which it passes as soon as it runs on */
+    bool block_has_berth; /* since its latest signal */
     bool tested, finished;
     Passing passing; /* the stretch of line that it is on */
     double speed, dwell;
     double curved_until_s; /* tight curves may stretch the train until the head is here */
+    double signal_s;       /* the latest signal that it has come to */
     BerthWalk berth;
     Move move;
     /* Later turns on its piece, and the furthest that any touches its way so far. */

@@ -23,6 +23,7 @@ static Booking booking_of(PlanSearch *search, uint32_t index) {
                      .clear_s = probe->berth.gate_s < probe->s
                                     ? lesser(probe->s, probe->berth.free_s + probe->berth.fit)
                                     : probe->s,
+                     .block_s = lesser(move->block_s, probe->s),
                      .end_s = probe->s,
                      .tail_s = probe_tail_s(search, index),
                      .not_before = move->depart > move->ready ? move->depart : 0,
@@ -35,6 +36,7 @@ static Booking booking_of(PlanSearch *search, uint32_t index) {
 
 static bool may_join(const Booking *last, const Booking *next) {
     return next->gate_s == next->end_s && next->pause == 0 && last->end_speed > 0 &&
+           !booking_has_block(last) && !booking_has_block(next) &&
            next->end_s - last->from_s <= LONGEST_JOINED;
 }
 
@@ -178,7 +180,7 @@ static void add_bookings(Proposal *proposal, Railway *railway, Train *train, boo
                        WAY(&train->route.path), last->end_s};
     last->tail_s = last->end_s - posture_length(&resting, &railway->network);
     ARRAY_EACH (Booking, booking, &proposal->bookings) {
-        booking->negotiated = negotiated;
+        booking->negotiated = negotiated || booking_has_block(booking);
         bookings_add(railway, train, *booking);
     }
 }

@@ -41,14 +41,15 @@ static double tail_time(const Other *other, double s) {
     return time + beyond / greater(speed, sqrt(train->stock.performance.acceleration * beyond / 2));
 }
 
-/* A train wants track from when it would have to brake for it. */
+/* A train wants track from when it would have to brake for it, or for the signal before it. */
 static double wanted_time(const Other *other, double s) {
     const Traffic *traffic = &other->train->traffic;
     uint32_t index = train_booking_to(other->train, s);
     if (index == traffic->bookings.count) return head_time(other, s);
     const Booking *booking = &traffic->bookings.items[index];
     double speed = (booking->end_s - booking->from_s) / greater(booking->duration, SAME_PLACE);
-    return head_time(other, s) - speed / (2 * other->train->stock.performance.braking);
+    return head_time(other, lesser(s, booking->block_s)) -
+           speed / (2 * other->train->stock.performance.braking);
 }
 
 static uint64_t turn_to_enter(const Train *train, double s) {
@@ -83,7 +84,7 @@ static TrackVisit visit_of(const Other *other, const Overlap *overlap, const Tra
         visit.earliest = greater(tail_time(other, overlap->their_from_s) - enter, cleared - leave);
         visit.latest = lesser(wanted - enter, wanted_time(other, overlap->their_to_s) - leave);
     }
-    visit.earliest += transit->lead;
+    visit.earliest = greater(visit.earliest + transit->lead, cleared - transit->block_run);
     visit.latest -= transit->trail;
     return visit;
 }

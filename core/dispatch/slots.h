@@ -43,6 +43,7 @@ typedef struct {
     double lead;             /* seconds for which track must be free before the head gets there */
     double trail;            /* seconds from the head to the tail */
     double reach;            /* how near another train may come on the same rails */
+    double block_run; /* seconds into its move at which it needs all of its block, or INFINITY */
 } Transit;
 
 typedef struct {

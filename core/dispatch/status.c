@@ -3,6 +3,7 @@
 #include "core/dispatch/driver.h"
 #include "core/state/route.h"
 #include "core/traffic/reservations.h"
+#include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 #include "core/train/motion.h"
 
@@ -16,14 +17,20 @@ static bool is_told_to_stand(const Train *train) {
            (train->orders.drive.speed == 0 || train->route.unreachable);
 }
 
-static TrainStatus status_of(const Train *train) {
+/* The signal that it stands at, or would if it came out of its depot. */
+static SignalAhead signal_at_head(const Railway *railway, const Train *train) {
+    return train_signal_at(railway, train, train->motion.head_s);
+}
+
+static TrainStatus status_of(const Railway *railway, const Train *train) {
     if (train_is_stored(train)) return STATUS_STORED;
     if (train->orders.call != CALL_NONE) return STATUS_DWELLING;
     if (train->motion.stalled) return STATUS_STALLED;
     if (train->route.unreachable && !train_is_driven(train)) return STATUS_NO_ROUTE;
     if (train->motion.speed > 0) return STATUS_RUNNING;
     if (is_told_to_stand(train)) return STATUS_IDLE;
-    bool waits = train->route.awaits_place || train->traffic.waiting_for.count > 0;
+    bool waits = train->route.awaits_place || train->traffic.waiting_for.count > 0 ||
+                 signal_at_head(railway, train).held;
     return waits ? STATUS_WAITING : STATUS_RUNNING;
 }
 
@@ -80,13 +87,19 @@ static void note_obstacle(Railway *railway, Train *train) {
     } else if (train->status == STATUS_IDLE && train_is_driven(train) &&
                train->orders.drive.speed > 0) {
         why = driver_obstacle(railway, train);
+    } else if (train->orders.call == CALL_NONE && !train->route.awaits_place) {
+        SignalAhead signal = signal_at_head(railway, train);
+        bool waits = train->status == STATUS_WAITING || (train_is_stored(train) && signal.held);
+        if (waits && signal.id != NO_ID)
+            why = (Why){.cause = CAUSE_SIGNAL,
+                        .signal = signals_get(&railway->signals, signal.id)->thing.id};
     }
     if (why.cause != CAUSE_NONE || train->route.obstacle.cause != CAUSE_NONE)
         route_set_obstacle(railway, train, why);
 }
 
 void train_update_status(Railway *railway, Train *train) {
-    TrainStatus status = status_of(train);
+    TrainStatus status = status_of(railway, train);
     if (status != train->status) {
         train->status = status;
         train->changed.status = railway_stamp(railway, train);

@@ -1,5 +1,6 @@
 /* Makes a transaction final, and tells the planner, the dispatcher and readers of it. */
 #include "core/base/assert.h"
+#include "core/edit/lineside.h"
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
 #include "core/traffic/contacts.h"
@@ -114,6 +115,7 @@ void world_commit(World *world) {
     release_lifted_tracks(railway, log);
     free_places_at_lifted_stops(world);
     release_lifted_stops(world);
+    lineside_release_signals(world);
     release_removed_trains(world);
     list_touches(world, first_change);
     if (log->routes_changed)
@@ -121,6 +123,8 @@ void world_commit(World *world) {
     repair_review_changes(world, first_change);
     repair_finish(world);
     run_follow_ups(world);
+    lineside_tell_trains(world, first_change);
+    world_list_lineside_changes(world);
     if (log->routes_changed) planner_reconsider(world->planner, railway, true);
     if (log->routes_changed || log->stops.count > 0) railway->places_shared_out = false;
     edit_log_free(log);

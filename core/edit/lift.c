@@ -1,5 +1,6 @@
 /* Lifts part of a track, leaving the stops and trains on the rest where they are. */
 #include "core/base/limits.h"
+#include "core/edit/lineside.h"
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
 #include "core/traffic/bookings.h"
@@ -93,6 +94,7 @@ static void follow_cut(World *world, TrackId id, Interval gap, double length, Cu
             move_stop_past_gap(world, *stop, id, gap, cut);
         }
     }
+    signals_follow_track(world, id, gap, &cut);
     find_users(railway, id, trains);
     id_list_sort_unique(trains);
     ARRAY_PUSH(&keys, id);

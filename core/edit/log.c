@@ -4,8 +4,8 @@
 
 #include "core/base/assert.h"
 
-/* To copy a train, or to put it back, besides what grows with its parts. */
-enum { STEPS_FOR_A_TRAIN = 20 };
+/* To copy a thing, or to put it back, besides what grows with its parts. */
+enum { STEPS_FOR_A_TRAIN = 20, STEPS_FOR_A_SIGNAL = 8 };
 
 void edit_log_free(EditLog *log) {
     ARRAY_EACH (SavedTrain, saved, &log->trains) {
@@ -13,6 +13,7 @@ void edit_log_free(EditLog *log) {
         thing_free(&saved->train.thing);
     }
     ARRAY_EACH (SavedStop, saved, &log->stops) stop_free(&saved->stop);
+    ARRAY_EACH (SavedSignal, saved, &log->signals) thing_free(&saved->signal.thing);
     ARRAY_EACH (SavedLabel, saved, &log->labels) thing_free(&saved->thing);
     ARRAY_EACH (RemovedTrain, removed, &log->removed_trains) text_release(removed->event.train);
     ARRAY_EACH (GuestList, list, &log->guest_lists) guest_list_free(list);
@@ -20,6 +21,7 @@ void edit_log_free(EditLog *log) {
     table_free(&log->saved);
     ARRAY_FREE(&log->trains);
     ARRAY_FREE(&log->stops);
+    ARRAY_FREE(&log->signals);
     ARRAY_FREE(&log->labels);
     ARRAY_FREE(&log->reshaped_tracks);
     ARRAY_FREE(&log->touches);
@@ -39,6 +41,7 @@ void world_begin(World *world) {
     railway->network.effort = ENDLESS_EFFORT;
     log->start.network = network_savepoint(&railway->network);
     log->start.stop_serial = railway->stops.registry.next_serial;
+    log->start.signal_serial = railway->signals.registry.next_serial;
     log->start.train_serial = railway->train_registry.next_serial;
     log->start.revision = railway->revision++;
     log->start.last_event = railway->events.last_seq;
@@ -113,9 +116,21 @@ Stop *edit_stop(World *world, StopId id) {
     return stop;
 }
 
+Signal *edit_signal(World *world, SignalId id) {
+    Signal *signal = signals_get(&world->railway.signals, id);
+    ASSERT(signal->thing.id != NULL && !signal->lifted);
+    effort_spend(world_effort(world), STEPS_FOR_A_SIGNAL);
+    if (needs_saving(world->edits, KIND_SIGNAL, id)) {
+        ARRAY_PUSH(&world->edits->signals, (SavedSignal){id, *signal});
+        ARRAY_LAST(&world->edits->signals).signal.thing = thing_copy(&signal->thing);
+    }
+    return signal;
+}
+
 Thing *edit_label(World *world, Kind kind, uint32_t id) {
     if (kind == KIND_TRAIN) return &edit_train(world, id)->thing;
     if (kind == KIND_STOP) return &edit_stop(world, id)->thing;
+    if (kind == KIND_SIGNAL) return &edit_signal(world, id)->thing;
     Thing *thing = railway_thing(&world->railway, kind, id);
     network_forget_saved(&world->railway.network, kind, id);
     if (needs_saving(world->edits, kind, id))
@@ -128,6 +143,8 @@ void edit_added(World *world, Kind kind, uint32_t id) {
     ASSERT(fresh_slot);
     if (kind == KIND_TRAIN) {
         ARRAY_PUSH(&world->edits->trains, (SavedTrain){.id = id});
+    } else if (kind == KIND_SIGNAL) {
+        ARRAY_PUSH(&world->edits->signals, (SavedSignal){.id = id});
     } else {
         ARRAY_PUSH(&world->edits->stops, (SavedStop){.id = id});
     }

@@ -28,6 +28,11 @@ typedef struct {
     Stop stop;
 } SavedStop;
 
+typedef struct {
+    SignalId id;
+    Signal signal;
+} SavedSignal;
+
 /* Of a track or a junction. The network logs the rest of those. */
 typedef struct {
     Kind kind;
@@ -51,12 +56,13 @@ struct EditLog {
     uint32_t depth; /* the transaction and the edits under way, which call each other */
     struct {
         NetworkSavepoint network;
-        uint64_t stop_serial, train_serial, revision, last_event;
+        uint64_t stop_serial, signal_serial, train_serial, revision, last_event;
         Settings settings;
     } start;
     Table saved; /* the things below, so that each is copied only once */
     ARRAY(SavedTrain) trains;
     ARRAY(SavedStop) stops;
+    ARRAY(SavedSignal) signals;
     ARRAY(SavedLabel) labels;
     ARRAY(GuestList) guest_lists; /* each that was replaced, in order */
     IdList reshaped_tracks;       /* laid or cut */
@@ -86,10 +92,11 @@ bool edit_abandon(World *world);
 
 Train *edit_train(World *world, TrainId id);
 Stop *edit_stop(World *world, StopId id);
+Signal *edit_signal(World *world, SignalId id);
 /* Its owner and meta. */
 Thing *edit_label(World *world, Kind kind, uint32_t id);
 
-/* Logs a stop or train that has just been added. */
+/* Logs a stop, signal or train that has just been added. */
 void edit_added(World *world, Kind kind, uint32_t id);
 /* Records that a thing was made, redefined or removed. */
 void edit_note(World *world, Kind kind, uint32_t id);

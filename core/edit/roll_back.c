@@ -29,6 +29,23 @@ static void restore_stops(Stops *stops, EditLog *log) {
     log->stops.count = 0;
 }
 
+static void restore_signals(Signals *signals, EditLog *log) {
+    ARRAY_EACH (const SavedSignal, saved, &log->signals) {
+        if (!signals_get(signals, saved->id)->lifted) signals_unlist(signals, saved->id);
+    }
+    ARRAY_EACH (SavedSignal, saved, &log->signals) {
+        if (saved->signal.thing.id == NULL) {
+            signals_release(signals, saved->id);
+            continue;
+        }
+        thing_free(&signals_get(signals, saved->id)->thing);
+        *signals_get(signals, saved->id) = saved->signal;
+        signals_relist(signals, saved->id);
+    }
+    log->signals.count = 0;
+    signals->registry.next_serial = log->start.signal_serial;
+}
+
 /* Newest first, so that a table which grew shrinks again. */
 static void discard_changed_trains(Railway *railway, const EditLog *log) {
     for (uint32_t i = log->trains.count; i-- > 0;) {
@@ -55,6 +72,7 @@ void world_roll_back(World *world) {
     for (uint32_t i = log->guest_lists.count; i-- > 0;)
         guests_swap(&railway->guests, &log->guest_lists.items[i]);
     restore_stops(&railway->stops, log);
+    restore_signals(&railway->signals, log);
     /* Reservations are filed by the lengths of tracks, so trains are off while those change. */
     discard_changed_trains(railway, log);
     ARRAY_EACH (const TrackId, id, &log->reshaped_tracks)

@@ -1,4 +1,5 @@
 /* Commands on whole tracks and on stops. */
+#include "core/edit/lineside.h"
 #include "core/edit/log.h"
 #include "core/edit/repair.h"
 #include "core/traffic/bookings.h"
@@ -25,6 +26,7 @@ bool world_remove_track(World *world, TrackId id, RailError *error) {
     edit_begin(world);
     while (stops_on_track(stops, id)->count > 0)
         world_remove_stop(world, ARRAY_LAST(stops_on_track(stops, id)), error);
+    signals_follow_track(world, id, WHOLE_TRACK, NULL);
     repair_find_trains_at_junctions(world, id, &world->edits->to_review);
     network_remove(&world->railway.network, id);
     ARRAY_PUSH(&world->edits->lifted_tracks, id);

@@ -10,8 +10,9 @@
 #define BIT(cause) (1U << (cause))
 
 /* What is waived in each trial. The last waives all of them at once. */
-static const Cause suspects[] = {CAUSE_STOP_FULL,      CAUSE_ACCESS,  CAUSE_CLASS,   CAUSE_CURVE,
-                                 CAUSE_CANNOT_REVERSE, CAUSE_ONE_WAY, CAUSE_TOO_LONG};
+static const Cause suspects[] = {CAUSE_STOP_FULL, CAUSE_TURNOUT, CAUSE_ACCESS,
+                                 CAUSE_CLASS,     CAUSE_CURVE,   CAUSE_CANNOT_REVERSE,
+                                 CAUSE_ONE_WAY,   CAUSE_TOO_LONG};
 
 enum { LAST_TRIAL = COUNT_OF(suspects) };
 
@@ -61,6 +62,7 @@ static bool is_worth_trying(const Diagnosis *diagnosis, const Rules *rules) {
     if (diagnosis->trial == LAST_TRIAL) return true;
     switch (suspects[diagnosis->trial]) {
     case CAUSE_STOP_FULL: return rules->full_stops && rules->full_stops->count > 0;
+    case CAUSE_TURNOUT: return rules->network->locked_legs > 0;
     case CAUSE_ACCESS: return rules->owner != NULL;
     case CAUSE_CLASS: return diagnosis->gap.has_restricted;
     case CAUSE_CURVE: return diagnosis->gap.tightest_radius < rules->consist->tightest_radius;

@@ -2,6 +2,7 @@
 
 #include "core/base/assert.h"
 #include "core/route/own_tail.h"
+#include "core/track/locks.h"
 #include "core/track/walk.h"
 #include "core/train/bogies.h"
 
@@ -55,8 +56,12 @@ static Fit try_fit(Placement *placement) {
     Way way = way_between(posture->way, tail_s, posture->head_s);
     for (uint32_t i = 0; i < way.count; i++) {
         Span span = span_clip(&way.items[i], tail_s, posture->head_s);
-        if (span_is_wide(placement->network, &span, posture->consist->tightest_radius)) continue;
-        placement->obstacle = "a curve there is too tight for its cars";
+        bool locked = placement->network->locked_legs > 0 &&
+                      span_locked_after(placement->network, &span) < INFINITY;
+        if (!locked && span_is_wide(placement->network, &span, posture->consist->tightest_radius))
+            continue;
+        placement->obstacle = locked ? "it would lie across a turnout that is locked against it"
+                                     : "a curve there is too tight for its cars";
         return UNUSABLE;
     }
     Spans *body = placement->body;

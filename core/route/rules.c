@@ -1,5 +1,6 @@
 #include "core/route/rules.h"
 
+#include "core/track/locks.h"
 #include "core/track/walk.h"
 
 /* The least speed that a grade is taken to allow. */
@@ -39,6 +40,11 @@ void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s) {
     }
 }
 
+static double open_to_lock(const Rules *rules, const Span *span) {
+    bool matters = rules->network->locked_legs > 0 && !rules_waive(rules, CAUSE_TURNOUT);
+    return matters ? span_locked_after(rules->network, span) : INFINITY;
+}
+
 Cause rules_obstacle(const Rules *rules, const Span *span) {
     const Track *track = network_track(rules->network, span->track);
     double radius = rules->consist->tightest_radius;
@@ -49,12 +55,11 @@ Cause rules_obstacle(const Rules *rules, const Span *span) {
     if (closure != CAUSE_NONE) return closure;
     bool too_tight = track->tightest_radius < radius && !rules_waive(rules, CAUSE_CURVE) &&
                      !span_is_wide(rules->network, span, radius);
-    return too_tight ? CAUSE_CURVE : CAUSE_NONE;
+    if (too_tight) return CAUSE_CURVE;
+    return open_to_lock(rules, span) < INFINITY ? CAUSE_TURNOUT : CAUSE_NONE;
 }
 
-double rules_open_length(const Rules *rules, const Span *span) {
-    Cause obstacle = rules_obstacle(rules, span);
-    if (obstacle != CAUSE_CURVE) return obstacle == CAUSE_NONE ? span_length(span) : 0;
+static double open_to_curve(const Rules *rules, const Span *span) {
     const Track *track = network_track(rules->network, span->track);
     uint32_t index = track_piece_index(track, span->from + span->direction * SAME_PLACE);
     for (; index < track->pieces.count; index += (uint32_t)span->direction) {
@@ -65,6 +70,15 @@ double rules_open_length(const Rules *rules, const Span *span) {
         return clamp(span->direction * (at - span->from), 0, span_length(span));
     }
     return 0;
+}
+
+double rules_open_length(const Rules *rules, const Span *span) {
+    switch (rules_obstacle(rules, span)) {
+    case CAUSE_NONE: return span_length(span);
+    case CAUSE_CURVE: return lesser(open_to_curve(rules, span), open_to_lock(rules, span));
+    case CAUSE_TURNOUT: return open_to_lock(rules, span);
+    default: return 0;
+    }
 }
 
 bool rules_allow_moving(const Rules *rules, Way way, double from_s, double to_s, bool going_back) {

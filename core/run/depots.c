@@ -4,6 +4,7 @@
 
 #include "core/state/orders.h"
 #include "core/state/route.h"
+#include "core/traffic/blades.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
 #include "core/train/ahead.h"
@@ -101,6 +102,7 @@ void depot_bring_out(Railway *railway, Planner *planner, Train *train) {
     train_refresh_status(railway, planner, train);
     reservations_renew(railway, train);
     train_review(railway, train);
+    blades_align(railway, train);
 }
 
 void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Turns *turns) {
@@ -116,5 +118,6 @@ void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Tur
         }
         depot_take_back(train);
         train_wait_for_blockers(railway, train);
+        train_refresh_status(railway, planner, train);
     }
 }

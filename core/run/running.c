@@ -5,6 +5,7 @@
 #include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
 #include "core/state/orders.h"
+#include "core/traffic/blades.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/claiming.h"
 #include "core/train/bogies.h"
@@ -96,8 +97,10 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
     }
     if (train->motion.head_s >= train->ahead.review_s ||
         train_tail_s(train) >= train->ahead.review_tail_s) {
+        bool was_on_turnouts = train->motion.turnouts.count > 0;
         train_serve_cues(railway, planner, train);
         train_review(railway, train);
+        if (was_on_turnouts) blades_align(railway, train);
     }
     if (train->motion.speed == 0) {
         /* Standing, it may serve a stop that it could not have braked for. */

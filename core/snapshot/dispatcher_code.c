@@ -5,6 +5,8 @@
 #include "core/dispatch/status.h"
 #include "core/snapshot/train_code.h"
 #include "core/snapshot/working_state.h"
+#include "core/traffic/aspects.h"
+#include "core/traffic/blades.h"
 #include "core/traffic/bookings.h"
 #include "core/traffic/waiting.h"
 
@@ -30,6 +32,7 @@ static void booking_code(Booking *booking, Codec *codec) {
     distance_code(codec, "booking start", &booking->from_s);
     distance_code(codec, "booking gate", &booking->gate_s);
     distance_code(codec, "booking clear", &booking->clear_s);
+    distance_code(codec, "booking block", &booking->block_s);
     distance_code(codec, "booking end", &booking->end_s);
     distance_code(codec, "booking tail", &booking->tail_s);
     seconds_code(codec, "booking time", &booking->not_before);
@@ -98,6 +101,8 @@ void train_revive(Railway *railway, Train *train, bool restarted) {
     if (!train_is_stored(train)) {
         reservations_renew(railway, train);
         train_review(railway, train);
+        aspects_note_claim(railway, train, train->motion.head_s);
+        if (restarted) blades_align(railway, train);
     }
     waiters_enrol(railway, train);
     if (restarted) train_update_status(railway, train);

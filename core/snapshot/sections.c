@@ -4,6 +4,8 @@
 #include "core/snapshot/railway_code.h"
 #include "core/snapshot/train_code.h"
 #include "core/snapshot/working_state.h"
+#include "core/track/locks.h"
+#include "core/traffic/blades.h"
 
 static void code_clock(World *world, Codec *codec) {
     clock_code(&world->railway, codec);
@@ -27,6 +29,30 @@ static void code_network(World *world, Codec *codec) {
 
 static void code_stops(World *world, Codec *codec) {
     stops_code(&world->railway.stops, &world->railway.network, codec);
+}
+
+static void code_signals(World *world, Codec *codec) {
+    signals_code(&world->railway.signals, &world->railway.network, codec);
+}
+
+static bool has_no_signals(const World *world) {
+    return !signals_are_used(&world->railway.signals);
+}
+
+static void code_locks(World *world, Codec *codec) {
+    locks_code(&world->railway.network, codec);
+}
+
+static bool has_no_locks(const World *world) {
+    return world->railway.network.locked_legs == 0;
+}
+
+static void code_blades(World *world, Codec *codec) {
+    blades_code(&world->railway, codec);
+}
+
+static bool has_no_blades(const World *world) {
+    return blades_are_untouched(&world->railway);
 }
 
 /* Most of the time that saving takes is spent waiting for each train's arrays, so the loops below
@@ -111,7 +137,10 @@ const Section *section_at(uint32_t index) {
         {.tag = 5, .code = code_trains, .cached = true},
         {.tag = 6, .code = code_positions},
         {.tag = 7, .kind = SECTION_HISTORY, .code = code_events, .cached = true},
+        {.tag = 8, .code = code_signals, .is_empty = has_no_signals},
         {.tag = 9, .code = code_guests, .is_empty = has_no_guests},
+        {.tag = 10, .code = code_locks, .is_empty = has_no_locks},
+        {.tag = 11, .kind = SECTION_HISTORY, .code = code_blades, .is_empty = has_no_blades},
         {.tag = FIRST_WORKING_TAG, .kind = SECTION_WORKING, .code = code_working_state},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;

@@ -157,6 +157,7 @@ static const char *revive_trains(World *world, LoadReport *report) {
         train->changed.motion = train->changed.status = train->changed.definition =
             railway->revision;
     }
+    railway->lineside_changes.count = 0;
     if (restart) planner_restart(world);
     return planner_resume(world);
 }

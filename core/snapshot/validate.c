@@ -4,6 +4,7 @@
 #include "core/dispatch/dispatcher.h"
 #include "core/run/calls.h"
 #include "core/track/walk.h"
+#include "core/traffic/aspects.h"
 #include "core/traffic/reservations.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
@@ -275,6 +276,7 @@ const char *world_validate_traffic(const World *world) {
         if (stop->thing.id && !stop_is_valid(stop, &railway->network))
             return "a stop is off the track";
     }
+    if (!signals_hold(&railway->signals, &railway->network)) return "a signal is off the track";
     uint32_t parked = 0;
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id == NULL || fault) continue;
@@ -291,6 +293,7 @@ const char *world_validate_traffic(const World *world) {
         fault = train_fault(world, train);
         if (fault == NULL && !train_is_stored(train)) fault = derived_fault(railway, train);
     }
+    if (fault == NULL && !aspects_hold(railway)) return "a signal's aspect is stale";
     if (fault == NULL && !stop_uses_hold(railway)) return "a count of trains at a stop is stale";
     return fault == NULL && parked != railway->parked_count ? "the count of parked trains is stale"
                                                             : fault;

@@ -61,7 +61,8 @@ static void restore_marks(Network *network, const Remnant *remnant, const Marks 
             uint32_t index = track_first_mark(track, at);
             if (index < track->marks.count && track->marks.items[index].at == at) continue;
             if (pass == 1 && !joins_may_attach(network, remnant->id, at, old->junction)) continue;
-            undo_attach_mark(network, remnant->id, (Mark){at, old->junction, old->forward_side});
+            undo_attach_mark(network, remnant->id,
+                             (Mark){at, old->junction, old->forward_side, old->locks});
         }
     }
 }

@@ -64,14 +64,14 @@ static bool attach(Network *network, TrackId id, double at, JunctionId junction_
                          junction->thing.id->chars, MAX_LEGS);
     }
     bool along = trig_sincos(track_pose(track, at).heading - junction->pose.heading).cos > 0;
-    undo_attach_mark(network, id, (Mark){at, junction_id, along});
+    undo_attach_mark(network, id, (Mark){at, junction_id, along, 0});
     return true;
 }
 
 static JunctionId add_junction_on(Network *network, TrackId id, double at, RailError *error) {
     JunctionId junction =
         undo_add_junction(network, track_pose(network_track(network, id), at), error);
-    if (junction != NO_ID) undo_attach_mark(network, id, (Mark){at, junction, 1});
+    if (junction != NO_ID) undo_attach_mark(network, id, (Mark){at, junction, 1, 0});
     return junction;
 }
 

@@ -48,7 +48,9 @@ void marks_attach(Network *network, TrackId id, Mark mark) {
         if (!has_leg(track, &mark, both_ways[i])) continue;
         Legs *legs = legs_of(network, &mark, both_ways[i]);
         uint32_t position = leg_position(network, legs, track, mark.at);
-        ARRAY_INSERT(legs, position, (Leg){.track = id, .direction = both_ways[i], .at = mark.at});
+        Leg leg = {id, both_ways[i], mark.at, .locked = mark.locks & lock_bit(both_ways[i])};
+        ARRAY_INSERT(legs, position, leg);
+        network->locked_legs += leg.locked;
     }
     connect_back(network, track, index);
     connect_back(network, track, index + 1);
@@ -64,6 +66,7 @@ Mark marks_detach(Network *network, TrackId id, double at) {
         if (!has_leg(track, &mark, both_ways[i])) continue;
         Legs *legs = legs_of(network, &mark, both_ways[i]);
         uint32_t position = leg_position(network, legs, track, at);
+        network->locked_legs -= legs->items[position].locked;
         ARRAY_REMOVE(legs, position);
     }
     connect_back(network, track, index);

@@ -16,6 +16,7 @@ typedef struct {
     JunctionId end_junction;
     uint8_t
         end_side; /* the side that a train leaves `end_junction` by, if it carries straight on */
+    bool locked;  /* the other legs of its side are closed */
 } Leg;
 
 typedef ARRAY(Leg) Legs;
@@ -31,6 +32,11 @@ typedef struct {
 static inline bool junction_is_turnout(const Junction *junction) {
     return junction->sides[0].count + junction->sides[1].count >= 3;
 }
+
+/* The leg of each side that a turnout's blades connect, as an index. */
+typedef struct {
+    uint8_t legs[2];
+} Blades;
 
 static inline uint8_t mark_exit_side(const Mark *mark, Direction direction) {
     return direction == FORWARD ? mark->forward_side : !mark->forward_side;
@@ -53,6 +59,7 @@ typedef struct {
     Text *name;
     bool removed;
     bool meta_replaced; /* it had `meta`, and now has other or none */
+    bool blades_only;   /* nothing else of the junction has changed */
 } Change;
 
 typedef ARRAY(Change) Changes;
@@ -72,6 +79,7 @@ typedef struct {
     ARRAY(Track) tracks;       /* by id; `thing.id` is NULL in an empty slot */
     ARRAY(Junction) junctions; /* likewise */
     double clearance, headroom;
+    uint32_t locked_legs;
     NetworkIndex *index;
     NetworkUndo *undo;
     /* What the edits under way may still spend. Only finding zones stops when it runs out. */

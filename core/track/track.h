@@ -23,7 +23,12 @@ typedef struct {
     double at;
     JunctionId junction;
     uint8_t forward_side; /* the junction's side that a train going forward here leaves by */
+    uint8_t locks;        /* a lock_bit for each of its legs that the junction is locked to */
 } Mark;
+
+static inline uint8_t lock_bit(Direction leg) {
+    return leg == FORWARD ? 1 : 2;
+}
 
 typedef ARRAY(Mark) Marks;
 

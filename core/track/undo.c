@@ -246,7 +246,8 @@ void network_roll_back(Network *network, NetworkSavepoint savepoint) {
 }
 
 static void report(Changes *changes, Kind kind, uint32_t id, const Thing *thing, bool removed) {
-    if (thing->id) ARRAY_PUSH(changes, (Change){kind, id, text_share(thing->id), removed, false});
+    if (thing->id)
+        ARRAY_PUSH(changes, (Change){kind, id, text_share(thing->id), .removed = removed});
 }
 
 void network_commit(Network *network, Changes *changes) {

@@ -49,6 +49,7 @@ Booking booking_at_once(const Train *train, double end_s, double tail_s) {
     return (Booking){.turn = turn,
                      .gate_s = end_s,
                      .clear_s = end_s,
+                     .block_s = end_s,
                      .end_s = end_s,
                      .tail_s = tail_s,
                      .duration = train->motion.speed / train->stock.performance.braking};
@@ -90,6 +91,7 @@ static void shorten(Booking *booking, double s) {
                          .from_s = booking->from_s,
                          .gate_s = lesser(booking->gate_s, s),
                          .clear_s = lesser(booking->clear_s, s),
+                         .block_s = lesser(booking->block_s, s),
                          .end_s = s,
                          .tail_s = booking->tail_s - (booking->end_s - s),
                          .duration = booking->duration * clamp(share, 0, 1)};
@@ -122,7 +124,7 @@ static void find_displaced(Railway *railway, Train *train, Contacts *displaced) 
     train_review(railway, train);
     waiters_wake(railway, train->id);
 
-    ReservationQuery later = {LAYER_LATER, train->id, 0, true};
+    ReservationQuery later = {.layer = LAYER_LATER, .self = train->id, .body = true};
     if (traffic->bookings.count > 0) {
         ARRAY_LAST(&traffic->bookings).tail_s = traffic->booked_tail_s;
         later.turn = ARRAY_LAST(&traffic->bookings).turn;

@@ -1,5 +1,7 @@
 #include "core/traffic/claiming.h"
 
+#include "core/traffic/aspects.h"
+#include "core/traffic/blades.h"
 #include "core/traffic/claims.h"
 
 /* A claim is extended by more than it must be: a little if it was held up, and else much more. That
@@ -22,7 +24,17 @@ static uint64_t tick_to_ask_again(const Railway *railway, Contact contact) {
            railway_ticks(railway, clamp(seconds, LEAST_CLAIM_WAIT, LONGEST_CLAIM_WAIT));
 }
 
-TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_s) {
+/* False only if it has not. */
+static bool has_claimed_turnouts(const Train *train, double from_s) {
+    ARRAY_EACH (const Booking, booking, &train->traffic.bookings) {
+        if (booking->gate_s >= train->traffic.claim_s) break;
+        if (booking->gate_s < booking->end_s && booking->clear_s > from_s)
+            return train->traffic.claim_s > from_s;
+    }
+    return false;
+}
+
+TrainId train_ask_for_claim(Railway *railway, Train *train, double wanted_s) {
     if (railway->tick < train->traffic.held_up_until) {
         /* One that is about to halt must know whom it will wait for. */
         if (train->motion.speed >= 2 * train->stock.performance.braking * railway->tick_seconds)
@@ -33,7 +45,10 @@ TrainId train_ask_for_claim(const Railway *railway, Train *train, double wanted_
     double near_s = wanted_s + NEAR_SECONDS * train->motion.speed + NEAR_METRES;
     double far_s = near_s + FAR_SECONDS * train->motion.speed;
     bool was_held_up = train->traffic.held_up_until != 0;
+    double old_claim_s = train->traffic.claim_s;
     Contact nearest = claim_extend(railway, train, was_held_up ? near_s : far_s);
+    aspects_note_claim(railway, train, old_claim_s);
+    if (has_claimed_turnouts(train, old_claim_s)) blades_align(railway, train);
     train->traffic.held_up_until = 0;
     if (nearest.train == NO_ID || train->traffic.claim_s >= near_s) return NO_ID;
     bool crowded = registry_count(&railway->train_registry) > CROWD;

@@ -126,7 +126,7 @@ static void scan_span(const Scan *scan) {
         memory_prefetch(&track->zones.items[first], (track->zones.count - first) * sizeof(Zone));
     if (may_have(scan, scan->span.track))
         scan_cells(scan, NULL, (Interval){own.from - track->reach, own.to + track->reach});
-    for (uint32_t i = first; i < track->zones.count; i++) {
+    for (uint32_t i = first; i < track->zones.count && !scan->query.own_rails; i++) {
         const Zone *zone = &track->zones.items[i];
         if (zone->from > own.to) break;
         if (zone->to >= own.from && may_have(scan, zone->other) && zone_fouls(zone, own, &other))

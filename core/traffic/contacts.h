@@ -20,6 +20,7 @@ typedef struct {
     uint64_t turn;
     /* The stretch is a body, so whatever is just behind it counts too. Else it is a way ahead. */
     bool body;
+    bool own_rails; /* other lines that come too near do not count */
 } ReservationQuery;
 
 typedef struct {

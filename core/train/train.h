@@ -38,14 +38,19 @@ typedef struct {
     uint64_t turn;
     double from_s, end_s;
     double gate_s, clear_s; /* between these the train fouls other lines */
+    double block_s;         /* from here it is claimed whole, for a signal; `end_s` if none */
     double tail_s;          /* where the tail is once the head is at `end_s` */
     double not_before;      /* when earlier turns should be over, on the world's clock */
     double pause, duration; /* seconds at a stop before it, and to run it */
     double end_speed;
-    bool negotiated;   /* it was fitted round other trains, so a cheaper route does not cancel it */
+    bool negotiated;   /* it was fitted round trains or signals, so a cheaper route leaves it */
     bool may_stay;     /* the train would trap nobody at `end_s` */
     bool enters_depot; /* the train leaves the track at `end_s` */
 } Booking;
+
+static inline bool booking_has_block(const Booking *booking) {
+    return booking->block_s < booking->end_s;
+}
 
 /* What a train is doing about the place where it stands. */
 typedef enum {

@@ -6,7 +6,7 @@
 
 Why why_at(Cause cause, const Network *network, Place place) {
     const Track *track = network_track(network, place.track);
-    return (Why){cause, track->thing.id, clamp(place.at, 0, track->length), 0};
+    return (Why){.cause = cause, .track = track->thing.id, .at = clamp(place.at, 0, track->length)};
 }
 
 bool why_set(Why *why, Why from) {
@@ -32,6 +32,7 @@ void why_advise(Cause cause, const char *track, double at, char *text, size_t si
         [CAUSE_CURVE] = "its cars are too long for the curve",
         [CAUSE_CLASS] = "its class is not allowed",
         [CAUSE_ACCESS] = "its owner has no access",
+        [CAUSE_TURNOUT] = "a turnout is locked against it",
         [CAUSE_CANNOT_REVERSE] = "it cannot reverse, and would have to",
         [CAUSE_TOO_LONG] = "it is too long to reverse or turn"};
     if (advice[cause] == NULL) {

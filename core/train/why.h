@@ -22,12 +22,18 @@ typedef enum {
     CAUSE_GRADE,
     CAUSE_BUFFER,
     CAUSE_ACCESS,
+    CAUSE_TURNOUT,
+    CAUSE_SIGNAL,
     CAUSE_COUNT,
 } Cause;
 
 typedef struct {
     Cause cause;
-    Text *track; /* the place to look, by name so that it outlives the track; may be NULL */
+    /* By name, so that it outlives the thing. */
+    union {
+        Text *track;  /* the place to look; may be NULL */
+        Text *signal; /* for CAUSE_SIGNAL */
+    };
     double at;
     double until; /* on the world's clock; 0 if it is not known */
 } Why;

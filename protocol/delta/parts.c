@@ -5,7 +5,7 @@
 
 /* The most that ending a part can add: closing brackets, the other empty tables, the events,
  * `more` and a newline. */
-enum { ENDING_BYTES = 80 };
+enum { ENDING_BYTES = 96 };
 
 static Buffer *open_part(Parts *parts) {
     if (!parts->begun) {

@@ -44,7 +44,8 @@ static void read_edits(Table *table) {
     for (uint64_t i = subscriber->edits_seen - publisher->first_edit; i < publisher->edits.count;
          i++) {
         const Change *change = &publisher->edits.items[i];
-        if (change->kind != table->kind) continue;
+        if (change->kind != table->kind || (change->blades_only && !subscriber->interest.positions))
+            continue;
         if (!change->removed) {
             ARRAY_PUSH(table->edited, change->id);
             if (change->meta_replaced) ARRAY_PUSH(table->stale_meta, change->id);
@@ -190,6 +191,8 @@ static void write_whole(const Table *table, uint32_t slot, bool over_old) {
     } else {
         publisher_write_thing(table->publisher, out, table->kind, slot);
     }
+    if (table->kind == KIND_JUNCTION && table->subscriber->interest.positions)
+        encode_position(out, table->world, slot, world_blades(table->world, slot), over_old);
     if (over_old) encode_absent(out, table->world, table->kind, slot);
     end_thing(table, out);
 }
@@ -297,6 +300,7 @@ void patch_table(Subscriber *subscriber, Parts *parts, Kind kind, bool due) {
     Publisher *publisher = subscriber->publisher;
     bool edited = subscriber->edits_seen < publisher_edit_count(publisher);
     if (kind != KIND_TRAIN && !edited && !subscriber->moved) return;
+    if (!kind_has_table(publisher->world, kind)) return;
     Table table = {.subscriber = subscriber,
                    .publisher = publisher,
                    .world = publisher->world,
@@ -316,11 +320,9 @@ void patch_table(Subscriber *subscriber, Parts *parts, Kind kind, bool due) {
     sort_candidates(&table);
     write_removals(&table);
     ARRAY_EACH (const uint32_t, slot, table.entered) write_whole(&table, *slot, false);
-    if (subscriber->starting) {
+    if (subscriber->starting || (kind == KIND_SIGNAL && subscriber->serials[kind] == 0))
         parts_touch(parts, (int)kind);
-    } else {
-        write_updates(&table);
-    }
+    if (!subscriber->starting) write_updates(&table);
     subscriber->serials[kind] = world_registry(table.world, kind)->next_serial;
     if (!subscriber->interest.bounded) subscriber->shown[kind].count = 0;
 }

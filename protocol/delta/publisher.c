@@ -75,6 +75,7 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
     publisher->stale = true;
     trim_edits(publisher);
     ARRAY_EACH (const Change, change, changes) {
+        if (change->blades_only && publisher->watching_positions == 0) continue;
         Change edit = *change;
         edit.name = change->removed ? text_share(change->name) : NULL;
         ARRAY_PUSH(&publisher->edits, edit);

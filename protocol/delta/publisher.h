@@ -61,7 +61,7 @@ typedef struct Publisher {
     const World *world;
     ShownClock clock;
     ARRAY(struct Subscriber *) subscribers;
-    uint32_t watching[DETAIL_COUNT];
+    uint32_t watching[DETAIL_COUNT], watching_positions;
 
     uint64_t edition;  /* rises at each refresh that follows a tick or an edit */
     uint64_t revision; /* the world's, at that refresh */

@@ -24,9 +24,11 @@ bool region_holds(const World *world, Box region, Kind kind, uint32_t slot) {
     if (kind == KIND_TRAIN) return world_train_reaches(world, slot, region);
     if (kind == KIND_STOP)
         return stop_reaches(network, stops_get(world_stops(world), slot), region);
-    if (kind == KIND_JUNCTION) {
-        Point point = network_junction(network, slot)->pose.point;
-        return depth_in(region, point.x, point.y) >= 0;
+    if (kind == KIND_JUNCTION || kind == KIND_SIGNAL) {
+        Pose pose = kind == KIND_JUNCTION
+                        ? network_junction(network, slot)->pose
+                        : network_pose(network, signals_get(world_signals(world), slot)->place);
+        return depth_in(region, pose.point.x, pose.point.y) >= 0;
     }
     const Track *track = network_track(network, slot);
     return track_reaches(track, (Interval){0, track->length}, region);
@@ -38,6 +40,8 @@ static void gather_on_track(const World *world, TrackId id, Kind kind, IdList *c
     } else if (kind == KIND_STOP) {
         ARRAY_EACH (const uint32_t, stop, stops_on_track(world_stops(world), id))
             ARRAY_PUSH(candidates, *stop);
+    } else if (kind == KIND_SIGNAL) {
+        signals_list_on_track(world_signals(world), id, candidates);
     } else {
         const Track *track = network_track(world_network(world), id);
         ARRAY_EACH (const Mark, mark, &track->marks) ARRAY_PUSH(candidates, mark->junction);

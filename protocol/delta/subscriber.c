@@ -18,6 +18,7 @@ static void detach(Subscriber *subscriber) {
     Publisher *publisher = subscriber->publisher;
     if (publisher == NULL) return;
     publisher->watching[subscriber->interest.detail]--;
+    publisher->watching_positions -= subscriber->interest.positions;
     Subscriber *last = publisher->subscribers.items[--publisher->subscribers.count];
     publisher->subscribers.items[subscriber->index] = last;
     last->index = subscriber->index;
@@ -30,6 +31,7 @@ void subscriber_attach(Subscriber *subscriber, Publisher *publisher) {
     subscriber->index = publisher->subscribers.count;
     ARRAY_PUSH(&publisher->subscribers, subscriber);
     start_watching(publisher, subscriber->interest.detail);
+    publisher->watching_positions += subscriber->interest.positions;
     subscriber->event_seq = world_events(world_of(subscriber))->last_seq;
     subscriber_restart(subscriber);
 }
@@ -65,7 +67,8 @@ void subscriber_set_interest(Subscriber *subscriber, Interest interest) {
     subscriber->interest = interest;
     subscriber->moved |= interest.bounded || old.bounded;
     subscriber->near_until = -1;
-    if (interest.detail == old.detail) return;
+    if (interest.detail == old.detail && interest.positions == old.positions) return;
+    subscriber->publisher->watching_positions += (uint32_t)(interest.positions - old.positions);
     subscriber->publisher->watching[old.detail]--;
     start_watching(subscriber->publisher, interest.detail);
     subscriber_restart(subscriber);

@@ -9,7 +9,8 @@ typedef struct {
     Detail detail;
     uint32_t every;
     size_t max_message;
-    bool bounded; /* by `region` */
+    bool positions; /* of turnouts */
+    bool bounded;   /* by `region` */
     Box region;
 } Interest;
 

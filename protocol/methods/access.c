@@ -31,14 +31,13 @@ static bool run_get_access(Command *command) {
 }
 
 static bool check_set_owner(Arg params, RailError *error) {
-    return require_one_of(params, WORDS("track", "stop", "train"), error);
+    return require_one_of(params, WORDS("track", "stop", "signal", "train"), error);
 }
 
 static bool run_set_owner(Command *command) {
     Arg params = command->params;
-    Kind kind = arg_has(params, "track")  ? KIND_TRACK
-                : arg_has(params, "stop") ? KIND_STOP
-                                          : KIND_TRAIN;
+    Kind kind = KIND_TRACK;
+    while (!arg_has(params, kind_noun(kind))) kind++;
     uint32_t slot;
     if (!command_find(command, params, kind, &slot)) return false;
     world_set_owner(command->world, kind, slot, arg_string(params, "owner"));
@@ -58,6 +57,7 @@ static const Schema set_owner_params = {
     .type = TYPE_OBJECT,
     .fields = FIELDS(OPTIONAL("track", &id_schema, "The track to hand over."),
                      OPTIONAL("stop", &id_schema, "Or the stop."),
+                     OPTIONAL("signal", &id_schema, "Or the signal."),
                      OPTIONAL("train", &id_schema, "Or the train."),
                      {.name = "owner",
                       .schema = &id_schema,
@@ -82,7 +82,7 @@ const Method access_methods[] = {
          REQUIRED("access", MAP(&guests_schema, UNBOUNDED), "By owner, for those who have any.")),
      .run = run_get_access},
     {.name = "set_owner",
-     .summary = "Give a track, a stop or a train to another owner.",
+     .summary = "Give a track, a stop, a signal or a train to another owner.",
      .role = ROLE_ADMIN,
      .params = &set_owner_params,
      .result = &empty_schema,

@@ -96,7 +96,7 @@ static bool run_nearest(Command *command) {
 }
 
 static bool run_get_state(Command *command) {
-    state_write(command->world, command->result);
+    state_write(command->world, arg_bool(command->params, "positions"), command->result);
     return true;
 }
 
@@ -202,7 +202,7 @@ const Method query_methods[] = {
     {.name = "get_state",
      .summary = "The whole world.",
      .role = ROLE_VIEWER,
-     .params = &empty_schema,
+     .params = OBJECT(WITH_POSITIONS),
      .result = &get_state_result,
      .run = run_get_state},
     {.name = "get_hash",

@@ -42,6 +42,7 @@ static bool run_subscribe(Command *command) {
     Interest interest = {.detail = (Detail)arg_word(params, "detail"),
                          .every = (uint32_t)arg_number(params, "every"),
                          .max_message = (size_t)arg_number(params, "max_message"),
+                         .positions = arg_bool(params, "positions"),
                          .bounded = arg_field(params, "region").json != NULL,
                          .region = within_reach(read_region(params))};
     if (*command->subscriber == NULL) *command->subscriber = subscriber_create(command->publisher);
@@ -73,6 +74,7 @@ static const Schema subscribe_params = {
         NULLABLE("region", &region_schema, "Keep to things that reach into this box."),
         DEFAULTED("max_message", INTEGER(1, 0x1p53), "60000",
                   "Cut larger deltas into parts of this many bytes."),
+        WITH_POSITIONS,
         OPTIONAL("since", &count_schema, "First send the events after the one with this seq.")),
 };
 

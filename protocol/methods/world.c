@@ -41,7 +41,7 @@ static bool run_set_world(Command *command) {
 }
 
 static bool check_set_meta(Arg params, RailError *error) {
-    return require_one_of(params, WORDS("track", "junction", "stop", "train"), error) &&
+    return require_one_of(params, WORDS("track", "junction", "stop", "signal", "train"), error) &&
            (!arg_has(params, "car") || require_field(params, "train", "with car", error));
 }
 
@@ -97,6 +97,7 @@ static const Schema set_meta_params = {
         OPTIONAL("track", &id_schema, "The track to change."),
         OPTIONAL("junction", &id_schema, "Or the junction."),
         OPTIONAL("stop", &id_schema, "Or the stop."),
+        OPTIONAL("signal", &id_schema, "Or the signal."),
         OPTIONAL("train", &id_schema, "Or the train."),
         OPTIONAL("car", INTEGER(0, MAX_CARS - 1), "One car of that train, as an index in `cars`."),
         {.name = "meta",

@@ -1,5 +1,6 @@
 #include "protocol/state/encode.h"
 
+#include "core/track/locks.h"
 #include "protocol/json/write.h"
 #include "protocol/state/schemas.h"
 
@@ -100,20 +101,53 @@ static void encode_track(Buffer *out, const Track *track) {
     encode_label(out, &track->thing);
 }
 
+static void encode_junction_leg(Buffer *out, const World *world, const Leg *leg) {
+    json_item(out), json_raw(out, "{");
+    encode_place(out, world, (Place){leg->track, leg->direction, leg->at});
+    json_raw(out, "}");
+}
+
+static bool is_locked(const Junction *junction) {
+    return side_lock(&junction->sides[0]) || side_lock(&junction->sides[1]);
+}
+
 static void encode_junction(Buffer *out, const World *world, const Junction *junction) {
     encode_pose(out, junction->pose);
     json_put_raw(out, "sides", "[");
     for (int side = 0; side < 2; side++) {
         json_item(out), json_raw(out, "[");
-        ARRAY_EACH (const Leg, leg, &junction->sides[side]) {
-            json_item(out), json_raw(out, "{");
-            encode_place(out, world, (Place){leg->track, leg->direction, leg->at});
-            json_raw(out, "}");
-        }
+        ARRAY_EACH (const Leg, leg, &junction->sides[side]) encode_junction_leg(out, world, leg);
         json_raw(out, "]");
     }
     json_raw(out, "]");
+    if (is_locked(junction)) {
+        json_put_raw(out, "lock", "[");
+        for (const Legs *side = junction->sides; side < junction->sides + 2; side++) {
+            if (side_lock(side)) encode_junction_leg(out, world, side_lock(side));
+        }
+        json_raw(out, "]");
+    }
     encode_label(out, &junction->thing);
+}
+
+void encode_position(Buffer *out, const World *world, JunctionId id, Blades blades, bool over_old) {
+    const Junction *junction = network_junction(world_network(world), id);
+    if (!junction_is_turnout(junction) || !junction->sides[0].count || !junction->sides[1].count) {
+        if (over_old) json_put_raw(out, "position", "null");
+        return;
+    }
+    json_put_raw(out, "position", "[");
+    for (int side = 0; side < 2; side++)
+        encode_junction_leg(out, world, &junction->sides[side].items[blades.legs[side]]);
+    json_raw(out, "]");
+}
+
+void encode_signal(Buffer *out, const World *world, SignalId id, bool clear) {
+    const Signal *signal = signals_get(world_signals(world), id);
+    encode_place(out, world, signal->place);
+    json_put_bool(out, "hold", signal->hold);
+    json_put_string(out, "aspect", clear ? "clear" : "stop");
+    encode_label(out, &signal->thing);
 }
 
 static void encode_stop(Buffer *out, const World *world, const Stop *stop) {
@@ -143,6 +177,8 @@ void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         encode_junction(out, world, network_junction(world_network(world), slot));
     } else if (kind == KIND_STOP) {
         encode_stop(out, world, stops_get(world_stops(world), slot));
+    } else if (kind == KIND_SIGNAL) {
+        encode_signal(out, world, slot, signals_get(world_signals(world), slot)->clear);
     } else {
         encode_train_definition(out, world, slot);
         encode_train_situation(out, world, slot);
@@ -163,6 +199,8 @@ void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         put_null_unless(out, "speed_limits", track->speed_ranges.count > 0);
         put_null_unless(out, "preferred", track->preferred != 0);
         put_null_unless(out, "only", track->restricted);
+    } else if (kind == KIND_JUNCTION) {
+        put_null_unless(out, "lock", is_locked(network_junction(world_network(world), slot)));
     } else if (kind == KIND_STOP) {
         const Stop *stop = stops_get(world_stops(world), slot);
         put_null_unless(out, "station", stop->station != NULL);
@@ -200,13 +238,17 @@ void encode_why(Buffer *out, const Why *why, bool over_old) {
     json_put_raw(out, "why", "{");
     json_put_string(out, "cause", cause_words[why->cause - CAUSE_DWELL]);
     if (why->until > 0) json_put_number(out, "until", why->until);
-    if (why->track) {
+    bool has_signal = why->cause == CAUSE_SIGNAL && why->signal,
+         has_place = why->track && !has_signal;
+    if (has_signal) json_put_string(out, "signal", why->signal->chars);
+    if (has_place) {
         json_put_string(out, "track", why->track->chars);
         json_put_number(out, "at", why->at);
     }
     put_null_unless(out, "until", why->until > 0 || !over_old);
-    put_null_unless(out, "track", why->track || !over_old);
-    put_null_unless(out, "at", why->track || !over_old);
+    put_null_unless(out, "track", has_place || !over_old);
+    put_null_unless(out, "at", has_place || !over_old);
+    put_null_unless(out, "signal", has_signal || !over_old);
     json_raw(out, "}");
 }
 

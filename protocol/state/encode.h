@@ -9,6 +9,9 @@ void encode_thing(Buffer *out, const World *world, Kind kind, uint32_t slot);
 /* Nulls for the fields that a thing's definition may have had, and now has not. */
 void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot);
 void encode_label(Buffer *out, const Thing *thing);
+/* These take what ticks change, so that it can be noted first and written later. */
+void encode_signal(Buffer *out, const World *world, SignalId id, bool clear);
+void encode_position(Buffer *out, const World *world, JunctionId id, Blades blades, bool over_old);
 
 /* A train is these four, which change at different rates. */
 void encode_train_definition(Buffer *out, const World *world, TrainId id);
@@ -17,9 +20,10 @@ void encode_train_status(Buffer *out, const World *world, TrainId id);
 void encode_train_standing(Buffer *out, const World *world, TrainId id, bool over_old);
 void encode_train_movement(Buffer *out, const World *world, TrainId id);
 
-void encode_why(Buffer *out, const Why *why, bool over_old); /* All but its definition. */
+/* All but its definition. */
 void encode_train_situation(Buffer *out, const World *world, TrainId id);
 
+void encode_why(Buffer *out, const Why *why, bool over_old);
 void encode_outlook(Buffer *out, const World *world, TrainId id);
 /* One item of an array, and the whole member `legs`. */
 void encode_leg(Buffer *out, const World *world, const Span *leg);

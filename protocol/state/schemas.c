@@ -12,10 +12,11 @@ const char *const status_words[] = {"idle",     "running", "dwelling", "waiting"
 const char *const event_words[] = {"arrived",  "departed", "passed",   "reversed",
                                    "rerouted", "no_route", "deadlock", "stalled",
                                    "removed",  "delayed",  NULL};
-const char *const cause_words[] = {
-    "dwell",     "timetable",     "headway", "hold",   "train", "stop_full",
-    "stop_gone", "not_connected", "one_way", "curve",  "class", "cannot_reverse",
-    "too_long",  "grade",         "buffer",  "access", NULL};
+const char *const cause_words[] = {"dwell",    "timetable", "headway",   "hold",
+                                   "train",    "stop_full", "stop_gone", "not_connected",
+                                   "one_way",  "curve",     "class",     "cannot_reverse",
+                                   "too_long", "grade",     "buffer",    "access",
+                                   "turnout",  "signal",    NULL};
 const char *const order_words[] = {"stop", "station", "via", NULL};
 const char *const turn_words[] = {"straight", "left", "right", "random", NULL};
 
@@ -119,7 +120,7 @@ const Schema pose_schema = {
                      REQUIRED("heading", NUMBER(0, 360), "Degrees anticlockwise from east.")),
 };
 
-static const Schema place_schema = {
+const Schema place_schema = {
     .type = TYPE_OBJECT,
     .name = "Place",
     .fields = FIELDS(REQUIRED("track", &id_schema, "The track."),
@@ -185,7 +186,22 @@ static const Schema junction_schema = {
     .summary = "A track's end or a join. Trains pass from one side to the other.",
     .base = &pose_schema,
     .fields =
-        FIELDS(REQUIRED("sides", &sides_schema, "Its legs, each leading away from it."), META),
+        FIELDS(REQUIRED("sides", &sides_schema, "Its legs, each leading away from it."),
+               OPTIONAL("lock", ANY_LIST(&place_schema), "The legs that it is locked to."),
+               OPTIONAL("position", ANY_LIST(&place_schema),
+                        "The two legs that a turnout's blades connect. Only with `positions`."),
+               META),
+};
+
+static const Schema signal_schema = {
+    .type = TYPE_OBJECT,
+    .name = "Signal",
+    .summary = "It governs the trains that pass it in its direction.",
+    .base = &place_schema,
+    .fields =
+        FIELDS(REQUIRED("hold", &boolean_schema, "It stops every train that still can stop."),
+               REQUIRED("aspect", WORD("stop", "clear"), "Clear while a train has leave to pass."),
+               OWNER, META),
 };
 
 const Schema stop_schema = {
@@ -242,7 +258,8 @@ static const Schema why_schema = {
         REQUIRED("cause", &cause_schema, "What it waits for, or what is in its way."),
         OPTIONAL("until", &number_schema, "The soonest that it leaves, on the world's clock."),
         OPTIONAL("track", &id_schema, "The track to look at."),
-        OPTIONAL("at", &number_schema, "The distance along it.")),
+        OPTIONAL("at", &number_schema, "The distance along it."),
+        OPTIONAL("signal", &id_schema, "The signal that it stands at.")),
 };
 
 static const Schema any_train_schema = {
@@ -386,6 +403,20 @@ const Schema stop_result_schema = {
     .fields = FIELDS(REQUIRED("id", &id_schema, "Its name.")),
 };
 
+const Schema signal_result_schema = {
+    .type = TYPE_OBJECT,
+    .name = "SignalResult",
+    .base = &signal_schema,
+    .fields = FIELDS(REQUIRED("id", &id_schema, "Its name.")),
+};
+
+const Schema junction_result_schema = {
+    .type = TYPE_OBJECT,
+    .name = "JunctionResult",
+    .base = &junction_schema,
+    .fields = FIELDS(REQUIRED("id", &id_schema, "Its name.")),
+};
+
 const Schema train_result_schema = {
     .type = TYPE_OBJECT,
     .name = "TrainResult",
@@ -409,10 +440,12 @@ const Schema error_data_schema = {
 const Schema state_schema = {
     .type = TYPE_OBJECT,
     .name = "State",
-    .fields = FIELDS(REQUIRED("tracks", MAP(&track_schema, UNBOUNDED), "By id."),
-                     REQUIRED("junctions", MAP(&junction_schema, UNBOUNDED), "By id."),
-                     REQUIRED("stops", MAP(&stop_schema, UNBOUNDED), "By id."),
-                     REQUIRED("trains", MAP(&train_schema, UNBOUNDED), "By id.")),
+    .fields = FIELDS(
+        REQUIRED("tracks", MAP(&track_schema, UNBOUNDED), "By id."),
+        REQUIRED("junctions", MAP(&junction_schema, UNBOUNDED), "By id."),
+        REQUIRED("stops", MAP(&stop_schema, UNBOUNDED), "By id."),
+        OPTIONAL("signals", MAP(&signal_schema, UNBOUNDED), "By id, once the world has had one."),
+        REQUIRED("trains", MAP(&train_schema, UNBOUNDED), "By id.")),
 };
 
 const Schema route_by_schema = {
@@ -477,6 +510,7 @@ static const Schema patch_schema = {
     .fields = FIELDS(OPTIONAL("tracks", MAP(PATCH_OF(&track_schema), UNBOUNDED), "By id."),
                      OPTIONAL("junctions", MAP(PATCH_OF(&junction_schema), UNBOUNDED), "By id."),
                      OPTIONAL("stops", MAP(PATCH_OF(&stop_schema), UNBOUNDED), "By id."),
+                     OPTIONAL("signals", MAP(PATCH_OF(&signal_schema), UNBOUNDED), "By id."),
                      OPTIONAL("trains", MAP(&train_patch_schema, UNBOUNDED), "By id.")),
 };
 

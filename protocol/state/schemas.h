@@ -12,15 +12,15 @@ extern const Schema meta_schema, label_schema, coordinate_schema, speed_schema, 
     direction_schema, traction_schema, order_schema, legs_schema, turn_schema, route_by_schema,
     classes_schema, priority_schema, limit_schema;
 
-extern const Schema pose_schema, track_schema, stop_schema, train_schema, motion_train_schema,
-    state_schema, settings_schema, error_data_schema;
+extern const Schema pose_schema, place_schema, track_schema, stop_schema, train_schema,
+    motion_train_schema, state_schema, settings_schema, error_data_schema;
 
 /* The params of notifications. */
 extern const Schema delta_schema, closing_schema, world_closed_schema;
 
 /* A thing with its `id`, as a command returns it. */
-extern const Schema track_result_schema, stop_result_schema, train_result_schema, joins_schema,
-    conflicts_schema, access_schema;
+extern const Schema track_result_schema, junction_result_schema, stop_result_schema,
+    signal_result_schema, train_result_schema, joins_schema, conflicts_schema, access_schema;
 
 /* What encode_outlook writes. */
 #define OUTLOOK_FIELDS                                                                            \

@@ -20,7 +20,15 @@ static void note_trains(StateWriter *writer) {
     }
 }
 
-void state_writer_begin(StateWriter *writer, const World *world, Buffer *out) {
+static void note_lineside(StateWriter *writer, bool positions) {
+    const World *world = writer->world;
+    ARRAY_EACH (const Signal, signal, &world_signals(world)->all)
+        ARRAY_PUSH(&writer->aspects, signal->clear);
+    for (JunctionId id = 0; positions && id < world_network(world)->junctions.count; id++)
+        ARRAY_PUSH(&writer->blades, world_blades(world, id));
+}
+
+void state_writer_begin(StateWriter *writer, const World *world, bool positions, Buffer *out) {
     *writer = (StateWriter){.world = world};
     json_put_integer(out, "tick", world_tick(world));
     json_put_raw(out, "settings", "{"), encode_settings(out, world_settings(world)),
@@ -28,6 +36,7 @@ void state_writer_begin(StateWriter *writer, const World *world, Buffer *out) {
     json_put_raw(out, "state", "{");
     json_put_raw(out, kind_table(writer->kind), "{");
     note_trains(writer);
+    note_lineside(writer, positions);
 }
 
 static bool write_train(const StateWriter *writer, Buffer *out, TrainId id) {
@@ -48,7 +57,15 @@ static bool write_thing(const StateWriter *writer, Buffer *out, uint32_t slot) {
     if (writer->kind == KIND_TRAIN) return write_train(writer, out, slot);
     if (world_thing(writer->world, writer->kind, slot) == NULL) return true;
     json_name(out, thing_name(writer->world, writer->kind, slot));
-    json_raw(out, "{"), encode_thing(out, writer->world, writer->kind, slot), json_raw(out, "}");
+    json_raw(out, "{");
+    if (writer->kind == KIND_SIGNAL) {
+        encode_signal(out, writer->world, slot, writer->aspects.items[slot]);
+    } else {
+        encode_thing(out, writer->world, writer->kind, slot);
+    }
+    if (writer->kind == KIND_JUNCTION && slot < writer->blades.count)
+        encode_position(out, writer->world, slot, writer->blades.items[slot], false);
+    json_raw(out, "}");
     return true;
 }
 
@@ -68,6 +85,7 @@ StateProgress state_writer_advance(StateWriter *writer, Buffer *out) {
             json_raw(out, "}");
             return STATE_WRITTEN;
         }
+        if (!kind_has_table(writer->world, writer->kind)) writer->kind++;
         writer->slot = 0;
         json_put_raw(out, kind_table(writer->kind), "{");
     }
@@ -76,12 +94,14 @@ StateProgress state_writer_advance(StateWriter *writer, Buffer *out) {
 
 void state_writer_free(StateWriter *writer) {
     ARRAY_FREE(&writer->trains);
+    ARRAY_FREE(&writer->aspects);
+    ARRAY_FREE(&writer->blades);
     buffer_free(&writer->moving_parts);
 }
 
-void state_write(const World *world, Buffer *out) {
+void state_write(const World *world, bool positions, Buffer *out) {
     StateWriter writer;
-    state_writer_begin(&writer, world, out);
+    state_writer_begin(&writer, world, positions, out);
     while (state_writer_advance(&writer, out) == STATE_UNFINISHED) continue;
     state_writer_free(&writer);
 }

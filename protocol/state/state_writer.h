@@ -17,6 +17,8 @@ typedef struct {
     uint32_t slot;
     ARRAY(NotedTrain) trains;
     Buffer moving_parts;
+    ARRAY(bool) aspects;
+    ARRAY(Blades) blades; /* empty unless positions are wanted */
 } StateWriter;
 
 typedef enum {
@@ -25,10 +27,10 @@ typedef enum {
     STATE_OVERTAKEN, /* a tick has made, removed or redefined a train, so the output is no use */
 } StateProgress;
 
-void state_writer_begin(StateWriter *writer, const World *world, Buffer *out);
+void state_writer_begin(StateWriter *writer, const World *world, bool positions, Buffer *out);
 /* Well under a millisecond's work. */
 StateProgress state_writer_advance(StateWriter *writer, Buffer *out);
 void state_writer_free(StateWriter *writer);
 
 /* All of it at once. */
-void state_write(const World *world, Buffer *out);
+void state_write(const World *world, bool positions, Buffer *out);

@@ -22,7 +22,10 @@ void journal_append_hash(Buffer *journal, const World *world) {
 }
 
 void journal_run_to(World *world, uint64_t tick) {
-    while (world_tick(world) < tick && !world_is_still(world)) world_step(world);
+    while (world_tick(world) < tick && !world_is_still(world)) {
+        world_step(world);
+        world_clear_changes(world);
+    }
     if (world_tick(world) < tick) world_skip(world, tick - world_tick(world));
     world_clear_changes(world);
 }

@@ -154,6 +154,7 @@ bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *
         .quota = {.track_length = 1000.0 * options->player_track_km,
                   .tracks = options->player_tracks,
                   .stops = options->player_stops,
+                  .signals = options->player_signals,
                   .trains = options->player_trains,
                   .bytes = (uint64_t)options->player_memory << 20},
     };

@@ -73,7 +73,7 @@ static uint64_t advance(Worker *worker, HostedWorld *hosted, uint64_t most) {
         world_skip(hosted->world, ticks);
     } else {
         Nanos started = worker_look_at_clock(worker);
-        world_step(hosted->world);
+        service_step(hosted->service);
         took = worker_look_at_clock(worker) - started;
         histogram_add(&worker->metrics.tick_time, took);
     }

@@ -6,9 +6,9 @@
 enum { MANY_THINGS = 5000 };
 
 bool state_reply_suits(const HostedWorld *hosted, const Peer *peer, const Request *request) {
-    bool plain = strcmp(request->method->name, "get_state") == 0 &&
-                 cJSON_GetArraySize(request->params.json) == 0;
-    if (!plain || request->message->batch || !request->answered || peer->link == NULL) return false;
+    if (strcmp(request->method->name, "get_state") != 0 || request->message->batch ||
+        !request->answered || peer->link == NULL)
+        return false;
     uint32_t things = 0;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) things += world_count(hosted->world, kind);
     return things >= MANY_THINGS || hosted->state_reply.reader == peer;
@@ -37,19 +37,20 @@ static void open_text(Buffer *text, const Request *request) {
 bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     HostedWorld *hosted = peer->hosted;
     StateReply *reply = &hosted->state_reply;
+    bool positions = arg_bool(request->params, "positions");
     if (reply->reader == NULL) {
         /* The reply will show this tick, so later news must not go before it. */
         if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
         if (peer->dismissed) return true;
         reply->reader = peer;
         open_text(&reply->text, request);
-        state_writer_begin(&reply->writer, hosted->world, &reply->text);
+        state_writer_begin(&reply->writer, hosted->world, positions, &reply->text);
     }
     StateProgress progress = state_writer_advance(&reply->writer, &reply->text);
     if (progress == STATE_UNFINISHED) return false;
     if (progress == STATE_OVERTAKEN) {
         open_text(&reply->text, request);
-        state_write(hosted->world, &reply->text);
+        state_write(hosted->world, positions, &reply->text);
     }
     json_raw(&reply->text, "}}\n");
     send_text(worker, peer, &reply->text);

@@ -1,0 +1,99 @@
+#include "core/traffic/aspects.h"
+
+#include "core/traffic/sighting.h"
+
+static void list_leaves(const Railway *railway, const Train *train, double from_s, Leaves *leaves) {
+    Way path = WAY(&train->route.path);
+    double to_s = train->traffic.claim_s - 2 * SAME_PLACE;
+    for (uint32_t i = way_index(path, from_s - SAME_PLACE);
+         from_s <= to_s && i < path.count && path.items[i].start_s < to_s + SAME_PLACE; i++) {
+        const Span *span = &path.items[i];
+        SignalRun run = signals_on_span(&railway->signals, span, from_s, to_s);
+        ARRAY_EACH (const SignalId, id, &run) {
+            double s = span_s(span, signals_get(&railway->signals, *id)->place.at);
+            ARRAY_PUSH(leaves, (Leave){*id, train->id, s});
+        }
+    }
+}
+
+static void set_aspect(Railway *railway, SignalId id, bool clear) {
+    Signal *signal = signals_get(&railway->signals, id);
+    if (signal->clear == clear) return;
+    signal->clear = clear;
+    ARRAY_PUSH(&railway->lineside_changes, (Change){.kind = KIND_SIGNAL, .id = id});
+}
+
+static void show_leaves(Railway *railway, uint32_t first) {
+    for (uint32_t i = first; i < railway->leaves.count; i++)
+        set_aspect(railway, railway->leaves.items[i].signal, true);
+}
+
+void aspects_note_claim(Railway *railway, const Train *train, double from_s) {
+    if (!railway_has_signals(railway)) return;
+    uint32_t first = railway->leaves.count;
+    list_leaves(railway, train, from_s, &railway->leaves);
+    show_leaves(railway, first);
+}
+
+void aspects_renew(Railway *railway, const Train *train) {
+    Leaves *leaves = &railway->leaves;
+    uint32_t old_count = leaves->count, kept = old_count;
+    aspects_note_claim(railway, train, train->motion.head_s);
+    for (uint32_t i = old_count; i < leaves->count; i++) {
+        Leave fresh = leaves->items[i];
+        bool known = false;
+        for (const Leave *old = leaves->items; old < leaves->items + old_count && !known; old++)
+            known = old->signal == fresh.signal && old->train == fresh.train && old->s == fresh.s;
+        if (!known) leaves->items[kept++] = fresh;
+    }
+    leaves->count = kept;
+}
+
+static bool lasts(const Railway *railway, const Leave *leave) {
+    const Train *train = railway_train(railway, leave->train);
+    if (leave->train >= railway->trains.count || train->thing.id == NULL ||
+        train_is_stored(train) || train->motion.head_s > leave->s + SAME_PLACE ||
+        train->traffic.claim_s < leave->s + SAME_PLACE)
+        return false;
+    Place place = signals_get(&railway->signals, leave->signal)->place;
+    return way_find(WAY(&train->route.path), place.track, place.at, leave->s - SAME_PLACE,
+                    leave->s + SAME_PLACE) < INFINITY;
+}
+
+void aspects_follow_trains(Railway *railway) {
+    Leaves *leaves = &railway->leaves;
+    uint32_t kept = 0;
+    bool any_stopped = false;
+    ARRAY_EACH (const Leave, leave, leaves) {
+        if (signals_get(&railway->signals, leave->signal)->thing.id == NULL) continue;
+        if (lasts(railway, leave)) {
+            leaves->items[kept++] = *leave;
+        } else {
+            set_aspect(railway, leave->signal, false);
+            any_stopped = true;
+        }
+    }
+    leaves->count = kept;
+    /* A signal may have given leave twice: for two laps of a small ring, or before and after a
+     * change of plan. */
+    if (any_stopped) show_leaves(railway, 0);
+}
+
+bool aspects_hold(const Railway *railway) {
+    Leaves leaves = {0};
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id && !train_is_stored(train) && railway_has_signals(railway))
+            list_leaves(railway, train, train->motion.head_s, &leaves);
+    }
+    IdList clear = {0};
+    ARRAY_EACH (const Leave, leave, &leaves) ARRAY_PUSH(&clear, leave->signal);
+    id_list_sort_unique(&clear);
+    bool hold = true;
+    for (SignalId id = 0; id < railway->signals.all.count; id++) {
+        const Signal *signal = signals_get(&railway->signals, id);
+        hold &= signal->thing.id == NULL || signal->clear == id_list_has(&clear, id);
+    }
+    ARRAY_FREE(&leaves);
+    ARRAY_FREE(&clear);
+    return hold;
+}
