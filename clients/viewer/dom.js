@@ -119,3 +119,10 @@ export function remembered(kind, key, value) {
     return value;
   }
 }
+
+/**
+ * @param {Record<string, string>} words By value.
+ * @param {string} [present]
+ */
+export const choice = (words, present) =>
+  el("select", {}, ...Object.entries(words).map(([value, text]) => el("option", { value, selected: value === present }, text)));

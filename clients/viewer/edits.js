@@ -1,7 +1,8 @@
 // The page's edits. They go one at a time, each built on what the one before left, however slow the
 // line. Each is one transaction, and can be undone.
 import { toast } from "./dom.js";
-import { messageOf } from "./format.js";
+import { isolated, messageOf } from "./format.js";
+import { withStandIns } from "./gone-stops.js";
 import { inverseOfAll, stopsOn } from "./inverse.js";
 
 /** @import { State } from "../js/types/protocol.js" */
@@ -27,7 +28,7 @@ export class Edits {
   /** @param {Scene} scene */
   constructor(scene) {
     this.#scene = scene;
-    scene.addEventListener("client", () => this.forget());
+    for (const change of ["client", "restart"]) scene.addEventListener(change, () => this.forget());
   }
 
   get canUndo() {
@@ -99,14 +100,24 @@ export class Edits {
 
   /** @param {Command[]} commands */
   async #apply(commands) {
-    const { client } = this.#scene;
     const before = await this.#stateBefore(commands);
-    const mayNameOwners = client.session?.role === "admin";
-    const sent = commands.map(({ method, params }) => ({ method, params: mayNameOwners ? params : { ...params, owner: undefined } }));
-    const { results } = await client.call("transaction", { commands: /** @type {any} */ (sent) });
+    const { sent, results } = await this.#send(commands).catch(async (error) => {
+      const mended = error.reason === "not_found" && withStandIns(commands, (await this.#scene.client.call("get_state")).state);
+      if (!mended) throw error;
+      return this.#send(mended);
+    });
     this.count++;
     this.#reportRemoval(commands, before);
-    return { results, inverse: inverseOfAll(commands, results, before) };
+    return { results, inverse: inverseOfAll(sent, results, before) };
+  }
+
+  /** @param {Command[]} sent */
+  async #send(sent) {
+    const { client } = this.#scene;
+    const mayNameOwners = client.session?.role === "admin";
+    const commands = sent.map(({ method, params }) => ({ method, params: mayNameOwners ? params : { ...params, owner: undefined } }));
+    const { results } = await client.call("transaction", { commands: /** @type {any} */ (commands) });
+    return { sent, results };
   }
 
   /**
@@ -132,7 +143,7 @@ export class Edits {
     if (!method.startsWith("remove_") || others.length > 0) return toast();
     const taken = method === "remove_track" ? stopsOn(before, params.track).map(([id]) => id) : [];
     for (const stop of method === "remove_stop" ? [params.stop] : taken) this.goneStops.add(stop);
-    const along = taken.length > 0 ? `, and with it the ${taken.length > 1 ? "stops" : "stop"} ${taken.join(", ")}` : "";
-    toast(`Removed the ${method.slice("remove_".length)} ${Object.values(params)[0]}${along}.`, "plain");
+    const along = taken.length > 0 ? `, and with it the ${taken.length > 1 ? "stops" : "stop"} ${taken.map(isolated).join(", ")}` : "";
+    toast(`Removed the ${method.slice("remove_".length)} ${isolated(Object.values(params)[0])}${along}.`, "plain");
   }
 }

@@ -45,8 +45,12 @@ export class Feed {
     scene.eachClient((client) => {
       this.#region = undefined;
       scene.isEmpty = false;
-      client.on("status", () => this.#check());
+      client.on("status", () => {
+        this.#region = undefined;
+        this.#check();
+      });
     });
+    scene.addEventListener("restart", () => (this.#region = this.#fitted = undefined));
     setInterval(() => this.#check(), CHECK_MS);
   }
 

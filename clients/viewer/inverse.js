@@ -1,7 +1,10 @@
 // For each edit that the page makes, the commands that take it back.
 
 /** @import { Methods, State, Stop, Track, Train } from "../js/types/protocol.js" */
-/** @typedef {{[Method in keyof Methods]: {method: Method, params: Methods[Method]["params"]}}[keyof Methods]} Command */
+/**
+ * One that is only a step towards something else says itself what takes it `back`.
+ * @typedef {{[Method in keyof Methods]: {method: Method, params: Methods[Method]["params"], back?: Command[]}}[keyof Methods]} Command
+ */
 
 /**
  * @param {string} id
@@ -60,7 +63,8 @@ export const stopsOn = (state, track) =>
  * @param {State} before
  * @returns {Command[]}
  */
-function inverseOf({ method, params }, made, before) {
+function inverseOf({ method, params, back }, made, before) {
+  if (back) return back;
   const { tracks, stops, trains } = before;
   switch (method) {
     case "lay_track":

@@ -1,6 +1,6 @@
 import { toast } from "./dom.js";
 import { Edits } from "./edits.js";
-import { messageOf } from "./format.js";
+import { isolated, messageOf } from "./format.js";
 import { Camera } from "./map/camera.js";
 import { vertexAt } from "./map/outline.js";
 
@@ -8,7 +8,10 @@ import { vertexAt } from "./map/outline.js";
 /** @import { Bogie, Leg, Methods, Track, Train } from "../js/types/protocol.js" */
 /** @import { Point } from "./map/camera.js" */
 
-/** @typedef {{kind: "train" | "stop" | "track" | "junction", id: string}} Thing */
+/**
+ * A stop that was picked by its station's name has that `station`.
+ * @typedef {{kind: "train" | "stop" | "track" | "junction", id: string, station?: string}} Thing
+ */
 
 /**
  * What a tool would build.
@@ -23,7 +26,13 @@ import { vertexAt } from "./map/outline.js";
  * @property {boolean} [refused]
  */
 
-/** What the map, the tools and the panels share. It fires "change", "client", "tool" and "selection". */
+// Time goes back by no more than this when a server comes back with the same world.
+const CRASH_LOSS_SECONDS = 2;
+
+/**
+ * What the map, the tools and the panels share. It fires "change", "client", "tool" and "selection",
+ * and "restart" when another world turns up under the same name.
+ */
 export class Scene extends EventTarget {
   camera = new Camera();
   /** @type {Thing | undefined} */
@@ -38,11 +47,9 @@ export class Scene extends EventTarget {
   trouble = new Map();
   /** @type {number | undefined} The order of the selected train whose editor is open. */
   openOrder;
-  /** @type {Map<string, Pick<Train, "schedule" | "order">>} What trains were doing before the user took them over. */
-  laidAside = new Map();
   /** @type {Map<string, boolean>} Driven trains that were told to reverse, and their `reversed` at that time. */
   reversing = new Map();
-  /** @type {import("./map/pen.js").Pen["names"]} Those of the stops, as the map shows them. */
+  /** @type {import("./map/pen.js").Name[]} As the map shows them, the topmost first. */
   names = [];
   edits = new Edits(this);
   tool = "select";
@@ -57,6 +64,16 @@ export class Scene extends EventTarget {
   constructor(client) {
     super();
     this.client = client;
+    this.eachClient((each) => this.#watchForRestart(each));
+  }
+
+  /** @param {Client} client */
+  #watchForRestart(client) {
+    let latest = 0;
+    client.on("change", ([{ tick }]) => {
+      if (tick < latest - CRASH_LOSS_SECONDS * client.clock.tick_rate * client.clock.speed) this.announce("restart");
+      latest = tick;
+    });
   }
 
   get state() {
@@ -71,10 +88,15 @@ export class Scene extends EventTarget {
     return this.client.status === "online" && this.client.session?.role !== "viewer";
   }
 
-  /** @param {{owner?: string}} thing */
-  mayChange({ owner }) {
-    const { role, team, player } = this.client.session ?? {};
-    return this.mayBuild && (role === "admin" || owner === (team ?? player));
+  /**
+   * Whether the role and the token allow a method, and the thing's owner does.
+   * @param {keyof Methods} method
+   * @param {{owner?: string}} [thing]
+   */
+  may(method, thing) {
+    const { role, team, player, methods } = this.client.session ?? {};
+    const isOwn = !thing || role === "admin" || thing.owner === (team ?? player);
+    return this.mayBuild && isOwn && (methods?.includes(method) ?? true);
   }
 
   toggleFollowing() {
@@ -82,7 +104,7 @@ export class Scene extends EventTarget {
     this.announce();
   }
 
-  /** @param {"change" | "client" | "tool" | "selection"} what */
+  /** @param {"change" | "client" | "tool" | "selection" | "restart"} what */
   announce(what = "change") {
     this.revision++;
     this.dispatchEvent(new Event(what));
@@ -131,8 +153,18 @@ export class Scene extends EventTarget {
     const train = kind === "train" && Object.hasOwn(trains, id) ? trains[id] : undefined;
     const stop = kind === "stop" ? id : train?.depot;
     const place = stop !== undefined && Object.hasOwn(stops, stop) ? stops[stop] : train?.head;
-    if (!place) throw new Error(`${id} has been removed.`);
+    if (!place) throw new Error(`${isolated(id)} has been removed.`);
     return vertexAt(tracks[place.track], place.at);
+  }
+
+  /**
+   * Brings a place into view, and keeps the selection.
+   * @param {{track: string, at: number}} place
+   */
+  async showPlace({ track, at }) {
+    const found = this.state.tracks[track] ?? (await this.command("get_state", {}))?.state.tracks[track];
+    this.following = false;
+    if (found) this.camera.glideTo(this.camera.viewOf(vertexAt(found, at)));
   }
 
   /** @param {string} name */

@@ -1,3 +1,5 @@
+import { isolated, time } from "./format.js";
+
 /** @import { MirrorState } from "../js/src/index.js" */
 /** @import { Cause, Why } from "../js/types/protocol.js" */
 
@@ -27,8 +29,10 @@ const CAUSES = {
 };
 
 /** @param {Why} why */
-export const explain = ({ cause, track, at }) =>
-  track === undefined ? CAUSES[cause] : `${CAUSES[cause]} at ${Math.round(at ?? 0)} m on ${track}`;
+export function explain({ cause, until, track, at = 0 }) {
+  if (until !== undefined) return `Leaves at ${time(until)}`;
+  return track === undefined ? CAUSES[cause] : `${CAUSES[cause]} at ${Math.round(at)} m on ${isolated(track)}`;
+}
 
 /**
  * The trains that will not move until a player acts, and why.

@@ -34,8 +34,18 @@ export class Viewer {
       (message) => /Content.Security.Policy|Failed to load/i.test(message.text()) && viewer.faults.push(message.text()),
     );
     await page.goto(home + fragment);
-    viewer.scene = await page.evaluateHandle(async () => (await import("/viewer/app.js")).scene);
+    await viewer.#findScene();
     return viewer;
+  }
+
+  async #findScene() {
+    this.scene = await this.page.evaluateHandle(async () => (await import("/viewer/app.js")).scene);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.#findScene();
+    await this.ready();
   }
 
   async close() {
@@ -82,6 +92,22 @@ export class Viewer {
     await mouse.move(...(await this.pixel(...to)), { steps: 3 });
     await midway?.();
     await mouse.up();
+  }
+
+  /** The texts on the map, once it has been made to draw itself again. */
+  writes() {
+    return this.page.evaluate(async () => {
+      const { prototype } = CanvasRenderingContext2D;
+      const [texts, { fillText }] = [[], prototype];
+      prototype.fillText = function (text, ...place) {
+        texts.push(text);
+        fillText.call(this, text, ...place);
+      };
+      dispatchEvent(new Event("resize"));
+      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+      prototype.fillText = fillText;
+      return texts;
+    });
   }
 
   /** Whether anything that moves is drawn at a point of the world. */

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import net from "node:net";
 import { describe, test } from "node:test";
 import { startGuardedServer, startServer, token, until } from "../e2e/harness.js";
-import { count, line, open, openWorld, shareBrowser } from "./world.js";
+import { count, line, open, openWorld, PHONE, shareBrowser } from "./world.js";
 
 const stop = (id, at) => ["add_stop", { id, track: "main", at, length: 40 }];
 const RAILWAY = [
@@ -50,8 +50,60 @@ describe("editing in the viewer", () => {
     await count(viewer, "tracks", 0);
   });
 
+  test("a new stop does not take a gone one's place, and a train that named it still comes back whole", async (t) => {
+    const { viewer, state } = await openWorld(t, [line("main", 0), stop("Alder", 200), RAILWAY[4], ["set_schedule", { train: "local", orders: [{ stop: "Alder" }] }]]);
+    await viewer.press("Remove");
+    await viewer.click(200, 0);
+    await count(viewer, "stops", 0);
+    await viewer.click(40, 0);
+    await count(viewer, "trains", 0);
+    await viewer.press("Undo");
+    await count(viewer, "trains", 1);
+    await viewer.press("Stop");
+    await viewer.click(320, 0);
+    await count(viewer, "stops", 1);
+    const after = await state();
+    assert.deepEqual([calls(after), Object.keys(after.stops)], ["Alder", ["Birch"]]);
+  });
+
+  test("what is being typed outlasts the train's next order, and a schedule laid aside outlasts a reload", async (t) => {
+    const { viewer, client, state } = await openWorld(t, RAILWAY);
+    await viewer.click(40, 0);
+    await viewer.press("A");
+    await viewer.page.getByLabel("Leave at").pressSequentially("0:12");
+    await client.call("skip_order", { train: "local" });
+    await viewer.shows("#inspector li[aria-current=true]", "C");
+    await viewer.page.keyboard.type(":30\n");
+    await until(async () => (await state()).trains.local.schedule.orders[0].depart_at === 750);
+    await viewer.press("Drive it yourself");
+    await viewer.shows("#inspector button", "Hand it back");
+    await viewer.reload();
+    await viewer.click(40, 0);
+    await viewer.press("Hand it back");
+    await until(async () => calls(await state()) === "ABC");
+  });
+
+  test("a depot lists its trains, and a stop's limit and a train's priority can be set and undone", async (t) => {
+    const stored = ["add_train", { id: "spare", cars: [{ length: 20 }], stop: "Shed" }];
+    const { viewer, state } = await openWorld(t, [line("main", 0), ["add_stop", { id: "Shed", track: "main", at: 200, length: 60, depot: true }], stored]);
+    const enter = async (label, text) => {
+      await viewer.page.getByLabel(label).fill(text);
+      await viewer.page.keyboard.press("Enter");
+    };
+    const numbers = async () => state().then(({ stops, trains }) => [stops.Shed.limit, trains.spare.priority].join());
+    await viewer.click(200, 0);
+    await enter("Most trains", "2");
+    await until(async () => (await numbers()) === "2,");
+    await viewer.press("spare");
+    await enter("Priority", "7");
+    await until(async () => (await numbers()) === "2,7");
+    await viewer.press("Undo");
+    await viewer.press("Undo");
+    await until(async () => (await numbers()) === ",");
+  });
+
   test("on a phone, the tap that opens a panel presses nothing in it", async (t) => {
-    const { viewer } = await openWorld(t, [line("main", 0)], { hasTouch: true, viewport: { width: 390, height: 720 } });
+    const { viewer } = await openWorld(t, [line("main", 0)], PHONE);
     await viewer.page.evaluate(() => {
       window.clicks = 0;
       document.getElementById("inspector").addEventListener("click", () => window.clicks++, { capture: true });
@@ -152,8 +204,8 @@ describe("editing in the viewer", () => {
   test("the ghost says how it crosses, and a click on a name picks that stop", async (t) => {
     const [, high] = line("high", 60);
     const { viewer } = await openWorld(t, [line("main", 0), ["lay_track", { ...high, from: { ...high.from, z: 8 } }], stop("Abbey Road", 320)]);
-    const { box } = await viewer.until(({ names }) => names[0]);
-    await viewer.click(box.max_x - 1, box.max_y - 1);
+    const { x, y, along, across } = await viewer.until(({ names }) => names[0]);
+    await viewer.click(x + along - 1, y + across - 1);
     await viewer.shows("#inspector h2", "Abbey Road");
     await viewer.press("Track");
     await viewer.drag([100, -30], [100, 30], () => viewer.until(({ ghost }) => ghost?.label?.endsWith("m · flat crossing")));
@@ -171,7 +223,10 @@ describe("editing in the viewer", () => {
       await viewer.press("2 trains are stuck");
       await viewer.until(({ state, selectedTrain }, wanted) => selectedTrain === wanted && Object.keys(state.trains).join() === wanted, id);
     }
-    await viewer.shows("#inspector dd", "The track ends at");
+    await viewer.read(({ camera }) => camera.jumpTo({ x: -3000, y: 0, scale: 1 }));
+    await viewer.page.getByRole("button", { name: "The track ends at" }).click();
+    await viewer.until(({ camera }) => camera.x >= 0);
+    await until(async () => (await viewer.writes()).includes("The track ends"));
   });
 
   test("a train out of view is found by part of its name", async (t) => {

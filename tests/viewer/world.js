@@ -3,6 +3,8 @@ import { after, before } from "node:test";
 import { startServer } from "../e2e/harness.js";
 import { launchBrowser, Viewer } from "./browser.js";
 
+export const PHONE = { hasTouch: true, viewport: { width: 390, height: 720 } };
+
 let browser;
 
 /** One browser serves all the tests of the calling suite. */

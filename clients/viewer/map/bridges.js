@@ -9,7 +9,7 @@ import { outlineOf, vertexAt } from "./outline.js";
 const CLEAR_METRES = 9;
 const LONGEST_HALF_SPAN = 60;
 
-/** @type {WeakMap<Track, WeakMap<Track, Array<{from: number, to: number, rise: number}>>>} */
+/** @type {WeakMap<Track, WeakMap<Track, Array<{at: number, from: number, to: number, rise: number}>>>} */
 const known = new WeakMap();
 
 /**
@@ -45,10 +45,11 @@ function joined(track, spans) {
 }
 
 /**
+ * Where one track crosses another in plan, the span that clears it, and how far above it lies.
  * @param {Track} upper
  * @param {Track} lower
  */
-function crossings(upper, lower) {
+export function crossings(upper, lower) {
   const ofUpper = known.get(upper) ?? new WeakMap();
   known.set(upper, ofUpper);
   let found = ofUpper.get(lower);
@@ -61,7 +62,7 @@ function crossings(upper, lower) {
       const crossing = cross(over[i - 1], over[i], under[j - 1], under[j]);
       if (!crossing) continue;
       const { at, half, rise } = crossing;
-      found.push({ from: Math.max(0, at - half), to: Math.min(upper.length, at + half), rise });
+      found.push({ at, from: Math.max(0, at - half), to: Math.min(upper.length, at + half), rise });
     }
   }
   return found;

@@ -23,7 +23,7 @@ export class Gestures {
   #tool;
   /** @type {Map<number, Point>} */
   #pointers = new Map();
-  /** @type {"tap" | "pan" | "draw"} A press is a tap until it moves. */
+  /** @type {"tap" | "pan" | "pinch" | "draw"} A press is a tap until it moves. */
   #gesture = "tap";
   #pressedAt = { x: 0, y: 0 };
 
@@ -77,7 +77,7 @@ export class Gestures {
     this.#pointers.set(event.pointerId, pixelOf(event));
     this.#pressedAt = pixelOf(event);
     if (this.#gesture === "draw") this.#tool().cancel?.();
-    this.#gesture = this.#pointers.size > 1 || event.button !== 0 || event.shiftKey ? "pan" : "tap";
+    this.#gesture = this.#pointers.size > 1 ? "pinch" : event.button !== 0 || event.shiftKey ? "pan" : "tap";
   }
 
   /** @param {PointerEvent} event */
@@ -92,7 +92,8 @@ export class Gestures {
     if (!before || this.#gesture === "draw") return tool.hover(camera.toWorld(pixel));
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     const share = other ? 0.5 : 1;
-    if (!other) this.#scene.following = false;
+    // Fingers never leave together, so the last of a pinch does not end following either.
+    if (this.#gesture === "pan") this.#scene.following = false;
     if (!this.#scene.following) camera.pan((pixel.x - before.x) * share, (pixel.y - before.y) * share);
     if (other && between(before, other) > 0) {
       camera.zoom(between(pixel, other) / between(before, other), {
@@ -110,7 +111,7 @@ export class Gestures {
     if (event.type === "pointercancel") this.#tool().cancel?.();
     else if (this.#gesture === "tap") this.#tool().tap(point);
     else if (this.#gesture === "draw") this.#tool().endDrag?.(point);
-    this.#gesture = "pan";
+    if (this.#gesture !== "pinch") this.#gesture = "pan";
   }
 
   /** @param {WheelEvent} event */

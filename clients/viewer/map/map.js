@@ -3,6 +3,7 @@ import { distance } from "../format.js";
 import { drawOverTrains, drawUnderTrains } from "./overlay.js";
 import { followTheme } from "./palette.js";
 import { Pen } from "./pen.js";
+import { drawPlates } from "./plates.js";
 import { roundLength, Scenery } from "./scenery.js";
 import { drawTrains, figuresInView } from "./trains.js";
 
@@ -53,7 +54,6 @@ export class MapView {
     const view = [camera.x, camera.y, camera.scale].join();
     const movedAt = view === last.view ? last.movedAt : now;
     const isRepainted = this.#scenery.update(scene, now, movedAt);
-    if (isRepainted) scene.names = this.#scenery.pen?.names ?? [];
     if (isRepainted || movedAt === now) this.#showScale();
     if (isRepainted || movedAt === now || revision !== last.revision || this.#haveTrainsMoved(now))
       this.#drawTraffic(now);
@@ -92,7 +92,9 @@ export class MapView {
     const figures = figuresInView(scene);
     drawUnderTrains(pen, scene, figures);
     drawTrains(pen, figures, this.#scenery.bridges);
+    drawPlates(pen, this.#scenery.plates);
     drawOverTrains(pen, scene, figures);
+    scene.names = [...pen.names, ...this.#scenery.plates, ...(this.#scenery.pen?.names ?? [])];
   }
 
   #showScale() {

@@ -1,7 +1,8 @@
 // What the map adds for the user: selection, route, warnings and the ghost of what would be built.
 import { explain } from "../trouble.js";
-import { legsOf, trace, vertexAt } from "./outline.js";
+import { legsOf, stretchesIn, trace, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
+import { labelProfile } from "./profile.js";
 import { drawTrainLabels, trainWidth } from "./trains.js";
 
 /** @import { Order, Stop } from "../../js/types/protocol.js" */
@@ -56,6 +57,8 @@ function shapeOf(pen, { state: { tracks, stops, junctions } }, figures, { kind, 
  */
 export function drawOverTrains(pen, scene, figures) {
   if (scene.selectedTrain !== undefined) drawTrainsAffairs(pen, scene, figures, scene.selectedTrain);
+  const track = scene.selection?.kind === "track" && scene.state.tracks[scene.selection.id];
+  if (track && !pen.hasProfile) labelProfile(pen, stretchesIn(track, pen.camera.box()).map(([from, to]) => ({ track, from, to })));
   // After the numbers of stops, so that names give way to them.
   drawTrainLabels(pen, scene, figures);
   if (scene.ghost) drawGhost(pen, scene, scene.ghost);

@@ -3,9 +3,14 @@ import { trace } from "./outline.js";
 import { palette } from "./palette.js";
 
 /** @import { Leg, Region, Track } from "../../js/types/protocol.js" */
+/** @import { Thing } from "../scene.js" */
 /** @import { Camera, Point } from "./camera.js" */
 
-const LONGEST_LABEL = 60;
+/**
+ * Where a thing's name is written, in metres: its centre, its slant, and half its length and height.
+ * @typedef {Point & {thing: Thing, cos: number, sin: number, along: number, across: number}} Name
+ */
+
 const LABEL_HEIGHT = 20;
 
 /** One pass of drawing on a canvas. Points are in metres, and sizes in pixels. */
@@ -14,7 +19,9 @@ export class Pen {
   #labels = [];
   /** Where track lies thick, everything is drawn finer, so that neighbours do not seem to touch. */
   weight = 1;
-  /** @type {Array<{stop: string, box: Region}>} Where, in metres, the name of each stop was written. */
+  /** Ramps and limits are shown for all track, and not for the selected one alone. */
+  hasProfile = false;
+  /** @type {Name[]} */
   names = [];
 
   /**
@@ -42,6 +49,7 @@ export class Pen {
   drawOver(other) {
     const { camera } = this;
     this.weight = other.weight;
+    this.hasProfile = other.hasProfile;
     this.#labels = other.#labels.map(({ min_x, min_y, max_x, max_y }) => {
       const [a, b] = [other.camera.toWorld({ x: min_x, y: min_y }), other.camera.toWorld({ x: max_x, y: max_y })];
       return { min_x: camera.left(a.x), min_y: camera.top(a.y), max_x: camera.left(b.x), max_y: camera.top(b.y) };
@@ -110,15 +118,14 @@ export class Pen {
    * Writes beside a point, or on its other side if an earlier label is in the way, or else not at all.
    * @param {string} text
    * @param {Point} point
-   * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean, stop?: string}} [style]
+   * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean, thing?: Thing}} [style]
    *   `away` is a unit vector to the side that it goes on, and `room` is kept free around it.
-   *   One that `must` be read is kept within the window, and goes over any other.
+   *   One that `must` be read is kept within the window, and goes over any other. A click on it picks its `thing`.
    */
-  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must, stop } = {}) {
+  label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must, thing } = {}) {
     const { context, camera } = this;
-    const shown = text.length > LONGEST_LABEL ? `${[...text].slice(0, LONGEST_LABEL).join("")}…` : text;
     context.font = `600 ${size}px ${palette.font}`;
-    const half = { x: context.measureText(shown).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
+    const half = { x: context.measureText(text).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
     const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
     const places = [reach, -reach].map((out) => {
       const [left, y] = [camera.left(point.x) + away.x * out, camera.top(point.y) - away.y * out];
@@ -131,10 +138,8 @@ export class Pen {
     if (!place) return;
     const { x, y, box } = place;
     this.#labels.push(box);
-    if (stop !== undefined) {
-      const [a, b] = [camera.toWorld({ x: box.min_x, y: box.max_y }), camera.toWorld({ x: box.max_x, y: box.min_y })];
-      this.names.push({ stop, box: { min_x: a.x, min_y: a.y, max_x: b.x, max_y: b.y } });
-    }
+    const [along, across] = [half.x / camera.scale, half.y / camera.scale];
+    if (thing) this.names.push({ ...camera.toWorld(place), thing, cos: 1, sin: 0, along, across });
     Object.assign(context, { textAlign: "center", textBaseline: "middle", strokeStyle: palette.ground, lineWidth: 4 });
     if (pill) {
       context.fillStyle = pill;
@@ -142,9 +147,9 @@ export class Pen {
       context.roundRect(x - half.x, y - half.y, 2 * half.x, 2 * half.y, 6);
       context.fill();
     } else {
-      context.strokeText(shown, x, y + 1);
+      context.strokeText(text, x, y + 1);
     }
     context.fillStyle = colour;
-    context.fillText(shown, x, y + 1);
+    context.fillText(text, x, y + 1);
   }
 }

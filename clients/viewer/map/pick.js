@@ -1,4 +1,4 @@
-import { around, between, overlaps } from "./box.js";
+import { between } from "./box.js";
 import { legsOf, nearestTrack, project, vertexAt } from "./outline.js";
 import { figuresInView } from "./trains.js";
 
@@ -18,10 +18,24 @@ export const closest = (candidates, within) =>
   candidates.filter(({ distance }) => distance < within).sort((a, b) => a.distance - b.distance)[0];
 
 /**
+ * The thing whose name is written at a point.
+ * @param {Scene} scene
+ * @param {Point} point
+ * @param {Thing["kind"]} [kind]
+ */
+export function namedAt({ names, state }, point, kind) {
+  return names.find(({ thing, x, y, cos, sin, along, across }) => {
+    const [dx, dy] = [point.x - x, point.y - y];
+    const isHit = Math.abs(dx * cos + dy * sin) <= along && Math.abs(dy * cos - dx * sin) <= across;
+    return isHit && thing.kind === (kind ?? thing.kind) && thing.id in state[`${thing.kind}s`];
+  })?.thing;
+}
+
+/**
  * @param {Scene} scene
  * @param {Point} point
  */
-function trainAt(scene, point) {
+export function trainAt(scene, point) {
   const candidates = figuresInView(scene).flatMap(({ id, spine }) =>
     spine.slice(1).map((end, i) => ({ id, distance: project(point, spine[i], end).distance })),
   );
@@ -46,8 +60,8 @@ function turnoutAt(scene, point) {
  */
 export function stopAt(scene, point) {
   const { stops, tracks } = scene.state;
-  const named = scene.names.find(({ stop, box }) => stop in stops && overlaps(box, around(point, 0)));
-  if (named) return named.stop;
+  const named = namedAt(scene, point, "stop");
+  if (named) return named.id;
   const reach = reachOf(scene);
   const near = nearestTrack(tracks, point, Math.max(reach, 6));
   const candidates = Object.entries(stops).flatMap(([id, stop]) => {
@@ -68,6 +82,8 @@ export function stopAt(scene, point) {
  * @returns {Thing | undefined}
  */
 export function thingAt(scene, point, withTurnouts = false) {
+  const named = namedAt(scene, point);
+  if (named) return named;
   const train = trainAt(scene, point);
   if (train !== undefined) return { kind: "train", id: train };
   const turnout = withTurnouts ? turnoutAt(scene, point) : undefined;

@@ -1,3 +1,4 @@
+import { shortened } from "../format.js";
 import { around, overlaps } from "./box.js";
 import { liveryOf, palette } from "./palette.js";
 import { drawBridges } from "./rails.js";
@@ -159,12 +160,13 @@ export function drawTrainLabels(pen, { trouble, selectedTrain, hovered, state },
     const length = Math.hypot(b.x - a.x, b.y - a.y) * (b.x >= a.x ? 1 : -1);
     const away = length ? { x: (b.y - a.y) / length, y: (a.x - b.x) / length } : { x: 0, y: -1 };
     const why = trouble.get(id);
-    const style = { away, gap, size: 11 };
+    const name = shortened(id);
+    const style = { away, gap, size: 11, thing: /** @type {const} */ ({ kind: "train", id }) };
     if (why)
-      pen.label(`${id} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card, must: isRoomy });
-    else if (isPicked(id)) pen.label(id, point, { ...style, pill: palette.ink, colour: palette.card, must: true });
+      pen.label(`${name} · ${why}`, point, { ...style, pill: palette.danger, colour: palette.card, must: isRoomy });
+    else if (isPicked(id)) pen.label(name, point, { ...style, pill: palette.ink, colour: palette.card, must: true });
     else
-      pen.label(state.trains[id].status === "waiting" ? `${id} · waiting` : id, point, {
+      pen.label(state.trains[id].status === "waiting" ? `${name} · waiting` : name, point, {
         ...style,
         gap: gap - 5,
         colour: liveryOf(id),

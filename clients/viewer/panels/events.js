@@ -1,5 +1,5 @@
 import { byId, el, refill } from "../dom.js";
-import { plural, time } from "../format.js";
+import { isolated, plural, time } from "../format.js";
 import { swatchOf } from "../map/palette.js";
 
 /** @import { Event } from "../../js/types/protocol.js" */
@@ -34,14 +34,11 @@ export function eventsPanel(scene) {
     seen.clear();
     list.replaceChildren();
   }
+  scene.addEventListener("restart", clear);
   scene.eachClient((client) => {
-    let latestTick = 0;
     clear();
-    client.on("change", ([{ tick }]) => {
-      // Time has gone back, so this is another world under the same name.
-      if (tick < latestTick) clear();
-      latestTick = tick;
-    });
+    // The server may have come back with another world. The feed asks for the latest events again.
+    client.on("status", (status) => status === "online" && clear());
     client.on("event", (event) => {
       const key = `${event.seq} ${event.tick}`;
       if (seen.has(key)) return;
@@ -78,7 +75,7 @@ function stepThrough(list, event) {
  * @param {Event} event
  */
 function row(scene, { type, tick, train, stop, trains = [train ?? ""] }) {
-  const text = [trains.join(", "), VERBS.get(type) ?? type, stop ?? ""].join(" ").trim();
+  const text = [trains.map(isolated).join(", "), VERBS.get(type) ?? type, isolated(stop ?? "")].join(" ").trim();
   const tone = ALARMS.includes(type) && "danger";
   const cells = [
     swatchOf(trains[0]),

@@ -1,9 +1,10 @@
 // The inspector's pages for what stays where it is: stops, tracks and junctions.
 import { button, el } from "../dom.js";
-import { checkedName, distance, speed } from "../format.js";
+import { checkedName, distance, height, percent, speed } from "../format.js";
 import { addStopAgain, ordersAgain } from "../inverse.js";
+import { outlineOf } from "../map/outline.js";
 import { oneWayBackward, parallelTo } from "../tools/reshape.js";
-import { facts, field, heading, numberField } from "./parts.js";
+import { badge, facts, field, heading, link, numberField } from "./parts.js";
 
 /** @import { Methods, Track } from "../../js/types/protocol.js" */
 /** @import { Command } from "../inverse.js" */
@@ -11,9 +12,6 @@ import { facts, field, heading, numberField } from "./parts.js";
 /** @import { Page } from "./parts.js" */
 
 const COMPASS = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
-
-/** @param {string} word */
-const badge = (word) => el("span", { class: "badge" }, word);
 
 /**
  * An id never changes, so the stop is made again, and every schedule is told.
@@ -49,14 +47,17 @@ export function stopPage(scene, id) {
     field("Station", stop.station ?? "", (name) => set(() => ({ station: name ? checkedName(name) : null }))),
     numberField("Most trains", stop.limit, (limit) => set(() => ({ limit: limit ?? null }))),
   ];
-  const mayChange = scene.mayChange(stop);
+  const mayChange = scene.may("set_stop", stop);
   const fixed = mayChange ? {} : { Station: stop.station, "Most trains": stop.limit?.toString() };
   const build = () => [
     heading(scene, id, undefined, badge(stop.depot ? "Depot" : "Stop")),
     facts({ ...fixed, Length: distance(stop.length), Track: stop.track, Owner: stop.owner }),
     ...(mayChange ? fields() : []),
   ];
-  return { controls: [{ shows: stop, build }], news: [] };
+  const stored = Object.keys(scene.state.trains).filter((train) => scene.state.trains[train].depot === id);
+  const storedLink = (/** @type {string} */ train) => el("p", {}, link(train, () => scene.select({ kind: "train", id: train })));
+  const listStored = () => (stored.length > 0 ? [el("h3", {}, "In the depot"), ...stored.map(storedLink)] : []);
+  return { controls: [{ shows: stop, build }], news: [{ shows: stored, build: listStored }] };
 }
 
 /**
@@ -69,7 +70,7 @@ function directionChoice(scene, id, { one_way: oneWay, preferred, start }) {
   const words = { both: "Both ways", forward: `Prefer ${ahead}`, backward: `Prefer ${back}`, only: `Only ${ahead}`, turned: `Only ${back}` };
   const present = oneWay ? "only" : (preferred ?? "both");
   const options = Object.entries(words).map(([value, text]) => el("option", { value, selected: value === present }, text));
-  const select = el("select", { disabled: !scene.mayChange(scene.state.tracks[id]) }, ...options);
+  const select = el("select", { disabled: !scene.may("set_track", scene.state.tracks[id]) }, ...options);
   select.addEventListener("change", () => {
     const choice = select.value;
     select.value = present;
@@ -91,22 +92,22 @@ export function trackPage(scene, id) {
   const build = () => {
     const radius = Math.min(...pieces.map((piece) => piece.radius ?? Infinity));
     const grade = Math.max(...pieces.map((piece) => Math.abs(piece.grade)));
-    const heights = [...new Set([start.z, end.z].map((z) => z.toFixed(1)))];
+    const { low, high } = outlineOf(track);
     const [left, right] = [90, 270].map((turn) => `Double to the ${COMPASS[Math.round((start.heading + turn) / 90) * 2 % 8]}`);
     return [
       heading(scene, id, undefined, badge("Track")),
       facts({
         Length: distance(length),
         "Speed limit": limit === undefined ? "None" : speed(limit),
-        "In parts": ranges?.map((range) => `${speed(range.speed_limit)} from ${distance(range.from)} to ${distance(range.to)}`).join(", "),
+        "In parts": ranges?.map((range) => `${speed(range.speed_limit)} from ${distance(range.from)} to ${distance(range.to)}`).join("\n"),
         "Tightest curve": radius < Infinity ? distance(radius) : undefined,
-        Height: `${heights.join(" to ")} m`,
-        "Steepest ramp": grade > 0 ? `${grade.toFixed(1)}%` : undefined,
+        Height: [...new Set([low, high].map(height))].join(" to "),
+        "Steepest ramp": grade > 0 ? percent(grade) : undefined,
         "Open to": track.only?.join(", "),
         Owner: owner,
       }),
       directionChoice(scene, id, track),
-      scene.mayBuild && el("div", { class: "row tight" }, parallel(left, 1), parallel(right, -1)),
+      scene.may("lay_track") && el("div", { class: "row tight" }, parallel(left, 1), parallel(right, -1)),
     ];
   };
   return { controls: [{ shows: [length, limit, ranges, track.one_way, track.preferred, track.only, owner, start, end], build }], news: [] };
@@ -115,15 +116,14 @@ export function trackPage(scene, id) {
 /** @type {Page} */
 export function junctionPage(scene, id) {
   const { sides, z } = scene.state.junctions[id];
-  const link = (/** @type {{track: string}} */ { track }) =>
-    el("p", {}, button(track, () => scene.select({ kind: "track", id: track }), { class: "link" }));
+  const legLink = (/** @type {{track: string}} */ { track }) => el("p", {}, link(track, () => scene.select({ kind: "track", id: track })));
   const build = () => [
     heading(scene, id, undefined, badge("Turnout")),
-    facts({ Height: `${z.toFixed(1)} m` }),
+    facts({ Height: height(z) }),
     el("h3", {}, "Trains pass between"),
-    ...sides[0].map(link),
+    ...sides[0].map(legLink),
     el("h3", {}, "And"),
-    ...sides[1].map(link),
+    ...sides[1].map(legLink),
   ];
   return { controls: [{ shows: sides, build }], news: [] };
 }

@@ -2,11 +2,19 @@
 import { ask, byId, el, icon, refill } from "../dom.js";
 import { time } from "../format.js";
 import { enter, login } from "../login.js";
+import { watchPulse } from "../pulse.js";
 import { findTrouble } from "../trouble.js";
 
 /** @import { Scene } from "../scene.js" */
 
-const STATUS_WORDS = { connecting: "Connecting", online: "Live", offline: "Offline", closed: "Not connected" };
+const STATUS_WORDS = {
+  connecting: "Connecting",
+  online: "Live",
+  paused: "Paused",
+  silent: "No answer",
+  offline: "Offline",
+  closed: "Not connected",
+};
 const SPEEDS = [0.25, 1, 2, 5, 10, 50];
 const WORLDS_REFRESH_MS = 5000;
 
@@ -20,6 +28,7 @@ export function worldPanel(scene) {
   const isAdmin = () => scene.client.status === "online" && scene.client.session?.role === "admin";
   /** @type {string[]} */
   let worlds = [];
+  const isOverdue = watchPulse(scene);
 
   async function list() {
     const listed = isAdmin() && (await scene.client.call("list_worlds").catch(() => undefined));
@@ -43,9 +52,9 @@ export function worldPanel(scene) {
       ...ids.map((id) => el("option", { value: id, selected: id === current() }, id)),
       el("option", { value: "", "data-action": isAdmin() ? "create" : "open" }, isAdmin() ? "New world…" : "Open…"),
     ]);
-    const word = status === "online" && clock.paused ? "Paused" : STATUS_WORDS[status];
-    byId("status").dataset.status = status;
-    byId("status").dataset.word = word;
+    const shown = status !== "online" ? status : isOverdue() ? "silent" : clock.paused ? "paused" : status;
+    const word = STATUS_WORDS[shown];
+    byId("status").dataset.status = shown;
     refill(byId("status"), word, () => [word]);
     document.title = `${current()} · Switchback`;
   };
@@ -63,8 +72,8 @@ export function clockPanel(scene) {
   speeds.addEventListener("change", () => scene.command("set_clock", { speed: Number(speeds.value) }));
 
   return () => {
-    const { clock, tick, status, session } = scene.client;
-    pause.disabled = speeds.disabled = status !== "online" || session?.role !== "admin";
+    const { clock, tick, session } = scene.client;
+    pause.disabled = speeds.disabled = session?.role !== "admin" || !scene.may("set_clock");
     step.disabled = pause.disabled || !clock.paused;
     pause.setAttribute("aria-label", clock.paused ? "Run" : "Pause");
     refill(pause, clock.paused, () => [icon(clock.paused ? "play" : "pause")]);

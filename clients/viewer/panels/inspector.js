@@ -27,7 +27,7 @@ export function inspectorPanel(scene) {
     const parts = selection && partsOf(scene, selection);
     node.hidden = !parts;
     if (!parts) return;
-    refill(node, selection, () => parts.map(() => el("section")));
+    refill(node, selection, () => parts.map(({ isJoined }) => el("section", { class: isJoined && "joined" })));
     parts.forEach(({ shows, build }, i) => refill(node.children[i], [shows, mayBuild], build));
   };
 }
@@ -41,7 +41,7 @@ function partsOf(scene, thing) {
   const { kind, id } = thing;
   const found = scene.state[`${kind}s`][id];
   if (!found) return undefined;
-  const mayRemove = kind !== "junction" && scene.mayChange(/** @type {{owner?: string}} */ (found));
+  const mayRemove = kind !== "junction" && scene.may(`remove_${kind}`, /** @type {{owner?: string}} */ (found));
   const remove = () => [mayRemove && button(`Remove ${kind}`, () => scene.remove(thing), { class: "danger" })];
   const { controls, news } = PAGES[kind](scene, id);
   return [...controls, { shows: mayRemove, build: remove }, ...news, metaPart(found.meta)];

@@ -50,7 +50,7 @@ const sentence = (message) => `${message[0].toUpperCase()}${message.slice(1)}.`;
 function emptyNotice(scene) {
   if (!scene.isEmpty || scene.tool !== "select") return undefined;
   const notice = { symbol: "track", title: "No railway here yet" };
-  if (!scene.mayBuild) return { ...notice, text: "Track appears here as soon as someone lays it." };
+  if (!scene.may("lay_track")) return { ...notice, text: "Track appears here as soon as someone lays it." };
   const text = "Drag out a line, add two stops and a train, then click the stops to send it on its way.";
   return { ...notice, text, action: ["Lay track", () => scene.useTool("track")] };
 }

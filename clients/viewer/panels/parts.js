@@ -1,10 +1,13 @@
 // What the inspector's pages are made of.
-import { el, iconButton } from "../dom.js";
+import { button, el, iconButton } from "../dom.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Scene } from "../scene.js" */
 
-/** @typedef {{shows: unknown, build: () => Child[]}} Part A section, built again when `shows` changes. */
+/**
+ * A section, built again when `shows` changes. One that `isJoined` has no rule above it.
+ * @typedef {{shows: unknown, build: () => Child[], isJoined?: boolean}} Part
+ */
 
 /**
  * What changes by itself is `news`, and goes below every control, so that no button moves under a finger.
@@ -22,7 +25,16 @@ export function heading(scene, id, mark, ...after) {
   return el("div", { class: "row" }, mark, el("h2", { class: "grow clip", title: id }, id), ...after, close);
 }
 
-/** @param {Record<string, string | undefined>} entries Those with no value are left out. */
+/** @param {string} word */
+export const badge = (word) => el("span", { class: "badge" }, word);
+
+/**
+ * @param {string} text
+ * @param {() => unknown} click
+ */
+export const link = (text, click) => button(text, click, { class: "link", dir: "auto" });
+
+/** @param {Record<string, Child>} entries Those with no value are left out. */
 export function facts(entries) {
   const known = Object.entries(entries).filter(([, value]) => value !== undefined);
   return el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));

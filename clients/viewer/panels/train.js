@@ -1,11 +1,13 @@
 // The inspector's page for a train.
 import { button, el, iconButton } from "../dom.js";
-import { distance, KMH, plural, speed, time } from "../format.js";
+import { distance, isolated, KMH, plural, speed, time } from "../format.js";
 import { ordersAgain } from "../inverse.js";
+import { laidAside, layAside } from "../laid-aside.js";
 import { swatchOf } from "../map/palette.js";
 import { explain } from "../trouble.js";
-import { facts, heading, numberField } from "./parts.js";
-import { schedulePart } from "./schedule.js";
+import { orderPart } from "./order.js";
+import { facts, heading, link, numberField } from "./parts.js";
+import { scheduleButtonsPart, schedulePart } from "./schedule.js";
 
 /** @import { Methods } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
@@ -22,7 +24,7 @@ const STATUSES = new Map([
 
 /** @type {Page} */
 export const trainPage = (scene, id) => ({
-  controls: [titlePart, speedPart, drivePart, schedulePart, priorityPart].map((part) => part(scene, id)),
+  controls: [titlePart, speedPart, drivePart, schedulePart, orderPart, scheduleButtonsPart, priorityPart].map((part) => part(scene, id)),
   news: [routePart, waitingPart].map((part) => part(scene, id)),
 });
 
@@ -46,7 +48,7 @@ function speedPart({ state, client }, id) {
   const { cars, length, why } = state.trains[id];
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   // One line whatever it says, so that the buttons below stay put.
-  const note = why ? explain({ cause: why.cause }) : `${plural(cars.length, "car")} · ${distance(length)}`;
+  const note = why ? explain({ cause: why.cause, until: why.until }) : `${plural(cars.length, "car")} · ${distance(length)}`;
   const build = () => [
     el("div", { class: "row" }, el("p", { class: "speed" }, kmh, el("small", {}, " km/h")), el("small", { class: "grow clip aside" }, note)),
   ];
@@ -54,40 +56,37 @@ function speedPart({ state, client }, id) {
 }
 
 /** @type {TrainPart} */
-function routePart({ state, closeUp: { route, train } }, id) {
+function routePart(scene, id) {
+  const { state, closeUp: { route, train } } = scene;
   const { owner, drive, depot, why } = state.trains[id];
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const noRoute = drive ? "As you steer it" : "None";
-  const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${route.stop}${reversals}`);
+  const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${isolated(route.stop)}${reversals}`);
   const turnouts = train?.turnouts?.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
   const entries = {
     Depot: depot,
-    Why: why?.track === undefined ? undefined : explain(why),
     Route: way ?? NOT_YET_KNOWN,
-    Next: route?.halts?.map(({ stop, arrival }) => `${stop} at ${time(arrival)}`).join(", ") || undefined,
+    Next: route?.halts?.map(({ stop, arrival }) => `${isolated(stop)} at ${time(arrival)}`).join("\n") || undefined,
     Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
-  return { shows: entries, build: () => [facts(entries)] };
+  const { track, at = 0 } = why ?? {};
+  const place = () => (why && track !== undefined ? link(explain(why), () => scene.showPlace({ track, at })) : undefined);
+  return { shows: [entries, why], build: () => [facts({ Why: place(), ...entries })] };
 }
 
 /** @type {TrainPart} */
 function waitingPart(scene, id) {
   const others = scene.state.trains[id].waiting_for ?? [];
-  const link = (/** @type {string} */ other) =>
-    el(
-      "p",
-      {},
-      button(other, () => scene.show({ kind: "train", id: other }), { class: "link" }),
-    );
-  return { shows: others, build: () => (others.length > 0 ? [el("h3", {}, "Waiting for"), ...others.map(link)] : []) };
+  const row = (/** @type {string} */ other) => el("p", {}, link(other, () => scene.show({ kind: "train", id: other })));
+  return { shows: others, build: () => (others.length > 0 ? [el("h3", {}, "Waiting for"), ...others.map(row)] : []) };
 }
 
 /** @type {TrainPart} */
 function priorityPart(scene, train) {
   const { priority } = scene.state.trains[train];
   const set = (value = 0) => scene.edits.make(() => [{ method: "set_train", params: { train, priority: value } }]);
-  return { shows: priority, build: () => [scene.mayChange(scene.state.trains[train]) && numberField("Priority", priority ?? 0, set)] };
+  return { shows: priority, build: () => [scene.may("set_train", scene.state.trains[train]) && numberField("Priority", priority ?? 0, set)] };
 }
 
 /** @type {TrainPart} */
@@ -108,13 +107,13 @@ function drivePart(scene, train) {
     scene.edits.make(() => {
       const { schedule, order, drive: already } = scene.state.trains[train];
       if (already) return [];
-      scene.laidAside.set(train, { schedule, order });
+      layAside(scene, train, { schedule, order });
       scene.reversing.delete(train);
       return [{ method: "drive", params: { train, speed: most / 2 } }];
     });
-  const aside = scene.laidAside.get(train);
+  const aside = laidAside(scene, train);
   const build = () => {
-    if (!scene.mayChange(scene.state.trains[train])) return [];
+    if (!scene.may("drive", scene.state.trains[train])) return [];
     if (!drive) return [button("Drive it yourself", takeOver)];
     const range = {
       type: "range",

@@ -1,8 +1,8 @@
 // The tools that act on the thing under the pointer.
 import { button, byId, toast } from "../dom.js";
 import { between } from "../map/box.js";
-import { reachOf, stopAt, thingAt } from "../map/pick.js";
-import { editOrders } from "../panels/schedule.js";
+import { namedAt, reachOf, stopAt, thingAt } from "../map/pick.js";
+import { editOrders, nameOf } from "../panels/order.js";
 
 /** @import { Point } from "../map/camera.js" */
 /** @import { Scene, Thing } from "../scene.js" */
@@ -64,7 +64,7 @@ export function scheduleTool(scene) {
   /** @type {(point: Point) => Thing | undefined} */
   function find(point) {
     const id = stopAt(scene, point);
-    return id === undefined ? undefined : { kind: "stop", id };
+    return namedAt(scene, point, "stop") ?? (id === undefined ? undefined : { kind: "stop", id });
   }
 
   /** @param {Thing} [stop] */
@@ -74,8 +74,9 @@ export function scheduleTool(scene) {
     if (train === undefined) return;
     editOrders(scene, train, (orders) => {
       const after = scene.openOrder ?? orders.length - 1;
-      if (orders[after]?.stop === stop.id) return;
-      orders.splice(after + 1, 0, { stop: stop.id, dwell: DWELL_SECONDS });
+      const order = stop.station === undefined ? { stop: stop.id } : { station: stop.station };
+      if (orders[after] && nameOf(orders[after]) === nameOf(order)) return;
+      orders.splice(after + 1, 0, { ...order, dwell: DWELL_SECONDS });
       if (scene.openOrder !== undefined) scene.openOrder++;
     });
   }

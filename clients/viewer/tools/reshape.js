@@ -4,7 +4,7 @@ import { addStopAgain, layAgain, stopsOn } from "../inverse.js";
 /** @import { State, Track } from "../../js/types/protocol.js" */
 /** @import { Command } from "../inverse.js" */
 
-const TRACK_SPACING = 4.5;
+export const TRACK_SPACING = 4.5;
 
 /**
  * @param {Track} track

@@ -3,6 +3,7 @@ import { stopTool, trainTool } from "./place.js";
 import { removeTool, scheduleTool, selectTool } from "./point.js";
 import { trackTool } from "./track.js";
 
+/** @import { Methods } from "../../js/types/protocol.js" */
 /** @import { Point } from "../map/camera.js" */
 /** @import { Scene } from "../scene.js" */
 
@@ -20,6 +21,13 @@ import { trackTool } from "./track.js";
 
 /** In the order of their buttons and number keys. */
 const LABELS = { select: "Select", track: "Track", stop: "Stop", train: "Train", remove: "Remove" };
+/** @type {Record<string, Array<keyof Methods>>} A tool is offered to whoever may call one of these. */
+const METHODS = {
+  track: ["lay_track"],
+  stop: ["add_stop"],
+  train: ["add_train"],
+  remove: ["remove_track", "remove_stop", "remove_train"],
+};
 
 export class Toolbox {
   #scene;
@@ -66,7 +74,7 @@ export class Toolbox {
     if (!mayBuild && tool !== "select") return this.#scene.useTool("select");
     for (const button of this.#buttons) {
       button.setAttribute("aria-pressed", String(button.value === tool));
-      button.disabled = !mayBuild && button.value !== "select";
+      button.disabled = METHODS[button.value]?.every((method) => !this.#scene.may(method)) ?? false;
     }
     byId("map").style.cursor = hovered ? "pointer" : tool === "select" ? "grab" : "crosshair";
   }
@@ -82,6 +90,8 @@ export class Toolbox {
     for (const tool of Object.values(this.#tools)) tool.cancel?.();
     const { hint, options = [] } = this.tool;
     byId("hint").hidden = !hint;
+    const focused = options.find((option) => option.contains(document.activeElement)) && document.activeElement;
     fill(byId("hint"), el("p", {}, hint), ...options);
+    if (focused instanceof HTMLElement) focused.focus();
   }
 }
