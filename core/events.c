@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 
-static void event_free(Event *event) {
+void event_free(Event *event) {
     text_release(event->train);
     text_release(event->stop);
     text_release(event->why.track);

@@ -15,14 +15,19 @@ typedef enum {
     EVENT_STALLED,
     EVENT_REMOVED,
     EVENT_DELAYED,
+    EVENT_COUPLED,
+    EVENT_UNCOUPLED,
     EVENT_TYPE_COUNT,
 } EventType;
 
 typedef struct {
     EventType type;
     uint64_t tick;
-    Text *train;           /* NULL for a deadlock */
-    Text *stop;            /* for arrived, departed and passed */
+    Text *train; /* NULL for a deadlock */
+    union {
+        Text *stop;  /* for arrived, departed and passed */
+        Text *other; /* for coupled and uncoupled */
+    };
     uint32_t order_number; /* for the same: the index of the order plus 1, or 0 if there is none */
     Why why;               /* for no_route */
     ARRAY(Text *) trains;  /* for a deadlock */
@@ -35,6 +40,12 @@ typedef struct {
     uint64_t last_seq;
     RecordCache saved;
 } Events;
+
+static inline bool event_names_other(const Event *event) {
+    return event->type == EVENT_COUPLED || event->type == EVENT_UNCOUPLED;
+}
+
+void event_free(Event *event);
 
 /* Takes the event's texts, and forgets the oldest event if the ring is full. */
 void events_add(Events *events, Event event);

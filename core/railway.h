@@ -59,7 +59,7 @@ typedef struct {
     ARRAY(uint64_t) alarms;
     uint64_t next_alarm;
     bool places_shared_out; /* no train that waits could have one. False is always right. */
-    IdList entering_depots; /* within a tick */
+    IdList entering_depots, shunting; /* within a tick */
     Events events;
     RecordCache saved_trains; /* their definitions */
     /* A ring of the latest trains to change, so that a reader can follow an edit without looking at
@@ -93,6 +93,11 @@ static inline StopUse railway_stop_use(const Railway *railway, StopId id) {
     return id < railway->stop_uses.count ? railway->stop_uses.items[id] : (StopUse){0};
 }
 
+/* Takes NO_ID too. */
+static inline bool railway_is_depot(const Railway *railway, StopId id) {
+    return id != NO_ID && stops_get(&railway->stops, id)->depot;
+}
+
 void railway_wake_all(Railway *railway);
 /* Adds the train to the counts of its destination and its depot, or with -1 takes it off them. */
 void railway_count_train(Railway *railway, const Train *train, int change);
@@ -109,7 +114,8 @@ void railway_make_slot(Railway *railway, TrainId id);
 void railway_path_changed(Railway *railway, Train *train);
 /* Its head, or its depot's centre. */
 Place railway_train_place(const Railway *railway, const Train *train);
-/* An event about a train. `stop` is shared, and may be NULL. */
+/* An event about a train. `stop`, which for a coupling is the other train, is shared, and may be
+ * NULL. */
 Event railway_event(const Railway *railway, EventType type, const Train *train, Text *stop);
 /* Records such an event. */
 void railway_report(Railway *railway, EventType type, const Train *train, Text *stop);

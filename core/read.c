@@ -75,6 +75,7 @@ TrainDefinition world_train_definition(const World *world, TrainId id) {
                              .performance = stock->performance,
                              .traction = stock->traction.mass > 0 ? &stock->traction : NULL,
                              .schedule = &train->orders.schedule,
+                             .powered = !stock->unpowered,
                              .priority = stock->priority,
                              .train_class = stock->train_class,
                              .drive = train_is_driven(train) ? &train->orders.drive : NULL};

@@ -56,6 +56,7 @@ typedef struct {
     const Traction *traction; /* NULL if it has none */
     const Schedule *schedule;
     const Drive *drive; /* NULL unless it is driven */
+    bool powered;
     int priority;
     const Text *train_class; /* may be NULL */
 } TrainDefinition;

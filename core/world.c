@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/edit/log.h"
+#include "core/edit/shunting.h"
 #include "core/run/calls.h"
 #include "core/run/depots.h"
 #include "core/run/running.h"
@@ -46,6 +47,7 @@ void world_destroy(World *world) {
     ARRAY_FREE(&railway->alarms);
     ARRAY_FREE(&railway->stop_uses);
     ARRAY_FREE(&railway->entering_depots);
+    ARRAY_FREE(&railway->shunting);
     ARRAY_FREE(&railway->paths);
     waiters_free(railway);
     reservations_destroy(railway->reservations);
@@ -107,6 +109,7 @@ void world_step(World *world) {
     depots_open(railway, world->planner, world->dispatcher, &world->turns);
     trains_advance(railway, world->planner);
     depots_take_in(railway, world->planner, &world->turns);
+    shunting_attend(world);
     world_list_lineside_changes(world);
     world->still = is_still(world);
 }

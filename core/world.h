@@ -71,6 +71,7 @@ typedef struct {
     TurnoutsUnder turnouts;
     int priority;
     const char *train_class; /* may be NULL */
+    bool unpowered;
 } TrainDef;
 
 bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error);
@@ -121,6 +122,14 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
 void world_set_priority(World *world, TrainId id, int priority);
 /* NULL clears it. */
 void world_set_class(World *world, TrainId id, const char *name);
+/* A train that loses its power must be standing, and loses its orders too. */
+bool world_set_powered(World *world, TrainId id, bool powered, RailError *error);
+
+/* The cars after the first `cars_kept` become a train of that name, which may be NULL. */
+bool world_uncouple(World *world, TrainId id, uint32_t cars_kept, const char *name, TrainId *added,
+                    RailError *error);
+/* The other train is gone afterwards. */
+bool world_couple(World *world, TrainId id, TrainId other, RailError *error);
 
 typedef struct {
     const Order *orders;
@@ -187,13 +196,25 @@ typedef struct {
 /* Foretells up to that many halts, as far as the first hold. Returns how many. */
 uint32_t world_foretell_halts(const World *world, TrainId id, Halt *halts, uint32_t most);
 
+enum { MAX_SIGHTED = 3 };
+
+/* The nearest few signals or turnouts. */
+typedef struct {
+    uint32_t count;
+    uint32_t ids[MAX_SIGHTED];
+    double distances[MAX_SIGHTED];
+} Sighted;
+
 /* What a driver sees. Distances are from the head. */
 typedef struct {
     double limit;                           /* the speed allowed now */
     double next_limit, next_limit_distance; /* both 0 if it does not change on the path ahead */
     double authority;                       /* how far it may go */
+    Sighted signals, turnouts; /* of turnouts, those at which it can still choose its way */
+    bool clear[MAX_SIGHTED];   /* the aspects of those signals */
 } Outlook;
 
+bool outlooks_differ(const Outlook *a, const Outlook *b);
 Outlook world_outlook(const World *world, TrainId id);
 
 /* Sets `found` to the trains that reach into the box, ascending. `pieces` is working memory. */

@@ -74,7 +74,8 @@ size_t cars_read(CarHistory *history, const World *world, double share, SbCar *c
         for (uint32_t number = 0; number < count / 2; number++, total++) {
             if (total >= capacity) continue;
             const Point *bogies = &history->scratch.items[2 * (size_t)number];
-            cars[total] = car_on(&built[number], bogies[0], bogies[1]);
+            bool flipped = built[number].flipped;
+            cars[total] = car_on(&built[number], bogies[flipped], bogies[!flipped]);
             cars[total].train = id;
             cars[total].number = number;
         }

@@ -47,11 +47,15 @@ void command_free(Command *command) {
     buffer_free(&command->made);
 }
 
-bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot) {
-    const char *noun = kind_noun(kind), *name = json_member(object.json, noun)->valuestring;
+static bool find_as(Command *command, Arg object, Kind kind, const char *field, uint32_t *slot) {
+    const char *name = json_member(object.json, field)->valuestring;
     *slot = world_find(command->world, kind, name);
-    return *slot != NO_ID ||
-           rail_fail(command->error, RAIL_NOT_FOUND, noun, "no %s named \"%s\"", noun, name);
+    return *slot != NO_ID || rail_fail(command->error, RAIL_NOT_FOUND, field, "no %s named \"%s\"",
+                                       kind_noun(kind), name);
+}
+
+bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot) {
+    return find_as(command, object, kind, kind_noun(kind), slot);
 }
 
 static bool is_callers(const Command *command, const char *owner) {
@@ -60,16 +64,20 @@ static bool is_callers(const Command *command, const char *owner) {
 }
 
 bool command_find_own(Command *command, Kind kind, uint32_t *slot) {
-    if (!command_find(command, command->params, kind, slot)) return false;
+    return command_find_own_as(command, kind, kind_noun(kind), slot);
+}
+
+bool command_find_own_as(Command *command, Kind kind, const char *field, uint32_t *slot) {
+    if (!find_as(command, command->params, kind, field, slot)) return false;
     const Text *holder = thing_owner(command->world, kind, *slot);
     const char *owner = holder ? holder->chars : NULL, *noun = kind_noun(kind);
     if (command->caller->role == ROLE_ADMIN || is_callers(command, owner)) return true;
-    const char *name = arg_string(command->params, noun);
+    const char *name = arg_string(command->params, field);
     if (owner == NULL) {
-        return rail_fail(command->error, RAIL_FORBIDDEN, noun,
+        return rail_fail(command->error, RAIL_FORBIDDEN, field,
                          "%s \"%s\" has no owner, so only an admin may change it", noun, name);
     }
-    return rail_fail(command->error, RAIL_FORBIDDEN, noun, "%s \"%s\" belongs to \"%s\"", noun,
+    return rail_fail(command->error, RAIL_FORBIDDEN, field, "%s \"%s\" belongs to \"%s\"", noun,
                      name, owner);
 }
 

@@ -43,6 +43,7 @@ void command_free(Command *command);
 bool command_find(Command *command, Arg object, Kind kind, uint32_t *slot);
 /* The same among the parameters, if the caller may change it. */
 bool command_find_own(Command *command, Kind kind, uint32_t *slot);
+bool command_find_own_as(Command *command, Kind kind, const char *field, uint32_t *slot);
 
 /* The `owner` parameter, or else the caller's own name, which an admin may lack. */
 bool command_owner(Command *command, const char **owner);

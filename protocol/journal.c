@@ -120,7 +120,11 @@ static ForceResort last_resort(const Method *method) {
     /* These only steer a train from where it was, and leave nothing that could be missed. */
     const char *const *steering = WORDS("release", "skip_order", "drive");
     if (steering[word_index(steering, method->name)] != NULL) return FORCE_PASS_OVER;
-    return strcmp(method->name, "set_train") == 0 ? FORCE_MOVE_SUBJECT : FORCE_FAIL;
+    /* Trains that are no longer together stay two, so no car is lost. */
+    if (strcmp(method->name, "couple") == 0) return FORCE_PASS_OVER;
+    bool must_stand =
+        strcmp(method->name, "set_train") == 0 || strcmp(method->name, "uncouple") == 0;
+    return must_stand ? FORCE_MOVE_SUBJECT : FORCE_FAIL;
 }
 
 bool journal_force(World *world, const char *text, size_t length, RailError *error) {

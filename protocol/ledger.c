@@ -29,8 +29,23 @@ static uint64_t track_bytes(const Track *track) {
 static uint64_t train_bytes(TrainDefinition train) {
     uint64_t bytes = TRAIN_BYTES + (uint64_t)ORDER_BYTES * train.schedule->orders.count;
     ARRAY_EACH (const Order, order, &train.schedule->orders) bytes += text_bytes(order->meta);
-    ARRAY_EACH (const Car, car, &train.consist->cars) bytes += CAR_BYTES + text_bytes(car->meta);
+    ARRAY_EACH (const Car, car, &train.consist->cars) {
+        bytes += CAR_BYTES + text_bytes(car->meta);
+        if (car->traction) bytes += CAR_BYTES + (uint64_t)RANGE_BYTES * car->traction->force.count;
+    }
     return bytes + (train.traction ? (uint64_t)RANGE_BYTES * train.traction->force.count : 0);
+}
+
+/* A tick cannot refuse an order to uncouple, so each counts as the train that it will make. */
+static uint32_t trains_to_come(TrainDefinition train) {
+    uint32_t now = 0, once_coupled = 0;
+    bool couples = false;
+    ARRAY_EACH (const Order, order, &train.schedule->orders) {
+        now += order->cars_kept > 0 && order->cars_kept < train.consist->cars.count;
+        once_coupled += order->cars_kept > 0;
+        couples |= order->kind == ORDER_COUPLE;
+    }
+    return couples ? once_coupled : now;
 }
 
 /* All but the account. False for a thing that the open transaction has removed. */
@@ -51,14 +66,18 @@ static bool measure(const World *world, Kind kind, uint32_t slot, Charge *charge
         charge->bytes += THING_BYTES;
         return !signals_get(world_signals(world), slot)->lifted;
     }
-    if (kind == KIND_TRAIN) charge->bytes += train_bytes(world_train_definition(world, slot));
+    if (kind == KIND_TRAIN) {
+        TrainDefinition train = world_train_definition(world, slot);
+        charge->bytes += train_bytes(train);
+        charge->spare_things = trains_to_come(train);
+    }
     return true;
 }
 
 static void post(Ledger *ledger, Kind kind, Charge charge, int sign) {
     if (charge.account == 0) return;
     Usage *usage = &ledger->accounts.items[charge.account - 1];
-    usage->things[kind] += sign;
+    usage->things[kind] += sign * (1 + (int64_t)charge.spare_things);
     usage->track_mm += sign * (int64_t)charge.track_mm;
     usage->bytes += sign * (int64_t)charge.bytes;
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t account; /* an index in `accounts` plus 1, or 0 */
     uint32_t track_mm;
+    uint32_t spare_things; /* that it counts for, besides itself */
     uint64_t bytes;
 } Charge;
 

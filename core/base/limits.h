@@ -19,6 +19,7 @@ enum {
     MAX_HALTS_FORETOLD = 100,
     MAX_TILES = 100000,
     MAX_FORCE_POINTS = 1000,
+    MAX_CAR_FORCE_POINTS = 10000, /* of all the cars of a train */
     MAX_SPEED_RANGES = 1000,
     MAX_STOP_TRACKS = 1000,
     MAX_TICK_RATE = 1000,
@@ -43,7 +44,9 @@ enum {
 #define MAX_PUSH_PENALTY 1e3
 #define MAX_WRONG_WAY_PENALTY 1000.0
 #define MAX_PRIORITY 100
+#define MAX_COUPLING_GAP 1.0
 #define MAX_WAIT 1e9
+#define MIN_MASS 0.001
 #define MAX_MASS 1e12
 #define MAX_FORCE 1e12
 

@@ -1,9 +1,9 @@
 #include "core/dispatch/adopt.h"
 
+#include "core/dispatch/partner.h"
 #include "core/dispatch/rules.h"
 #include "core/route/search.h"
 #include "core/state/route.h"
-#include "core/state/stop_limits.h"
 #include "core/traffic/bookings.h"
 
 /* A route is changed only for one that is cheaper by more than this. */
@@ -16,12 +16,9 @@ static uint32_t next_halt(const Cues *cues, uint32_t first) {
 }
 
 void course_keep_trips(Course *course, const Railway *railway, const Train *train, uint32_t trips) {
-    const Schedule *schedule = &train->orders.schedule;
     Cues *cues = &course->cues;
     for (uint32_t i = next_halt(cues, 0); i + 1 < cues->count; i = next_halt(cues, i + 1)) {
-        uint32_t next = schedule_next(schedule, cues->items[i].order);
-        if (--trips > 0 && !order_needs_place(railway, schedule_trip_end(schedule, next), train))
-            continue;
+        if (--trips > 0 && next_trip_is_foreseen(railway, train, cues->items[i].order)) continue;
         spans_truncate(&course->spans, cues->items[i].s);
         cues->count = i + 1;
     }
@@ -62,7 +59,9 @@ static const Order *order_of(const Contest *contest, const Cue *halt) {
 }
 
 /* An edit to a stop or a train can outdate a halt without cutting the path. */
-static double halt_cost(const Contest *contest, const Cue *halt) {
+static double halt_cost(const Contest *contest, Way way, const Cue *halt) {
+    if (halt->stop == NO_ID)
+        return partner_is_met_at(contest->railway, contest->train, way, halt) ? 0 : INFINITY;
     const Stop *stop = stops_get(&contest->railway->stops, halt->stop);
     StopId single;
     IdList served = stops_of_order(&contest->railway->stops, order_of(contest, halt),
@@ -75,7 +74,8 @@ static double cost_of(const Contest *contest, const Option *option, uint32_t tri
     double end_s = halt_of(option, trips - 1)->s;
     double cost = route_cost(&contest->rules, option->way, option->cues, contest->fork_s, end_s,
                              contest->reversed);
-    for (uint32_t trip = 0; trip < trips; trip++) cost += halt_cost(contest, halt_of(option, trip));
+    for (uint32_t trip = 0; trip < trips; trip++)
+        cost += halt_cost(contest, option->way, halt_of(option, trip));
     Way part = way_between(option->way, contest->fork_s, end_s);
     for (uint32_t i = 0; i < part.count; i++) {
         if (rules_close_track(&contest->rules, part.items[i].track)) return INFINITY;

@@ -16,7 +16,7 @@ typedef struct {
     CostToGo *costs;
     const Network *network;
     StageStart starts[MOST_STAGES];
-    StopId last_stop; /* at which the corridor ends, or NO_ID */
+    const Cue *last_cue; /* at which the corridor ends, or NULL */
     bool any_platform;
     double limit; /* on a stage's cost, from its start */
 } Builder;
@@ -98,7 +98,11 @@ static bool begin_stage(Builder *builder, const Railway *railway, const Train *t
     Place place = way_place(WAY(&train->route.path), s);
     builder->starts[stage] = (StageStart){
         track_point(network_track(builder->network, place.track), place.at), costs->along_path};
-    return targets_add(&costs->targets, &railway->stops, costs->rules,
+    /* A detour on the way to couple keeps to the end that the planner chose. */
+    Meeting meeting = {cue->order, way_place(WAY(&train->route.path), cue->s)};
+    Rules rules = *costs->rules;
+    rules.meetings = &(Meetings){&meeting, 1, 1};
+    return targets_add(&costs->targets, &railway->stops, &rules,
                        &train->orders.schedule.orders.items[cue->order], cue->order);
 }
 
@@ -113,7 +117,7 @@ static void follow_corridor(Builder *builder, const Railway *railway, const Trai
     for (bool more = begin_stage(builder, railway, train, cue, s); more; cue++) {
         follow_path(costs, WAY(&train->route.path), (Interval){s, lesser(cue->s, corridor.to_s)},
                     state);
-        builder->last_stop = NO_ID;
+        builder->last_cue = NULL;
         if (cue->s > corridor.to_s) return;
         s = cue->s + cue->retrace;
         if (cue->kind == CUE_REVERSE) {
@@ -121,7 +125,7 @@ static void follow_corridor(Builder *builder, const Railway *railway, const Trai
             costs->along_path += costs->rules->reversal_cost;
             continue;
         }
-        builder->last_stop = cue->stop;
+        builder->last_cue = cue;
         builder->any_platform = cue + 1 == ARRAY_END(&train->route.cues) && halts == 0;
         if (cue->kind == CUE_HALT && halts++ == 0) corridor.to_s = s + SIGHT_PAST_HALT;
         state.stage++;
@@ -159,8 +163,8 @@ static void offer_behind(Builder *builder, Stride back, Node node, double cost) 
 static double cost_after(const Builder *builder, const Target *target, bool reversed) {
     const CostToGo *costs = builder->costs;
     if (target->stage + 1 == costs->targets.stages.count) {
-        bool ends_here = builder->last_stop != NO_ID &&
-                         (builder->any_platform || target->stop == builder->last_stop);
+        bool ends_here =
+            builder->last_cue && (builder->any_platform || target->stop == builder->last_cue->stop);
         return ends_here ? 0 : INFINITY;
     }
     Way approach = target_approach(&costs->targets, target);
@@ -257,7 +261,7 @@ void cost_to_go_find(CostToGo *costs, const Railway *railway, const Train *train
     table_clear(&costs->index);
     table_clear(&costs->room);
     targets_clear(&costs->targets);
-    Builder builder = {.costs = costs, .network = &railway->network, .last_stop = NO_ID};
+    Builder builder = {.costs = costs, .network = &railway->network};
     follow_corridor(&builder, railway, train, corridor);
     costs->work += costs->targets.all.count + costs->on_path.count / NODES_PER_WORK;
 

@@ -74,7 +74,7 @@ static void offer_stride(PlanSearch *search, uint32_t index, Stride stride) {
         const Target *target = &targets->all.items[i];
         if (target->stage != entry.stage || target->entry.track != stride.span.track) break;
         double offset = span_offset_of(&stride.span, target->entry);
-        bool has_room = !targets->stages.items[entry.stage].halts ||
+        bool has_room = !targets->stages.items[entry.stage].halts || target->stop == NO_ID ||
                         stop_has_room(search->railway, target->stop, search->request.train);
         if (offset >= 0 && has_room)
             offer_target(search, index, target, span_clip(&stride.span, 0, offset));

@@ -2,6 +2,7 @@
 
 #include "core/dispatch/driver.h"
 #include "core/dispatch/forcing.h"
+#include "core/dispatch/on_sight.h"
 #include "core/state/route.h"
 #include "core/traffic/sighting.h"
 
@@ -75,7 +76,7 @@ static bool has_open_block(const Railway *railway, const Train *train, double si
            signal_between(railway, &ahead, sight_s + 1, end_s).id == NO_ID;
 }
 
-/* False at the end of the line. */
+/* False at the end of the line, and at a train that it is to couple to. */
 static bool look_down_the_line(Railway *railway, Train *train) {
     double sight =
         DRIVER_SIGHT + 2 * train->stock.consist.length + 2 * STRIDE_SECONDS * train->motion.speed;
@@ -85,6 +86,7 @@ static bool look_down_the_line(Railway *railway, Train *train) {
            driver_extend_path(railway, train, way_end_s(WAY(&train->route.path)) + (sight *= 2)))
         extended = true;
     if (extended) train_review(railway, train);
+    if (train->orders.drive.couple && driver_meet_partner(railway, train)) return false;
     if (way_end_s(WAY(&train->route.path)) > train->traffic.booked_s + SAME_PLACE) return true;
     route_set_at_end_of_line(train, train->motion.speed == 0 && train->traffic.bookings.count == 0);
     return false;
@@ -132,6 +134,7 @@ static bool answer(Dispatcher *dispatcher, Planner *planner, Railway *railway, T
     bool affordable = has_budget(dispatcher, train);
     if (train->traffic.refusal.over_budget && !affordable) return false;
     if (train_is_driven(train) && !look_down_the_line(railway, train)) return false;
+    if (draw_away(railway, train)) return true;
     if (train_is_held_by_signal(railway, train)) {
         train_end_refusal(railway, train);
         return false;

@@ -13,3 +13,10 @@ void driver_reconsider(Railway *railway, Train *train);
 void driver_turn_back(Railway *railway, Train *train);
 /* What keeps a driven train from going on, at the end of the line. */
 Why driver_obstacle(const Railway *railway, const Train *train);
+/* For a driver who wants to couple. Ends the path short of a partner that stands on it, and closes
+ * up from there. True if the train is that near, and so needs no other booking. */
+bool driver_meet_partner(Railway *railway, Train *train);
+
+/* Sets `way` to the train's path and as much as it would add as far as `wanted_s`, short of any
+ * choice that is left to chance. */
+void driver_foresee_path(const Railway *railway, const Train *train, double wanted_s, Spans *way);

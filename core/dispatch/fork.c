@@ -47,7 +47,9 @@ Fork fork_at(const Railway *railway, const Train *train, double s) {
         fork.order = schedule_next(&orders->schedule, cue->order);
         fork.on_present_order = false;
         fork.on_present_trip &= cue->kind != CUE_HALT;
-        fork.in_depot |= cue->kind == CUE_HALT && stops_get(&railway->stops, cue->stop)->depot;
+        fork.unforeseen |= cue->kind == CUE_HALT &&
+                           (railway_is_depot(railway, cue->stop) ||
+                            order_changes_cars(&orders->schedule.orders.items[cue->order]));
     }
     return fork;
 }

@@ -10,7 +10,7 @@ typedef struct {
     bool on_present_trip;  /* no halt comes first, and the train is not calling at one */
     bool on_present_order; /* nor does a waypoint */
     bool standing;         /* the train will be at rest there */
-    bool in_depot;         /* it will have left the track */
+    bool unforeseen;       /* it will have left the track, or changed its cars */
 } Fork;
 
 Fork fork_at(const Railway *railway, const Train *train, double s);

@@ -1,7 +1,7 @@
 #include "core/dispatch/moves.h"
 
 #include "core/dispatch/blocks.h"
-#include "core/state/stop_limits.h"
+#include "core/dispatch/partner.h"
 #include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 
@@ -9,8 +9,6 @@
  * on it. Where there are no others, or the probe is only looking ahead, the second will do. */
 #define PIECE_LENGTH 256.0
 #define LONG_PIECE_LENGTH 2048.0
-/* Standing trains leave this share of `clearance` between them, beyond the clearance itself. */
-#define QUEUE_GAP (2.0 / 3)
 /* A train that faces this one has to come past it first, which takes at least this long. */
 #define OPPOSED_SECONDS 30.0
 /* Behind a slower train, a faster one expects to be held up for this far. */
@@ -28,11 +26,10 @@ static void serve_halt(const PlanSearch *search, Probe *probe, const Cue *cue) {
     double arrival = probe->move.depart + probe->move.run + probe->dwell;
     probe->dwell += forecast_departure(search->railway, order, arrival) - arrival;
     probe->stands = probe->halts = true;
-    probe->enters_depot = stops_get(&search->railway->stops, cue->stop)->depot;
-    uint32_t next = schedule_next(schedule, cue->order);
-    probe->must_end = order->hold || probe->enters_depot || next == NO_ORDER ||
-                      order_needs_place(search->railway, schedule_trip_end(schedule, next),
-                                        search->request.train);
+    probe->enters_depot = railway_is_depot(search->railway, cue->stop);
+    probe->must_end = order->hold || probe->enters_depot ||
+                      schedule_next(schedule, cue->order) == NO_ORDER ||
+                      !next_trip_is_foreseen(search->railway, search->request.train, cue->order);
 }
 
 /* Serves the stops at the probe's place. A reversal there is left for the next piece. */
@@ -215,7 +212,7 @@ static Span take_piece(const PlanSearch *search, Probe *probe, double limit_s, d
 
 /* Where to stop short of the next train that is booked to stay on the piece, or INFINITY. */
 static double queue_s(const PlanSearch *search, const Span *span) {
-    double gap = QUEUE_GAP * search->rules.network->clearance, s = INFINITY;
+    double gap = queue_gap(search->rules.network), s = INFINITY;
     ARRAY_EACH (const Overlap, overlap, &search->slots.overlaps) {
         if (overlap->resting && overlap->from_s > span->start_s + 1.5 * gap)
             s = lesser(s, overlap->from_s - gap);

@@ -96,7 +96,7 @@ double train_movable_from(const Railway *railway, const Train *train) {
         if (cue->s > train->traffic.booked_s + SAME_PLACE) break;
         if (cue->kind != CUE_HALT) continue;
         if (train->orders.schedule.orders.items[cue->order].hold ||
-            stops_get(&railway->stops, cue->stop)->depot)
+            railway_is_depot(railway, cue->stop))
             return INFINITY;
     }
     return forecast_ready(railway, train, forecast_arrival(railway, train));

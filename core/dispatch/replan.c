@@ -3,6 +3,7 @@
 #include "core/dispatch/adopt.h"
 #include "core/dispatch/driver.h"
 
+#include "core/dispatch/partner.h"
 #include "core/route/placement.h"
 #include "core/state/orders.h"
 #include "core/state/route.h"
@@ -44,11 +45,12 @@ static const Order *trip_end(const Train *train, uint32_t order) {
 }
 
 /* A later trip to a stop with a limit is planned once the train has a place, as one that stands
- * there has already. */
+ * there has already. One to couple is planned when it begins, since the partner may move. */
 static bool has_trip_to_plan(const Railway *railway, const Train *train, Fork fork) {
-    if (fork.order == NO_ORDER || fork.in_depot) return false;
-    if (fork.on_present_trip || !order_needs_place(railway, trip_end(train, fork.order), train))
-        return true;
+    if (fork.order == NO_ORDER || fork.unforeseen) return false;
+    const Order *halt = trip_end(train, fork.order);
+    if (halt && halt->kind == ORDER_COUPLE) return fork.on_present_trip;
+    if (fork.on_present_trip || !order_needs_place(railway, halt, train)) return true;
     const Order *next = &train->orders.schedule.orders.items[fork.order];
     return fork.kept_cues == 0 && train->route.destination != NO_ID && next->kind != ORDER_VIA &&
            stop_serves(stops_get(&railway->stops, train->route.destination), next);
@@ -62,14 +64,18 @@ static bool lacks_place(const Railway *railway, const Train *train, Fork fork) {
            order_free_stop(railway, halt, train) == NO_ID;
 }
 
-static void list_full_stops(RouteQuestion *question, const Railway *railway, const Train *train) {
+static void list_destinations(RouteQuestion *question, const Railway *railway, const Train *train) {
     const Schedule *schedule = &train->orders.schedule;
-    question->full_stops.count = 0;
+    question->full_stops.count = question->meetings.count = 0;
     const Order *listed = NULL;
     uint32_t index = question->order;
     for (uint32_t i = 0; i <= question->may_pass_over && index != NO_ORDER; i++) {
         const Order *halt = trip_end(train, index);
-        if (halt != listed) order_list_full_stops(railway, halt, train, &question->full_stops);
+        if (halt && halt != listed) {
+            order_list_full_stops(railway, halt, train, &question->full_stops);
+            partner_list_meetings(railway, train, (uint32_t)(halt - schedule->orders.items),
+                                  &question->meetings);
+        }
         listed = halt;
         index = schedule->orders.items[index].optional ? schedule_next(schedule, index) : NO_ORDER;
     }
@@ -85,7 +91,7 @@ static void ask(Drafts *drafts, const Railway *railway, const Train *train, Fork
     question->wants_cause = fork.on_present_order && !quiet;
     question->may_pass_over = question->wants_cause ? replan_orders_to_spare(train) : 0;
     question->heeds_tolls = train_rules(railway, train, &toll).toll != NULL;
-    list_full_stops(question, railway, train);
+    list_destinations(question, railway, train);
     Inputs inputs;
     gather_inputs(&inputs, railway, train);
     route_plan_begin(&drafts->plan, &inputs.context);
@@ -174,7 +180,9 @@ static Replanning end_at(Railway *railway, Train *train, Fork fork, Why why) {
     } else {
         path_cut(railway, train, fork.s, fork.kept_cues);
     }
-    if (why.cause == CAUSE_NONE || why.cause == CAUSE_STOP_FULL) {
+    if (why.cause == CAUSE_TRAIN) {
+        route_await_partner(railway, train);
+    } else if (why.cause == CAUSE_NONE || why.cause == CAUSE_STOP_FULL) {
         route_mark_reachable(railway, train);
     } else {
         route_mark_unreachable(railway, train, why);
@@ -206,7 +214,8 @@ static Replanning take_route(RoutePlan *plan, Railway *railway, Train *train, Fo
 
 static bool has_lost_place(const RoutePlan *plan, const Railway *railway, const Train *train) {
     ARRAY_EACH (const Cue, cue, &plan->course.cues) {
-        if (cue->kind == CUE_HALT) return !stop_has_room(railway, cue->stop, train);
+        if (cue->kind == CUE_HALT)
+            return cue->stop != NO_ID && !stop_has_room(railway, cue->stop, train);
     }
     return false;
 }
@@ -254,8 +263,10 @@ static Replanning answer(Drafts *drafts, Railway *railway, Train *train, Fork fo
     if (found && !orders_stay_in_depot(railway, train))
         return take_route(plan, railway, train, fork);
     bool diagnosed = result == ROUTE_NONE && plan->question.wants_cause;
-    return end_at(railway, train, fork,
-                  diagnosed ? diagnosis_why(&plan->diagnosis, &railway->network) : (Why){0});
+    Why why = diagnosed ? diagnosis_why(&plan->diagnosis, &railway->network) : (Why){0};
+    if (why.cause == CAUSE_STOP_GONE && train_wants_to_couple(train))
+        why = partner_obstacle(railway, train, orders_present(&train->orders));
+    return end_at(railway, train, fork, why);
 }
 
 static Replanning plan_from(Drafts *drafts, Railway *railway, Train *train, double s,
@@ -299,12 +310,24 @@ static Replanning plan_exit(Drafts *drafts, Railway *railway, Train *train, uint
     return answer(drafts, railway, train, fork, run(drafts, railway, nodes), nodes);
 }
 
+/* The last few metres to a partner are no business of the planner's. */
+static bool is_closing_up(const Railway *railway, const Train *train) {
+    if (!train_wants_to_couple(train)) return false;
+    if (train->motion.on_sight && train->route.cues.count == 0) return true;
+    Approach approach;
+    if (!partner_is_within_reach(railway, train, &approach)) return false;
+    ARRAY_FREE(&approach.way);
+    return true;
+}
+
 Replanning replan_begin(Drafts *drafts, Railway *railway, Train *train, bool with_landmarks,
                         uint64_t nodes) {
     drafts->plan.question.uses_landmarks = with_landmarks;
     drafts->last_resort = train_is_stored(train);
     if (train_is_stored(train)) return plan_exit(drafts, railway, train, nodes);
-    return plan_from(drafts, railway, train, first_start_s(train), nodes);
+    return is_closing_up(railway, train)
+               ? REPLAN_DONE
+               : plan_from(drafts, railway, train, first_start_s(train), nodes);
 }
 
 Replanning replan_continue(Drafts *drafts, Railway *railway, uint64_t nodes) {

@@ -6,15 +6,16 @@
 #include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 #include "core/train/motion.h"
+#include "core/train/speed.h"
 
-/* A train that is held, or waits for a place, is expected to leave soon until it has stood this
- * long. */
+/* A train that is held, or waits for a place or a partner, is expected to leave soon until it has
+ * stood this long. */
 #define PARKING_SECONDS 900.0
 
-static bool is_told_to_stand(const Train *train) {
+static bool is_told_to_stand(const Railway *railway, const Train *train) {
     if (!train_is_driven(train)) return !train_is_scheduled(train);
     return !train->orders.drive.back && train->route.cues.count == 0 &&
-           (train->orders.drive.speed == 0 || train->route.unreachable);
+           (!driver_wants_to_move(train, &railway->network) || train->route.unreachable);
 }
 
 /* The signal that it stands at, or would if it came out of its depot. */
@@ -28,9 +29,9 @@ static TrainStatus status_of(const Railway *railway, const Train *train) {
     if (train->motion.stalled) return STATUS_STALLED;
     if (train->route.unreachable && !train_is_driven(train)) return STATUS_NO_ROUTE;
     if (train->motion.speed > 0) return STATUS_RUNNING;
-    if (is_told_to_stand(train)) return STATUS_IDLE;
-    bool waits = train->route.awaits_place || train->traffic.waiting_for.count > 0 ||
-                 signal_at_head(railway, train).held;
+    if (is_told_to_stand(railway, train)) return STATUS_IDLE;
+    bool waits = train->route.awaits_place || train->route.awaits_partner ||
+                 train->traffic.waiting_for.count > 0 || signal_at_head(railway, train).held;
     return waits ? STATUS_WAITING : STATUS_RUNNING;
 }
 
@@ -38,8 +39,9 @@ static TrainStatus status_of(const Railway *railway, const Train *train) {
 static uint64_t patience_end_tick(const Railway *railway, const Train *train) {
     uint64_t patience = railway_ticks(railway, PARKING_SECONDS);
     if (train->orders.call == CALL_HELD) return train->orders.arrived_tick + patience;
-    bool lacks_place = train->status == STATUS_WAITING && train->route.awaits_place;
-    return lacks_place ? train->orders.queued_tick + patience : NEVER;
+    bool lacks_goal = train->status == STATUS_WAITING &&
+                      (train->route.awaits_place || train->route.awaits_partner);
+    return lacks_goal ? train->orders.queued_tick + patience : NEVER;
 }
 
 uint64_t train_parking_tick(const Railway *railway, const Train *train) {
@@ -85,7 +87,7 @@ static void note_obstacle(Railway *railway, Train *train) {
     if (train->status == STATUS_STALLED) {
         why = why_at(CAUSE_GRADE, &railway->network, train_head(train));
     } else if (train->status == STATUS_IDLE && train_is_driven(train) &&
-               train->orders.drive.speed > 0) {
+               driver_wants_to_move(train, &railway->network)) {
         why = driver_obstacle(railway, train);
     } else if (train->orders.call == CALL_NONE && !train->route.awaits_place) {
         SignalAhead signal = signal_at_head(railway, train);

@@ -9,12 +9,13 @@ static void release_removed_trains(World *world) {
     Railway *railway = &world->railway;
     EditLog *log = world->edits;
     ARRAY_EACH (const RemovedTrain, removed, &log->removed_trains) {
-        Text *name = text_share(removed->event.train);
+        Text *name = removed->name;
         ARRAY_PUSH(&world->changes, (Change){KIND_TRAIN, removed->id, name, .removed = true});
-        events_add(&railway->events, removed->event);
         registry_release(&railway->train_registry, &railway_train(railway, removed->id)->thing,
                          removed->id);
     }
+    ARRAY_EACH (const Event, event, &log->events) events_add(&railway->events, *event);
+    log->events.count = 0;
     if (log->removed_trains.count > 0) repair_forget_removed_trains(world);
     log->removed_trains.count = 0;
 }

@@ -1,6 +1,5 @@
 /* Forced edits: the trains in an edit's way are lifted, and put back elsewhere once it is made. */
-#include "core/world_state.h"
-
+#include "core/edit/trains.h"
 #include "core/train/motion.h"
 
 /* Room is tried at this spacing, and at no more than this many places on a track. */
@@ -16,11 +15,9 @@ typedef ARRAY(Lifted) LiftedTrains;
 
 /* The train will be back, so no client should hear that it was removed. */
 static void remove_quietly(World *world, TrainId id) {
-    Events kept = world->railway.events;
-    world->railway.events = (Events){0};
-    world_remove_train(world, id);
-    events_free(&world->railway.events);
-    world->railway.events = kept;
+    edit_begin(world);
+    edit_remove_train(world, id, false);
+    edit_finish(world);
 }
 
 static Lifted lift(World *world, TrainId id) {

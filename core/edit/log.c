@@ -15,7 +15,9 @@ void edit_log_free(EditLog *log) {
     ARRAY_EACH (SavedStop, saved, &log->stops) stop_free(&saved->stop);
     ARRAY_EACH (SavedSignal, saved, &log->signals) thing_free(&saved->signal.thing);
     ARRAY_EACH (SavedLabel, saved, &log->labels) thing_free(&saved->thing);
-    ARRAY_EACH (RemovedTrain, removed, &log->removed_trains) text_release(removed->event.train);
+    ARRAY_EACH (RemovedTrain, removed, &log->removed_trains) text_release(removed->name);
+    ARRAY_EACH (Event, event, &log->events) event_free(event);
+    ARRAY_FREE(&log->events);
     ARRAY_EACH (GuestList, list, &log->guest_lists) guest_list_free(list);
     ARRAY_FREE(&log->guest_lists);
     table_free(&log->saved);
@@ -98,9 +100,10 @@ static bool needs_saving(EditLog *log, Kind kind, uint32_t id) {
 Train *edit_train(World *world, TrainId id) {
     Train *train = railway_train(&world->railway, id);
     ASSERT(train->thing.id != NULL);
-    effort_spend(world_effort(world),
-                 STEPS_FOR_A_TRAIN + train->route.path.count +
-                     (train->stock.consist.cars.count + train->orders.schedule.orders.count) / 8);
+    const Cars *cars = &train->stock.consist.cars;
+    uint32_t parts = cars->count + cars_force_points(cars->items, cars->count) +
+                     train->orders.schedule.orders.count;
+    effort_spend(world_effort(world), STEPS_FOR_A_TRAIN + train->route.path.count + parts / 8);
     record_cache_forget(&world->railway.saved_trains, id);
     if (needs_saving(world->edits, KIND_TRAIN, id))
         ARRAY_PUSH(&world->edits->trains, (SavedTrain){id, train_copy(train)});
@@ -154,6 +157,10 @@ void edit_added(World *world, Kind kind, uint32_t id) {
 void edit_note(World *world, Kind kind, uint32_t id) {
     network_forget_saved(&world->railway.network, kind, id);
     ARRAY_PUSH(&world->edits->touches, (Touch){kind, id, false});
+}
+
+void edit_report(World *world, EventType type, const Train *train, Text *other) {
+    ARRAY_PUSH(&world->edits->events, railway_event(&world->railway, type, train, other));
 }
 
 void edit_on_commit(World *world, TrainId id, FollowUp *run) {

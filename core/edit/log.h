@@ -43,7 +43,7 @@ typedef struct {
 /* Its slot is empty, but is not given to another train before the commit. */
 typedef struct {
     TrainId id;
-    Event event;
+    Text *name;
     bool was_parked;
 } RemovedTrain;
 
@@ -70,6 +70,7 @@ struct EditLog {
     /* For the commit. */
     Touches touches;
     ARRAY(RemovedTrain) removed_trains;
+    ARRAY(Event) events;
     IdList lifted_tracks;
     ARRAY(PendingFollowUp) follow_ups;
     IdList unsettled; /* trains that gave up track which others may have counted on */
@@ -100,6 +101,8 @@ Thing *edit_label(World *world, Kind kind, uint32_t id);
 void edit_added(World *world, Kind kind, uint32_t id);
 /* Records that a thing was made, redefined or removed. */
 void edit_note(World *world, Kind kind, uint32_t id);
+/* Has an event reported at the commit. `other` is a train's name, or NULL. */
+void edit_report(World *world, EventType type, const Train *train, Text *other);
 /* Has `run` called at the commit, if the train is still there. Follow-ups run in order. */
 void edit_on_commit(World *world, TrainId id, FollowUp *run);
 

@@ -12,28 +12,77 @@
 static bool names_target(const Schedule *schedule, const Order *wanted) {
     ARRAY_EACH (const Order, order, &schedule->orders) {
         if ((order->kind == ORDER_STATION) == (wanted->kind == ORDER_STATION) &&
+            (order->kind == ORDER_COUPLE) == (wanted->kind == ORDER_COUPLE) &&
             text_equal(order->target, wanted->target))
             return true;
     }
     return false;
 }
 
-/* A schedule may keep naming a stop that is gone. */
-static bool check_targets(const Stops *stops, const Schedule *old, const ScheduleDef *def,
+static bool makes_train(const Order *orders, uint32_t count, const Text *name) {
+    for (const Order *order = orders; order < orders + count; order++) {
+        if (text_equal(order->uncoupled_name, name)) return true;
+    }
+    return false;
+}
+
+/* Wagons may be named before the order that uncouples them has been served. */
+static bool will_be_made(World *world, const Train *train, const ScheduleDef *def,
+                         const Text *name) {
+    if (makes_train(def->orders, def->order_count, name)) return true;
+    ARRAY_EACH (const Train, other, &world->railway.trains) {
+        const Schedule *schedule = &other->orders.schedule;
+        if (!effort_spend(world_effort(world), 1 + schedule->orders.count / 8)) return false;
+        if (other->thing.id && text_equal(other->thing.owner, train->thing.owner) &&
+            makes_train(schedule->orders.items, schedule->orders.count, name))
+            return true;
+    }
+    return false;
+}
+
+static bool check_partner(World *world, const Train *train, const ScheduleDef *def,
+                          const Order *order, const char *path, RailError *error) {
+    const char *name = order->target->chars;
+    TrainId id = world_find(world, KIND_TRAIN, name);
+    if (id == train->id)
+        return rail_fail(error, RAIL_INVALID_PARAMS, path, "a train cannot couple to itself");
+    if (names_target(&train->orders.schedule, order)) return true;
+    if (id != NO_ID)
+        return text_equal(world_thing(world, KIND_TRAIN, id)->owner, train->thing.owner) ||
+               rail_fail(error, RAIL_FORBIDDEN, path, "train \"%s\" has another owner", name);
+    return will_be_made(world, train, def, order->target) ||
+           (effort_check(world_effort(world), error) &&
+            rail_fail(error, RAIL_NOT_FOUND, path, "no train named \"%s\"", name));
+}
+
+/* A schedule may keep naming a stop or a train that is gone. */
+static bool check_targets(World *world, const Train *train, const ScheduleDef *def,
                           RailError *error) {
-    static const char *const members[] = {
-        [ORDER_STOP] = "stop", [ORDER_STATION] = "station", [ORDER_VIA] = "via"};
+    static const char *const members[] = {[ORDER_STOP] = "stop",
+                                          [ORDER_STATION] = "station",
+                                          [ORDER_VIA] = "via",
+                                          [ORDER_COUPLE] = "couple"};
     for (uint32_t i = 0; i < def->order_count; i++) {
         const Order *order = &def->orders[i];
         StopId single;
-        if (stops_of_order(stops, order, NULL, &single).count > 0 || names_target(old, order))
-            continue;
+        if (stops_of_order(&world->railway.stops, order, NULL, &single).count > 0) continue;
         char path[32];
         snprintf(path, sizeof path, "orders[%u].%s", i, members[order->kind]);
-        return rail_fail(error, RAIL_NOT_FOUND, path, "no %s named \"%s\"",
-                         order->kind == ORDER_STATION ? "station" : "stop", order->target->chars);
+        if (order->kind == ORDER_COUPLE) {
+            if (!check_partner(world, train, def, order, path, error)) return false;
+        } else if (!names_target(&train->orders.schedule, order)) {
+            return rail_fail(error, RAIL_NOT_FOUND, path, "no %s named \"%s\"",
+                             order->kind == ORDER_STATION ? "station" : "stop",
+                             order->target->chars);
+        }
     }
     return true;
+}
+
+static bool check_powered(const Train *train, RailError *error) {
+    return !train->stock.unpowered ||
+           rail_fail(error, RAIL_INVALID_PARAMS, "train",
+                     "train \"%s\" is not powered; couple an engine to it", train->thing.id->chars);
 }
 
 static bool check_order_index(uint32_t index, uint32_t count, RailError *error) {
@@ -65,10 +114,11 @@ bool world_set_schedule(World *world, TrainId id, const ScheduleDef *def, RailEr
     Railway *railway = &world->railway;
     Train *train = railway_train(railway, id);
     const Schedule *old = &train->orders.schedule;
-    if (!def->unchecked && !check_targets(&railway->stops, old, def, error)) return false;
+    if (def->order_count > 0 && !check_powered(train, error)) return false;
     if (def->first_order > 0 && !check_order_index(def->first_order, def->order_count, error))
         return false;
     edit_begin(world);
+    if (!def->unchecked && !check_targets(world, train, def, error)) return edit_abandon(world);
     edit_train(world, id);
     Schedule schedule = schedule_make(def->orders, def->order_count, def->repeat);
     uint32_t match = def->resume && train_is_scheduled(train)
@@ -114,6 +164,7 @@ bool world_release(World *world, TrainId id, uint32_t order, bool *released, Rai
 
 bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     Train *train = railway_train(&world->railway, id);
+    if (!check_powered(train, error)) return false;
     if (train_is_stored(train)) {
         return rail_fail(error, RAIL_INVALID_PARAMS, "train",
                          "train \"%s\" is stored in a depot; an order brings it out",
@@ -127,10 +178,12 @@ bool world_drive(World *world, TrainId id, Drive drive, RailError *error) {
     edit_train(world, id);
     /* A mere change of speed keeps the turns that have been chosen. */
     bool same_way = train_is_driven(train) && drive.turn == train->orders.drive.turn &&
-                    !drive.back && !train->orders.drive.back && drive.speed > 0 && train->active;
+                    !drive.back && !train->orders.drive.back && drive.speed > 0 && train->active &&
+                    drive.couple == train->orders.drive.couple;
     orders_drive(&world->railway, train, drive);
     if (same_way) {
         ARRAY_PUSH(&world->edits->to_review, id);
+        edit_on_commit(world, id, refresh_status);
         edit_note(world, KIND_TRAIN, id);
     } else {
         start_afresh(world, train);

@@ -41,7 +41,7 @@ static double first_break_s(const Railway *railway, const Train *train, const Cl
 static uint32_t first_lost_cue(const Railway *railway, const Train *train) {
     for (uint32_t i = 0; i < train->route.cues.count; i++) {
         const Cue *cue = &train->route.cues.items[i];
-        if (cue->kind != CUE_REVERSE && stops_get(&railway->stops, cue->stop)->lifted) return i;
+        if (cue->stop != NO_ID && stops_get(&railway->stops, cue->stop)->lifted) return i;
     }
     return UINT32_MAX;
 }

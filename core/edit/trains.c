@@ -1,8 +1,9 @@
-/* Commands that add, change and remove trains. */
+#include "core/edit/trains.h"
+
+#include "core/base/assert.h"
 #include "core/base/limits.h"
 #include "core/base/memory.h"
 #include "core/dispatch/status.h"
-#include "core/edit/log.h"
 #include "core/edit/repair.h"
 #include "core/route/placement.h"
 #include "core/route/rules.h"
@@ -16,15 +17,17 @@
 /* Far below what the state shows. */
 #define TOEHOLD (4 * SAME_PLACE)
 
-/* Finds clear rails for a train that has come along `front`. */
-static bool find_clear_body(Railway *railway, const Train *train, Way front, Spans *body,
-                            RailError *error) {
+/* Finds clear rails for a train that has come along `front`. It stands on them already from
+ * `old_tail_s` on, perhaps touching others. */
+static bool find_clear_body(Railway *railway, const Train *train, Way front, double old_tail_s,
+                            Spans *body, RailError *error) {
     if (!place_body(&railway->network, &train->stock.consist, train->motion.reversed, front,
                     train->motion.head_s, &railway->network.effort, body, error)) {
         return false;
     }
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
-    Contact contact = reservations_nearest(railway, committed, WAY(body), -INFINITY, INFINITY);
+    Contact contact =
+        reservations_nearest(railway, committed, WAY(body), -INFINITY, old_tail_s - 2 * SAME_PLACE);
     if (contact.train == NO_ID) return true;
     ARRAY_FREE(body);
     return fail_occupied(error, railway_train(railway, contact.train), "",
@@ -41,11 +44,31 @@ static void make_room_for_bogies(Train *train) {
         memory_resize(train->motion.bogies, 2 * train->stock.consist.cars.count, sizeof(Bogie));
 }
 
-/* Takes `body` as the whole path of a standing train. */
-static void stand_on(World *world, Train *train, Spans body) {
+/* To add up the force of its cars, or to copy it. */
+static void charge_for_stock(World *world, const Stock *stock) {
+    const Cars *cars = &stock->consist.cars;
+    int64_t points = cars_force_points(cars->items, cars->count);
+    effort_spend(world_effort(world),
+                 points + lesser(points, cars->count) * stock->traction.force.count / 8);
+}
+
+void edit_restock_train(World *world, Train *train, Stock stock) {
+    charge_for_stock(world, &stock);
+    stock_free(&train->stock);
+    train->stock = stock;
+    make_room_for_bogies(train);
+}
+
+void edit_store_train(World *world, Train *train, StopId depot, Direction direction) {
+    route_start(&world->railway, train, (Spans){0});
+    orders_store(&world->railway, train, depot, direction);
+    train_update_status(&world->railway, train);
+}
+
+void edit_stand_train(World *world, Train *train, Spans body) {
     Railway *railway = &world->railway;
     route_start(railway, train, body);
-    make_room_for_bogies(train);
+    motion_set_on_sight(&train->motion, false);
     train_place_bogies(train, &railway->network);
     bookings_clear(train);
     reservations_renew(railway, train);
@@ -96,59 +119,83 @@ static Direction exit_direction(const TrainDef *def) {
     return def->either_way ? 0 : def->nose.direction;
 }
 
+bool trains_have_room(const Railway *railway, RailError *error) {
+    return registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error);
+}
+
+Train *edit_add_train(World *world, Label label, Train made) {
+    Railway *railway = &world->railway;
+    RailError error;
+    made.id = registry_add(&railway->train_registry, label, &made.thing, &error);
+    ASSERT(made.id != NO_ID);
+    charge_for_stock(world, &made.stock);
+    railway_make_slot(railway, made.id);
+    Train *train = railway_train(railway, made.id);
+    *train = made;
+    make_room_for_bogies(train);
+    railway->parked_count++;
+    edit_added(world, KIND_TRAIN, made.id);
+    return train;
+}
+
 static bool place_new_train(Railway *railway, const TrainDef *def, const Train *train, Spans *body,
                             RailError *error) {
     if (!registry_check_name(&railway->train_registry, def->label.id, error) ||
-        !registry_check_room(&railway->train_registry, MAX_TRAINS + 1, error))
+        !trains_have_room(railway, error))
         return false;
     if (begins_in_depot(railway, def))
         return fits_depot(railway, &train->stock.consist, def->stop, exit_direction(def), error);
     Spans front = {0};
     bool placed = front_of(railway, def, &train->stock, &front, error) &&
-                  find_clear_body(railway, train, WAY(&front), body, error);
+                  find_clear_body(railway, train, WAY(&front), INFINITY, body, error);
     ARRAY_FREE(&front);
     return placed;
+}
+
+static bool make_stock(const TrainDef *def, Stock *stock, RailError *error) {
+    if (!stock_replace_cars(stock, def->cars, def->car_count, error)) return false;
+    stock_set_performance(stock, def->performance);
+    stock_set_traction(stock, def->traction);
+    stock_set_powered(stock, !def->unpowered);
+    stock_set_priority(stock, def->priority);
+    stock_set_class(stock, def->train_class);
+    return true;
 }
 
 bool world_add_train(World *world, const TrainDef *def, TrainId *added, RailError *error) {
     Railway *railway = &world->railway;
     Train made = train_blank(NO_ID);
-    made.stock = stock_make(def->cars, def->car_count, def->performance, def->traction);
     made.motion.reversed = def->reversed;
-    stock_set_priority(&made.stock, def->priority);
-    stock_set_class(&made.stock, def->train_class);
     Spans body = {0};
     edit_begin(world);
-    if (!place_new_train(railway, def, &made, &body, error)) {
+    if (!make_stock(def, &made.stock, error) ||
+        !place_new_train(railway, def, &made, &body, error)) {
         train_free(&made);
         return edit_abandon(world);
     }
-    *added = made.id = registry_add(&railway->train_registry, def->label, &made.thing, error);
     if (def->stop != NO_ID) orders_start_at(&made, stops_get(&railway->stops, def->stop));
-    railway_make_slot(railway, made.id);
-    Train *train = railway_train(railway, made.id);
-    *train = made;
-    railway->parked_count++;
-    edit_added(world, KIND_TRAIN, made.id);
+    Train *train = edit_add_train(world, def->label, made);
+    *added = train->id;
     if (begins_in_depot(railway, def)) {
-        route_start(railway, train, body);
-        orders_store(railway, train, def->stop, exit_direction(def));
-        train_update_status(railway, train);
-        make_room_for_bogies(train);
+        edit_store_train(world, train, def->stop, exit_direction(def));
     } else {
-        stand_on(world, train, body);
+        edit_stand_train(world, train, body);
     }
     return edit_finish(world);
 }
 
-void world_remove_train(World *world, TrainId id) {
-    Railway *railway = &world->railway;
-    edit_begin(world);
+void edit_remove_train(World *world, TrainId id, bool reported) {
     Train *train = edit_train(world, id);
-    Event event = railway_event(railway, EVENT_REMOVED, train, NULL);
-    ARRAY_PUSH(&world->edits->removed_trains, (RemovedTrain){id, event, train_is_parked(train)});
-    railway_discard_train(railway, train);
+    if (reported) edit_report(world, EVENT_REMOVED, train, NULL);
+    ARRAY_PUSH(&world->edits->removed_trains,
+               (RemovedTrain){id, text_share(train->thing.id), train_is_parked(train)});
+    railway_discard_train(&world->railway, train);
     edit_note(world, KIND_TRAIN, id);
+}
+
+void world_remove_train(World *world, TrainId id) {
+    edit_begin(world);
+    edit_remove_train(world, id, true);
     edit_finish(world);
 }
 
@@ -192,38 +239,41 @@ static bool can_still_stop(World *world, Train *train, double braking, RailError
                          "could no longer stop in the way that it has; slow it first");
 }
 
-static bool replace_stored_cars(World *world, Train *train, const TrainChange *change,
-                                RailError *error) {
-    Consist consist = consist_make(change->cars, change->car_count);
-    bool fits = fits_depot(&world->railway, &consist, train->orders.depot,
-                           train->orders.exit_direction, error);
-    consist_free(&consist);
-    if (!fits) return false;
-    stock_replace_cars(&train->stock, change->cars, change->car_count);
-    make_room_for_bogies(train);
-    return true;
-}
-
-static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
-    if (train_is_stored(train)) return replace_stored_cars(world, train, change, error);
+/* The head stays where it is. */
+static bool find_room_for_cars(Railway *railway, const Train *train, const Stock *stock,
+                               Spans *body, RailError *error) {
+    if (train_is_stored(train))
+        return fits_depot(railway, &stock->consist, train->orders.depot,
+                          train->orders.exit_direction, error);
     if (train->motion.speed > 0)
         return fail_occupied(error, train, "cars",
                              "is moving; its cars can change only while it stands");
-    Train changed = {.id = train->id,
-                     .motion = {.reversed = train->motion.reversed, .head_s = train->motion.head_s},
-                     .stock.consist = consist_make(change->cars, change->car_count)};
-    Spans front = {0}, body = {0};
+    Train changed = {.id = train->id, .motion = train->motion, .stock = *stock};
+    Spans front = {0};
     spans_append_way(&front, WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
-    bool placed = find_clear_body(&world->railway, &changed, WAY(&front), &body, error);
+    bool placed = find_clear_body(railway, &changed, WAY(&front), train_tail_s(train), body, error);
     ARRAY_FREE(&front);
-    train_free(&changed);
-    if (!placed) return false;
-    stock_replace_cars(&train->stock, change->cars, change->car_count);
-    stand_on(world, train, body);
+    return placed;
+}
+
+static bool replace_cars(World *world, Train *train, const TrainChange *change, RailError *error) {
+    Stock stock = stock_copy(&train->stock);
+    Spans body = {0};
+    if (!stock_replace_cars(&stock, change->cars, change->car_count, error) ||
+        !find_room_for_cars(&world->railway, train, &stock, &body, error)) {
+        stock_free(&stock);
+        return false;
+    }
+    edit_restock_train(world, train, stock);
+    if (!train_is_stored(train)) edit_stand_train(world, train, body);
     return true;
 }
 
 bool world_set_train(World *world, TrainId id, const TrainChange *change, RailError *error) {
+    if (change->traction && !change->cars &&
+        stock_sums_traction(&railway_train(&world->railway, id)->stock))
+        return rail_fail(error, RAIL_INVALID_PARAMS, "traction",
+                         "this train's traction is the sum of its cars'; change its cars instead");
     edit_begin(world);
     Train *train = edit_train(world, id);
     if (change->cars ? !replace_cars(world, train, change, error)
@@ -237,6 +287,17 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
     if (stops_reversing) orders_set_turning_back(&train->orders, false);
     repair_trim_path(world, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
     edit_on_commit(world, id, repair_replan);
+    edit_note(world, KIND_TRAIN, id);
+    return edit_finish(world);
+}
+
+bool world_set_powered(World *world, TrainId id, bool powered, RailError *error) {
+    const Train *found = railway_train(&world->railway, id);
+    if (!powered && found->motion.speed > 0)
+        return fail_occupied(error, found, "powered", "is moving; stop it first");
+    edit_begin(world);
+    if (!powered) world_set_schedule(world, id, &(ScheduleDef){0}, error);
+    stock_set_powered(&edit_train(world, id)->stock, powered);
     edit_note(world, KIND_TRAIN, id);
     return edit_finish(world);
 }

@@ -58,6 +58,7 @@ static bool call_at(Forecast *forecast, const Cue *cue) {
     const Railway *railway = forecast->railway;
     const Schedule *schedule = &forecast->train->orders.schedule;
     const Order *order = order_at(forecast, cue->order);
+    if (order->kind == ORDER_COUPLE) return false;
     forecast->in_place = cue->s > forecast->s + SAME_PLACE ? 1 : forecast->in_place + 1;
     double departure = forecast->time;
     forecast->time += running_time(&forecast->runner, WAY(&forecast->course.spans),

@@ -1,39 +1,6 @@
-/* Questions about a world that change nothing in it. */
-
+/* Finds the trains in a part of the map. */
 #include "core/traffic/contacts.h"
-#include "core/train/ahead.h"
 #include "core/world_state.h"
-
-/* Limits that change and change back are skipped, up to this many. */
-#define MAX_LIMITS_READ 64
-
-Outlook world_outlook(const World *world, TrainId id) {
-    const Railway *railway = &world->railway;
-    const Train *train = railway_train(railway, id);
-    if (train_is_stored(train)) return (Outlook){.limit = train->stock.performance.max_speed};
-    double lateral = railway->settings.lateral_acceleration;
-    double end_s = lesser(train->ahead.halt_s, way_end_s(WAY(&train->route.path)));
-    Outlook outlook = {.limit = train->stock.performance.max_speed};
-    outlook.authority = greater(0, lesser(train->traffic.claim_s, end_s) - train->motion.head_s);
-    ReservationQuery others = {.layer = LAYER_BOOKED, .self = id};
-    Contact ahead = reservations_nearest(railway, others, WAY(&train->route.path),
-                                         train->traffic.claim_s, end_s);
-    outlook.authority = greater(outlook.authority, lesser(ahead.s, end_s) - train->motion.head_s);
-
-    double s = train_tail_s(train), head_limit = 0;
-    for (int i = 0; i < MAX_LIMITS_READ && s < end_s; i++) {
-        LimitAhead found = train_limit_at(train, &railway->network, lateral, s + SAME_PLACE, end_s);
-        if (s <= train->motion.head_s) {
-            outlook.limit = lesser(outlook.limit, head_limit = found.limit);
-        } else if (found.limit != head_limit) {
-            outlook.next_limit = found.limit;
-            outlook.next_limit_distance = s - train->motion.head_s;
-            break;
-        }
-        s = found.change_s + (found.change_s > end_s - SAME_PLACE ? SAME_PLACE : 0);
-    }
-    return outlook;
-}
 
 /* A long straight may run far beyond the box. */
 static Interval part_near(const Piece *piece, Box box) {

@@ -78,7 +78,7 @@ static void begin_trial(Diagnosis *diagnosis, Search *search, const Symptom *sym
     Trial trial;
     set_up_trial(&trial, diagnosis, symptom);
     targets_clear(&search->targets);
-    targets_add(&search->targets, symptom->stops, &trial.rules, symptom->order, 0);
+    targets_add(&search->targets, symptom->stops, &trial.rules, symptom->order, symptom->index);
     search_begin(search, &trial.rules, trial.starts);
     diagnosis->searching = true;
 }
@@ -149,20 +149,35 @@ static void blame(Diagnosis *diagnosis, Search *search, const Symptom *symptom) 
 
 /* The whole */
 
+/* False if the order names nowhere. */
+static bool begin_gap_search(GapSearch *gap, const Symptom *symptom, Place train) {
+    const Rules *rules = symptom->rules;
+    StopId single;
+    IdList stops = stops_of_order(symptom->stops, symptom->order, rules->owner, &single);
+    if (stops.count == 0 && rules->meetings->count == 0) return false;
+    gap_begin(gap, rules->network, train);
+    ARRAY_EACH (const StopId, id, &stops) {
+        const Stop *stop = stops_get(symptom->stops, *id);
+        gap_add_goal(gap, (Place){stop->track, FORWARD, stop->at});
+    }
+    ARRAY_EACH (const Meeting, meeting, rules->meetings) {
+        if (meeting->order == symptom->index) gap_add_goal(gap, meeting->place);
+    }
+    return gap->goals.count > 0;
+}
+
 void diagnosis_begin(Diagnosis *diagnosis, Search *search, const Symptom *symptom) {
     const Starts *starts = symptom->starts;
-    StopId single;
-    IdList stops = stops_of_order(symptom->stops, symptom->order, symptom->rules->owner, &single);
+    const Network *network = symptom->rules->network;
     diagnosis->searching = false;
-    diagnosis->cause = stops.count == 0 ? CAUSE_STOP_GONE : CAUSE_NONE;
+    diagnosis->cause = CAUSE_NONE;
     diagnosis->place = course_end(&starts->courses[0]);
-    if (stops.count == 0) {
+    if (!begin_gap_search(&diagnosis->gap, symptom, diagnosis->place)) {
+        diagnosis->cause = CAUSE_STOP_GONE;
         diagnosis->place.track = NO_ID;
         return;
     }
-    const Network *network = symptom->rules->network;
-    gap_begin(&diagnosis->gap, network, diagnosis->place, symptom->stops, &stops);
-    search->nodes += stops.count + network->tracks.count / 1024;
+    search->nodes += diagnosis->gap.goals.count + network->tracks.count / 1024;
     diagnosis->short_starts.count = starts->count;
     diagnosis->short_starts.standing = starts->standing;
     for (uint32_t i = 0; i < starts->count; i++) {

@@ -11,6 +11,7 @@ typedef struct {
     const Stops *stops;
     const Starts *starts;
     const Order *order;
+    uint32_t index; /* of the order */
 } Symptom;
 
 typedef struct {

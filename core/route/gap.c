@@ -12,21 +12,16 @@ static void reach(GapSearch *gap, TrackId track, uint8_t side) {
     ARRAY_PUSH(&gap->flood, track);
 }
 
-void gap_begin(GapSearch *gap, const Network *network, Place train, const Stops *stops,
-               const IdList *wanted) {
+void gap_begin(GapSearch *gap, const Network *network, Place train) {
     ARRAY_RESERVE(&gap->side_of, network->tracks.count);
     memset(gap->side_of.items, UNREACHED, network->tracks.count);
-    gap->flood.count = gap->stops.count = gap->near_ends.count = gap->far_ends.count = 0;
+    gap->flood.count = gap->goals.count = gap->near_ends.count = gap->far_ends.count = 0;
     gap->phase = FLOODING_NEAR_SIDE;
     gap->connected = gap->has_one_way = gap->has_restricted = false;
     gap->tightest_radius = INFINITY;
     gap->end = train;
     gap->measured = 0;
     gap->width = INFINITY;
-    ARRAY_EACH (const StopId, id, wanted) {
-        const Stop *stop = stops_get(stops, *id);
-        ARRAY_PUSH(&gap->stops, (Place){stop->track, FORWARD, stop->at});
-    }
     reach(gap, train.track, NEAR_SIDE);
 }
 
@@ -52,7 +47,7 @@ static void flood_next(GapSearch *gap, const Network *network, uint64_t *nodes) 
 
 static void begin_far_side(GapSearch *gap) {
     gap->phase = FLOODING_FAR_SIDE;
-    ARRAY_EACH (const Place, stop, &gap->stops) {
+    ARRAY_EACH (const Place, stop, &gap->goals) {
         gap->connected |= gap->side_of.items[stop->track] == NEAR_SIDE;
         reach(gap, stop->track, FAR_SIDE);
         ARRAY_PUSH(&gap->far_ends, *stop);
@@ -110,7 +105,7 @@ bool gap_run(GapSearch *gap, const Network *network, uint64_t *nodes, uint64_t n
 void gap_free(GapSearch *gap) {
     ARRAY_FREE(&gap->side_of);
     ARRAY_FREE(&gap->flood);
-    ARRAY_FREE(&gap->stops);
+    ARRAY_FREE(&gap->goals);
     ARRAY_FREE(&gap->near_ends);
     ARRAY_FREE(&gap->far_ends);
     ARRAY_FREE(&gap->pieces);

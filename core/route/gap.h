@@ -1,4 +1,4 @@
-/* Finds whether any track joins a train to its stops, whatever the rules, and if none does, the end
+/* Finds whether any track joins a train to its goals, whatever the rules, and if none does, the end
  * of track at which to look for the gap. It can pause. */
 #pragma once
 
@@ -16,14 +16,19 @@ typedef struct {
     enum { FLOODING_NEAR_SIDE, FLOODING_FAR_SIDE } phase;
     ARRAY(uint8_t) side_of; /* by track */
     IdList flood;           /* tracks whose neighbours are still to be reached */
-    Places stops, near_ends, far_ends;
+    Places goals, near_ends, far_ends;
     uint32_t measured;
     double width;
     PieceRefs pieces;
 } GapSearch;
 
-void gap_begin(GapSearch *gap, const Network *network, Place train, const Stops *stops,
-               const IdList *wanted);
+void gap_begin(GapSearch *gap, const Network *network, Place train);
+
+/* Names a place that the train is to get to. */
+static inline void gap_add_goal(GapSearch *gap, Place place) {
+    ARRAY_PUSH(&gap->goals, place);
+}
+
 /* Adds its work to `*nodes`. False if it has paused at the limit. */
 bool gap_run(GapSearch *gap, const Network *network, uint64_t *nodes, uint64_t node_limit);
 void gap_free(GapSearch *gap);

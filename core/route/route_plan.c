@@ -34,6 +34,7 @@ static void open_view(View *view, RoutePlan *plan, const RouteContext *context) 
     Rules *rules = &view->rules;
     rules->toll = NULL;
     rules->full_stops = &question->full_stops;
+    rules->meetings = &question->meetings;
     if (!question->uses_landmarks) rules->landmarks = NULL;
     rules->runs_off_count = 0;
     for (uint32_t i = 0; i < question->starts.count; i++)
@@ -46,7 +47,7 @@ static void open_view(View *view, RoutePlan *plan, const RouteContext *context) 
 static Symptom symptom_of(const View *view) {
     const RoutePlan *plan = view->plan;
     return (Symptom){&view->rules, view->context->stops, &plan->question.starts,
-                     &view->context->schedule->orders.items[plan->order]};
+                     &view->context->schedule->orders.items[plan->order], plan->order};
 }
 
 static bool leads_only_into_depots(const Targets *targets) {
@@ -65,10 +66,13 @@ static void list_targets(View *view) {
                           view->plan->order) ||
         leads_only_into_depots(targets))
         return;
+    uint32_t halt = ARRAY_LAST(&targets->stages).order;
+    if (order_changes_cars(&context->schedule->orders.items[halt])) return;
     Rules later = view->rules;
     later.full_stops = NULL;
-    uint32_t next = schedule_next(context->schedule, ARRAY_LAST(&targets->stages).order);
-    targets_add_trip(targets, context->stops, &later, context->schedule, next);
+    later.meetings = NULL;
+    targets_add_trip(targets, context->stops, &later, context->schedule,
+                     schedule_next(context->schedule, halt));
 }
 
 /* Looking for parked trains on every edge is slow, so the first search does without. */
@@ -148,6 +152,7 @@ RouteResult route_plan_run(RoutePlan *plan, const RouteContext *context, uint64_
 void route_plan_free(RoutePlan *plan) {
     starts_free(&plan->question.starts);
     ARRAY_FREE(&plan->question.full_stops);
+    ARRAY_FREE(&plan->question.meetings);
     course_free(&plan->course);
     diagnosis_free(&plan->diagnosis);
     search_free(&plan->search);
@@ -169,12 +174,23 @@ static void starts_code(Starts *starts, Codec *codec) {
     }
 }
 
+static void meeting_code(Meeting *meeting, Codec *codec) {
+    bool forward = meeting->place.direction == FORWARD;
+    codec_u32(codec, "meeting order", &meeting->order, MAX_ORDERS);
+    codec_u32(codec, "meeting track", &meeting->place.track, UINT32_MAX);
+    codec_bool(codec, "meeting direction", &forward);
+    codec_f64(codec, "meeting place", &meeting->place.at, 0, MAX_TRACK_LENGTH + 1);
+    if (codec_reading(codec)) meeting->place.direction = forward ? FORWARD : BACKWARD;
+}
+
 static void question_code(RouteQuestion *question, Codec *codec) {
     starts_code(&question->starts, codec);
     codec_u32(codec, "planned order", &question->order, MAX_ORDERS);
     codec_u32(codec, "orders to spare", &question->may_pass_over, MAX_ORDERS);
     CODEC_ARRAY(codec, "full stops", &question->full_stops, MAX_STOPS);
     ARRAY_EACH (StopId, id, &question->full_stops) codec_u32(codec, "full stops", id, UINT32_MAX);
+    CODEC_ARRAY(codec, "meeting places", &question->meetings, UINT32_MAX);
+    ARRAY_EACH (Meeting, meeting, &question->meetings) meeting_code(meeting, codec);
     codec_bool(codec, "uses landmarks", &question->uses_landmarks);
     codec_bool(codec, "heeds tolls", &question->heeds_tolls);
     codec_bool(codec, "wants cause", &question->wants_cause);
@@ -201,6 +217,11 @@ bool route_plan_restore(RoutePlan *plan, const RouteContext *context) {
     const Starts *starts = &plan->question.starts;
     for (const Course *start = starts->courses; start < starts->courses + starts->count; start++) {
         if (!way_is_on_track(context->rules.network, WAY(&start->spans))) return false;
+    }
+    ARRAY_EACH (const Meeting, meeting, &plan->question.meetings) {
+        Place place = meeting->place;
+        Span spot = {place.track, place.direction, place.at, place.at, 0};
+        if (!span_is_on_track(context->rules.network, &spot)) return false;
     }
     uint64_t spent = plan->search.nodes;
     plan->search.nodes = 0;

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t order;
     uint32_t may_pass_over; /* this many orders, as far as they are optional */
     IdList full_stops;      /* ascending; closed to the first trip */
+    Meetings meetings;      /* for the first trip */
     bool uses_landmarks, heeds_tolls, wants_cause;
 } RouteQuestion;
 

@@ -104,12 +104,12 @@ static double rise_under_train(const Rules *rules, const Track *track, const Pie
 
 /* The speed, up to `limit`, at which the train's pull is used up. 0 if it cannot start there. */
 static double balancing_speed(const Traction *traction, double rise, double limit) {
-    if (traction_acceleration(traction, 0, rise) <= 0) return 0;
-    if (traction_acceleration(traction, limit, rise) >= 0) return limit;
+    if (traction_acceleration(traction, 0, rise, 1) <= 0) return 0;
+    if (traction_acceleration(traction, limit, rise, 1) >= 0) return limit;
     double low = 0, high = limit;
     for (int i = 0; i < 10; i++) {
         double middle = (low + high) / 2;
-        *(traction_acceleration(traction, middle, rise) > 0 ? &low : &high) = middle;
+        *(traction_acceleration(traction, middle, rise, 1) > 0 ? &low : &high) = middle;
     }
     return (low + high) / 2;
 }

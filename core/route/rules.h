@@ -8,6 +8,14 @@
 
 enum { MAX_TRACKS_RUN_OFF = 16 };
 
+/* Where a train may halt for an order to couple, facing its partner. */
+typedef struct {
+    uint32_t order;
+    Place place;
+} Meeting;
+
+typedef ARRAY(Meeting) Meetings;
+
 typedef struct {
     const Network *network;
     const Landmarks *landmarks; /* may be NULL */
@@ -25,6 +33,7 @@ typedef struct {
     TrackId runs_off[MAX_TRACKS_RUN_OFF];
     uint32_t runs_off_count;
     const IdList *full_stops; /* ascending; it may not halt at these. May be NULL. */
+    const Meetings *meetings; /* may be NULL */
     unsigned waived; /* a bit for each Cause that is ignored, to find out what is in the way */
                      /* The extra cost of a stretch that is best avoided. May be NULL. */
     double (*toll)(void *context, Way way, double from_s, double to_s);

@@ -263,7 +263,7 @@ bool search_serve_on_the_spot(Search *search, uint32_t parent) {
     double best_offset = INFINITY;
     for (uint32_t i = first; i < end; i++) {
         const Target *target = &targets->all.items[i];
-        double offset = covered_offset(search, target);
+        double offset = target->stop == NO_ID ? -1 : covered_offset(search, target);
         bool rival = best != NO_ID && targets->all.items[best].stop != target->stop;
         if (offset < 0 || rival || offset >= best_offset) continue;
         best = i;

@@ -73,12 +73,14 @@ const IdList *stops_of_station_for(const Stops *stops, const Text *station, cons
 
 IdList stops_of_order(const Stops *stops, const Order *order, const Text *owner, StopId *single) {
     if (order->kind == ORDER_STATION) return *stops_of_station_for(stops, order->target, owner);
+    if (order->kind == ORDER_COUPLE) return no_stops;
     *single = registry_find(&stops->registry, order->target->chars);
     return (IdList){single, *single != NO_ID, 1};
 }
 
 bool stop_serves(const Stop *stop, const Order *order) {
-    return text_equal(order->kind == ORDER_STATION ? stop->station : stop->thing.id, order->target);
+    return order->kind != ORDER_COUPLE &&
+           text_equal(order->kind == ORDER_STATION ? stop->station : stop->thing.id, order->target);
 }
 
 static uint32_t sorted_position(const IdList *list, StopId id) {

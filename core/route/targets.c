@@ -15,15 +15,10 @@ void targets_free(Targets *targets) {
     ARRAY_FREE(&targets->scratch);
 }
 
-static void add_target(Targets *targets, const Stops *stops, const Rules *rules, StopId id,
-                       Direction direction) {
+/* Its approach is in `scratch`. */
+static void add_target(Targets *targets, const Rules *rules, StopId id, bool enters_depot) {
     Stage *stage = &ARRAY_LAST(&targets->stages);
-    Spans *approach = &targets->scratch;
-    if (stage->halts && rules->full_stops && id_list_has(rules->full_stops, id)) return;
-    bool enters_depot = stage->halts && stops_get(stops, id)->depot;
-    stage->commits |= enters_depot;
-    stop_approach(stops_get(stops, id), direction, stage->halts ? rules->consist->length : 0,
-                  approach);
+    const Spans *approach = &targets->scratch;
     ARRAY_EACH (const Span, span, approach) {
         if (!rules_allow(rules, span)) return;
     }
@@ -40,6 +35,29 @@ static void add_target(Targets *targets, const Stops *stops, const Rules *rules,
     Box *box = &stage->bounds;
     *box = (Box){lesser(box->min_x, point.x), lesser(box->min_y, point.y),
                  greater(box->max_x, point.x), greater(box->max_y, point.y)};
+}
+
+static void add_stop(Targets *targets, const Stops *stops, const Rules *rules, StopId id) {
+    Stage *stage = &ARRAY_LAST(&targets->stages);
+    if (stage->halts && rules->full_stops && id_list_has(rules->full_stops, id)) return;
+    bool enters_depot = stage->halts && stops_get(stops, id)->depot;
+    stage->commits |= enters_depot;
+    for (int i = 0; i < 2; i++) {
+        stop_approach(stops_get(stops, id), i == 0 ? FORWARD : BACKWARD,
+                      stage->halts ? rules->consist->length : 0, &targets->scratch);
+        add_target(targets, rules, id, enters_depot);
+    }
+}
+
+static void add_meeting_places(Targets *targets, const Rules *rules, uint32_t order) {
+    ARRAY_EACH (const Meeting, meeting, rules->meetings) {
+        if (meeting->order != order) continue;
+        Place place = meeting->place;
+        targets->scratch.count = 0;
+        spans_append(&targets->scratch,
+                     (Span){place.track, place.direction, place.at, place.at, 0});
+        add_target(targets, rules, NO_ID, false);
+    }
 }
 
 static int compare_targets(const void *left, const void *right) {
@@ -95,15 +113,13 @@ bool targets_add(Targets *targets, const Stops *stops, const Rules *rules, const
                                          .bounds = nothing});
     if (landmarks_exist(rules->landmarks))
         ARRAY_LAST(&targets->stages).goal = landmarks_empty_goal(rules->landmarks);
-    ARRAY_EACH (const StopId, id, &platforms) {
-        add_target(targets, stops, rules, *id, FORWARD);
-        add_target(targets, stops, rules, *id, BACKWARD);
-    }
+    ARRAY_EACH (const StopId, id, &platforms) add_stop(targets, stops, rules, *id);
+    if (order->kind == ORDER_COUPLE && rules->meetings) add_meeting_places(targets, rules, index);
     if (targets->all.count == first) {
         targets->stages.count--;
         return false;
     }
-    penalise_short_platforms(targets, stops, rules, first);
+    if (platforms.count > 0) penalise_short_platforms(targets, stops, rules, first);
     qsort(targets->all.items + first, targets->all.count - first, sizeof(Target), compare_targets);
     add_gap_to_earlier_stages(targets, rules);
     return true;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     uint32_t stage;
-    StopId stop;
+    StopId stop;                     /* NO_ID for a meeting place */
     Place entry;                     /* for a waypoint, its centre */
     uint32_t first_span, span_count; /* the approach: from the entry to the halting point */
     double penalty; /* metres; not 0 if it is too short for the train and another is not */

@@ -91,9 +91,9 @@ static double power_over(const Run *run, double s, double length, double speed) 
     if (stock->traction.mass == 0) return most;
     double rise = (height_at(run, head_s) - height_at(run, head_s - stock->consist.length)) /
                   stock->consist.length;
-    double first = lesser(most, traction_acceleration(&stock->traction, speed, rise));
+    double first = lesser(most, traction_acceleration(&stock->traction, speed, rise, 1));
     double midway = lesser(speed_after(speed, first, length / 2), stock->performance.max_speed);
-    return lesser(most, traction_acceleration(&stock->traction, midway, rise));
+    return lesser(most, traction_acceleration(&stock->traction, midway, rise, 1));
 }
 
 /* Speeds up, holds the limit and brakes, as far as there is room for each. Updates `*speed`. */

@@ -86,6 +86,10 @@ void train_serve_cues(Railway *railway, Planner *planner, Train *train) {
             continue;
         }
         train_forget_waits(train);
+        if (cue.stop == NO_ID) {
+            ARRAY_PUSH(&railway->shunting, train->id);
+            continue;
+        }
         (cue.kind == CUE_HALT ? arrive : pass)(railway, planner, train, cue.stop);
     }
     if (served) train_review(railway, train);
@@ -115,6 +119,14 @@ static uint64_t place_retry_tick(const Train *train) {
     return train->route.place_retry_tick > 0 ? train->route.place_retry_tick : NEVER;
 }
 
+/* Nothing tells a train when its partner moves, so it looks once a second. */
+static uint64_t shunting_tick(const Railway *railway, const Train *train) {
+    if (train->motion.on_sight) return 0;
+    if (!train_wants_to_couple(train)) return NEVER;
+    uint32_t rate = railway->tick_rate;
+    return railway->tick + (rate - (railway->tick + train->id) % rate) % rate;
+}
+
 static uint64_t sooner(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
@@ -124,13 +136,15 @@ static uint64_t alarm_tick(const Railway *railway, const Train *train) {
     uint64_t orders = sooner(call_end_tick(train), depot_arrival_tick(railway, train));
     uint64_t status =
         sooner(train_parking_tick(railway, train), train_delayed_tick(railway, train));
-    return sooner(sooner(orders, status), place_retry_tick(train));
+    return sooner(sooner(orders, status),
+                  sooner(place_retry_tick(train), shunting_tick(railway, train)));
 }
 
 static void attend(Railway *railway, Planner *planner, Train *train) {
     uint64_t now = railway->tick;
     if (place_retry_tick(train) <= now) route_delay_place(railway, train, 0);
     if (train_delayed_tick(railway, train) <= now) train_report_delay(railway, train);
+    if (shunting_tick(railway, train) <= now) ARRAY_PUSH(&railway->shunting, train->id);
     if (call_end_tick(train) <= now) {
         end_call(railway, planner, train);
     } else if (depot_arrival_tick(railway, train) <= now) {

@@ -49,7 +49,8 @@ void depots_take_in(Railway *railway, Planner *planner, Turns *turns) {
 static bool is_queueing(const Railway *railway, const Train *train) {
     return train->thing.id && train_is_stored(train) && train_is_scheduled(train) &&
            train->orders.call == CALL_NONE && !train->route.awaits_place &&
-           !train->route.unreachable && !orders_are_served_in_depot(railway, train);
+           !train->route.awaits_partner && !train->route.unreachable &&
+           !orders_are_served_in_depot(railway, train);
 }
 
 bool depots_are_idle(const Railway *railway) {

@@ -47,7 +47,8 @@ static void roll(Railway *railway, Train *train) {
     double power = train_power(train, &railway->network);
     train_roll(train, power, train_claim_in_hand(railway, train), railway->tick_seconds);
     if (train->motion.speed == 0 && power <= 0 && train->traffic.claim_s > train->motion.head_s &&
-        train->ahead.ceiling > 0) {
+        train->ahead.ceiling > 0 &&
+        (!train_is_driven(train) || driver_wants_to_move(train, &railway->network))) {
         stall(railway, train);
     }
     if (train->motion.head_s == from_s && train->motion.speed == old_speed) return;
@@ -78,7 +79,7 @@ static void stand(Railway *railway, Planner *planner, Train *train, TrainId bloc
     if (blocker != NO_ID && train->orders.call == CALL_NONE) {
         train_wait_for(railway, train, &blocker, 1);
         watch_blocked_booking(railway, train);
-    } else {
+    } else if (!train->route.awaits_partner) {
         train_wait_for_blockers(railway, train);
     }
     train_refresh_status(railway, planner, train);

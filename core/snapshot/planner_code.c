@@ -47,6 +47,7 @@ void train_planning_code(Train *train, const Planner *planner, Codec *codec) {
     if (train_is_stored(train)) exit_code(train, planner, codec);
     codec_optional_id(codec, "destination", &route->destination, 2 * MAX_STOPS);
     codec_bool(codec, "awaits place", &route->awaits_place);
+    codec_bool(codec, "awaits partner", &route->awaits_partner);
     codec_u64(codec, "place retry", &route->place_retry_tick, 2 * MAX_COUNTER);
     why_code(&route->obstacle, codec);
     delay_code(&train->long_wait, codec);

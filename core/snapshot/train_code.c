@@ -7,16 +7,48 @@
 
 /* Definition */
 
+static void pull_code(Traction *traction, Codec *codec) {
+    codec_f64(codec, "rotating factor", &traction->rotating_factor, 1e-3, 1e3);
+    for (int i = 0; i < 3; i++)
+        codec_f64(codec, "resistance", &traction->resistance[i], -MAX_FORCE, MAX_FORCE);
+    CODEC_ARRAY(codec, "force", &traction->force, MAX_FORCE_POINTS);
+    ARRAY_EACH (ForcePoint, point, &traction->force) {
+        codec_f64(codec, "force speed", &point->speed, 0, 1e6);
+        codec_f64(codec, "force", &point->newtons, -MAX_FORCE, MAX_FORCE);
+        codec_require(codec, point == traction->force.items || point->speed > point[-1].speed,
+                      "force speed");
+    }
+}
+
+static void traction_code(Traction *traction, Codec *codec) {
+    codec_f64(codec, "mass", &traction->mass, 0, MAX_MASS);
+    if (traction->mass == 0) return;
+    pull_code(traction, codec);
+    codec_require(codec, traction->force.count > 0 && traction->mass >= 1e-6, "force");
+}
+
+enum { CAR_FLIPPED = 1, CAR_TRACTION };
+
+static void car_code(Car *car, Codec *codec) {
+    codec_f64(codec, "car length", &car->length, MIN_CAR_LENGTH, MAX_CAR_LENGTH);
+    codec_f64(codec, "bogie spacing", &car->bogie_spacing, MIN_BOGIE_SPACING, car->length);
+    codec_bool(codec, "engine", &car->engine);
+    codec_text(codec, "car meta", &car->meta, MAX_META_BYTES);
+    codec_tagged_flag(codec, CAR_FLIPPED, &car->flipped);
+    if (codec_tagged(codec, CAR_TRACTION, car->traction != NULL)) {
+        if (car->traction == NULL) car->traction = memory_new(1, sizeof *car->traction);
+        double *mass = &car->traction->mass;
+        codec_f64(codec, "car mass", mass, 0, MAX_MASS);
+        codec_require(codec, *mass == 0 || *mass >= MIN_MASS, "car mass");
+        pull_code(car->traction, codec);
+    }
+    codec_end_record(codec);
+}
+
 static void consist_code(Consist *consist, Codec *codec) {
     CODEC_ARRAY(codec, "cars", &consist->cars, MAX_CARS);
     codec_require(codec, consist->cars.count > 0, "cars");
-    ARRAY_EACH (Car, car, &consist->cars) {
-        codec_f64(codec, "car length", &car->length, MIN_CAR_LENGTH, MAX_CAR_LENGTH);
-        codec_f64(codec, "bogie spacing", &car->bogie_spacing, MIN_BOGIE_SPACING, car->length);
-        codec_bool(codec, "engine", &car->engine);
-        codec_text(codec, "car meta", &car->meta, MAX_META_BYTES);
-        codec_end_record(codec);
-    }
+    ARRAY_EACH (Car, car, &consist->cars) car_code(car, codec);
     if (!codec_reading(codec) || codec->fault) return;
     Consist measured = consist_make(consist->cars.items, consist->cars.count);
     consist_free(consist);
@@ -31,23 +63,7 @@ static void performance_code(Performance *performance, Codec *codec) {
     codec_bool(codec, "can reverse", &performance->can_reverse);
 }
 
-static void traction_code(Traction *traction, Codec *codec) {
-    codec_f64(codec, "mass", &traction->mass, 0, MAX_MASS);
-    if (traction->mass == 0) return;
-    codec_f64(codec, "rotating factor", &traction->rotating_factor, 1e-3, 1e3);
-    for (int i = 0; i < 3; i++)
-        codec_f64(codec, "resistance", &traction->resistance[i], -MAX_FORCE, MAX_FORCE);
-    CODEC_ARRAY(codec, "force", &traction->force, MAX_FORCE_POINTS);
-    codec_require(codec, traction->force.count > 0 && traction->mass >= 1e-6, "force");
-    ARRAY_EACH (ForcePoint, point, &traction->force) {
-        codec_f64(codec, "force speed", &point->speed, 0, 1e6);
-        codec_f64(codec, "force", &point->newtons, -MAX_FORCE, MAX_FORCE);
-        codec_require(codec, point == traction->force.items || point->speed > point[-1].speed,
-                      "force speed");
-    }
-}
-
-enum { STOCK_PRIORITY = 1, STOCK_CLASS };
+enum { STOCK_PRIORITY = 1, STOCK_CLASS, STOCK_UNPOWERED };
 
 void stock_code(Stock *stock, Codec *codec) {
     consist_code(&stock->consist, codec);
@@ -60,13 +76,14 @@ void stock_code(Stock *stock, Codec *codec) {
     }
     if (codec_tagged(codec, STOCK_CLASS, stock->train_class != NULL))
         codec_text(codec, "class", &stock->train_class, MAX_ID_BYTES);
+    codec_tagged_flag(codec, STOCK_UNPOWERED, &stock->unpowered);
     codec_end_record(codec);
 }
 
-enum { ORDER_TAG_OPTIONAL = 1, ORDER_TAG_LATE_TOLERANCE, ORDER_TAG_META };
+enum { ORDER_TAG_OPTIONAL = 1, ORDER_TAG_LATE_TOLERANCE, ORDER_TAG_META, ORDER_TAG_UNCOUPLE };
 
 static void order_code(Order *order, Codec *codec) {
-    CODEC_ENUM(codec, "order kind", &order->kind, ORDER_VIA);
+    CODEC_ENUM(codec, "order kind", &order->kind, ORDER_COUPLE);
     codec_text(codec, "order target", &order->target, MAX_ID_BYTES);
     codec_require(codec, order->target != NULL, "order target");
     if (order->kind != ORDER_VIA) {
@@ -81,6 +98,12 @@ static void order_code(Order *order, Codec *codec) {
         codec_f64(codec, "late tolerance", &order->late_tolerance, 0, MAX_WAIT);
     if (codec_tagged(codec, ORDER_TAG_META, order->meta != NULL))
         codec_text(codec, "order meta", &order->meta, MAX_META_BYTES);
+    if (codec_tagged(codec, ORDER_TAG_UNCOUPLE, order->cars_kept > 0)) {
+        codec_u32(codec, "cars kept", &order->cars_kept, MAX_CARS);
+        codec_text(codec, "uncoupled name", &order->uncoupled_name, MAX_ID_BYTES);
+        codec_require(codec, order->uncoupled_name == NULL || order->uncoupled_name->length > 0,
+                      "uncoupled name");
+    }
     codec_end_record(codec);
 }
 
@@ -167,7 +190,14 @@ void path_code(Train *train, Codec *codec) {
     cues_code(&train->route.cues, codec);
 }
 
-enum { PROGRESS_TURN = 1, PROGRESS_AT_ORDER, PROGRESS_BRANCH, PROGRESS_DEPOT };
+enum {
+    PROGRESS_TURN = 1,
+    PROGRESS_AT_ORDER,
+    PROGRESS_BRANCH,
+    PROGRESS_DEPOT,
+    PROGRESS_COUPLE,
+    PROGRESS_THROTTLE
+};
 
 static void tagged_progress_code(Orders *orders, Codec *codec) {
     if (codec_tagged(codec, PROGRESS_TURN, true)) {
@@ -184,6 +214,12 @@ static void tagged_progress_code(Orders *orders, Codec *codec) {
         codec_u32(codec, "depot", &orders->depot, 2 * MAX_STOPS);
         codec_u32(codec, "way out", &way, FORWARD - BACKWARD);
         if (codec_reading(codec)) orders->exit_direction = (int)way + BACKWARD;
+    }
+    codec_tagged_flag(codec, PROGRESS_COUPLE, &orders->drive.couple);
+    codec_tagged_flag(codec, PROGRESS_THROTTLE, &orders->drive.by_throttle);
+    if (orders->drive.by_throttle) {
+        codec_f64(codec, "throttle", &orders->drive.throttle, 0, 1);
+        codec_f64(codec, "brake", &orders->drive.brake, 0, 1);
     }
 }
 
@@ -209,6 +245,8 @@ static void place_code(Train *train, Codec *codec) {
     if (codec_reading(codec)) train->traffic.claim_s = braking_s;
 }
 
+enum { POSITION_ON_SIGHT = 1 };
+
 void train_position_code(Train *train, Codec *codec) {
     progress_code(&train->orders, codec);
     bool on_track = train->route.path.count > 0;
@@ -224,5 +262,6 @@ void train_position_code(Train *train, Codec *codec) {
     /* Each was reported by an event, which must not come again. */
     codec_bool(codec, "stalled", &train->motion.stalled);
     codec_bool(codec, "unreachable", &train->route.unreachable);
+    codec_tagged_flag(codec, POSITION_ON_SIGHT, &train->motion.on_sight);
     codec_end_record(codec);
 }

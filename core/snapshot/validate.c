@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/dispatch/dispatcher.h"
+#include "core/dispatch/on_sight.h"
 #include "core/run/calls.h"
 #include "core/track/walk.h"
 #include "core/traffic/aspects.h"
@@ -85,8 +86,10 @@ static const char *cues_fault(const Railway *railway, const Train *train) {
         if (cue->kind != CUE_VIA && train->traffic.claim_s > cue->s + JOIN_SLACK)
             return "a claim runs past a halt";
         if (cue->kind == CUE_REVERSE) continue;
-        if (!is_living_stop(railway, cue->stop)) return "a cue has no stop";
         if (cue->order != order) return "cues do not follow the schedule";
+        bool couples = schedule->orders.items[order].kind == ORDER_COUPLE;
+        if (couples ? cue->stop != NO_ID : !is_living_stop(railway, cue->stop))
+            return "a cue has no stop";
         if ((schedule->orders.items[order].kind == ORDER_VIA) != (cue->kind == CUE_VIA))
             return "a cue does not match its order";
         order = schedule_next(schedule, order);
@@ -161,6 +164,8 @@ const char *train_fault(const World *world, const Train *train) {
     if (train->orders.current >= (orders ? orders : 1) ||
         (orders == 0 && train_is_scheduled(train)))
         return "a train has no such order";
+    if (train->stock.unpowered && train->orders.control != CONTROL_NONE)
+        return "a train with no power has orders";
     if (train_is_driven(train) && orders > 0) return "a driven train has a schedule";
     if (train->orders.call != CALL_NONE && (!train_is_scheduled(train) || train->motion.speed > 0))
         return "a train calls at no stop";
@@ -224,8 +229,11 @@ static bool claims_anothers_track(const Railway *railway, const Train *train) {
     ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
     double from_s = train->motion.head_s + JOIN_SLACK, to_s = train->traffic.claim_s - JOIN_SLACK;
     Way path = WAY(&train->route.path);
+    if (train->motion.on_sight)
+        return train_on_rails(railway, LAYER_COMMITTED, train->id, path, from_s, to_s) != NO_ID;
     Contact contact = reservations_nearest(railway, claimed, path, from_s, to_s);
-    return contact.train != NO_ID && !climbs_clear(&railway->network, way_place(path, contact.s));
+    return contact.train != NO_ID && !railway_train(railway, contact.train)->motion.on_sight &&
+           !climbs_clear(&railway->network, way_place(path, contact.s));
 }
 
 static const char *derived_fault(const Railway *railway, const Train *train) {
@@ -235,7 +243,7 @@ static const char *derived_fault(const Railway *railway, const Train *train) {
             return "a path's filter is stale";
     }
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
-        if (cue->kind != CUE_REVERSE &&
+        if (cue->stop != NO_ID &&
             !path_index_has(&railway->paths, train->id, path_key_of_stop(cue->stop)) &&
             !path_index_has(&railway->paths, train->id,
                             stops_get(&railway->stops, cue->stop)->track))

@@ -34,6 +34,7 @@ void orders_go_to(Railway *railway, Train *train, uint32_t index) {
     ASSERT(index == NO_ORDER || index < orders->schedule.orders.count);
     bool same_trip = train_is_scheduled(train) && orders_present(orders)->kind == ORDER_VIA &&
                      index != NO_ORDER && index == orders_next(orders);
+    if (train->route.awaits_partner) route_mark_reachable(railway, train);
     orders->call = CALL_NONE;
     orders->branch = NO_ORDER;
     orders->control = index == NO_ORDER ? CONTROL_NONE : CONTROL_SCHEDULE;
@@ -137,6 +138,28 @@ static void note_served(Orders *orders) {
     orders->served_in_place += orders->served_in_place <= MAX_ORDERS;
 }
 
+static void begin_call(Railway *railway, Train *train) {
+    const Order *order = orders_present(&train->orders);
+    train->orders.arrived_tick = railway->tick;
+    train->orders.call = order->hold ? CALL_HELD : CALL_DWELLING;
+    set_ready_tick(railway, train, railway->tick + railway_ticks(railway, order->dwell),
+                   CAUSE_DWELL);
+}
+
+void orders_note_coupling(Railway *railway, Train *train, const Text *other) {
+    Drive *drive = &train->orders.drive;
+    if (!train_wants_to_couple(train)) return;
+    if (train_is_driven(train)) {
+        *drive = (Drive){.speed = drive->by_throttle ? drive->speed : 0,
+                         .turn = drive->turn,
+                         .by_throttle = drive->by_throttle,
+                         .brake = drive->by_throttle};
+    } else if (text_equal(orders_present(&train->orders)->target, other)) {
+        note_served(&train->orders);
+        begin_call(railway, train);
+    }
+}
+
 void orders_arrive(Railway *railway, Train *train, StopId stop) {
     Orders *orders = &train->orders;
     Text *name = stops_get(&railway->stops, stop)->thing.id;
@@ -145,12 +168,9 @@ void orders_arrive(Railway *railway, Train *train, StopId stop) {
     report(railway, EVENT_ARRIVED, train, name, orders->current);
     text_replace(&orders->at_stop, text_share(name));
     orders->at_order = orders->current;
-    orders->arrived_tick = railway->tick;
-    const Order *order = orders_present(orders);
-    orders->call = order->hold ? CALL_HELD : CALL_DWELLING;
     railway_set_destination(railway, train, stop);
-    set_ready_tick(railway, train, railway->tick + railway_ticks(railway, order->dwell),
-                   CAUSE_DWELL);
+    begin_call(railway, train);
+    if (orders_present(orders)->cars_kept > 0) ARRAY_PUSH(&railway->shunting, train->id);
 }
 
 void orders_pass(Railway *railway, Train *train, StopId stop) {

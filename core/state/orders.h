@@ -14,6 +14,8 @@ void orders_drive(Railway *railway, Train *train, Drive drive);
 void orders_skip(Railway *railway, Train *train);
 /* Lets a held train go once its dwell and its timetable allow. `branch` may be NO_ORDER. */
 void orders_release(Railway *railway, Train *train, uint32_t branch);
+/* It has coupled to the other train. That serves an order to do so, and stops a driver. */
+void orders_note_coupling(Railway *railway, Train *train, const Text *other);
 
 /* Working through a schedule */
 

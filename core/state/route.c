@@ -51,6 +51,11 @@ void route_continue(Railway *railway, Train *train, double from_s, uint32_t firs
     railway_path_changed(railway, train);
 }
 
+void route_extend(Railway *railway, Train *train, Way way) {
+    ARRAY_EACH (const Span, span, &way) spans_append(&train->route.path, *span);
+    railway_path_changed(railway, train);
+}
+
 void route_restore(Railway *railway, Train *train, Way path, const Cue *cues, uint32_t cue_count) {
     Route *route = &train->route;
     ASSERT(path.count > 0);
@@ -112,6 +117,7 @@ void route_set_obstacle(Railway *railway, Train *train, Why why) {
 void route_mark_unreachable(Railway *railway, Train *train, Why why) {
     railway_set_destination(railway, train, NO_ID);
     route_stop_awaiting_place(railway, train);
+    train->route.awaits_partner = false;
     route_set_obstacle(railway, train, why);
     if (train->route.unreachable) return;
     train->route.unreachable = true;
@@ -126,7 +132,7 @@ void route_set_at_end_of_line(Train *train, bool at_end) {
 }
 
 void route_mark_reachable(Railway *railway, Train *train) {
-    train->route.unreachable = false;
+    train->route.unreachable = train->route.awaits_partner = false;
     route_set_obstacle(railway, train, (Why){0});
 }
 
@@ -147,6 +153,11 @@ void route_await_place(Railway *railway, Train *train) {
 void route_stop_awaiting_place(Railway *railway, Train *train) {
     if (train->route.awaits_place) train->changed.status = railway_stamp(railway, train);
     train->route.awaits_place = false;
+}
+
+void route_await_partner(Railway *railway, Train *train) {
+    route_mark_reachable(railway, train);
+    train->route.awaits_partner = true;
 }
 
 void route_delay_place(Railway *railway, Train *train, uint64_t tick) {

@@ -16,6 +16,8 @@ void route_add_reversal(Railway *railway, Train *train);
  * Nothing may be booked there. */
 void route_continue(Railway *railway, Train *train, double from_s, uint32_t first_cue, Way way,
                     double to_s, const Cue *cues, uint32_t cue_count);
+/* Adds a way that begins where the path ends. */
+void route_extend(Railway *railway, Train *train, Way way);
 /* Puts back a whole path that was copied earlier in this tick. */
 void route_restore(Railway *railway, Train *train, Way path, const Cue *cues, uint32_t cue_count);
 /* Marks a waypoint that the path passes already. */
@@ -46,5 +48,7 @@ void route_set_obstacle(Railway *railway, Train *train, Why why);
 /* Gives up its destination, and joins the queue for a place. */
 void route_await_place(Railway *railway, Train *train);
 void route_stop_awaiting_place(Railway *railway, Train *train);
+/* It has a route, or may have, once another train has moved or stopped. */
+void route_await_partner(Railway *railway, Train *train);
 /* It is offered no place before that tick. 0 lifts the ban. */
 void route_delay_place(Railway *railway, Train *train, uint64_t tick);

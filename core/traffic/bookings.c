@@ -43,6 +43,12 @@ void bookings_add(Railway *railway, Train *train, Booking booking) {
     traffic->booked_tail_s = booking.tail_s;
 }
 
+void bookings_add_claimed(Railway *railway, Train *train, Booking booking) {
+    ASSERT(train->traffic.claim_s >= train->traffic.booked_s);
+    bookings_add(railway, train, booking);
+    train->traffic.claim_s = booking.end_s;
+}
+
 Booking booking_at_once(const Train *train, double end_s, double tail_s) {
     const Traffic *traffic = &train->traffic;
     uint64_t turn = traffic->bookings.count > 0 ? ARRAY_LAST(&traffic->bookings).turn + 1 : 1;

@@ -7,6 +7,8 @@
 
 /* Books the train's path from its booked place to `booking.end_s`. */
 void bookings_add(Railway *railway, Train *train, Booking booking);
+/* The same for a train that has claimed all so far, and claims this too. */
+void bookings_add_claimed(Railway *railway, Train *train, Booking booking);
 /* A booking for track that the train already has to itself. */
 Booking booking_at_once(const Train *train, double end_s, double tail_s);
 

@@ -10,6 +10,11 @@ static inline double stand_off(const Network *network) {
     return lesser(0.5, network->clearance / 6);
 }
 
+/* What standing trains leave between them, beyond the clearance itself. */
+static inline double queue_gap(const Network *network) {
+    return 2.0 / 3 * network->clearance;
+}
+
 /* Extends the claim towards `wanted_s` over booked path, as far as earlier bookings allow. Returns
  * the nearest train in the way, which is NO_ID if there is none. */
 Contact claim_extend(const Railway *railway, Train *train, double wanted_s);

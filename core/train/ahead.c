@@ -3,6 +3,9 @@
 #include "core/track/walk.h"
 
 #define LEAST_REVIEW_DISTANCE 250.0
+/* A train that runs on sight keeps to this speed for the last of its way. */
+#define SIGHT_SPEED 2.0
+#define SIGHT_DISTANCE 10.0
 
 typedef struct {
     const Network *network;
@@ -119,6 +122,11 @@ bool train_look_ahead(Train *train, const Network *network, double lateral_accel
     LimitScan scan = {network, lateral_acceleration, obey_limit, train};
     double to_s = lesser(train->ahead.review_s + sight, train->traffic.booked_s);
     scan_limits(&scan, WAY(&train->route.path), train_tail_s(train), to_s);
+    if (train->motion.on_sight && train->traffic.bookings.count > 0) {
+        const Booking *last = &ARRAY_LAST(&train->traffic.bookings);
+        obey_limit(train, greater(last->from_s, last->end_s - SIGHT_DISTANCE), last->end_s,
+                   SIGHT_SPEED);
+    }
     return list_turnouts(train, network);
 }
 
@@ -134,11 +142,10 @@ static void probe_limit(void *context, double from_s, double to_s, double limit)
     probe->found.change_s = lesser(probe->found.change_s, from_s <= probe->s ? to_s : from_s);
 }
 
-LimitAhead train_limit_at(const Train *train, const Network *network, double lateral_acceleration,
-                          double s, double to_s) {
-    LimitProbe probe = {
-        s, train->stock.performance.max_speed, {train->stock.performance.max_speed, INFINITY}};
+LimitAhead way_limit_at(const Network *network, double lateral_acceleration, Way way,
+                        double max_speed, Interval stretch) {
+    LimitProbe probe = {stretch.from, max_speed, {max_speed, INFINITY}};
     LimitScan scan = {network, lateral_acceleration, probe_limit, &probe};
-    scan_limits(&scan, WAY(&train->route.path), s - 1, to_s);
+    scan_limits(&scan, way, stretch.from - 1, stretch.to);
     return probe.found;
 }

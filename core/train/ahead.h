@@ -7,13 +7,13 @@
  * depends on where the train is, never on when it was last reviewed. */
 bool train_look_ahead(Train *train, const Network *network, double lateral_acceleration);
 
-/* The limit at the head's place `s`, and how far on the path it first changes (else INFINITY). */
+/* The limit at the start of a stretch, and where in it it first changes (else INFINITY). */
 typedef struct {
     double limit, change_s;
 } LimitAhead;
 
-LimitAhead train_limit_at(const Train *train, const Network *network, double lateral_acceleration,
-                          double s, double to_s);
+LimitAhead way_limit_at(const Network *network, double lateral_acceleration, Way way,
+                        double max_speed, Interval stretch);
 
 typedef void LimitVisitor(void *context, double from_s, double to_s, double limit);
 

@@ -3,6 +3,7 @@
 
 #include "core/base/array.h"
 #include "core/base/text.h"
+#include "core/train/traction.h"
 
 #include <stdbool.h>
 
@@ -10,6 +11,8 @@ typedef struct {
     double length, bogie_spacing;
     bool engine;
     Text *meta;
+    bool flipped;       /* its nose points to the back of the list */
+    Traction *traction; /* its own share; may be NULL, or lack a mass or a force */
 } Car;
 
 typedef ARRAY(Car) Cars;
@@ -21,17 +24,6 @@ typedef struct {
 
 #define DEFAULT_PERFORMANCE ((Performance){30, 1, 1, true})
 
-typedef struct {
-    double speed, newtons;
-} ForcePoint;
-
-typedef struct {
-    double mass; /* kilograms; 0 for a train that simply has its `acceleration` */
-    double rotating_factor;
-    double resistance[3];    /* a + b v + c v^2, in newtons */
-    ARRAY(ForcePoint) force; /* at least one, by strictly rising speed */
-} Traction;
-
 /* No curve that is open to a train stretches it by more. */
 #define MOST_STRETCH 1.3
 
@@ -41,7 +33,11 @@ typedef struct {
     double tightest_radius; /* curves below this are closed to it */
 } Consist;
 
-/* Copies the cars, sharing their texts. */
+/* The copy shares only its text. */
+Car car_copy(const Car *car);
+void cars_free(Cars *cars);
+
+/* Copies the cars. */
 Consist consist_make(const Car *cars, uint32_t count);
 void consist_free(Consist *consist);
 
@@ -50,6 +46,5 @@ static inline const Car *consist_car(const Consist *consist, bool reversed, uint
     return &consist->cars.items[reversed ? consist->cars.count - 1 - index : index];
 }
 
-Traction traction_copy(const Traction *traction);
-/* `rise` is the mean of height over distance under the train. */
-double traction_acceleration(const Traction *traction, double speed, double rise);
+/* Of all its cars' own force curves. */
+uint32_t cars_force_points(const Car *cars, uint32_t count);

@@ -19,7 +19,7 @@ void motion_reverse(Train *train, double cue_s) {
 void motion_leave_track(Motion *motion) {
     motion->turnouts.count = 0;
     motion->head_s = motion->body_length = motion->last_acceleration = 0;
-    motion->reversed = motion->stalled = false;
+    motion->reversed = motion->stalled = motion->on_sight = false;
 }
 
 void motion_carry_over(Motion *motion, const Motion *was) {

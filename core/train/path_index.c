@@ -31,7 +31,7 @@ void path_index_put(PathIndex *index, const Train *train) {
     for (size_t i = 0; i < COUNT_OF(filters->words); i++) filters->words[i] &= ~bit;
     ARRAY_EACH (const Span, span, &train->route.path) add_key(filters, span->track, bit);
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
-        if (cue->kind != CUE_REVERSE) add_key(filters, path_key_of_stop(cue->stop), bit);
+        if (cue->stop != NO_ID) add_key(filters, path_key_of_stop(cue->stop), bit);
     }
 }
 

@@ -8,6 +8,7 @@ Schedule schedule_make(const Order *orders, uint32_t count, bool repeat) {
         ARRAY_PUSH(&schedule.orders, orders[i]);
         text_share(orders[i].target);
         text_share(orders[i].meta);
+        text_share(orders[i].uncoupled_name);
     }
     return schedule;
 }
@@ -16,6 +17,7 @@ void schedule_free(Schedule *schedule) {
     ARRAY_EACH (Order, order, &schedule->orders) {
         text_release(order->target);
         text_release(order->meta);
+        text_release(order->uncoupled_name);
     }
     ARRAY_FREE(&schedule->orders);
 }

@@ -6,12 +6,12 @@
 #include "core/base/array.h"
 #include "core/base/text.h"
 
-typedef enum { ORDER_STOP, ORDER_STATION, ORDER_VIA } OrderKind;
+typedef enum { ORDER_STOP, ORDER_STATION, ORDER_VIA, ORDER_COUPLE } OrderKind;
 
 /* Times are seconds, and 0 means that the rule is not used. */
 typedef struct {
     OrderKind kind;
-    Text *target; /* by name, so that the order outlives the stop */
+    Text *target; /* by name, so that the order outlives the stop or the train */
     double dwell;
     double depart_at;      /* not before this time on the world's clock */
     double depart_every;   /* only at depart_at plus a multiple of this */
@@ -20,7 +20,14 @@ typedef struct {
     bool hold;             /* stay until released */
     bool optional;         /* passed over if it has no route or no place */
     Text *meta;
+    uint32_t cars_kept;   /* the rest are uncoupled on arrival; 0 keeps all */
+    Text *uncoupled_name; /* of the train that they make; may be NULL */
 } Order;
+
+/* Nothing can be planned beyond such an order before it has been served. */
+static inline bool order_changes_cars(const Order *order) {
+    return order->kind == ORDER_COUPLE || order->cars_kept > 0;
+}
 
 typedef struct {
     ARRAY(Order) orders;
@@ -30,9 +37,12 @@ typedef struct {
 typedef enum { TURN_STRAIGHT, TURN_LEFT, TURN_RIGHT, TURN_RANDOM } Turn;
 
 typedef struct {
-    double speed;
+    double speed; /* MAX_SPEED if it is driven by throttle */
     Turn turn;
-    bool back; /* still to stop and reverse */
+    bool back;   /* still to stop and reverse */
+    bool couple; /* to the first standing train of its owner's that it comes to */
+    bool by_throttle;
+    double throttle, brake; /* from 0 to 1 */
 } Drive;
 
 /* Copies the orders, sharing their texts. */

@@ -10,8 +10,11 @@ static inline double train_room_wanted(const Train *train, double tick_seconds) 
     return speed * (speed / (2 * train->stock.performance.braking) + tick_seconds);
 }
 
-/* How hard it can speed up here, which is below zero if a hill is too much for it. */
+/* How hard it speeds up here, which is below zero if its brake or a hill outweighs its pull. */
 double train_power(const Train *train, const Network *network);
+
+/* For a standing train that is driven: whether its controls are set to take it on. */
+bool driver_wants_to_move(const Train *train, const Network *network);
 
 /* Moves the head at the highest speed that still meets every limit and stops within the claim,
  * and if it can, `in_hand` short of its end. */

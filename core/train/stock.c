@@ -2,15 +2,7 @@
 
 #include "core/base/assert.h"
 #include "core/base/limits.h"
-
-Stock stock_make(const Car *cars, uint32_t car_count, Performance performance,
-                 const Traction *traction) {
-    Stock stock = {0};
-    stock_replace_cars(&stock, cars, car_count);
-    stock_set_performance(&stock, performance);
-    stock_set_traction(&stock, traction);
-    return stock;
-}
+#include "core/base/trig.h"
 
 Stock stock_copy(const Stock *stock) {
     Stock copy = *stock;
@@ -26,11 +18,49 @@ void stock_free(Stock *stock) {
     ARRAY_FREE(&stock->traction.force);
 }
 
-void stock_replace_cars(Stock *stock, const Car *cars, uint32_t count) {
+static bool all_have_mass(const Car *cars, uint32_t count) {
+    for (const Car *car = cars; car < cars + count; car++) {
+        if (car->traction == NULL || car->traction->mass == 0) return false;
+    }
+    return count > 0;
+}
+
+bool stock_sums_traction(const Stock *stock) {
+    return all_have_mass(stock->consist.cars.items, stock->consist.cars.count);
+}
+
+static bool sum_cars(const Car *cars, uint32_t count, Traction *sum, RailError *error) {
+    const Traction *parts[MAX_CARS];
+    for (uint32_t i = 0; i < count; i++) parts[i] = cars[i].traction;
+    return traction_sum(parts, count, sum) ||
+           rail_fail(error, RAIL_LIMIT, "cars",
+                     "the force curves of a train's cars may name at most %d different speeds",
+                     MAX_FORCE_POINTS);
+}
+
+bool stock_replace_cars(Stock *stock, const Car *cars, uint32_t count, RailError *error) {
     ASSERT(count > 0);
+    if (count > MAX_CARS)
+        return rail_fail(error, RAIL_LIMIT, "cars", "that is %u cars; the limit is %d", count,
+                         MAX_CARS);
+    if (cars_force_points(cars, count) > MAX_CAR_FORCE_POINTS)
+        return rail_fail(error, RAIL_LIMIT, "cars",
+                         "a train's cars may have at most %d points of force in all",
+                         MAX_CAR_FORCE_POINTS);
+    Traction sum = {0};
+    if (all_have_mass(cars, count) && !sum_cars(cars, count, &sum, error)) return false;
+    if (sum.mass > 0 || stock_sums_traction(stock)) {
+        ARRAY_FREE(&stock->traction.force);
+        stock->traction = sum;
+    }
     Consist consist = consist_make(cars, count);
     consist_free(&stock->consist);
     stock->consist = consist;
+    return true;
+}
+
+void stock_set_powered(Stock *stock, bool powered) {
+    stock->unpowered = !powered;
 }
 
 void stock_set_performance(Stock *stock, Performance performance) {
@@ -48,7 +78,8 @@ void stock_set_class(Stock *stock, const char *name) {
 }
 
 void stock_set_traction(Stock *stock, const Traction *traction) {
-    Traction copy = traction_copy(traction);
+    if (stock_sums_traction(stock)) return;
+    Traction copy = traction_copy(traction && traction->mass > 0 ? traction : NULL);
     ASSERT(copy.mass == 0 || copy.force.count > 0);
     ARRAY_FREE(&stock->traction.force);
     stock->traction = copy;
@@ -57,4 +88,87 @@ void stock_set_traction(Stock *stock, const Traction *traction) {
 void stock_set_car_meta(Stock *stock, uint32_t car, const char *meta) {
     ASSERT(car < stock->consist.cars.count);
     text_replace(&stock->consist.cars.items[car].meta, text_new(meta));
+}
+
+/* Coupling and uncoupling */
+
+static uint32_t count_engines(const Car *cars, uint32_t count) {
+    uint32_t engines = 0;
+    for (const Car *car = cars; car < cars + count; car++) engines += car->engine;
+    return engines;
+}
+
+/* Appends copies of its cars, each with its share of a traction that was given as a whole. */
+static void append_cars(Cars *cars, const Stock *stock, bool turned) {
+    const Consist *consist = &stock->consist;
+    uint32_t engines = count_engines(consist->cars.items, consist->cars.count);
+    bool shares = stock->traction.mass > 0 && !stock_sums_traction(stock);
+    for (uint32_t i = 0; i < consist->cars.count; i++) {
+        Car car = *consist_car(consist, turned, i);
+        car.flipped ^= turned;
+        Traction share = {0};
+        if (shares) {
+            double of_force =
+                engines > 0 ? (double)car.engine / engines : 1.0 / consist->cars.count;
+            share = traction_share(&stock->traction, car.length / consist->length, of_force);
+            car.traction = &share;
+        }
+        ARRAY_PUSH(cars, car_copy(&car));
+        ARRAY_FREE(&share.force);
+    }
+}
+
+/* With the same settings as `model`. */
+static bool make_like(const Stock *model, const Car *cars, uint32_t count, Stock *made,
+                      RailError *error) {
+    Stock stock = {.performance = model->performance,
+                   .unpowered = model->unpowered,
+                   .priority = model->priority};
+    if (!stock_replace_cars(&stock, cars, count, error)) return false;
+    stock.train_class = text_share(model->train_class);
+    *made = stock;
+    return true;
+}
+
+bool stock_split(const Stock *whole, uint32_t count, Stock parts[2], RailError *error) {
+    Cars cars = {0};
+    append_cars(&cars, whole, false);
+    ASSERT(count > 0 && count < cars.count);
+    Stock front = {0}, rest = {0};
+    bool split = make_like(whole, cars.items, count, &front, error) &&
+                 make_like(whole, cars.items + count, cars.count - count, &rest, error);
+    if (split) {
+        front.unpowered |= count_engines(cars.items, count) == 0;
+        rest.unpowered |= count_engines(cars.items + count, cars.count - count) == 0;
+        parts[0] = front;
+        parts[1] = rest;
+    } else {
+        stock_free(&front);
+    }
+    cars_free(&cars);
+    return split;
+}
+
+static Performance joint_performance(const Stock *own, const Stock *other) {
+    const Performance *a = &own->performance, *b = &other->performance;
+    Performance joint = {.acceleration = lesser(a->acceleration, b->acceleration),
+                         .braking = lesser(a->braking, b->braking),
+                         .can_reverse = a->can_reverse && b->can_reverse};
+    if (own->unpowered != other->unpowered) joint = own->unpowered ? *b : *a;
+    joint.max_speed = lesser(a->max_speed, b->max_speed);
+    return joint;
+}
+
+bool stock_join(const Stock *own, const Stock *other, bool before, bool turned, Stock *joined,
+                RailError *error) {
+    Cars cars = {0};
+    if (before) append_cars(&cars, other, turned);
+    append_cars(&cars, own, false);
+    if (!before) append_cars(&cars, other, turned);
+    bool made = make_like(own, cars.items, cars.count, joined, error);
+    cars_free(&cars);
+    if (!made) return false;
+    joined->performance = joint_performance(own, other);
+    joined->unpowered = own->unpowered && other->unpowered;
+    return true;
 }

@@ -20,7 +20,7 @@ typedef struct {
     double s;
     CueKind kind;
     uint32_t order; /* for a halt or a waypoint */
-    StopId stop;
+    StopId stop;    /* NO_ID for a reversal, and for a halt short of a train to couple to */
     double retrace; /* for a reversal: the train's length there, which the head jumps */
 } Cue;
 
@@ -81,6 +81,7 @@ typedef struct {
     TurnoutsUnder turnouts; /* head first */
     bool reversed;          /* the last car leads */
     bool stalled;           /* on a hill that is too much for it */
+    bool on_sight;          /* it has claimed within the clearance of trains in line with it */
     double head_s, speed, odometer;
     double body_length;       /* head to tail along the track, which curves and grades alter */
     double last_acceleration; /* over the latest tick */
@@ -141,8 +142,9 @@ typedef struct {
     Spans path;
     Cues cues;
     Exit exit;
-    StopId destination; /* it takes a place at this stop, until its call there ends; or NO_ID */
-    bool awaits_place;  /* every stop that would do is at its limit */
+    StopId destination;  /* it takes a place at this stop, until its call there ends; or NO_ID */
+    bool awaits_place;   /* every stop that would do is at its limit */
+    bool awaits_partner; /* the train that it is to couple to is not ready, or not within reach */
     uint64_t place_retry_tick; /* it was offered a place that it could not use; or 0 */
     bool unreachable;          /* it has no route, or is driven and at the end of the line */
     Why obstacle;              /* while it is unreachable or stalled */
@@ -220,6 +222,13 @@ static inline bool train_is_driven(const Train *train) {
 
 static inline bool train_is_scheduled(const Train *train) {
     return train->orders.control == CONTROL_SCHEDULE;
+}
+
+/* Whether its driver or its present order is to couple it to another. */
+static inline bool train_wants_to_couple(const Train *train) {
+    if (train_is_driven(train)) return train->orders.drive.couple;
+    return train_is_scheduled(train) && train->orders.call == CALL_NONE &&
+           orders_present(&train->orders)->kind == ORDER_COUPLE;
 }
 
 /* Whether its bookings take it off the track. */

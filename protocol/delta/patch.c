@@ -188,6 +188,7 @@ static void write_whole(const Table *table, uint32_t slot, bool over_old) {
         write_facets(table, out, slot, STANDING_FACETS | moving_facets(table->subscriber));
         if (table->publisher->trains.items[slot].explained)
             encode_train_standing(out, table->world, slot, false);
+        if (!over_old) encode_train_drive(out, table->world, slot, false);
     } else {
         publisher_write_thing(table->publisher, out, table->kind, slot);
     }

@@ -109,9 +109,7 @@ static void mark(Publisher *publisher, TrainId id, Facet facet) {
 static bool outlook_changed(const World *world, TrainId id, Outlook *seen) {
     Outlook now = world_outlook(world, id), before = *seen;
     *seen = now;
-    return now.limit != before.limit || now.next_limit != before.next_limit ||
-           now.next_limit_distance != before.next_limit_distance ||
-           now.authority != before.authority;
+    return outlooks_differ(&now, &before);
 }
 
 static void review_forecast(Publisher *publisher, TrainId id, bool fresh, bool redefined,

@@ -4,12 +4,16 @@
 
 static bool check_order(Arg order, RailError *error) {
     if (!require_one_of(order, order_words, error)) return false;
+    if (arg_has(order, "as") && !require_field(order, "uncouple", "with as", error)) return false;
+    if (arg_has(order, "couple"))
+        return forbid_fields(order, WORDS("uncouple", "headway"), "with couple", error);
     if (!arg_has(order, "via")) return true;
     const char *context = "with via, where a train does not halt";
     if (arg_number(order, "dwell") > 0) return forbid_fields(order, WORDS("dwell"), context, error);
     if (arg_bool(order, "hold")) return forbid_fields(order, WORDS("hold"), context, error);
-    return forbid_fields(order, WORDS("depart_at", "depart_every", "headway", "late_tolerance"),
-                         context, error);
+    return forbid_fields(
+        order, WORDS("depart_at", "depart_every", "headway", "late_tolerance", "uncouple"), context,
+        error);
 }
 
 static bool check_set_schedule(Arg params, RailError *error) {
@@ -23,9 +27,10 @@ static bool check_set_schedule(Arg params, RailError *error) {
 
 static void read_orders(Command *command, Schedule *schedule) {
     ARG_EACH (item, arg_field(command->params, "orders")) {
-        OrderKind kind = arg_has(item, "stop")  ? ORDER_STOP
-                         : arg_has(item, "via") ? ORDER_VIA
-                                                : ORDER_STATION;
+        OrderKind kind = ORDER_STOP;
+        while (!arg_has(item, order_words[kind])) kind++;
+        uint32_t cars_kept =
+            arg_has(item, "uncouple") ? (uint32_t)arg_number(item, "uncouple") + 1 : 0;
         ARRAY_PUSH(&schedule->orders,
                    (Order){.kind = kind,
                            .target = text_new(arg_string(item, order_words[kind])),
@@ -36,7 +41,9 @@ static void read_orders(Command *command, Schedule *schedule) {
                            .headway = arg_number(item, "headway"),
                            .late_tolerance = arg_number(item, "late_tolerance"),
                            .optional = arg_bool(item, "optional"),
-                           .meta = text_new(command_meta(command, item))});
+                           .meta = text_new(command_meta(command, item)),
+                           .cars_kept = cars_kept,
+                           .uncoupled_name = text_new(arg_string(item, "as"))});
     }
 }
 
@@ -73,14 +80,29 @@ static bool run_release(Command *command) {
     return true;
 }
 
+static bool check_drive(Arg params, RailError *error) {
+    if (!arg_has(params, "throttle")) {
+        return require_field(params, "speed", "unless there is a throttle", error) &&
+               forbid_fields(params, WORDS("brake"), "without throttle", error);
+    }
+    return forbid_fields(params, WORDS("speed"), "with throttle", error);
+}
+
 static bool run_drive(Command *command) {
     Arg params = command->params;
-    Drive drive = {.speed = arg_number(params, "speed"),
-                   .turn = (Turn)arg_word(params, "turn"),
-                   .back = strcmp(arg_string(params, "direction"), "back") == 0};
     TrainId id;
-    return command_find_own(command, KIND_TRAIN, &id) &&
-           world_drive(command->world, id, drive, command->error);
+    if (!command_find_own(command, KIND_TRAIN, &id)) return false;
+    const Drive *old = world_train_definition(command->world, id).drive;
+    const char *direction = arg_string(params, "direction");
+    bool by_throttle = arg_has(params, "throttle");
+    Drive drive = {.speed = by_throttle ? MAX_SPEED : arg_number(params, "speed"),
+                   .turn = (Turn)arg_word(params, "turn"),
+                   .back = direction ? strcmp(direction, "back") == 0 : old && old->back,
+                   .couple = arg_bool(params, "couple"),
+                   .by_throttle = by_throttle,
+                   .throttle = arg_number(params, "throttle"),
+                   .brake = arg_number(params, "brake")};
+    return world_drive(command->world, id, drive, command->error);
 }
 
 static const Schema set_schedule_params = {
@@ -96,10 +118,15 @@ static const Schema set_schedule_params = {
 
 static const Schema drive_params = {
     .type = TYPE_OBJECT,
-    .fields = FIELDS(THE_TRAIN, REQUIRED("speed", NUMBER(0, MAX_SPEED), "The speed to make for."),
-                     DEFAULTED("direction", WORD("ahead", "back"), "ahead",
-                               "With back, it stops and reverses first."),
-                     DEFAULTED("turn", &turn_schema, "straight", "Its choice at each turnout.")),
+    .fields = FIELDS(
+        THE_TRAIN, OPTIONAL("speed", NUMBER(0, MAX_SPEED), "The speed to make for."),
+        OPTIONAL("throttle", NUMBER(0, 1), "Or the share of its force to use."),
+        DEFAULTED("brake", NUMBER(0, 1), "0", "With throttle, the share of its braking to use."),
+        OPTIONAL("direction", WORD("ahead", "back"),
+                 "With back, it stops and reverses first. Ahead calls that off."),
+        DEFAULTED("couple", &boolean_schema, "false",
+                  "Couple to the first standing train of its owner's that it comes to."),
+        DEFAULTED("turn", &turn_schema, "straight", "Its choice at each turnout.")),
 };
 
 const Method order_methods[] = {
@@ -131,6 +158,7 @@ const Method order_methods[] = {
      .role = ROLE_PLAYER,
      .params = &drive_params,
      .result = &empty_schema,
+     .check = check_drive,
      .run = run_drive,
      .edits = true},
     {0},

@@ -165,6 +165,7 @@ static void encode_stop(Buffer *out, const World *world, const Stop *stop) {
 }
 
 void encode_train_situation(Buffer *out, const World *world, TrainId id) {
+    encode_train_drive(out, world, id, false);
     encode_train_status(out, world, id);
     encode_train_standing(out, world, id, false);
     encode_train_movement(out, world, id);
@@ -210,7 +211,8 @@ void encode_absent(Buffer *out, const World *world, Kind kind, uint32_t slot) {
         put_null_unless(out, "traction", train.traction != NULL);
         put_null_unless(out, "priority", train.priority != 0);
         put_null_unless(out, "class", train.train_class != NULL);
-        put_null_unless(out, "drive", train.drive != NULL);
+        put_null_unless(out, "powered", !train.powered);
+        encode_train_drive(out, world, slot, true);
         put_null_unless(out, "outlook", train.drive != NULL);
     }
 }
@@ -258,7 +260,8 @@ void encode_event(Buffer *out, const Events *events, uint64_t seq) {
     json_put_integer(out, "tick", event->tick);
     json_put_integer(out, "seq", seq);
     if (event->train) json_put_string(out, "train", event->train->chars);
-    if (event->stop) json_put_string(out, "stop", event->stop->chars);
+    if (event->stop)
+        json_put_string(out, event_names_other(event) ? "other" : "stop", event->stop->chars);
     if (event->order_number > 0) json_put_integer(out, "order", event->order_number - 1);
     if (event->why.cause != CAUSE_NONE) encode_why(out, &event->why, false);
     if (event->type != EVENT_DEADLOCK) return;

@@ -13,10 +13,11 @@ void encode_label(Buffer *out, const Thing *thing);
 void encode_signal(Buffer *out, const World *world, SignalId id, bool clear);
 void encode_position(Buffer *out, const World *world, JunctionId id, Blades blades, bool over_old);
 
-/* A train is these four, which change at different rates. */
+/* A train is these five, which change at different rates. */
 void encode_train_definition(Buffer *out, const World *world, TrainId id);
 void encode_train_status(Buffer *out, const World *world, TrainId id);
-/* `why` and `depot`. Over an old value it nulls what is absent. */
+/* `drive`; and `why` and `depot`. Over an old value they null what is absent. */
+void encode_train_drive(Buffer *out, const World *world, TrainId id, bool over_old);
 void encode_train_standing(Buffer *out, const World *world, TrainId id, bool over_old);
 void encode_train_movement(Buffer *out, const World *world, TrainId id);
 

@@ -1,7 +1,7 @@
 #include "protocol/state/schemas.h"
 
 #include "core/base/limits.h"
-#include "core/read.h"
+#include "core/world.h"
 
 #define ANY_LIST(of) LIST(of, 0, UNBOUNDED)
 #define OWNER OPTIONAL("owner", &id_schema, "The team or player that may change it.")
@@ -9,15 +9,15 @@
 
 const char *const status_words[] = {"idle",     "running", "dwelling", "waiting",
                                     "no_route", "stalled", "stored",   NULL};
-const char *const event_words[] = {"arrived",  "departed", "passed",   "reversed",
-                                   "rerouted", "no_route", "deadlock", "stalled",
-                                   "removed",  "delayed",  NULL};
+const char *const event_words[] = {"arrived",  "departed",  "passed",  "reversed", "rerouted",
+                                   "no_route", "deadlock",  "stalled", "removed",  "delayed",
+                                   "coupled",  "uncoupled", NULL};
 const char *const cause_words[] = {"dwell",    "timetable", "headway",   "hold",
                                    "train",    "stop_full", "stop_gone", "not_connected",
                                    "one_way",  "curve",     "class",     "cannot_reverse",
                                    "too_long", "grade",     "buffer",    "access",
                                    "turnout",  "signal",    NULL};
-const char *const order_words[] = {"stop", "station", "via", NULL};
+const char *const order_words[] = {"stop", "station", "via", "couple", NULL};
 const char *const turn_words[] = {"straight", "left", "right", "random", NULL};
 
 _Static_assert(COUNT_OF(status_words) == STATUS_COUNT + 1, "every status needs a word");
@@ -68,7 +68,10 @@ static const Schema force_point_schema = {
                      REQUIRED("newtons", NUMBER(0, MAX_FORCE), "The pull at that speed.")),
 };
 
-static const Schema resistance_schema = {
+const Schema force_schema = {
+    .type = TYPE_ARRAY, .item = &force_point_schema, .min = 1, .max = MAX_FORCE_POINTS};
+
+const Schema resistance_schema = {
     .type = TYPE_TUPLE,
     .fields = FIELDS(REQUIRED("a", NUMBER(0, MAX_FORCE), "The constant term."),
                      REQUIRED("b", NUMBER(0, MAX_FORCE), "The factor of v."),
@@ -80,9 +83,9 @@ const Schema traction_schema = {
     .name = "Traction",
     .summary = "Makes acceleration depend on weight, pull, resistance and the grade.",
     .fields = FIELDS(
-        REQUIRED("mass", NUMBER(0.001, MAX_MASS), "Kilograms."),
+        REQUIRED("mass", NUMBER(MIN_MASS, MAX_MASS), "Kilograms."),
         DEFAULTED("rotating_factor", NUMBER(1, 100), "1", "Adds the inertia of turning parts."),
-        REQUIRED("force", LIST(&force_point_schema, 1, MAX_FORCE_POINTS),
+        REQUIRED("force", &force_schema,
                  "[speed, newtons] by rising speed; linear between them, constant beyond."),
         REQUIRED("resistance", &resistance_schema, "a + b v + c v^2, in newtons.")),
 };
@@ -90,11 +93,15 @@ const Schema traction_schema = {
 const Schema order_schema = {
     .type = TYPE_OBJECT,
     .name = "Order",
-    .summary = "Has one of stop, station and via. A via takes only optional and meta.",
+    .summary = "Has one of stop, station, via and couple. A via takes only optional and meta.",
     .fields = FIELDS(
         OPTIONAL("stop", &id_schema, "Halt at this stop."),
         OPTIONAL("station", &id_schema, "Halt at any platform of this station."),
         OPTIONAL("via", &id_schema, "Pass this stop."),
+        OPTIONAL("couple", &id_schema, "Go to this train of the same owner's, and couple to it."),
+        OPTIONAL("uncouple", INTEGER(0, MAX_CARS - 2),
+                 "On arrival, uncouple the cars after this index."),
+        OPTIONAL("as", &id_schema, "The name of the train that they make."),
         DEFAULTED("dwell", NUMBER(0, MAX_WAIT), "0", "Seconds to stand there."),
         DEFAULTED("hold", &boolean_schema, "false", "Stay until released."),
         OPTIONAL("depart_at", NUMBER(0, MAX_WAIT),
@@ -224,10 +231,10 @@ const Schema stop_schema = {
 static const Schema car_schema = {
     .type = TYPE_OBJECT,
     .name = "Car",
-    .fields =
-        FIELDS(REQUIRED("length", &number_schema, "Over couplers."),
-               REQUIRED("bogie_spacing", &number_schema, "In a straight line."),
-               REQUIRED("engine", &boolean_schema, "A train that it leads is not pushing."), META),
+    .fields = FIELDS(REQUIRED("length", &number_schema, "Over couplers."),
+                     REQUIRED("bogie_spacing", &number_schema, "In a straight line."),
+                     REQUIRED("engine", &boolean_schema, "A train that it leads is not pushing."),
+                     CAR_FIELDS, META),
 };
 
 static const Schema schedule_schema = {
@@ -242,8 +249,14 @@ const Schema turn_schema = {.type = TYPE_WORD, .name = "Turn", .words = turn_wor
 static const Schema drive_schema = {
     .type = TYPE_OBJECT,
     .name = "Drive",
-    .fields = FIELDS(REQUIRED("speed", &number_schema, "The speed that it makes for."),
-                     REQUIRED("turn", &turn_schema, "Its choice at turnouts.")),
+    .fields =
+        FIELDS(OPTIONAL("speed", &number_schema,
+                        "The speed that it makes for, unless it is driven by throttle."),
+               OPTIONAL("throttle", &number_schema, "The share of its force that it uses."),
+               OPTIONAL("brake", &number_schema, "The share of its braking that it uses."),
+               REQUIRED("turn", &turn_schema, "Its choice at turnouts."),
+               OPTIONAL("couple", &boolean_schema, "It will couple to the train that it comes to."),
+               OPTIONAL("reversing", &boolean_schema, "It has yet to stop and reverse.")),
 };
 
 static const Schema status_schema = {.type = TYPE_WORD, .name = "Status", .words = status_words};
@@ -271,6 +284,7 @@ static const Schema any_train_schema = {
         REQUIRED("acceleration", &number_schema, "The most, in metres a second squared."),
         REQUIRED("braking", &number_schema, "The most, in metres a second squared."),
         REQUIRED("can_reverse", &boolean_schema, "It may swap head and tail."),
+        OPTIONAL("powered", &boolean_schema, "False if it cannot move by itself; else absent."),
         OPTIONAL("priority", &priority_schema, "The higher goes first; 0 if unset."),
         OPTIONAL("class", &id_schema, "What a track's `only` must list."),
         OPTIONAL("traction", &traction_schema, "Its weight and pull."),
@@ -282,6 +296,22 @@ static const Schema any_train_schema = {
         OPTIONAL("waiting_for", ANY_LIST(&id_schema), "The trains in its way, while it waits."),
         OPTIONAL("depot", &id_schema, "Where it is stored."),
         OPTIONAL("why", &why_schema, "Why it stands.")),
+};
+
+const Schema signal_ahead_schema = {
+    .type = TYPE_OBJECT,
+    .name = "SignalAhead",
+    .fields = FIELDS(
+        REQUIRED("signal", &id_schema, "The signal."),
+        REQUIRED("distance", &number_schema, "From the head."),
+        REQUIRED("aspect", WORD("stop", "clear"), "Clear once this train has leave to pass.")),
+};
+
+const Schema turnout_ahead_schema = {
+    .type = TYPE_OBJECT,
+    .name = "TurnoutAhead",
+    .fields = FIELDS(REQUIRED("junction", &id_schema, "The turnout."),
+                     REQUIRED("distance", &number_schema, "From the head.")),
 };
 
 static const Schema outlook_schema = {
@@ -492,6 +522,8 @@ static const Schema event_schema = {
         OPTIONAL("train", &id_schema, "In every event but deadlock."),
         OPTIONAL("stop", &id_schema, "In arrived, departed and passed."),
         OPTIONAL("order", &count_schema, "In the same, the index of the order that was served."),
+        OPTIONAL("other", &id_schema,
+                 "In coupled, the train that is gone; in uncoupled, the new one."),
         OPTIONAL("why", &why_schema, "In no_route."),
         OPTIONAL("trains", ANY_LIST(&id_schema), "In deadlock.")),
 };

@@ -10,10 +10,11 @@ extern const char *const status_words[], *const event_words[], *const order_word
 
 extern const Schema meta_schema, label_schema, coordinate_schema, speed_schema, at_schema,
     direction_schema, traction_schema, order_schema, legs_schema, turn_schema, route_by_schema,
-    classes_schema, priority_schema, limit_schema;
+    classes_schema, priority_schema, limit_schema, force_schema, resistance_schema;
 
 extern const Schema pose_schema, place_schema, track_schema, stop_schema, train_schema,
-    motion_train_schema, state_schema, settings_schema, error_data_schema;
+    motion_train_schema, state_schema, settings_schema, error_data_schema, signal_ahead_schema,
+    turnout_ahead_schema;
 
 /* The params of notifications. */
 extern const Schema delta_schema, closing_schema, world_closed_schema;
@@ -28,4 +29,17 @@ extern const Schema track_result_schema, junction_result_schema, stop_result_sch
         REQUIRED("next_limit", &number_schema,                                                    \
                  "The next speed allowed; `limit` if none differs."),                             \
         REQUIRED("next_limit_distance", &number_schema, "Where that begins; 0 if none differs."), \
-        REQUIRED("authority", &number_schema, "How far the train may go.")
+        REQUIRED("authority", &number_schema, "How far the train may go."),                       \
+        REQUIRED("signals", LIST(&signal_ahead_schema, 0, MAX_SIGHTED),                           \
+                 "The next few that face it."),                                                   \
+        REQUIRED("turnouts", LIST(&turnout_ahead_schema, 0, MAX_SIGHTED),                         \
+                 "The next few at which a driver can still choose.")
+
+/* What a car may have, both in a command and in the state. */
+#define CAR_FIELDS                                                                       \
+    OPTIONAL("flipped", &boolean_schema, "Its nose points to the back of the list."),    \
+        OPTIONAL("mass", NUMBER(MIN_MASS, MAX_MASS),                                     \
+                 "Kilograms. If all cars have one, the train's traction is their sum."), \
+        OPTIONAL("rotating_factor", NUMBER(1, 100), "As in traction; 1 if unset."),      \
+        OPTIONAL("force", &force_schema, "As in traction."),                             \
+        OPTIONAL("resistance", &resistance_schema, "As in traction.")

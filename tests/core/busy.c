@@ -256,7 +256,8 @@ Test(busy, toy_trains_pass_in_a_loop_of_their_own_scale) {
         PIECES(ARC(0.5, 35), ARC(0.5, -35), STRAIGHT(0.6), ARC(0.5, -35), ARC(0.5, 35)));
     add_stop(world, "west", line, 0.5, 0.5, NULL);
     add_stop(world, "east", line, 9.5, 0.5, NULL);
-    const Car cars[] = {{0.2, 0.14, true, NULL}, {0.2, 0.14, false, NULL}};
+    const Car cars[] = {{.length = 0.2, .bogie_spacing = 0.14, .engine = true},
+                        {.length = 0.2, .bogie_spacing = 0.14, .engine = false}};
     for (int i = 0; i < 2; i++) {
         TrainDef def = train_def(NULL, 2, i ? backward_at(line, 9.3) : forward_at(line, 0.7));
         def.cars = cars;

@@ -135,7 +135,8 @@ Test(trains, a_curve_too_tight_for_a_car_is_closed_to_its_train) {
     add_stop(world, "beyond", line, 180, 20, NULL);
     TrainId train = add_train(world, "t", 1, forward_at(line, 50));
     cr_assert_not(has_route(train, "beyond"));
-    TrainChange shorter = {DEFAULT_PERFORMANCE, NULL, &(Car){20, 13.7, true, NULL}, 1};
+    TrainChange shorter = {DEFAULT_PERFORMANCE, NULL,
+                           &(Car){.length = 20, .bogie_spacing = 13.7, .engine = true}, 1};
     cr_assert(world_set_train(world, train, &shorter, &refusal));
     cr_assert(has_route(train, "beyond"));
 }
@@ -145,7 +146,7 @@ Test(trains, a_curve_just_at_the_bound_is_open) {
         lay(world, "line", pose_at(0, 0, 0), PIECES(STRAIGHT(100), ARC(7.7, 45), STRAIGHT(100)));
     add_stop(world, "beyond", line, 180, 20, NULL);
     TrainDef def = train_def("t", 1, forward_at(line, 50));
-    def.cars = &(Car){20, 14, true, NULL};
+    def.cars = &(Car){.length = 20, .bogie_spacing = 14, .engine = true};
     TrainId train = try_add_train(world, def);
     give_orders(world, train, "beyond");
     run_until(train, EVENT_ARRIVED);

@@ -79,7 +79,7 @@ static const char *check_storage(Session *session, bool convert) {
 static const char *step(Session *session, uint32_t ticks) {
     const char *fault = NULL;
     for (uint32_t tick = 1; tick <= ticks && fault == NULL; tick++) {
-        world_step(session->world);
+        service_step(session->service);
         world_step(session->twin);
         if (tick % 32 == 1 && tick < ticks) fault = check_live_world(session);
     }

@@ -115,7 +115,7 @@ static void publish_to_all(Rig *rig) {
 
 void rig_step(Rig *rig, uint32_t ticks) {
     for (; ticks > 0; ticks--) {
-        world_step(rig->world);
+        service_step(rig->service);
         publish_to_all(rig);
     }
 }

@@ -61,7 +61,8 @@ namespace Switchback
                     trailing = ToPoint(train.Bogies[2 * number + (train.Reversed ? 0 : 1)]);
                 }
                 if (first + number >= cars.Length) continue;
-                CarPose pose = train.Reversed ? PoseOn(trailing, leading) : PoseOn(leading, trailing);
+                bool tailFirst = train.Reversed != (train.Cars[number].Flipped == true);
+                CarPose pose = tailFirst ? PoseOn(trailing, leading) : PoseOn(leading, trailing);
                 pose.Train = id;
                 pose.Number = number;
                 pose.Speed = speed;

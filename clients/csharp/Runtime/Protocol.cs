@@ -18,11 +18,11 @@ namespace Switchback
         public Task<TrackResult> SetTrackAsync(SetTrackParams parameters) =>
             Call("set_track", parameters, v => Read.Record<TrackResult>(v));
 
-        /// <summary>Remove a whole track and its stops.</summary>
+        /// <summary>Remove a whole track, with its stops and signals.</summary>
         public Task RemoveTrackAsync(RemoveTrackParams parameters) =>
             Call("remove_track", parameters, v => Read.Any(v));
 
-        /// <summary>Lift part of a track. Stops and trains on the rest stay.</summary>
+        /// <summary>Lift part of a track. Stops, signals and trains on the rest stay.</summary>
         public Task<LiftTrackResult> LiftTrackAsync(LiftTrackParams parameters) =>
             Call("lift_track", parameters, v => Read.Record<LiftTrackResult>(v));
 
@@ -38,6 +38,22 @@ namespace Switchback
         public Task RemoveStopAsync(RemoveStopParams parameters) =>
             Call("remove_stop", parameters, v => Read.Any(v));
 
+        /// <summary>Add a signal, which lets one train at a time into the block beyond it.</summary>
+        public Task<SignalResult> AddSignalAsync(AddSignalParams parameters) =>
+            Call("add_signal", parameters, v => Read.Record<SignalResult>(v));
+
+        /// <summary>Hold a signal at stop, or let it work again.</summary>
+        public Task<SignalResult> SetSignalAsync(SetSignalParams parameters) =>
+            Call("set_signal", parameters, v => Read.Record<SignalResult>(v));
+
+        /// <summary>Remove a signal.</summary>
+        public Task RemoveSignalAsync(RemoveSignalParams parameters) =>
+            Call("remove_signal", parameters, v => Read.Any(v));
+
+        /// <summary>Lock a turnout to one way, or free it.</summary>
+        public Task<JunctionResult> SetJunctionAsync(SetJunctionParams parameters) =>
+            Call("set_junction", parameters, v => Read.Record<JunctionResult>(v));
+
         /// <summary>Put a train on a track or at a stop.</summary>
         public Task<TrainResult> AddTrainAsync(AddTrainParams parameters) =>
             Call("add_train", parameters, v => Read.Record<TrainResult>(v));
@@ -45,6 +61,14 @@ namespace Switchback
         /// <summary>Change a train's performance or its cars.</summary>
         public Task<TrainResult> SetTrainAsync(SetTrainParams parameters) =>
             Call("set_train", parameters, v => Read.Record<TrainResult>(v));
+
+        /// <summary>Make a new train of a standing train's last cars.</summary>
+        public Task<TrainResult> UncoupleAsync(UncoupleParams parameters) =>
+            Call("uncouple", parameters, v => Read.Record<TrainResult>(v));
+
+        /// <summary>Join two standing trains whose ends are at most 1 m apart.</summary>
+        public Task<TrainResult> CoupleAsync(CoupleParams parameters) =>
+            Call("couple", parameters, v => Read.Record<TrainResult>(v));
 
         /// <summary>Take a train off the track, moving or not.</summary>
         public Task RemoveTrainAsync(RemoveTrainParams parameters) =>
@@ -79,8 +103,8 @@ namespace Switchback
             Call("nearest", parameters, v => Read.Record<NearestResult>(v));
 
         /// <summary>The whole world.</summary>
-        public Task<GetStateResult> GetStateAsync() =>
-            Call("get_state", null, v => Read.Record<GetStateResult>(v));
+        public Task<GetStateResult> GetStateAsync(GetStateParams parameters = null) =>
+            Call("get_state", parameters, v => Read.Record<GetStateResult>(v));
 
         /// <summary>A digest of everything that decides the world's future.</summary>
         public Task<GetHashResult> GetHashAsync() =>
@@ -106,7 +130,7 @@ namespace Switchback
         public Task<GetAccessResult> GetAccessAsync() =>
             Call("get_access", null, v => Read.Record<GetAccessResult>(v));
 
-        /// <summary>Give a track, a stop or a train to another owner.</summary>
+        /// <summary>Give a track, a stop, a signal or a train to another owner.</summary>
         public Task SetOwnerAsync(SetOwnerParams parameters) =>
             Call("set_owner", parameters, v => Read.Any(v));
 
@@ -183,6 +207,7 @@ namespace Switchback
             Tracks = new Dictionary<string, Track>(),
             Junctions = new Dictionary<string, Junction>(),
             Stops = new Dictionary<string, Stop>(),
+            Signals = new Dictionary<string, Signal>(),
             Trains = new Dictionary<string, Train>(),
         };
 
@@ -191,7 +216,37 @@ namespace Switchback
             if (table == "tracks") Put(Tracks, id, thing);
             if (table == "junctions") Put(Junctions, id, thing);
             if (table == "stops") Put(Stops, id, thing);
+            if (table == "signals") Put(Signals, id, thing);
             if (table == "trains") Put(Trains, id, thing);
+        }
+    }
+
+    public sealed partial class AddSignalParams : Record
+    {
+        /// <summary>The track.</summary>
+        public string Track;
+        /// <summary>Where it stands.</summary>
+        public At At;
+        /// <summary>Its name, unique within its kind. Made up if left out.</summary>
+        public string Id;
+        /// <summary>Whose it is. Only an admin may name another owner.</summary>
+        public string Owner;
+        /// <summary>The game's own data.</summary>
+        public Dictionary<string, object> Meta;
+        /// <summary>It governs the trains that pass this way. By default "forward".</summary>
+        public string Direction;
+        /// <summary>Stop every train that still can stop. By default false.</summary>
+        public bool? Hold;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("at", ref At, v => Read.Choice<At>(v));
+            fields.Field("id", ref Id, v => Read.Text(v));
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+            fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
+            fields.Field("direction", ref Direction, v => Read.Text(v));
+            fields.Field("hold", ref Hold, v => Read.Flag(v));
         }
     }
 
@@ -266,6 +321,8 @@ namespace Switchback
         public double? Braking;
         /// <summary>It may swap head and tail. By default true.</summary>
         public bool? CanReverse;
+        /// <summary>Without power it is parked until it is coupled. By default true.</summary>
+        public bool? Powered;
         /// <summary>The higher goes first. By default 0.</summary>
         public long? Priority;
         /// <summary>Lets it use track whose `only` lists this.</summary>
@@ -291,6 +348,7 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("powered", ref Powered, v => Read.Flag(v));
             fields.Field("priority", ref Priority, v => Read.Integer(v));
             fields.Field("class", ref Class, v => Read.Text(v));
             fields.Clear("class", ClearClass);
@@ -313,6 +371,16 @@ namespace Switchback
         public double BogieSpacing;
         /// <summary>A train that it leads is not pushing.</summary>
         public bool Engine;
+        /// <summary>Its nose points to the back of the list.</summary>
+        public bool? Flipped;
+        /// <summary>Kilograms. If all cars have one, the train's traction is their sum.</summary>
+        public double? Mass;
+        /// <summary>As in traction; 1 if unset.</summary>
+        public double? RotatingFactor;
+        /// <summary>As in traction.</summary>
+        public double[][] Force;
+        /// <summary>As in traction.</summary>
+        public double[] Resistance;
         /// <summary>The game's own data.</summary>
         public Dictionary<string, object> Meta;
 
@@ -321,6 +389,11 @@ namespace Switchback
             fields.Field("length", ref Length, v => Read.Number(v));
             fields.Field("bogie_spacing", ref BogieSpacing, v => Read.Number(v));
             fields.Field("engine", ref Engine, v => Read.Flag(v));
+            fields.Field("flipped", ref Flipped, v => Read.Flag(v));
+            fields.Field("mass", ref Mass, v => Read.Number(v));
+            fields.Field("rotating_factor", ref RotatingFactor, v => Read.Number(v));
+            fields.Field("force", ref Force, v => Read.List(v, vi => Read.List(vi, vii => Read.Number(vii))));
+            fields.Field("resistance", ref Resistance, v => Read.List(v, vi => Read.Number(vi)));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
         }
     }
@@ -331,8 +404,18 @@ namespace Switchback
         public double Length;
         /// <summary>By default 0.7 of the length.</summary>
         public double? BogieSpacing;
-        /// <summary>If no car says, the first is one.</summary>
+        /// <summary>If no car of a powered train says, the first is one.</summary>
         public bool? Engine;
+        /// <summary>Its nose points to the back of the list.</summary>
+        public bool? Flipped;
+        /// <summary>Kilograms. If all cars have one, the train's traction is their sum.</summary>
+        public double? Mass;
+        /// <summary>As in traction; 1 if unset.</summary>
+        public double? RotatingFactor;
+        /// <summary>As in traction.</summary>
+        public double[][] Force;
+        /// <summary>As in traction.</summary>
+        public double[] Resistance;
         /// <summary>Repeats the car. By default 1.</summary>
         public long? Count;
         /// <summary>The game's own data.</summary>
@@ -343,6 +426,11 @@ namespace Switchback
             fields.Field("length", ref Length, v => Read.Number(v));
             fields.Field("bogie_spacing", ref BogieSpacing, v => Read.Number(v));
             fields.Field("engine", ref Engine, v => Read.Flag(v));
+            fields.Field("flipped", ref Flipped, v => Read.Flag(v));
+            fields.Field("mass", ref Mass, v => Read.Number(v));
+            fields.Field("rotating_factor", ref RotatingFactor, v => Read.Number(v));
+            fields.Field("force", ref Force, v => Read.List(v, vi => Read.List(vi, vii => Read.Number(vii))));
+            fields.Field("resistance", ref Resistance, v => Read.List(v, vi => Read.Number(vi)));
             fields.Field("count", ref Count, v => Read.Integer(v));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
         }
@@ -366,6 +454,8 @@ namespace Switchback
         public const string Grade = "grade";
         public const string Buffer = "buffer";
         public const string Access = "access";
+        public const string Turnout = "turnout";
+        public const string Signal = "signal";
     }
 
     public sealed partial class Clock : Record
@@ -414,6 +504,20 @@ namespace Switchback
             fields.Field("track", ref Track, v => Read.Text(v));
             fields.Field("owner", ref Owner, v => Read.Text(v));
             fields.Field("stops", ref Stops, v => Read.List(v, vi => Read.Text(vi)));
+        }
+    }
+
+    public sealed partial class CoupleParams : Record
+    {
+        /// <summary>The train.</summary>
+        public string Train;
+        /// <summary>The train whose cars it takes, which is then gone.</summary>
+        public string Other;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("train", ref Train, v => Read.Text(v));
+            fields.Field("other", ref Other, v => Read.Text(v));
         }
     }
 
@@ -476,15 +580,27 @@ namespace Switchback
 
     public sealed partial class Drive : Record
     {
-        /// <summary>The speed that it makes for.</summary>
-        public double Speed;
+        /// <summary>The speed that it makes for, unless it is driven by throttle.</summary>
+        public double? Speed;
+        /// <summary>The share of its force that it uses.</summary>
+        public double? Throttle;
+        /// <summary>The share of its braking that it uses.</summary>
+        public double? Brake;
         /// <summary>Its choice at turnouts.</summary>
         public string Turn;
+        /// <summary>It will couple to the train that it comes to.</summary>
+        public bool? Couple;
+        /// <summary>It has yet to stop and reverse.</summary>
+        public bool? Reversing;
 
         internal override void Map(Fields fields)
         {
             fields.Field("speed", ref Speed, v => Read.Number(v));
+            fields.Field("throttle", ref Throttle, v => Read.Number(v));
+            fields.Field("brake", ref Brake, v => Read.Number(v));
             fields.Field("turn", ref Turn, v => Read.Text(v));
+            fields.Field("couple", ref Couple, v => Read.Flag(v));
+            fields.Field("reversing", ref Reversing, v => Read.Flag(v));
         }
     }
 
@@ -493,9 +609,15 @@ namespace Switchback
         /// <summary>The train.</summary>
         public string Train;
         /// <summary>The speed to make for.</summary>
-        public double Speed;
-        /// <summary>With back, it stops and reverses first. One of: ahead, back. By default "ahead".</summary>
+        public double? Speed;
+        /// <summary>Or the share of its force to use.</summary>
+        public double? Throttle;
+        /// <summary>With throttle, the share of its braking to use. By default 0.</summary>
+        public double? Brake;
+        /// <summary>With back, it stops and reverses first. Ahead calls that off. One of: ahead, back.</summary>
         public string Direction;
+        /// <summary>Couple to the first standing train of its owner's that it comes to. By default false.</summary>
+        public bool? Couple;
         /// <summary>Its choice at each turnout. By default "straight".</summary>
         public string Turn;
 
@@ -503,7 +625,10 @@ namespace Switchback
         {
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("speed", ref Speed, v => Read.Number(v));
+            fields.Field("throttle", ref Throttle, v => Read.Number(v));
+            fields.Field("brake", ref Brake, v => Read.Number(v));
             fields.Field("direction", ref Direction, v => Read.Text(v));
+            fields.Field("couple", ref Couple, v => Read.Flag(v));
             fields.Field("turn", ref Turn, v => Read.Text(v));
         }
     }
@@ -663,6 +788,10 @@ namespace Switchback
         public double NextLimitDistance;
         /// <summary>How far the train may go.</summary>
         public double Authority;
+        /// <summary>The next few that face it.</summary>
+        public SignalAhead[] Signals;
+        /// <summary>The next few at which a driver can still choose.</summary>
+        public TurnoutAhead[] Turnouts;
         /// <summary>As many as were asked for, as far as the first hold.</summary>
         public Halt[] Halts;
 
@@ -676,7 +805,20 @@ namespace Switchback
             fields.Field("next_limit", ref NextLimit, v => Read.Number(v));
             fields.Field("next_limit_distance", ref NextLimitDistance, v => Read.Number(v));
             fields.Field("authority", ref Authority, v => Read.Number(v));
+            fields.Field("signals", ref Signals, v => Read.List(v, vi => Read.Record<SignalAhead>(vi)));
+            fields.Field("turnouts", ref Turnouts, v => Read.List(v, vi => Read.Record<TurnoutAhead>(vi)));
             fields.Field("halts", ref Halts, v => Read.List(v, vi => Read.Record<Halt>(vi)));
+        }
+    }
+
+    public sealed partial class GetStateParams : Record
+    {
+        /// <summary>Give each turnout its `position`. By default false.</summary>
+        public bool? Positions;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("positions", ref Positions, v => Read.Flag(v));
         }
     }
 
@@ -816,6 +958,10 @@ namespace Switchback
         public double Heading;
         /// <summary>Its legs, each leading away from it.</summary>
         public Place[][] Sides;
+        /// <summary>The legs that it is locked to.</summary>
+        public Place[] Lock;
+        /// <summary>The two legs that a turnout's blades connect. Only with `positions`.</summary>
+        public Place[] Position;
         /// <summary>The game's own data.</summary>
         public Dictionary<string, object> Meta;
 
@@ -826,7 +972,44 @@ namespace Switchback
             fields.Field("z", ref Z, v => Read.Number(v));
             fields.Field("heading", ref Heading, v => Read.Number(v));
             fields.Field("sides", ref Sides, v => Read.List(v, vi => Read.List(vi, vii => Read.Record<Place>(vii))));
+            fields.Field("lock", ref Lock, v => Read.List(v, vi => Read.Record<Place>(vi)));
+            fields.Field("position", ref Position, v => Read.List(v, vi => Read.Record<Place>(vi)));
             fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
+        }
+    }
+
+    public sealed partial class JunctionResult : Record
+    {
+        /// <summary>East.</summary>
+        public double X;
+        /// <summary>North.</summary>
+        public double Y;
+        /// <summary>Up.</summary>
+        public double Z;
+        /// <summary>Degrees anticlockwise from east.</summary>
+        public double Heading;
+        /// <summary>Its legs, each leading away from it.</summary>
+        public Place[][] Sides;
+        /// <summary>The legs that it is locked to.</summary>
+        public Place[] Lock;
+        /// <summary>The two legs that a turnout's blades connect. Only with `positions`.</summary>
+        public Place[] Position;
+        /// <summary>The game's own data.</summary>
+        public Dictionary<string, object> Meta;
+        /// <summary>Its name.</summary>
+        public string Id;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("x", ref X, v => Read.Number(v));
+            fields.Field("y", ref Y, v => Read.Number(v));
+            fields.Field("z", ref Z, v => Read.Number(v));
+            fields.Field("heading", ref Heading, v => Read.Number(v));
+            fields.Field("sides", ref Sides, v => Read.List(v, vi => Read.List(vi, vii => Read.Record<Place>(vii))));
+            fields.Field("lock", ref Lock, v => Read.List(v, vi => Read.Record<Place>(vi)));
+            fields.Field("position", ref Position, v => Read.List(v, vi => Read.Record<Place>(vi)));
+            fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
+            fields.Field("id", ref Id, v => Read.Text(v));
         }
     }
 
@@ -1140,7 +1323,7 @@ namespace Switchback
         }
     }
 
-    /// <summary>Has one of stop, station and via. A via takes only optional and meta.</summary>
+    /// <summary>Has one of stop, station, via and couple. A via takes only optional and meta.</summary>
     public sealed partial class Order : Record
     {
         /// <summary>Halt at this stop.</summary>
@@ -1149,6 +1332,12 @@ namespace Switchback
         public string Station;
         /// <summary>Pass this stop.</summary>
         public string Via;
+        /// <summary>Go to this train of the same owner's, and couple to it.</summary>
+        public string Couple;
+        /// <summary>On arrival, uncouple the cars after this index.</summary>
+        public long? Uncouple;
+        /// <summary>The name of the train that they make.</summary>
+        public string As;
         /// <summary>Seconds to stand there. By default 0.</summary>
         public double? Dwell;
         /// <summary>Stay until released. By default false.</summary>
@@ -1171,6 +1360,9 @@ namespace Switchback
             fields.Field("stop", ref Stop, v => Read.Text(v));
             fields.Field("station", ref Station, v => Read.Text(v));
             fields.Field("via", ref Via, v => Read.Text(v));
+            fields.Field("couple", ref Couple, v => Read.Text(v));
+            fields.Field("uncouple", ref Uncouple, v => Read.Integer(v));
+            fields.Field("as", ref As, v => Read.Text(v));
             fields.Field("dwell", ref Dwell, v => Read.Number(v));
             fields.Field("hold", ref Hold, v => Read.Flag(v));
             fields.Field("depart_at", ref DepartAt, v => Read.Number(v));
@@ -1193,6 +1385,10 @@ namespace Switchback
         public double NextLimitDistance;
         /// <summary>How far the train may go.</summary>
         public double Authority;
+        /// <summary>The next few that face it.</summary>
+        public SignalAhead[] Signals;
+        /// <summary>The next few at which a driver can still choose.</summary>
+        public TurnoutAhead[] Turnouts;
         /// <summary>The way ahead.</summary>
         public Leg[] Legs;
 
@@ -1202,6 +1398,8 @@ namespace Switchback
             fields.Field("next_limit", ref NextLimit, v => Read.Number(v));
             fields.Field("next_limit_distance", ref NextLimitDistance, v => Read.Number(v));
             fields.Field("authority", ref Authority, v => Read.Number(v));
+            fields.Field("signals", ref Signals, v => Read.List(v, vi => Read.Record<SignalAhead>(vi)));
+            fields.Field("turnouts", ref Turnouts, v => Read.List(v, vi => Read.Record<TurnoutAhead>(vi)));
             fields.Field("legs", ref Legs, v => Read.List(v, vi => Read.Record<Leg>(vi)));
         }
     }
@@ -1364,6 +1562,17 @@ namespace Switchback
         }
     }
 
+    public sealed partial class RemoveSignalParams : Record
+    {
+        /// <summary>The signal.</summary>
+        public string Signal;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("signal", ref Signal, v => Read.Text(v));
+        }
+    }
+
     public sealed partial class RemoveStopParams : Record
     {
         /// <summary>The stop.</summary>
@@ -1510,6 +1719,23 @@ namespace Switchback
         }
     }
 
+    public sealed partial class SetJunctionParams : Record
+    {
+        /// <summary>The junction.</summary>
+        public string Junction;
+        /// <summary>Up to one leg from each of its sides. None, or null, frees it.</summary>
+        public Place[] Lock;
+        /// <summary>Sends null for Lock.</summary>
+        public bool ClearLock;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("junction", ref Junction, v => Read.Text(v));
+            fields.Field("lock", ref Lock, v => Read.List(v, vi => Read.Record<Place>(vi)));
+            fields.Clear("lock", ClearLock);
+        }
+    }
+
     public sealed partial class SetMetaParams : Record
     {
         /// <summary>Replaces the whole of the old; null removes it.</summary>
@@ -1522,6 +1748,8 @@ namespace Switchback
         public string Junction;
         /// <summary>Or the stop.</summary>
         public string Stop;
+        /// <summary>Or the signal.</summary>
+        public string Signal;
         /// <summary>Or the train.</summary>
         public string Train;
         /// <summary>One car of that train, as an index in `cars`.</summary>
@@ -1534,6 +1762,7 @@ namespace Switchback
             fields.Field("track", ref Track, v => Read.Text(v));
             fields.Field("junction", ref Junction, v => Read.Text(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("signal", ref Signal, v => Read.Text(v));
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("car", ref Car, v => Read.Integer(v));
         }
@@ -1549,6 +1778,8 @@ namespace Switchback
         public string Track;
         /// <summary>Or the stop.</summary>
         public string Stop;
+        /// <summary>Or the signal.</summary>
+        public string Signal;
         /// <summary>Or the train.</summary>
         public string Train;
 
@@ -1558,6 +1789,7 @@ namespace Switchback
             fields.Clear("owner", ClearOwner);
             fields.Field("track", ref Track, v => Read.Text(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
+            fields.Field("signal", ref Signal, v => Read.Text(v));
             fields.Field("train", ref Train, v => Read.Text(v));
         }
     }
@@ -1582,6 +1814,20 @@ namespace Switchback
             fields.Field("repeat", ref Repeat, v => Read.Flag(v));
             fields.Field("resume", ref Resume, v => Read.Flag(v));
             fields.Field("order", ref Order, v => Read.Integer(v));
+        }
+    }
+
+    public sealed partial class SetSignalParams : Record
+    {
+        /// <summary>The signal.</summary>
+        public string Signal;
+        /// <summary>Stop every train that still can stop.</summary>
+        public bool Hold;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("signal", ref Signal, v => Read.Text(v));
+            fields.Field("hold", ref Hold, v => Read.Flag(v));
         }
     }
 
@@ -1660,6 +1906,8 @@ namespace Switchback
         public double? Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool? CanReverse;
+        /// <summary>False also drops its orders. It must be standing.</summary>
+        public bool? Powered;
         /// <summary>The higher goes first; null is 0.</summary>
         public long? Priority;
         /// <summary>Sends null for Priority.</summary>
@@ -1681,6 +1929,7 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("powered", ref Powered, v => Read.Flag(v));
             fields.Field("priority", ref Priority, v => Read.Integer(v));
             fields.Clear("priority", ClearPriority);
             fields.Field("class", ref Class, v => Read.Text(v));
@@ -1775,6 +2024,85 @@ namespace Switchback
         }
     }
 
+    /// <summary>It governs the trains that pass it in its direction.</summary>
+    public sealed partial class Signal : Record
+    {
+        /// <summary>The track.</summary>
+        public string Track;
+        /// <summary>The distance along it.</summary>
+        public double At;
+        /// <summary>The way along it.</summary>
+        public string Direction;
+        /// <summary>It stops every train that still can stop.</summary>
+        public bool Hold;
+        /// <summary>Clear while a train has leave to pass. One of: stop, clear.</summary>
+        public string Aspect;
+        /// <summary>The team or player that may change it.</summary>
+        public string Owner;
+        /// <summary>The game's own data.</summary>
+        public Dictionary<string, object> Meta;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("at", ref At, v => Read.Number(v));
+            fields.Field("direction", ref Direction, v => Read.Text(v));
+            fields.Field("hold", ref Hold, v => Read.Flag(v));
+            fields.Field("aspect", ref Aspect, v => Read.Text(v));
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+            fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
+        }
+    }
+
+    public sealed partial class SignalAhead : Record
+    {
+        /// <summary>The signal.</summary>
+        public string Signal;
+        /// <summary>From the head.</summary>
+        public double Distance;
+        /// <summary>Clear once this train has leave to pass. One of: stop, clear.</summary>
+        public string Aspect;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("signal", ref Signal, v => Read.Text(v));
+            fields.Field("distance", ref Distance, v => Read.Number(v));
+            fields.Field("aspect", ref Aspect, v => Read.Text(v));
+        }
+    }
+
+    public sealed partial class SignalResult : Record
+    {
+        /// <summary>The track.</summary>
+        public string Track;
+        /// <summary>The distance along it.</summary>
+        public double At;
+        /// <summary>The way along it.</summary>
+        public string Direction;
+        /// <summary>It stops every train that still can stop.</summary>
+        public bool Hold;
+        /// <summary>Clear while a train has leave to pass. One of: stop, clear.</summary>
+        public string Aspect;
+        /// <summary>The team or player that may change it.</summary>
+        public string Owner;
+        /// <summary>The game's own data.</summary>
+        public Dictionary<string, object> Meta;
+        /// <summary>Its name.</summary>
+        public string Id;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("track", ref Track, v => Read.Text(v));
+            fields.Field("at", ref At, v => Read.Number(v));
+            fields.Field("direction", ref Direction, v => Read.Text(v));
+            fields.Field("hold", ref Hold, v => Read.Flag(v));
+            fields.Field("aspect", ref Aspect, v => Read.Text(v));
+            fields.Field("owner", ref Owner, v => Read.Text(v));
+            fields.Field("meta", ref Meta, v => Read.Table(v, vi => Read.Any(vi)));
+            fields.Field("id", ref Id, v => Read.Text(v));
+        }
+    }
+
     public sealed partial class SkipOrderParams : Record
     {
         /// <summary>The train.</summary>
@@ -1828,6 +2156,8 @@ namespace Switchback
         public Dictionary<string, Junction> Junctions;
         /// <summary>By id.</summary>
         public Dictionary<string, Stop> Stops;
+        /// <summary>By id, once the world has had one.</summary>
+        public Dictionary<string, Signal> Signals;
         /// <summary>By id.</summary>
         public Dictionary<string, Train> Trains;
 
@@ -1836,6 +2166,7 @@ namespace Switchback
             fields.Field("tracks", ref Tracks, v => Read.Table(v, vi => Read.Record<Track>(vi)));
             fields.Field("junctions", ref Junctions, v => Read.Table(v, vi => Read.Record<Junction>(vi)));
             fields.Field("stops", ref Stops, v => Read.Table(v, vi => Read.Record<Stop>(vi)));
+            fields.Field("signals", ref Signals, v => Read.Table(v, vi => Read.Record<Signal>(vi)));
             fields.Field("trains", ref Trains, v => Read.Table(v, vi => Read.Record<Train>(vi)));
         }
     }
@@ -1964,6 +2295,8 @@ namespace Switchback
         public bool ClearRegion;
         /// <summary>Cut larger deltas into parts of this many bytes. By default 60000.</summary>
         public long? MaxMessage;
+        /// <summary>Give each turnout its `position`. By default false.</summary>
+        public bool? Positions;
         /// <summary>First send the events after the one with this seq.</summary>
         public long? Since;
 
@@ -1974,6 +2307,7 @@ namespace Switchback
             fields.Field("region", ref Region, v => Read.Record<Region>(v));
             fields.Clear("region", ClearRegion);
             fields.Field("max_message", ref MaxMessage, v => Read.Integer(v));
+            fields.Field("positions", ref Positions, v => Read.Flag(v));
             fields.Field("since", ref Since, v => Read.Integer(v));
         }
     }
@@ -2178,6 +2512,8 @@ namespace Switchback
         public double Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool CanReverse;
+        /// <summary>False if it cannot move by itself; else absent.</summary>
+        public bool? Powered;
         /// <summary>The higher goes first; 0 if unset.</summary>
         public long? Priority;
         /// <summary>What a track's `only` must list.</summary>
@@ -2225,6 +2561,7 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("powered", ref Powered, v => Read.Flag(v));
             fields.Field("priority", ref Priority, v => Read.Integer(v));
             fields.Field("class", ref Class, v => Read.Text(v));
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
@@ -2261,6 +2598,8 @@ namespace Switchback
         public double Braking;
         /// <summary>It may swap head and tail.</summary>
         public bool CanReverse;
+        /// <summary>False if it cannot move by itself; else absent.</summary>
+        public bool? Powered;
         /// <summary>The higher goes first; 0 if unset.</summary>
         public long? Priority;
         /// <summary>What a track's `only` must list.</summary>
@@ -2310,6 +2649,7 @@ namespace Switchback
             fields.Field("acceleration", ref Acceleration, v => Read.Number(v));
             fields.Field("braking", ref Braking, v => Read.Number(v));
             fields.Field("can_reverse", ref CanReverse, v => Read.Flag(v));
+            fields.Field("powered", ref Powered, v => Read.Flag(v));
             fields.Field("priority", ref Priority, v => Read.Integer(v));
             fields.Field("class", ref Class, v => Read.Text(v));
             fields.Field("traction", ref Traction, v => Read.Record<Traction>(v));
@@ -2335,7 +2675,7 @@ namespace Switchback
 
     public sealed partial class TransactionCommand : Record
     {
-        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, set_stop, remove_stop, add_train, set_train, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world, set_access, set_owner.</summary>
+        /// <summary>The edit. One of: lay_track, lay_tiles, set_track, remove_track, lift_track, add_stop, set_stop, remove_stop, add_signal, set_signal, remove_signal, set_junction, add_train, set_train, uncouple, couple, remove_train, set_schedule, skip_order, release, drive, set_meta, set_world, set_access, set_owner.</summary>
         public string Method;
         /// <summary>As for that method.</summary>
         public object Params;
@@ -2415,6 +2755,20 @@ namespace Switchback
         }
     }
 
+    public sealed partial class TurnoutAhead : Record
+    {
+        /// <summary>The turnout.</summary>
+        public string Junction;
+        /// <summary>From the head.</summary>
+        public double Distance;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("junction", ref Junction, v => Read.Text(v));
+            fields.Field("distance", ref Distance, v => Read.Number(v));
+        }
+    }
+
     public sealed partial class TurnoutInput : Record
     {
         /// <summary>Ignored, since one that is made again has a new id.</summary>
@@ -2432,6 +2786,23 @@ namespace Switchback
         }
     }
 
+    public sealed partial class UncoupleParams : Record
+    {
+        /// <summary>The train.</summary>
+        public string Train;
+        /// <summary>The index of the last car that it keeps.</summary>
+        public long AfterCar;
+        /// <summary>The new train's name. Made up if left out.</summary>
+        public string Id;
+
+        internal override void Map(Fields fields)
+        {
+            fields.Field("train", ref Train, v => Read.Text(v));
+            fields.Field("after_car", ref AfterCar, v => Read.Integer(v));
+            fields.Field("id", ref Id, v => Read.Text(v));
+        }
+    }
+
     /// <summary>Why a train stands, or has no route.</summary>
     public sealed partial class Why : Record
     {
@@ -2443,6 +2814,8 @@ namespace Switchback
         public string Track;
         /// <summary>The distance along it.</summary>
         public double? At;
+        /// <summary>The signal that it stands at.</summary>
+        public string Signal;
 
         internal override void Map(Fields fields)
         {
@@ -2450,6 +2823,7 @@ namespace Switchback
             fields.Field("until", ref Until, v => Read.Number(v));
             fields.Field("track", ref Track, v => Read.Text(v));
             fields.Field("at", ref At, v => Read.Number(v));
+            fields.Field("signal", ref Signal, v => Read.Text(v));
         }
     }
 
@@ -2500,6 +2874,8 @@ namespace Switchback
         public string Stop;
         /// <summary>In the same, the index of the order that was served.</summary>
         public long? Order;
+        /// <summary>In coupled, the train that is gone; in uncoupled, the new one.</summary>
+        public string Other;
         /// <summary>In no_route.</summary>
         public Why Why;
         /// <summary>In deadlock.</summary>
@@ -2513,6 +2889,7 @@ namespace Switchback
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("stop", ref Stop, v => Read.Text(v));
             fields.Field("order", ref Order, v => Read.Integer(v));
+            fields.Field("other", ref Other, v => Read.Text(v));
             fields.Field("why", ref Why, v => Read.Record<Why>(v));
             fields.Field("trains", ref Trains, v => Read.List(v, vi => Read.Text(vi)));
         }
@@ -2530,6 +2907,8 @@ namespace Switchback
         public const string Stalled = "stalled";
         public const string Removed = "removed";
         public const string Delayed = "delayed";
+        public const string Coupled = "coupled";
+        public const string Uncoupled = "uncoupled";
     }
 
     public sealed partial class WorldInfo : Record

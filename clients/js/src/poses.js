@@ -186,7 +186,11 @@ function placeCar(chain, front, { length, bogie_spacing: spacing }, bogies) {
  * @returns {TrainPose}
  */
 export function poseOf({ speed, odometer, reversed, cars, bogies }) {
-  return { speed, odometer, reversed, cars: cars.map((car, i) => carPose(car, bogies[2 * i], bogies[2 * i + 1])) };
+  const poses = cars.map((car, i) => {
+    const [first, second] = [bogies[2 * i], bogies[2 * i + 1]];
+    return car.flipped ? carPose(car, second, first) : carPose(car, first, second);
+  });
+  return { speed, odometer, reversed, cars: poses };
 }
 
 /**

@@ -92,7 +92,7 @@ export interface Methods {
     };
     result: TrackResult;
   };
-  /** Remove a whole track and its stops. */
+  /** Remove a whole track, with its stops and signals. */
   remove_track: {
     params: {
       /** The track. */
@@ -100,7 +100,7 @@ export interface Methods {
     };
     result: Record<string, never>;
   };
-  /** Lift part of a track. Stops and trains on the rest stay. */
+  /** Lift part of a track. Stops, signals and trains on the rest stay. */
   lift_track: {
     params: {
       /** The track. */
@@ -165,6 +165,54 @@ export interface Methods {
     };
     result: Record<string, never>;
   };
+  /** Add a signal, which lets one train at a time into the block beyond it. */
+  add_signal: {
+    params: {
+      /** The track. */
+      track: string;
+      /** Where it stands. */
+      at: At;
+      /** Its name, unique within its kind. Made up if left out. */
+      id?: string;
+      /** Whose it is. Only an admin may name another owner. */
+      owner?: string;
+      /** The game's own data. */
+      meta?: Meta;
+      /** It governs the trains that pass this way. By default "forward". */
+      direction?: Direction;
+      /** Stop every train that still can stop. By default false. */
+      hold?: boolean;
+    };
+    result: SignalResult;
+  };
+  /** Hold a signal at stop, or let it work again. */
+  set_signal: {
+    params: {
+      /** The signal. */
+      signal: string;
+      /** Stop every train that still can stop. */
+      hold: boolean;
+    };
+    result: SignalResult;
+  };
+  /** Remove a signal. */
+  remove_signal: {
+    params: {
+      /** The signal. */
+      signal: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Lock a turnout to one way, or free it. */
+  set_junction: {
+    params: {
+      /** The junction. */
+      junction: string;
+      /** Up to one leg from each of its sides. None, or null, frees it. */
+      lock: Array<Place> | null;
+    };
+    result: JunctionResult;
+  };
   /** Put a train on a track or at a stop. */
   add_train: {
     params: {
@@ -196,6 +244,8 @@ export interface Methods {
       braking?: number;
       /** It may swap head and tail. By default true. */
       can_reverse?: boolean;
+      /** Without power it is parked until it is coupled. By default true. */
+      powered?: boolean;
       /** The higher goes first. By default 0. */
       priority?: number;
       /** Lets it use track whose `only` lists this. */
@@ -220,12 +270,36 @@ export interface Methods {
       braking?: number;
       /** It may swap head and tail. */
       can_reverse?: boolean;
+      /** False also drops its orders. It must be standing. */
+      powered?: boolean;
       /** The higher goes first; null is 0. */
       priority?: number | null;
       /** Lets it use track whose `only` lists this; null clears it. */
       class?: string | null;
       /** Its weight and pull; null drops them. */
       traction?: Traction | null;
+    };
+    result: TrainResult;
+  };
+  /** Make a new train of a standing train's last cars. */
+  uncouple: {
+    params: {
+      /** The train. */
+      train: string;
+      /** The index of the last car that it keeps. */
+      after_car: number;
+      /** The new train's name. Made up if left out. */
+      id?: string;
+    };
+    result: TrainResult;
+  };
+  /** Join two standing trains whose ends are at most 1 m apart. */
+  couple: {
+    params: {
+      /** The train. */
+      train: string;
+      /** The train whose cars it takes, which is then gone. */
+      other: string;
     };
     result: TrainResult;
   };
@@ -280,9 +354,15 @@ export interface Methods {
       /** The train. */
       train: string;
       /** The speed to make for. */
-      speed: number;
-      /** With back, it stops and reverses first. By default "ahead". */
+      speed?: number;
+      /** Or the share of its force to use. */
+      throttle?: number;
+      /** With throttle, the share of its braking to use. By default 0. */
+      brake?: number;
+      /** With back, it stops and reverses first. Ahead calls that off. */
       direction?: "ahead" | "back";
+      /** Couple to the first standing train of its owner's that it comes to. By default false. */
+      couple?: boolean;
       /** Its choice at each turnout. By default "straight". */
       turn?: Turn;
     };
@@ -338,6 +418,10 @@ export interface Methods {
       next_limit_distance: number;
       /** How far the train may go. */
       authority: number;
+      /** The next few that face it. */
+      signals: Array<SignalAhead>;
+      /** The next few at which a driver can still choose. */
+      turnouts: Array<TurnoutAhead>;
       /** As many as were asked for, as far as the first hold. */
       halts: Array<Halt>;
     };
@@ -371,7 +455,10 @@ export interface Methods {
   };
   /** The whole world. */
   get_state: {
-    params: Record<string, never>;
+    params: {
+      /** Give each turnout its `position`. By default false. */
+      positions?: boolean;
+    };
     result: {
       /** The world's tick. */
       tick: number;
@@ -407,6 +494,8 @@ export interface Methods {
       junction?: string;
       /** Or the stop. */
       stop?: string;
+      /** Or the signal. */
+      signal?: string;
       /** Or the train. */
       train?: string;
       /** One car of that train, as an index in `cars`. */
@@ -456,7 +545,7 @@ export interface Methods {
       access: Record<string, Array<string>>;
     };
   };
-  /** Give a track, a stop or a train to another owner. */
+  /** Give a track, a stop, a signal or a train to another owner. */
   set_owner: {
     params: {
       /** Its new owner; null for none. */
@@ -465,6 +554,8 @@ export interface Methods {
       track?: string;
       /** Or the stop. */
       stop?: string;
+      /** Or the signal. */
+      signal?: string;
       /** Or the train. */
       train?: string;
     };
@@ -501,6 +592,8 @@ export interface Methods {
       region?: Region | null;
       /** Cut larger deltas into parts of this many bytes. By default 60000. */
       max_message?: number;
+      /** Give each turnout its `position`. By default false. */
+      positions?: boolean;
       /** First send the events after the one with this seq. */
       since?: number;
     };
@@ -692,6 +785,16 @@ export type Car = {
   bogie_spacing: number;
   /** A train that it leads is not pushing. */
   engine: boolean;
+  /** Its nose points to the back of the list. */
+  flipped?: boolean;
+  /** Kilograms. If all cars have one, the train's traction is their sum. */
+  mass?: number;
+  /** As in traction; 1 if unset. */
+  rotating_factor?: number;
+  /** As in traction. */
+  force?: Array<[number, number]>;
+  /** As in traction. */
+  resistance?: [number, number, number];
   /** The game's own data. */
   meta?: Meta;
 };
@@ -701,15 +804,25 @@ export type CarInput = {
   length: number;
   /** By default 0.7 of the length. */
   bogie_spacing?: number;
-  /** If no car says, the first is one. */
+  /** If no car of a powered train says, the first is one. */
   engine?: boolean;
+  /** Its nose points to the back of the list. */
+  flipped?: boolean;
+  /** Kilograms. If all cars have one, the train's traction is their sum. */
+  mass?: number;
+  /** As in traction; 1 if unset. */
+  rotating_factor?: number;
+  /** As in traction. */
+  force?: Array<[number, number]>;
+  /** As in traction. */
+  resistance?: [number, number, number];
   /** Repeats the car. By default 1. */
   count?: number;
   /** The game's own data. */
   meta?: Meta;
 };
 
-export type Cause = "dwell" | "timetable" | "headway" | "hold" | "train" | "stop_full" | "stop_gone" | "not_connected" | "one_way" | "curve" | "class" | "cannot_reverse" | "too_long" | "grade" | "buffer" | "access";
+export type Cause = "dwell" | "timetable" | "headway" | "hold" | "train" | "stop_full" | "stop_gone" | "not_connected" | "one_way" | "curve" | "class" | "cannot_reverse" | "too_long" | "grade" | "buffer" | "access" | "turnout" | "signal";
 
 export type Clock = {
   /** Only `step` moves time. */
@@ -759,10 +872,18 @@ export type Delta = {
 export type Direction = "forward" | "backward";
 
 export type Drive = {
-  /** The speed that it makes for. */
-  speed: number;
+  /** The speed that it makes for, unless it is driven by throttle. */
+  speed?: number;
+  /** The share of its force that it uses. */
+  throttle?: number;
+  /** The share of its braking that it uses. */
+  brake?: number;
   /** Its choice at turnouts. */
   turn: Turn;
+  /** It will couple to the train that it comes to. */
+  couple?: boolean;
+  /** It has yet to stop and reverse. */
+  reversing?: boolean;
 };
 
 /** The `data` of an error. */
@@ -792,13 +913,15 @@ export type Event = {
   stop?: string;
   /** In the same, the index of the order that was served. */
   order?: number;
+  /** In coupled, the train that is gone; in uncoupled, the new one. */
+  other?: string;
   /** In no_route. */
   why?: Why;
   /** In deadlock. */
   trains?: Array<string>;
 };
 
-export type EventType = "arrived" | "departed" | "passed" | "reversed" | "rerouted" | "no_route" | "deadlock" | "stalled" | "removed" | "delayed";
+export type EventType = "arrived" | "departed" | "passed" | "reversed" | "rerouted" | "no_route" | "deadlock" | "stalled" | "removed" | "delayed" | "coupled" | "uncoupled";
 
 /** Times are seconds on the world's clock. */
 export type Halt = {
@@ -838,8 +961,33 @@ export type Junction = {
   heading: number;
   /** Its legs, each leading away from it. */
   sides: [Array<Place>, Array<Place>];
+  /** The legs that it is locked to. */
+  lock?: Array<Place>;
+  /** The two legs that a turnout's blades connect. Only with `positions`. */
+  position?: Array<Place>;
   /** The game's own data. */
   meta?: Meta;
+};
+
+export type JunctionResult = {
+  /** East. */
+  x: number;
+  /** North. */
+  y: number;
+  /** Up. */
+  z: number;
+  /** Degrees anticlockwise from east. */
+  heading: number;
+  /** Its legs, each leading away from it. */
+  sides: [Array<Place>, Array<Place>];
+  /** The legs that it is locked to. */
+  lock?: Array<Place>;
+  /** The two legs that a turnout's blades connect. Only with `positions`. */
+  position?: Array<Place>;
+  /** The game's own data. */
+  meta?: Meta;
+  /** Its name. */
+  id: string;
 };
 
 export type Law = [number, number, number, number, number, number];
@@ -871,6 +1019,8 @@ export type MotionTrain = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** False if it cannot move by itself; else absent. */
+  powered?: boolean;
   /** The higher goes first; 0 if unset. */
   priority?: number;
   /** What a track's `only` must list. */
@@ -917,7 +1067,7 @@ export type OpenPort = {
   port: Port;
 };
 
-/** Has one of stop, station and via. A via takes only optional and meta. */
+/** Has one of stop, station, via and couple. A via takes only optional and meta. */
 export type Order = {
   /** Halt at this stop. */
   stop?: string;
@@ -925,6 +1075,12 @@ export type Order = {
   station?: string;
   /** Pass this stop. */
   via?: string;
+  /** Go to this train of the same owner's, and couple to it. */
+  couple?: string;
+  /** On arrival, uncouple the cars after this index. */
+  uncouple?: number;
+  /** The name of the train that they make. */
+  as?: string;
   /** Seconds to stand there. By default 0. */
   dwell?: number;
   /** Stay until released. By default false. */
@@ -953,6 +1109,10 @@ export type Outlook = {
   next_limit_distance: number;
   /** How far the train may go. */
   authority: number;
+  /** The next few that face it. */
+  signals: Array<SignalAhead>;
+  /** The next few at which a driver can still choose. */
+  turnouts: Array<TurnoutAhead>;
   /** The way ahead. */
   legs: Array<Leg>;
 };
@@ -996,6 +1156,10 @@ export type Patch = {
     heading?: number | null;
     /** Its legs, each leading away from it. */
     sides?: [Array<Place>, Array<Place>] | null;
+    /** The legs that it is locked to. */
+    lock?: Array<Place> | null;
+    /** The two legs that a turnout's blades connect. Only with `positions`. */
+    position?: Array<Place> | null;
     /** The game's own data. */
     meta?: Meta | null;
   } | null>;
@@ -1023,6 +1187,23 @@ export type Patch = {
     meta?: Meta | null;
   } | null>;
   /** By id. */
+  signals?: Record<string, {
+    /** The track. */
+    track?: string | null;
+    /** The distance along it. */
+    at?: number | null;
+    /** The way along it. */
+    direction?: Direction | null;
+    /** It stops every train that still can stop. */
+    hold?: boolean | null;
+    /** Clear while a train has leave to pass. */
+    aspect?: "stop" | "clear" | null;
+    /** The team or player that may change it. */
+    owner?: string | null;
+    /** The game's own data. */
+    meta?: Meta | null;
+  } | null>;
+  /** By id. */
   trains?: Record<string, {
     /** In the order in which it was built. */
     cars?: Array<Car> | null;
@@ -1036,6 +1217,8 @@ export type Patch = {
     braking?: number | null;
     /** It may swap head and tail. */
     can_reverse?: boolean | null;
+    /** False if it cannot move by itself; else absent. */
+    powered?: boolean | null;
     /** The higher goes first; 0 if unset. */
     priority?: number | null;
     /** What a track's `only` must list. */
@@ -1087,6 +1270,8 @@ export type Patch = {
     braking?: number | null;
     /** It may swap head and tail. */
     can_reverse?: boolean | null;
+    /** False if it cannot move by itself; else absent. */
+    powered?: boolean | null;
     /** The higher goes first; 0 if unset. */
     priority?: number | null;
     /** What a track's `only` must list. */
@@ -1247,6 +1432,52 @@ export type Settings = {
   wrong_way_penalty?: number;
 };
 
+/** It governs the trains that pass it in its direction. */
+export type Signal = {
+  /** The track. */
+  track: string;
+  /** The distance along it. */
+  at: number;
+  /** The way along it. */
+  direction: Direction;
+  /** It stops every train that still can stop. */
+  hold: boolean;
+  /** Clear while a train has leave to pass. */
+  aspect: "stop" | "clear";
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+};
+
+export type SignalAhead = {
+  /** The signal. */
+  signal: string;
+  /** From the head. */
+  distance: number;
+  /** Clear once this train has leave to pass. */
+  aspect: "stop" | "clear";
+};
+
+export type SignalResult = {
+  /** The track. */
+  track: string;
+  /** The distance along it. */
+  at: number;
+  /** The way along it. */
+  direction: Direction;
+  /** It stops every train that still can stop. */
+  hold: boolean;
+  /** Clear while a train has leave to pass. */
+  aspect: "stop" | "clear";
+  /** The team or player that may change it. */
+  owner?: string;
+  /** The game's own data. */
+  meta?: Meta;
+  /** Its name. */
+  id: string;
+};
+
 export type SpeedRange = {
   /** Where the limit begins. */
   from: number;
@@ -1272,6 +1503,8 @@ export type State = {
   junctions: Record<string, Junction>;
   /** By id. */
   stops: Record<string, Stop>;
+  /** By id, once the world has had one. */
+  signals?: Record<string, Signal>;
   /** By id. */
   trains: Record<string, Train>;
 };
@@ -1425,6 +1658,8 @@ export type Train = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** False if it cannot move by itself; else absent. */
+  powered?: boolean;
   /** The higher goes first; 0 if unset. */
   priority?: number;
   /** What a track's `only` must list. */
@@ -1478,6 +1713,8 @@ export type TrainResult = {
   braking: number;
   /** It may swap head and tail. */
   can_reverse: boolean;
+  /** False if it cannot move by itself; else absent. */
+  powered?: boolean;
   /** The higher goes first; 0 if unset. */
   priority?: number;
   /** What a track's `only` must list. */
@@ -1522,7 +1759,7 @@ export type TrainResult = {
 
 export type TransactionCommand = {
   /** The edit. */
-  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "set_stop" | "remove_stop" | "add_train" | "set_train" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world" | "set_access" | "set_owner";
+  method: "lay_track" | "lay_tiles" | "set_track" | "remove_track" | "lift_track" | "add_stop" | "set_stop" | "remove_stop" | "add_signal" | "set_signal" | "remove_signal" | "set_junction" | "add_train" | "set_train" | "uncouple" | "couple" | "remove_train" | "set_schedule" | "skip_order" | "release" | "drive" | "set_meta" | "set_world" | "set_access" | "set_owner";
   /** As for that method. */
   params?: Record<string, unknown>;
 };
@@ -1536,6 +1773,13 @@ export type Turnout = {
   from: string;
   /** The track that it leaves by. */
   to: string;
+};
+
+export type TurnoutAhead = {
+  /** The turnout. */
+  junction: string;
+  /** From the head. */
+  distance: number;
 };
 
 export type TurnoutInput = {
@@ -1557,6 +1801,8 @@ export type Why = {
   track?: string;
   /** The distance along it. */
   at?: number;
+  /** The signal that it stands at. */
+  signal?: string;
 };
 
 /** The params of the notification `world_closed`. The connection stays open. */
