@@ -7,16 +7,17 @@
 /* In a tangle that takes more work than this for one span, the train is taken to meet its tail. */
 #define MAX_NODES_A_SPAN 50000
 #define MAX_NODES_A_WAY 200000
-/* Spans that are merely passed over in the time of one node of a search. */
+/* Spans or bands that are merely passed over in the time of one node of a search. */
 #define SPANS_A_NODE 16
 
-/* The head's span and an earlier one, which are near each other through `zone`, or with no zone
- * because they are on one track. */
+/* The head's span and an earlier one, which are near each other through a band of `zone`, or
+ * with no zone because they are on one track. */
 typedef struct {
     const Network *network;
     Span head;
     const Span *earlier;
     const Zone *zone;
+    const Band *band;
     uint64_t *nodes;
 } Pairing;
 
@@ -34,7 +35,7 @@ static Interval widened(const Pairing *pairing, Interval part) {
 static bool near_to_head(const Pairing *pairing, double at, Interval *near) {
     Interval point = {at, at};
     if (pairing->zone == NULL) *near = widened(pairing, point);
-    if (pairing->zone && !zone_fouls(pairing->zone, point, near)) return false;
+    if (pairing->zone && !zone_band_fouls(pairing->zone, pairing->band, point, near)) return false;
     return overlap(near, pairing->earlier);
 }
 
@@ -53,7 +54,8 @@ static bool has_come_round(const Pairing *pairing, double at) {
 
 static double pairing_conflict_s(const Pairing *pairing, double train_length) {
     Interval own = widened(pairing, span_interval(pairing->earlier));
-    if (pairing->zone && !zone_fouled_by(pairing->zone, span_interval(pairing->earlier), &own)) {
+    if (pairing->zone &&
+        !zone_band_fouled_by(pairing->zone, pairing->band, span_interval(pairing->earlier), &own)) {
         return INFINITY;
     }
     if (!overlap(&own, &pairing->head)) return INFINITY;
@@ -106,12 +108,15 @@ double own_tail_span_conflict_s(const Network *network, Way way, uint32_t index,
     double first_s = span_conflict_s(pairing, behind, train_length);
     const Track *track = network_track(network, pairing.head.track);
     Interval part = span_interval(&pairing.head);
-    for (uint32_t z = track_first_zone(track, part.from); z < track->zones.count; z++) {
+    for (uint32_t z = track_first_zone(track, part.from), bands = 0; z < track->zones.count; z++) {
         pairing.zone = &track->zones.items[z];
         if (pairing.zone->from > part.to) break;
-        *nodes += z % 16 == 15;
-        if (*nodes > node_limit) return pairing.head.start_s;
-        first_s = lesser(first_s, span_conflict_s(pairing, behind, train_length));
+        ARRAY_EACH (const Band, band, pairing.zone->bands) {
+            *nodes += ++bands % SPANS_A_NODE == 0;
+            if (*nodes > node_limit) return pairing.head.start_s;
+            pairing.band = band;
+            first_s = lesser(first_s, span_conflict_s(pairing, behind, train_length));
+        }
     }
     return first_s;
 }

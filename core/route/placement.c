@@ -36,15 +36,16 @@ typedef enum { TOO_SHORT, UNUSABLE, FITS } Fit;
 
 /* To check a body against its own tail, and against other trains. */
 static int64_t steps_to_check(const Network *network, const Spans *body) {
-    int64_t zones = 0;
+    int64_t bands = 0;
     ARRAY_EACH (const Span, span, body) {
         const Track *track = network_track(network, span->track);
         Interval part = span_interval(span);
-        uint32_t first = track_first_zone(track, part.from), end = first;
-        while (end < track->zones.count && track->zones.items[end].from <= part.to) end++;
-        zones += 1 + end - first;
+        bands++;
+        for (uint32_t i = track_first_zone(track, part.from);
+             i < track->zones.count && track->zones.items[i].from <= part.to; i++)
+            bands += track->zones.items[i].bands->count;
     }
-    return zones * (1 + body->count / 64);
+    return bands * (1 + body->count / 64);
 }
 
 static Fit try_fit(Placement *placement) {

@@ -95,7 +95,7 @@ bool track_build(Track *track, Pose start, const PieceShape *shapes, uint32_t co
 void track_free_parts(Track *track) {
     ARRAY_FREE(&track->pieces);
     ARRAY_FREE(&track->marks);
-    ARRAY_FREE(&track->zones);
+    zones_free(&track->zones);
     ARRAY_FREE(&track->speed_ranges);
     track_set_classes(track, NULL);
     ARRAY_FREE(&track->leaves);

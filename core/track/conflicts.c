@@ -80,32 +80,32 @@ static void clip_to_headroom(const Sweep *sweep, Outline *outline) {
 /* The foot at the start of a stretch, how it moves, and how far from it conflicts may lie. */
 typedef struct {
     double foot, slope, width;
-} Band;
+} Drift;
 
 /* Appends a cell for each lap on which the band meets the window. */
-static void add_cells(const Sweep *sweep, Sample first, Sample last, Band band) {
+static void add_cells(const Sweep *sweep, Sample first, Sample last, Drift drift) {
     const Piece *own = sweep->own, *other = sweep->other;
     Interval a = {own->start_at + first.along, own->start_at + last.along};
     Interval b = {other->start_at + sweep->window.from, other->start_at + sweep->window.to};
     int laps = other->curvature != 0;
     double lap = laps ? piece_lap(other) : 0;
-    double foot = other->start_at + band.foot;
+    double foot = other->start_at + drift.foot;
     if (laps) foot += lap * floor(((b.from + b.to) / 2 - foot) / lap + 0.5);
-    double spread = band.width + fabs(band.slope) * (a.to - a.from);
+    double spread = drift.width + fabs(drift.slope) * (a.to - a.from);
     Sample widest = fabs(first.offset) > fabs(last.offset) ? first : last;
 
     for (int turn = -laps; turn <= laps; turn++) {
         double centre = foot + turn * lap;
         if (centre + spread < b.from || centre - spread > b.to) continue;
         Outline outline = outline_of_rectangle(a, b);
-        outline_clip_to_band(&outline, -band.slope, 1, centre - band.slope * a.from, band.width);
+        outline_clip_to_band(&outline, -drift.slope, 1, centre - drift.slope * a.from, drift.width);
         clip_to_headroom(sweep, &outline);
         if (sweep->pair->own == sweep->pair->other) {
             outline_clip(&outline, 1, -1, -sweep->pair->least_lead);
         }
         if (outline.count == 0) continue;
-        ARRAY_PUSH(sweep->cells, (Cell){outline_enclose(&outline, band.slope),
-                                        own->start_at + widest.along, fabs(widest.offset)});
+        ARRAY_PUSH(sweep->cells, (Cell){outline_enclose(&outline, drift.slope),
+                                        own->start_at + widest.along, fabs(widest.offset), false});
     }
 }
 
@@ -128,7 +128,7 @@ static bool shows_a_conflict(const Sweep *sweep, const Outline *outline) {
 
 static bool cells_are_tight(const Sweep *sweep, uint32_t first, double length) {
     for (uint32_t i = first; i < sweep->cells->count; i++) {
-        Outline outline = outline_of_zone(&sweep->cells->items[i].zone);
+        Outline outline = outline_of_band(&sweep->cells->items[i].band);
         if (!conflicts_nearly_at(sweep->pair, &outline)) return false;
         if (length > sweep->slack / 32 && !shows_a_conflict(sweep, &outline)) return false;
     }
@@ -152,11 +152,11 @@ static bool cover_with_band(const Sweep *sweep, Sample first, Sample last) {
     if (fabs(travel) > piece_lap(other) / 2) travel -= (travel < 0 ? -1 : 1) * piece_lap(other);
     double gap =
         first.offset * last.offset <= 0 ? 0 : lesser(fabs(first.offset), fabs(last.offset));
-    Band band = {foot, fabs(travel) < 1e-8 ? 0 : travel / length,
-                 half_width(other, sweep->clearance, gap, from_centre) + stray + 1e-8};
+    Drift drift = {foot, fabs(travel) < 1e-8 ? 0 : travel / length,
+                   half_width(other, sweep->clearance, gap, from_centre) + stray + 1e-8};
 
     uint32_t before = sweep->cells->count;
-    add_cells(sweep, first, last, band);
+    add_cells(sweep, first, last, drift);
     if (sweep->cells->count == before) return true;
     if (stray <= sweep->slack / 4 && cells_are_tight(sweep, before, length)) return true;
     sweep->cells->count = before;
@@ -169,7 +169,7 @@ static void cover_with_circle(const Sweep *sweep, Sample first, Sample middle, S
     double radius = sweep->clearance + (last.along - first.along) / 2;
     double width = half_width(other, radius, middle.offset, other->shape.radius - middle.offset);
     add_cells(sweep, first, last,
-              (Band){piece_foot(other, middle.point.x, middle.point.y), 0, width});
+              (Drift){piece_foot(other, middle.point.x, middle.point.y), 0, width});
 }
 
 /* The offset must be monotonic between the two samples. */

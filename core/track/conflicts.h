@@ -1,4 +1,4 @@
-/* Covers the conflicting pairs of places on two pieces with zones. */
+/* Covers the conflicting pairs of places on two pieces with bands. */
 #pragma once
 
 #include "core/track/effort.h"
@@ -10,10 +10,11 @@
 /* A zone takes in places up to this share further apart than those that conflict. */
 #define ZONE_SLACK 0.08
 
-/* A zone in the making. */
+/* A band in the making. */
 typedef struct {
-    Zone zone;
+    Band band;
     double widest_at, widest_gap; /* where on `own` the tracks are furthest apart, and how far */
+    bool seam;
 } Cell;
 
 typedef ARRAY(Cell) Cells;

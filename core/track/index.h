@@ -6,7 +6,7 @@
 
 struct NetworkIndex {
     BoxTree tree;
-    uint64_t zone_count; /* over all tracks that are not lifted */
+    uint64_t band_count; /* in the zones of all tracks that are not lifted */
 };
 
 /* A piece of one track, and a piece that may be near it: perhaps of the same track, or itself. */

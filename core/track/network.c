@@ -116,7 +116,7 @@ bool network_set_spacing(Network *network, double clearance, double headroom, Ra
 
 int64_t network_steps_to_respace(const Network *network) {
     return 200 * (int64_t)network->index->tree.leaf_count +
-           100 * (int64_t)network->index->zone_count;
+           100 * (int64_t)network->index->band_count;
 }
 
 static void append_range(SpeedRanges *ranges, SpeedRange range) {

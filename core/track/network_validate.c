@@ -89,7 +89,7 @@ static const char *check_zones(const Network *network) {
     Effort total = ENDLESS_EFFORT;
     RailError error;
     bool same = zones_find_all(&fresh, INT64_MAX / 2, &total, &error) &&
-                index.zone_count == network->index->zone_count;
+                index.band_count == network->index->band_count;
     for (TrackId id = 0; same && id < network->tracks.count; id++) {
         const Track *kept = network_track(network, id), *again = network_track(&fresh, id);
         same = kept->lifted ||

@@ -4,10 +4,9 @@ Outline outline_of_rectangle(Interval a, Interval b) {
     return (Outline){{{a.from, b.from}, {a.to, b.from}, {a.to, b.to}, {a.from, b.to}}, 4};
 }
 
-Outline outline_of_zone(const Zone *zone) {
-    Outline outline = outline_of_rectangle((Interval){zone->from, zone->to},
-                                           (Interval){zone->other_from, zone->other_to});
-    outline_clip_to_band(&outline, zone->weight, zone->other_weight, zone->centre, zone->width);
+Outline outline_of_band(const Band *band) {
+    Outline outline = outline_of_rectangle(band->a, band->b);
+    outline_clip_to_band(&outline, band->weight, 1, band->centre, band->width);
     return outline;
 }
 
@@ -52,25 +51,18 @@ void outline_clip_to_band(Outline *outline, double weight, double other_weight, 
     outline_clip(outline, -weight, -other_weight, width - centre);
 }
 
-Zone outline_enclose(const Outline *outline, double slope) {
-    Zone zone = {.from = INFINITY,
-                 .to = -INFINITY,
-                 .other_from = INFINITY,
-                 .other_to = -INFINITY,
-                 .weight = 0 - slope,
-                 .other_weight = 1};
+Band outline_enclose(const Outline *outline, double slope) {
+    Band band = {.a = {INFINITY, -INFINITY}, .b = {INFINITY, -INFINITY}, .weight = 0 - slope};
     double low = INFINITY, high = -INFINITY;
     for (uint32_t i = 0; i < outline->count; i++) {
         Pairing corner = outline->corners[i];
-        zone.from = lesser(zone.from, corner.a);
-        zone.to = greater(zone.to, corner.a);
-        zone.other_from = lesser(zone.other_from, corner.b);
-        zone.other_to = greater(zone.other_to, corner.b);
+        band.a = interval_hull(band.a, (Interval){corner.a, corner.a});
+        band.b = interval_hull(band.b, (Interval){corner.b, corner.b});
         low = lesser(low, corner.b - slope * corner.a);
         high = greater(high, corner.b - slope * corner.a);
     }
-    zone.centre = (low + high) / 2;
-    /* The margin covers rounding, so that a zone around one point still holds that point. */
-    zone.width = (high - low) / 2 + 1e-14 * (1 + fabs(slope) * zone.to + zone.other_to);
-    return zone;
+    band.centre = (low + high) / 2;
+    /* The margin covers rounding, so that a band around one point still holds that point. */
+    band.width = (high - low) / 2 + 1e-14 * (1 + fabs(slope) * band.a.to + band.b.to);
+    return band;
 }

@@ -7,7 +7,7 @@ typedef struct {
     double a, b;
 } Pairing;
 
-/* Room for a rectangle that is clipped five times, or for the corners of two zones. */
+/* Room for a rectangle that is clipped five times, or for the corners of two bands. */
 enum { MAX_CORNERS = 16 };
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 } Outline;
 
 Outline outline_of_rectangle(Interval a, Interval b);
-Outline outline_of_zone(const Zone *zone);
+Outline outline_of_band(const Band *band);
 /* Has a corner in the middle of each side. */
 Outline outline_of_middles(const Outline *outline);
 /* Keeps the part where `weight a + other_weight b <= most`. */
@@ -24,5 +24,5 @@ void outline_clip(Outline *outline, double weight, double other_weight, double m
 /* Keeps the part where `|weight a + other_weight b - centre| <= width`. */
 void outline_clip_to_band(Outline *outline, double weight, double other_weight, double centre,
                           double width);
-/* The smallest zone around the corners whose band climbs by `slope` in b for each metre of a. */
-Zone outline_enclose(const Outline *outline, double slope);
+/* The smallest band around the corners that climbs by `slope` in b for each metre of a. */
+Band outline_enclose(const Outline *outline, double slope);

@@ -73,32 +73,32 @@ void seams_along_pieces(const TrackPair *pair, const Piece *own, const Piece *ot
     }
 }
 
-static bool seam_holds(const Seam *seam, const Zone *zone) {
-    return zone->from >= seam->own.from && zone->to <= seam->own.to &&
-           zone->other_from >= seam->other.from && zone->other_to <= seam->other.to;
+static bool seam_holds(const Seam *seam, const Band *band) {
+    return band->a.from >= seam->own.from && band->a.to <= seam->own.to &&
+           band->b.from >= seam->other.from && band->b.to <= seam->other.to;
 }
 
 /* Moves the part of a cell that lies in the seam to a new cell. */
 static void split_cell(const Seam *seam, Cells *cells, uint32_t index) {
     Cell part = cells->items[index];
-    double slope = -part.zone.weight;
-    Outline inside = outline_of_zone(&part.zone), outside = inside;
+    double slope = -part.band.weight;
+    Outline inside = outline_of_band(&part.band), outside = inside;
     outline_clip(&inside, seam->weight, seam->other_weight, seam->most);
     outline_clip(&outside, -seam->weight, -seam->other_weight, -seam->most);
     if (inside.count == 0 || outside.count == 0) return;
-    part.zone = outline_enclose(&inside, slope);
-    if (!seam_holds(seam, &part.zone)) return;
-    part.zone.seam = true;
-    cells->items[index].zone = outline_enclose(&outside, slope);
+    part.band = outline_enclose(&inside, slope);
+    if (!seam_holds(seam, &part.band)) return;
+    part.seam = true;
+    cells->items[index].band = outline_enclose(&outside, slope);
     ARRAY_PUSH(cells, part);
 }
 
 void seams_mark(const Seams *seams, Cells *cells) {
     ARRAY_EACH (const Seam, seam, seams) {
         for (uint32_t i = 0, count = cells->count; i < count; i++) {
-            Zone *zone = &cells->items[i].zone;
-            if (zone->seam || seam_holds(seam, zone)) {
-                zone->seam = true;
+            Cell *cell = &cells->items[i];
+            if (cell->seam || seam_holds(seam, &cell->band)) {
+                cell->seam = true;
             } else if (seam->weight != 0 || seam->other_weight != 0) {
                 split_cell(seam, cells, i);
             }

@@ -14,13 +14,13 @@ void spacing_swap(Network *network, Spacing *spacing) {
     Spacing given = *spacing;
     spacing->clearance = network->clearance;
     spacing->headroom = network->headroom;
-    spacing->zone_count = network->index->zone_count;
+    spacing->band_count = network->index->band_count;
     network->clearance = given.clearance;
     network->headroom = given.headroom;
-    network->index->zone_count = given.zone_count;
+    network->index->band_count = given.band_count;
 }
 
 void spacing_free(Spacing *spacing) {
-    ARRAY_EACH (TrackSpacing, track, &spacing->tracks) ARRAY_FREE(&track->zones);
+    ARRAY_EACH (TrackSpacing, track, &spacing->tracks) zones_free(&track->zones);
     ARRAY_FREE(&spacing->tracks);
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     double clearance, headroom;
-    uint64_t zone_count;
+    uint64_t band_count;
     ARRAY(TrackSpacing) tracks; /* by id */
 } Spacing;
 

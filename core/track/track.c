@@ -98,41 +98,6 @@ uint32_t track_first_zone(const Track *track, double at) {
     return first_from(track, (Column){&zones->items->furthest_to, sizeof(Zone), zones->count}, at);
 }
 
-Zone zone_mirrored(const Zone *zone, TrackId owner) {
-    return (Zone){.from = zone->other_from,
-                  .to = zone->other_to,
-                  .other_from = zone->from,
-                  .other_to = zone->to,
-                  .weight = zone->other_weight,
-                  .other_weight = zone->weight,
-                  .centre = zone->centre,
-                  .width = zone->width,
-                  .other = owner,
-                  .seam = zone->seam};
-}
-
-bool zone_fouled_by(const Zone *zone, Interval other, Interval *own) {
-    double from = greater(other.from, zone->other_from), to = lesser(other.to, zone->other_to);
-    if (from > to) return false;
-    double first = zone->centre - zone->other_weight * from;
-    double last = zone->centre - zone->other_weight * to;
-    /* The band holds `weight a` between these. */
-    double low = lesser(first, last) - zone->width, high = greater(first, last) + zone->width;
-    if (zone->weight == 0) {
-        *own = (Interval){zone->from, zone->to};
-        return low <= 0 && high >= 0;
-    }
-    low /= zone->weight;
-    high /= zone->weight;
-    *own = (Interval){greater(lesser(low, high), zone->from), lesser(greater(low, high), zone->to)};
-    return own->from <= own->to;
-}
-
-bool zone_fouls(const Zone *zone, Interval own, Interval *other) {
-    Zone mirror = zone_mirrored(zone, NO_ID);
-    return zone_fouled_by(&mirror, own, other);
-}
-
 bool track_reaches(const Track *track, Interval part, Box box) {
     uint32_t last = track_piece_index(track, part.to);
     for (uint32_t i = track_piece_index(track, part.from); i <= last; i++) {

@@ -4,6 +4,7 @@
 #include "core/base/registry.h"
 #include "core/track/piece.h"
 #include "core/track/tolerances.h"
+#include "core/track/zone.h"
 
 /* Usable as a factor: `at + direction * distance`. */
 typedef enum { BACKWARD = -1, FORWARD = 1 } Direction;
@@ -32,26 +33,6 @@ static inline uint8_t lock_bit(Direction leg) {
 
 typedef ARRAY(Mark) Marks;
 
-/* A conflict zone. The place `a` on this track and `b` on the other may conflict only if a is in
- * [from, to], b is in [other_from, other_to] and |weight a + other_weight b - centre| <= width.
- * That band keeps a long close parallel from acting as one block. The other track holds the same
- * zone with the roles swapped; a track that meets itself holds both. */
-typedef struct {
-    double from, to, other_from, other_to;
-    double weight, other_weight, centre, width; /* both weights are 0 for a plain rectangle */
-    double furthest_to;                         /* the highest `to` of this and all earlier zones */
-    TrackId other;
-    /* The tracks are near only because one carries on from the other's end, so a train standing
-     * here fouls no line but its own. */
-    bool seam;
-} Zone;
-
-typedef ARRAY(Zone) Zones;
-
-typedef struct {
-    double from, to;
-} Interval;
-
 typedef struct {
     double from, to, limit;
 } SpeedRange;
@@ -66,7 +47,7 @@ typedef struct {
     /* Places on this track conflict if they are less than this apart along it; zones cover any
      * that are further apart. It is the clearance on a straight, and a little more with curves. */
     double reach;
-    uint32_t zones_caused; /* with itself and older tracks, when they were last found */
+    uint32_t zones_caused; /* in bands, with itself and older tracks, when they were last found */
     double speed_limit;    /* 0 for none */
     Direction preferred;   /* the way that trains should go, or 0 */
     bool restricted;       /* only trains of `classes` may use it */
@@ -106,13 +87,6 @@ bool track_reaches(const Track *track, Interval part, Box box);
 uint32_t track_first_mark(const Track *track, double at);
 /* No zone before the returned index reaches `at`. Scan on until `from` is past what you need. */
 uint32_t track_first_zone(const Track *track, double at);
-
-/* The zone as its other track holds it. `owner` is the track that holds this one. */
-Zone zone_mirrored(const Zone *zone, TrackId owner);
-/* The part of this track that may conflict with `other` on the zone's other track. */
-bool zone_fouled_by(const Zone *zone, Interval other, Interval *own);
-/* The part of the other track that may conflict with `own`. Both are false if there is none. */
-bool zone_fouls(const Zone *zone, Interval own, Interval *other);
 
 static inline bool track_allows(const Track *track, Direction direction) {
     return direction == FORWARD || !track->one_way;

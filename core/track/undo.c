@@ -221,7 +221,7 @@ static void take_back(Network *network, const Step *step) {
         break;
     case LINKED_ZONES:
         zones_unlink(network, id);
-        network_track(network, id)->zones.count = 0;
+        zones_free(&network_track(network, id)->zones);
         break;
     case UNLINKED_ZONES: zones_link(network, id); break;
     case ADDED_JUNCTION:

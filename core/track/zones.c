@@ -3,7 +3,8 @@
 #include "core/base/memory.h"
 #include "core/track/seams.h"
 
-enum { STEPS_TO_SORT = 4 };
+/* To link or unlink it. */
+enum { STEPS_A_BAND = 4 };
 
 /* No two places on a track are nearer than on a circle of its tightest radius, up to one lap of it.
  * So places from `reach` apart to the returned distance are clear without a look. */
@@ -18,27 +19,24 @@ static double set_reach(Track *track, double clearance) {
     return track->reach = most;
 }
 
-static bool zones_touch(const Zone *a, const Zone *b) {
-    const double margin = 1e-6;
-    return a->from <= b->to + margin && b->from <= a->to + margin &&
-           a->other_from <= b->other_to + margin && b->other_from <= a->other_to + margin;
+static bool bands_meet(const Band *x, const Band *y, double gap) {
+    return intervals_meet(x->a, y->a, gap) && intervals_meet(x->b, y->b, gap);
 }
 
 /* Grows `cell` over `next`, if that leaves it tight all round and where it is widest. */
 static bool absorb(const TrackPair *pair, Cell *cell, const Cell *next) {
-    if (cell->zone.seam != next->zone.seam || !zones_touch(&cell->zone, &next->zone)) return false;
-    Outline both = outline_of_zone(&cell->zone), more = outline_of_zone(&next->zone);
+    if (cell->seam != next->seam || !bands_meet(&cell->band, &next->band, 1e-6)) return false;
+    Outline both = outline_of_band(&cell->band), more = outline_of_band(&next->band);
     if (both.count == 0 || more.count == 0 || both.count + more.count > MAX_CORNERS) return false;
     memcpy(both.corners + both.count, more.corners, more.count * sizeof *more.corners);
     both.count += more.count;
 
     Cell merged = next->widest_gap > cell->widest_gap ? *next : *cell;
-    merged.zone = outline_enclose(&both, -cell->zone.weight);
-    merged.zone.seam = cell->zone.seam;
-    Outline checked = outline_of_zone(&merged.zone);
+    merged.band = outline_enclose(&both, -cell->band.weight);
+    Outline checked = outline_of_band(&merged.band);
     double a = merged.widest_at;
     Interval b;
-    if (checked.count + 2 <= MAX_CORNERS && zone_fouls(&merged.zone, (Interval){a, a}, &b)) {
+    if (checked.count + 2 <= MAX_CORNERS && band_b_for(&merged.band, (Interval){a, a}, &b)) {
         checked.corners[checked.count++] = (Pairing){a, b.from};
         checked.corners[checked.count++] = (Pairing){a, b.to};
     }
@@ -59,6 +57,7 @@ static void merge_cell(const TrackPair *pair, Cells *merged, const Cell *next) {
 typedef struct {
     Seams seams;
     Cells fresh, merged;
+    Zones zones;
 } Scratch;
 
 /* Leaves the cells of one pair of tracks in `scratch->merged`. */
@@ -84,6 +83,24 @@ static void cover_pair(const TrackPair *pair, const Neighbour *neighbours, uint3
         seams_mark(&scratch->seams, &scratch->fresh);
         ARRAY_EACH (Cell, cell, &scratch->fresh) merge_cell(pair, &scratch->merged, cell);
     }
+}
+
+/* Appends a zone for each unbroken run of the cells that are seams, or of those that are not. */
+static void gather_cells(const Cells *cells, bool seam, TrackId other, Zones *zones) {
+    Band run[MAX_BANDS_A_ZONE], hull = {0};
+    uint32_t count = 0;
+    ARRAY_EACH (const Cell, cell, cells) {
+        if (cell->seam != seam) continue;
+        if (count == MAX_BANDS_A_ZONE || (count > 0 && !bands_meet(&hull, &cell->band, 0))) {
+            ARRAY_PUSH(zones, zone_make(run, count, other, seam));
+            count = 0;
+        }
+        if (count == 0) hull = cell->band;
+        hull.a = interval_hull(hull.a, cell->band.a);
+        hull.b = interval_hull(hull.b, cell->band.b);
+        run[count++] = cell->band;
+    }
+    if (count > 0) ARRAY_PUSH(zones, zone_make(run, count, other, seam));
 }
 
 static int compare_neighbours(const void *left, const void *right) {
@@ -127,41 +144,39 @@ void zones_find(const Network *network, TrackId id, Neighbours *neighbours, Effo
                           effort};
         cover_pair(&pair, neighbours->items + first, next - first, &scratch);
         if (!swapped) track->zones_caused += 2 * scratch.merged.count;
-        ARRAY_EACH (Cell, cell, &scratch.merged) {
-            cell->zone.other = other_id;
-            if (!swapped) ARRAY_PUSH(found, cell->zone);
-            if (swapped || other == track) ARRAY_PUSH(found, zone_mirrored(&cell->zone, other_id));
+        gather_cells(&scratch.merged, false, other_id, &scratch.zones);
+        gather_cells(&scratch.merged, true, other_id, &scratch.zones);
+        ARRAY_EACH (const Zone, zone, &scratch.zones) {
+            if (!swapped) ARRAY_PUSH(found, *zone);
+            if (swapped || other == track) ARRAY_PUSH(found, zone_mirrored(zone, other_id));
+            if (swapped) zone_release(zone);
         }
+        scratch.zones.count = 0;
     }
     ARRAY_FREE(&scratch.seams);
     ARRAY_FREE(&scratch.fresh);
     ARRAY_FREE(&scratch.merged);
+    ARRAY_FREE(&scratch.zones);
+}
+
+static uint64_t count_bands(const Zones *zones) {
+    uint64_t count = 0;
+    ARRAY_EACH (const Zone, zone, zones) count += zone->bands->count;
+    return count;
 }
 
 /* A zone of a track with itself is in the list twice already. */
 static uint64_t count_with_mirrors(const Zones *zones, TrackId owner) {
     uint64_t count = 0;
-    ARRAY_EACH (const Zone, zone, zones) count += zone->other == owner ? 1 : 2;
+    ARRAY_EACH (const Zone, zone, zones)
+        count += (uint64_t)zone->bands->count * (zone->other == owner ? 1 : 2);
     return count;
 }
 
 bool zones_fit(const Network *network, const Zones *found, RailError *error) {
-    if (network->index->zone_count + 2 * (uint64_t)found->count <= MAX_ZONES) return true;
-    return rail_fail(error, RAIL_LIMIT, NULL, "a world has at most %d conflict zones", MAX_ZONES);
-}
-
-int zones_compare(const void *left, const void *right) {
-    const Zone *a = left, *b = right;
-    if (a->from != b->from) return a->from < b->from ? -1 : 1;
-    const double keys[][2] = {{a->other, b->other},   {a->other_from, b->other_from},
-                              {a->to, b->to},         {a->other_to, b->other_to},
-                              {a->weight, b->weight}, {a->other_weight, b->other_weight},
-                              {a->centre, b->centre}, {a->width, b->width},
-                              {a->seam, b->seam}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i][0] != keys[i][1]) return keys[i][0] < keys[i][1] ? -1 : 1;
-    }
-    return 0;
+    if (network->index->band_count + 2 * count_bands(found) <= MAX_BANDS) return true;
+    return rail_fail(error, RAIL_LIMIT, NULL, "a world's conflict zones have at most %d bands",
+                     MAX_BANDS);
 }
 
 static int compare_by_other(const void *left, const void *right) {
@@ -179,7 +194,7 @@ static void refresh_furthest(Zones *zones, uint32_t first, uint32_t end) {
     }
 }
 
-/* Zones are half of a large world's memory, so their lists keep less spare room than others. */
+/* Most tracks never gain another zone, so these lists keep less spare room than others. */
 static void set_capacity(Zones *zones, uint32_t capacity) {
     if (capacity == zones->capacity) return;
     zones->items = memory_resize(zones->items, capacity, sizeof(Zone));
@@ -229,7 +244,11 @@ static void drop_zones(Track *track, TrackId other, Interval part, Effort *effor
     Zones *zones = &track->zones;
     uint32_t first = track_first_zone(track, part.from), kept = first, end = first;
     for (; end < zones->count && zones->items[end].from <= part.to; end++) {
-        if (zones->items[end].other != other) zones->items[kept++] = zones->items[end];
+        if (zones->items[end].other == other) {
+            zone_release(&zones->items[end]);
+        } else {
+            zones->items[kept++] = zones->items[end];
+        }
     }
     memmove(zones->items + kept, zones->items + end, (zones->count - end) * sizeof(Zone));
     effort_spend_moving(effort, (zones->count - first) * sizeof(Zone));
@@ -239,8 +258,8 @@ static void drop_zones(Track *track, TrackId other, Interval part, Effort *effor
 
 void zones_link(Network *network, TrackId id) {
     Zones *zones = &network_track(network, id)->zones, mirrors = {0};
-    network->index->zone_count += count_with_mirrors(zones, id);
-    effort_spend(&network->effort, (int64_t)STEPS_TO_SORT * zones->count);
+    network->index->band_count += count_with_mirrors(zones, id);
+    effort_spend(&network->effort, STEPS_A_BAND * (int64_t)count_bands(zones));
     ARRAY_SORT(zones, compare_by_other);
     for (uint32_t i = 0; i < zones->count; i++) {
         TrackId other = zones->items[i].other;
@@ -255,8 +274,8 @@ void zones_link(Network *network, TrackId id) {
 
 void zones_unlink(Network *network, TrackId id) {
     Zones *own = &network_track(network, id)->zones;
-    network->index->zone_count -= count_with_mirrors(own, id);
-    effort_spend(&network->effort, (int64_t)STEPS_TO_SORT * own->count);
+    network->index->band_count -= count_with_mirrors(own, id);
+    effort_spend(&network->effort, STEPS_A_BAND * (int64_t)count_bands(own));
     ARRAY_SORT(own, compare_by_other);
     for (uint32_t i = 0; i < own->count;) {
         TrackId other = own->items[i].other;
@@ -281,7 +300,7 @@ Network zones_blank_copy(const Network *network, NetworkIndex *index) {
 }
 
 void zones_free_copy(Network *copy) {
-    ARRAY_EACH (Track, track, &copy->tracks) ARRAY_FREE(&track->zones);
+    ARRAY_EACH (Track, track, &copy->tracks) zones_free(&track->zones);
     ARRAY_FREE(&copy->tracks);
 }
 
@@ -289,7 +308,7 @@ bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailErr
     Neighbours neighbours = {0};
     Zones found = {0};
     bool fits = true;
-    network->index->zone_count = 0;
+    network->index->band_count = 0;
     for (TrackId id = 0; fits && id < network->tracks.count; id++) {
         Track *track = network_track(network, id);
         if (track->thing.id == NULL || track->lifted) continue;
@@ -297,7 +316,7 @@ bool zones_find_all(Network *network, int64_t steps_each, Effort *total, RailErr
         found.count = 0;
         index_neighbours(network, id, track->thing.serial, &work.effort, &neighbours);
         zones_find(network, id, &neighbours, &work.effort, &found);
-        network->index->zone_count += count_with_mirrors(&found, id);
+        network->index->band_count += count_with_mirrors(&found, id);
         fits = track_effort_check(&work, error) && zones_fit(network, &(Zones){0}, error);
         ARRAY_EACH (Zone, zone, &found) {
             ARRAY_PUSH(&track->zones, *zone);

@@ -4,7 +4,8 @@
 
 #include "core/track/index.h"
 
-enum { MAX_ZONES = 24000000 };
+/* A band counts once for each of its tracks. */
+enum { MAX_BANDS = 24000000 };
 
 /* Appends to `found` the zones that the track has through these neighbours, grouped by the other
  * track, and sets its `reach`. It reorders the neighbours, and stops if the effort runs out. */
@@ -17,9 +18,6 @@ bool zones_fit(const Network *network, const Zones *found, RailError *error);
 void zones_link(Network *network, TrackId id);
 /* Takes them from the other tracks again. The track keeps its own. */
 void zones_unlink(Network *network, TrackId id);
-
-/* The order of a track's zones, for qsort. */
-int zones_compare(const void *left, const void *right);
 
 /* A network with a table of tracks of its own, without zones. It borrows everything else. */
 Network zones_blank_copy(const Network *network, NetworkIndex *index);

@@ -10,6 +10,7 @@ enum { MOST_COUNTED = 8 };
 typedef struct {
     const Reservation *reservation;
     const Zone *zone; /* NULL if it is along the span's own track */
+    const Band *band; /* of that zone */
     double reach;
     Interval window; /* of the reservation's track: what the span comes near */
     Interval part;   /* of the reservation's track: what is in the layer */
@@ -88,8 +89,23 @@ static bool is_clear_of(const Reservation *reservation, Interval window) {
 /* Works out `fouled` from `part`. */
 static bool fouls_span(const Scan *scan, Hit *hit) {
     hit->fouled = with_reach(hit->part, hit->reach, scan->span.direction, scan->query.body);
-    if (hit->zone && !zone_fouled_by(hit->zone, hit->part, &hit->fouled)) return false;
+    if (hit->zone && !zone_band_fouled_by(hit->zone, hit->band, hit->part, &hit->fouled))
+        return false;
     return span_meets(&scan->span, hit->fouled);
+}
+
+/* Visits a reservation once for each band of the hit's zone through which it fouls the span. */
+static void scan_bands(const Scan *scan, const Track *track, Hit *hit) {
+    Interval own = span_interval(&scan->span);
+    uint32_t cell = hit->reservation->cell;
+    ARRAY_EACH (const Band, band, hit->zone->bands) {
+        hit->band = band;
+        if (zone_band_fouls(hit->zone, band, own, &hit->window) &&
+            cell >= cell_index(track, hit->window.from) &&
+            cell <= cell_index(track, hit->window.to) &&
+            !is_clear_of(hit->reservation, hit->window) && fouls_span(scan, hit))
+            scan->visit(scan, hit);
+    }
 }
 
 /* Looks on the far side of `zone`, or with no zone along the span's own track. */
@@ -103,9 +119,14 @@ static void scan_cells(const Scan *scan, const Zone *zone, Interval window) {
     for (uint32_t cell = cell_index(track, window.from); cell <= last; cell++) {
         for (uint32_t i = cells[cell]; i != NO_ID; i = pool[i].next_in_cell) {
             if (pool[i].train == scan->query.self || is_clear_of(&pool[i], window)) continue;
-            Hit hit = {&pool[i], zone, track->reach, window, {0, 0}, {0, 0}};
-            if (reserved_part(railway, &pool[i], &scan->query, &hit.part) && fouls_span(scan, &hit))
+            Interval part;
+            if (!reserved_part(railway, &pool[i], &scan->query, &part)) continue;
+            Hit hit = {&pool[i], zone, NULL, track->reach, window, part, {0, 0}};
+            if (zone) {
+                scan_bands(scan, track, &hit);
+            } else if (fouls_span(scan, &hit)) {
                 scan->visit(scan, &hit);
+            }
         }
     }
 }
@@ -119,17 +140,17 @@ static bool may_have(const Scan *scan, TrackId track) {
 
 static void scan_span(const Scan *scan) {
     const Track *track = network_track(&scan->railway->network, scan->span.track);
-    Interval own = span_interval(&scan->span), other;
-    uint32_t first = track_first_zone(track, own.from);
-    /* A turnout is a run of zones, which are best fetched together. */
-    if (first < track->zones.count && track->zones.items[first].from <= own.to)
-        memory_prefetch(&track->zones.items[first], (track->zones.count - first) * sizeof(Zone));
+    Interval own = span_interval(&scan->span);
     if (may_have(scan, scan->span.track))
         scan_cells(scan, NULL, (Interval){own.from - track->reach, own.to + track->reach});
-    for (uint32_t i = first; i < track->zones.count && !scan->query.own_rails; i++) {
+    if (scan->query.own_rails) return;
+    for (uint32_t i = track_first_zone(track, own.from); i < track->zones.count; i++) {
         const Zone *zone = &track->zones.items[i];
         if (zone->from > own.to) break;
-        if (zone->to >= own.from && may_have(scan, zone->other) && zone_fouls(zone, own, &other))
+        if (zone->to < own.from || !may_have(scan, zone->other)) continue;
+        /* The bands lie elsewhere in memory, so only a long zone is worth narrowing down first. */
+        Interval other = {zone->other_from, zone->other_to};
+        if (other.to - other.from < CELL_LENGTH || zone_fouls(zone, own, &other))
             scan_cells(scan, zone, other);
     }
 }
@@ -292,9 +313,11 @@ static bool spans_conflict(const Network *network, const Span *span, const Span 
     for (uint32_t i = track_first_zone(track, own.from); i < track->zones.count; i++) {
         const Zone *zone = &track->zones.items[i];
         if (zone->from > own.to) break;
-        if (zone->other == other->track && zone_fouled_by(zone, part, &fouled) &&
-            span_meets(span, fouled))
-            return true;
+        if (zone->other != other->track) continue;
+        ARRAY_EACH (const Band, band, zone->bands) {
+            if (zone_band_fouled_by(zone, band, part, &fouled) && span_meets(span, fouled))
+                return true;
+        }
     }
     return false;
 }

@@ -174,7 +174,8 @@ Test(edits, a_loaded_network_has_the_same_bytes_zones_and_future) {
         const Zones *kept = &track_of(id)->zones, *read = &network_track(&networks[1], id)->zones;
         cr_assert_eq(kept->count, read->count);
         for (uint32_t i = 0; i < kept->count; i++) {
-            cr_assert_arr_eq(&kept->items[i], &read->items[i], offsetof(Zone, seam));
+            cr_assert_eq(zones_compare(&kept->items[i], &read->items[i]), 0);
+            cr_assert_eq(kept->items[i].furthest_to, read->items[i].furthest_to);
         }
     }
     for (int i = 0; i < 2; i++) {

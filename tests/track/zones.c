@@ -6,10 +6,13 @@ static const Zone *zone_holding(TrackId own, double a, TrackId other, double b) 
     const Track *track = track_of(own);
     for (uint32_t i = track_first_zone(track, a); i < track->zones.count; i++) {
         const Zone *zone = &track->zones.items[i];
-        Interval fouled;
         if (zone->from > a) break;
-        if (zone->other != other || !zone_fouls(zone, (Interval){a, a}, &fouled)) continue;
-        if (fouled.from <= b && b <= fouled.to) return zone;
+        if (zone->other != other) continue;
+        ARRAY_EACH (const Band, band, zone->bands) {
+            Interval fouled;
+            if (!zone_band_fouls(zone, band, (Interval){a, a}, &fouled)) continue;
+            if (fouled.from <= b && b <= fouled.to) return zone;
+        }
     }
     return NULL;
 }
@@ -37,7 +40,18 @@ Test(zones, a_long_close_parallel_is_a_few_bands) {
     TrackId three = put(pose_at(300000, 2, 0), PIECES(ARC(998, 90)));
     cr_assert(zone_holding(one, 1234, two, 1236) && zone_holding(one, 300500, three, 499));
     cr_assert(!zone_holding(one, 1234, two, 1237) && !zone_holding(one, 300500, three, 502));
-    cr_assert_leq(track_of(one)->zones.count, 6);
+    uint32_t bands = 0;
+    ARRAY_EACH (const Zone, zone, &track_of(one)->zones) bands += zone->bands->count;
+    cr_assert_leq(bands, 6);
+}
+
+Test(zones, a_turnout_is_a_seam_and_one_zone_whose_bands_both_tracks_share) {
+    TrackId line = put(pose_at(0, 0, 0), PIECES(STRAIGHT(300)));
+    TrackId spur = put(pose_at(100, 0, 0), PIECES(ARC(100, 90)));
+    cr_assert(track_of(line)->zones.count == 2 && track_of(spur)->zones.count == 2);
+    const Zone *zone = zone_holding(line, 110, spur, 10);
+    cr_assert_gt(zone->bands->count, 1);
+    cr_assert_eq(zone->bands, zone_holding(spur, 10, line, 110)->bands);
 }
 
 Test(zones, only_carrying_on_from_an_end_is_a_seam) {
