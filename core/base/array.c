@@ -2,9 +2,15 @@
 
 #include "core/base/memory.h"
 
+/* Spare room is zeroed, so it is memory in use. A large array keeps less of it. */
+static size_t spare_room(size_t capacity, size_t size) {
+    enum { LARGE_BYTES = 1 << 20 };
+    return 1 + capacity / (capacity * size < LARGE_BYTES ? 2 : 8);
+}
+
 void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t size) {
     if (wanted > UINT32_MAX) memory_exhausted(SIZE_MAX);
-    size_t room = (size_t)*capacity + *capacity / 2 + 2;
+    size_t room = *capacity + spare_room(*capacity, size);
     if (room < wanted || room > UINT32_MAX) room = wanted;
     char *grown = memory_resize(items, room, size);
     memset(grown + *capacity * size, 0, (room - *capacity) * size);

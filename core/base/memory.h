@@ -19,6 +19,7 @@ void *memory_copy(const void *block, size_t count, size_t size) __attribute__((r
 
 PREFETCHER memory_prefetch(const void *block, size_t bytes) {
     enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
+#pragma GCC unroll 16
     for (size_t at = 0; at < bytes && at < MOST_BYTES; at += CACHE_LINE)
         __builtin_prefetch((const char *)block + at);
 }

@@ -108,13 +108,3 @@ bool piece_reaches(const Piece *piece, double from, double to, Box box) {
     }
     return false;
 }
-
-double point_distance(Point a, Point b) {
-    double dx = a.x - b.x, dy = a.y - b.y, dz = a.z - b.z;
-    return sqrt(dx * dx + dy * dy + dz * dz);
-}
-
-double point_plan_distance(Point a, Point b) {
-    double dx = a.x - b.x, dy = a.y - b.y;
-    return sqrt(dx * dx + dy * dy);
-}

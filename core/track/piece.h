@@ -90,5 +90,12 @@ static inline double piece_lap(const Piece *piece) {
     return piece->curvature == 0 ? INFINITY : 2 * PI * piece->shape.radius;
 }
 
-double point_distance(Point a, Point b);
-double point_plan_distance(Point a, Point b);
+static inline double point_distance(Point a, Point b) {
+    double dx = a.x - b.x, dy = a.y - b.y, dz = a.z - b.z;
+    return sqrt(dx * dx + dy * dy + dz * dz);
+}
+
+static inline double point_plan_distance(Point a, Point b) {
+    double dx = a.x - b.x, dy = a.y - b.y;
+    return sqrt(dx * dx + dy * dy);
+}

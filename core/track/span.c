@@ -2,42 +2,10 @@
 
 #include "core/base/limits.h"
 
-Span span_clip(const Span *span, double from_s, double to_s) {
-    Span part = *span;
-    if (from_s > span->start_s) {
-        part.from = span_at(span, from_s);
-        part.start_s = from_s;
-    }
-    if (to_s < span_end_s(span)) part.to = span_at(span, to_s);
-    if (part.direction * (part.to - part.from) < 0) part.to = part.from;
-    return part;
-}
-
-uint32_t way_index(Way way, double s) {
-    /* A train is at the start of its path, and the rest of that need not come from memory. */
-    uint32_t low = 0, high = way.count > 3 && way.items[3].start_s >= s ? 2 : way.count - 1;
-    while (low < high) {
-        uint32_t middle = (low + high + 1) / 2;
-        if (way.items[middle].start_s < s) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
-
 Place way_place(Way way, double s) {
     const Span *span = &way.items[way_index(way, s - SAME_PLACE)];
     Interval bounds = span_interval(span);
     return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
-}
-
-Way way_between(Way way, double from_s, double to_s) {
-    if (way.count == 0 || to_s - from_s < SAME_PLACE) return (Way){way.items, 0};
-    uint32_t first = way_index(way, from_s + SAME_PLACE / 2);
-    uint32_t last = way_index(way, to_s - SAME_PLACE / 2);
-    return (Way){way.items + first, last + 1 - first};
 }
 
 bool way_reverses_before(Way way, uint32_t index) {

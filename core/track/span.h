@@ -61,10 +61,32 @@ typedef struct {
 #define WAY(spans) ((Way){(spans)->items, (spans)->count})
 
 /* The part of `span` between two distances. An end that is not cut keeps its exact `at`. */
-Span span_clip(const Span *span, double from_s, double to_s);
+static inline Span span_clip(const Span *span, double from_s, double to_s) {
+    Span part = *span;
+    if (from_s > span->start_s) {
+        part.from = span_at(span, from_s);
+        part.start_s = from_s;
+    }
+    if (to_s < span_end_s(span)) part.to = span_at(span, to_s);
+    if (part.direction * (part.to - part.from) < 0) part.to = part.from;
+    return part;
+}
 
 /* The span that holds `s`: the earlier one at a boundary, and the nearest beyond an end. */
-uint32_t way_index(Way way, double s);
+static inline uint32_t way_index(Way way, double s) {
+    /* A train is at the start of its path, and the rest of that need not come from memory. */
+    uint32_t low = 0, high = way.count > 3 && way.items[3].start_s >= s ? 2 : way.count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high + 1) / 2;
+        if (way.items[middle].start_s < s) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
 Place way_place(Way way, double s);
 
 static inline double way_end_s(Way way) {
@@ -82,8 +104,15 @@ void spans_truncate(Spans *spans, double end_s);
 
 /* Whether the way doubles back at the start of span `index`. */
 bool way_reverses_before(Way way, uint32_t index);
+
 /* The spans that overlap the stretch, uncut. */
-Way way_between(Way way, double from_s, double to_s);
+static inline Way way_between(Way way, double from_s, double to_s) {
+    if (way.count == 0 || to_s - from_s < SAME_PLACE) return (Way){way.items, 0};
+    uint32_t first = way_index(way, from_s + SAME_PLACE / 2);
+    uint32_t last = way_index(way, to_s - SAME_PLACE / 2);
+    return (Way){way.items + first, last + 1 - first};
+}
+
 /* The first distance at which two ways on one scale differ, from `from_s` on. */
 double way_divergence(Way a, Way b, double from_s);
 /* The first distance in the stretch at which the way passes `at` on the track, or INFINITY. */

@@ -57,6 +57,7 @@ static inline Bogie bogie_on(const Walker *walker, uint32_t index, double behind
 /* Past either end of the span, this is the piece at that end. */
 static inline const Piece *piece_under(const Walker *walker, uint32_t index, double behind) {
     const Track *track = network_track(walker->network, walker->way.items[index].track);
+    if (track->pieces.count == 1) return track->pieces.items;
     double at = walker_at(walker, index, bogie_on(walker, index, behind).behind_head);
     return &track->pieces.items[track_piece_index(track, at)];
 }
