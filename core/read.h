@@ -9,6 +9,7 @@
 #include "core/guests.h"
 #include "core/route/stops.h"
 #include "core/settings.h"
+#include "core/track/locks.h"
 #include "core/track/signals.h"
 #include "core/train/consist.h"
 #include "core/train/schedule.h"

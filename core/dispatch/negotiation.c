@@ -143,12 +143,22 @@ static bool is_opposed(const Asker *asker) {
     return false;
 }
 
+static bool faces_one_that_cannot_reverse(const Asker *asker) {
+    for (uint32_t i = 0; i < asker->blocker_count; i++) {
+        const Train *other = railway_train(asker->negotiation->railway, asker->blockers[i].train);
+        if (asker->blockers[i].opposed && !other->stock.performance.can_reverse) return true;
+    }
+    return false;
+}
+
 /* With nowhere to pass a train that faces it, a train on a ring can still go the other way round.
- */
+ * If forcing has failed, all must go the way of those that cannot reverse, whoever faces them. */
 static Plan find_way_round(Asker *asker) {
     PlanRequest request = asker->request;
     request.goal = GOAL_BERTH;
     request.shuns_opposed = true;
+    request.expects_turning =
+        asker->train->traffic.refusal.failures > 0 && faces_one_that_cannot_reverse(asker);
     return negotiation_search(asker->negotiation, asker->train, request);
 }
 

@@ -101,7 +101,7 @@ static bool is_held_by_neighbour(const Railway *railway, const Train *train, dou
                                                       const Train *)) {
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id};
     Contact contact = reservations_nearest(railway, committed, WAY(&train->route.path), from_s,
-                                           from_s + railway->network.clearance);
+                                           from_s + LENGTH_ROUNDING);
     return contact.train != NO_ID &&
            is_neighbour(&railway->network, train, railway_train(railway, contact.train));
 }
@@ -121,10 +121,16 @@ static bool may_pass_signals(const Railway *railway, const Train *train, double 
            train_on_rails(railway, LAYER_BOOKED, train->id, ahead.way, to_s, end_s) == NO_ID;
 }
 
+bool is_clear_of_neighbours(const Railway *railway, const Train *train) {
+    ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
+    return reservations_count_near(railway, claimed, WAY(&train->route.path), train->motion.head_s,
+                                   train->traffic.claim_s) == 0;
+}
+
 bool draw_away(Railway *railway, Train *train) {
     const Network *network = &railway->network;
     double s = train->traffic.booked_s;
-    if (train->motion.body_length > closing_range(network) || train_is_stored(train) ||
+    if (train->motion.body_length > meeting_distance(network) || train_is_stored(train) ||
         train->traffic.claim_s < s || (train->motion.speed > 0 && !train->motion.on_sight))
         return false;
     const Cue *cue = train->route.cues.count > 0 ? train->route.cues.items : NULL;

@@ -18,5 +18,7 @@ bool close_up_to(Railway *railway, Train *train, const Train *partner, double co
 /* Books a little more for a train so short that the one behind it is near its way ahead too. False
  * if it is no such train, or cannot go. */
 bool draw_away(Railway *railway, Train *train);
+/* Whether what is left of its claim keeps the usual distance from other trains. */
+bool is_clear_of_neighbours(const Railway *railway, const Train *train);
 /* Reverses a standing train on the spot, and drops the rest of its path. */
 void reverse_at_once(Railway *railway, Train *train);

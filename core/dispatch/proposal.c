@@ -161,7 +161,8 @@ static bool take_detour(Proposal *proposal, Railway *railway, Train *train, Plan
 }
 
 /* Only the start of a detour is booked, and the planner finds the rest. If its way leads back to
- * the fork with no order served, the train would go to and fro for ever. */
+ * the fork with no order served, a train that parked ones keep from its goal would go to and fro
+ * for ever. Among running trains, the next detour takes it further. */
 static bool comes_back_to(const Train *train, const Probe *fork) {
     double order_s = train_next_order_s(train, fork->s);
     Way onward = way_between(WAY(&train->route.path), fork->s, order_s);
@@ -204,7 +205,8 @@ bool proposal_add(Proposal *proposal, Railway *railway, Drafts *drafts, PlanSear
         add_bookings(proposal, railway, train, meets || leaves_path || search->request.asked);
     if (sound && leaves_path) {
         sound = replan_beyond_bookings(drafts, railway, train) &&
-                (proposed.gives_way || !comes_back_to(train, find_fork(search, plan.end)));
+                (proposed.gives_way || !train->route.avoids_parked ||
+                 !comes_back_to(train, find_fork(search, plan.end)));
     }
     if (sound) return true;
     proposal_withdraw(proposal, railway, proposal->plans.count - 1);
@@ -221,6 +223,8 @@ void proposal_withdraw(Proposal *proposal, Railway *railway, uint32_t count) {
                           ARRAY_FROM(&proposal->cues, plan->first_cue), plan->cue_count);
         }
         bookings_withdraw(railway, train, plan->before);
+        /* It may have been reviewed meanwhile, when a trip was added to its path. */
+        train_review(railway, train);
         proposal->spans.count = plan->first_span;
         proposal->cues.count = plan->first_cue;
         proposal->delays.count = plan->first_delay;

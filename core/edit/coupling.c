@@ -6,6 +6,7 @@
 #include "core/route/placement.h"
 #include "core/state/orders.h"
 #include "core/state/route.h"
+#include "core/track/continuity.h"
 #include "core/traffic/waiting.h"
 #include "core/train/motion.h"
 
@@ -165,7 +166,7 @@ static Spans rails_towards(const Train *train, TrainEnd end) {
 static Spans rails_of_both(const Train *train, const Train *other, const Approach *approach) {
     Spans outwards = rails_towards(train, approach->own);
     Spans beyond = rails_towards(other, approach->other == END_HEAD ? END_TAIL : END_HEAD);
-    ARRAY_EACH (const Span, span, &approach->way) spans_append(&outwards, *span);
+    if (approach->way.count > 0) append_overlapping(&outwards, WAY(&approach->way));
     append_overlapping(&outwards, WAY(&beyond));
     ARRAY_FREE(&beyond);
     if (approach->own == END_HEAD) return outwards;
@@ -188,7 +189,10 @@ static bool join(World *world, TrainId id, const Train *other, const Approach *a
     double head_s = own->motion.head_s;
     if (approach->own == END_HEAD) head_s += approach->gap + other->motion.body_length;
     Spans rails = rails_of_both(own, other, approach), body = {0};
-    bool placed = place_body(&railway->network, &stock.consist, own->motion.reversed, WAY(&rails),
+    bool placed = (way_is_unbroken(&railway->network, WAY(&rails)) ||
+                   rail_fail(error, RAIL_DOES_NOT_FIT, "other",
+                             "their ends lie on different legs of a turnout")) &&
+                  place_body(&railway->network, &stock.consist, own->motion.reversed, WAY(&rails),
                              head_s, world_effort(world), &body, error);
     ARRAY_FREE(&rails);
     if (!placed) {

@@ -121,7 +121,10 @@ static void attend(World *world, Train *train) {
     const Orders *orders = &train->orders;
     bool stands = train->motion.speed == 0 && train->traffic.claim_s <= train->motion.head_s;
     bool has_closed_up = train->motion.on_sight && stands;
-    if (has_closed_up) {
+    /* With little or no clearance, a train that closes up is never near. */
+    bool has_drawn_away = train->motion.on_sight && !train_wants_to_couple(train) &&
+                          is_clear_of_neighbours(railway, train);
+    if (has_closed_up || has_drawn_away) {
         motion_set_on_sight(&train->motion, false);
         train_review(railway, train);
         if (train_is_scheduled(train)) planner_request(world->planner, train);

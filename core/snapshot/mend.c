@@ -4,6 +4,7 @@
 
 #include "core/route/placement.h"
 #include "core/snapshot/validate.h"
+#include "core/track/continuity.h"
 #include "core/train/bogies.h"
 
 static void report_mend(LoadReport *report, const char *noun, const Thing *thing, const char *done,

@@ -10,5 +10,3 @@ const char *train_fault(const World *world, const Train *train);
 const char *place_fault(const Network *network, const Train *train);
 /* Whether a valid train's bogies are where its head puts them. NULL, or what is wrong. */
 const char *bogies_fault(const Network *network, const Train *train);
-/* Whether a train can pass from one to the other. Both must be on track. */
-bool spans_meet(const Network *network, const Span *before, const Span *after);

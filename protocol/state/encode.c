@@ -1,6 +1,5 @@
 #include "protocol/state/encode.h"
 
-#include "core/track/locks.h"
 #include "protocol/json/write.h"
 #include "protocol/state/schemas.h"
 

@@ -35,8 +35,10 @@ Test(rings, a_train_that_queues_within_its_approach_still_halts) {
 
 Test(rings, random_trains_on_an_oval_all_keep_arriving) {
     static const char *const orders[] = {"s0 s1", "s1 s3", "s2 s1 s0", "s3 s0 s1 s2", "s2 s0"};
-    for (uint64_t seed = 1; seed <= 8; seed++) {
-        uint64_t random = seed;
+    /* The last two have trains that cannot reverse, with others facing them in between. */
+    static const uint64_t seeds[] = {1, 2, 3, 4, 5, 6, 7, 8, 831, 978};
+    for (size_t n = 0; n < COUNT_OF(seeds); n++) {
+        uint64_t random = seeds[n];
         scene_replace(world_create(2, 0));
         TrackId oval = lay_oval(4);
         uint32_t count = 2 + random_below(&random, 6);

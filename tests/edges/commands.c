@@ -116,7 +116,13 @@ static void put_cars(Buffer *out, Aim *aim) {
         json_item(out), json_raw(out, "{");
         put_exact(out, "length", length);
         if (one_in(aim, 2)) put_exact(out, "bogie_spacing", PICK(aim, length, length, 0.01, 0.05));
-        if (one_in(aim, 4)) put_exact(out, "count", PICK(aim, 2, 3));
+        if (one_in(aim, 3)) put_exact(out, "count", PICK(aim, 2, 3));
+        if (one_in(aim, 4)) json_put_bool(out, "engine", true);
+        if (one_in(aim, 8)) json_put_bool(out, "flipped", true);
+        if (one_in(aim, 6)) {
+            put_exact(out, "mass", PICK(aim, MIN_MASS, 1000, 1000, MAX_MASS));
+            json_put_raw(out, "force", one_in(aim, 2) ? "[[0,2000],[3,500]]" : "[[1,1e12]]");
+        }
         json_raw(out, "}");
     }
     json_raw(out, "]");
@@ -173,10 +179,15 @@ static void set_schedule(Buffer *out, Aim *aim) {
         if (one_in(aim, 4)) {
             put_thing(out, aim, "via", KIND_STOP);
             if (one_in(aim, 4)) json_put_bool(out, "optional", true);
+        } else if (world_count(aim->world, KIND_TRAIN) > 1 && one_in(aim, 3)) {
+            put_thing(out, aim, "couple", KIND_TRAIN);
+            if (one_in(aim, 4)) json_put_bool(out, "optional", true);
         } else {
             put_target(out, aim);
+            if (one_in(aim, 6)) put_exact(out, "uncouple", below(aim, 2));
             if (one_in(aim, 3)) {
-                params_write(out, aim, order, WORDS("stop", "station", "via"));
+                params_write(out, aim, order,
+                             WORDS("stop", "station", "via", "couple", "uncouple", "as"));
             } else if (one_in(aim, 3)) {
                 json_put_bool(out, one_in(aim, 2) ? "optional" : "hold", true);
             }
@@ -187,8 +198,51 @@ static void set_schedule(Buffer *out, Aim *aim) {
 }
 
 static void drive(Buffer *out, Aim *aim) {
-    put_exact(out, "speed", PICK(aim, 0, aim->unit, aim->unit, 5, 30, MAX_SPEED));
-    put_word(out, aim, "direction", WORDS("ahead", "back"));
+    if (one_in(aim, 4)) {
+        put_exact(out, "throttle", PICK(aim, 0, 1e-9, 0.5, 1, 1));
+        put_exact(out, "brake", PICK(aim, 0, 0, 0, 0.1, 1));
+    } else {
+        put_exact(out, "speed", PICK(aim, 0, aim->unit, aim->unit, 5, 30, MAX_SPEED));
+    }
+    if (!one_in(aim, 5)) put_word(out, aim, "direction", WORDS("ahead", "back"));
+    json_put_bool(out, "couple", one_in(aim, 2));
+}
+
+static void uncouple(Buffer *out, Aim *aim) {
+    TrainId id = put_thing(out, aim, "train", KIND_TRAIN);
+    uint32_t cars = id == NO_ID ? 1 : world_train_definition(aim->world, id).consist->cars.count;
+    put_exact(out, "after_car", cars > 1 ? below(aim, cars - 1) : 0);
+}
+
+/* Mostly two that were once one train. */
+static void couple(Buffer *out, Aim *aim) {
+    const Events *events = world_events(aim->world);
+    for (uint64_t seq = events->last_seq; seq >= events_first_seq(events); seq--) {
+        const Event *event = events_get(events, seq);
+        if (event->type != EVENT_UNCOUPLED || one_in(aim, 4)) continue;
+        bool swapped = one_in(aim, 2);
+        json_put_string(out, swapped ? "other" : "train", event->train->chars);
+        json_put_string(out, swapped ? "train" : "other", event->other->chars);
+        return;
+    }
+    put_thing(out, aim, "train", KIND_TRAIN);
+    put_thing(out, aim, "other", KIND_TRAIN);
+}
+
+static void set_junction(Buffer *out, Aim *aim) {
+    JunctionId id = put_thing(out, aim, "junction", KIND_JUNCTION);
+    json_put_raw(out, "lock", "[");
+    for (int side = 0; side < 2 && id != NO_ID; side++) {
+        const Legs *legs = &network_junction(world_network(aim->world), id)->sides[side];
+        if (legs->count == 0 || one_in(aim, 4)) continue;
+        const Leg *leg = &legs->items[below(aim, legs->count)];
+        json_item(out), json_raw(out, "{");
+        json_put_string(out, "track", thing_name(aim->world, KIND_TRACK, leg->track));
+        put_exact(out, "at", leg->at);
+        json_put_string(out, "direction", leg->direction == FORWARD ? "forward" : "backward");
+        json_raw(out, "}");
+    }
+    json_raw(out, "]");
 }
 
 static void put_any_thing(Buffer *out, Aim *aim) {
@@ -232,7 +286,7 @@ typedef struct {
     const char *const *own;
 } Recipe;
 
-#define ANY_THING "track", "junction", "stop", "train"
+#define ANY_THING "track", "junction", "stop", "signal", "train"
 
 static const Recipe recipes[] = {
     {"lay_track", 14, KIND_COUNT, lay_track,
@@ -247,7 +301,13 @@ static const Recipe recipes[] = {
      WORDS("cars", "track", "at", "stop", "direction", "reversed", "turnouts")},
     {"set_train", 4, KIND_TRAIN, set_train, WORDS("cars")},
     {"set_schedule", 14, KIND_TRAIN, set_schedule, WORDS("orders", "order")},
-    {"drive", 10, KIND_TRAIN, drive, WORDS("speed", "direction")},
+    {"drive", 10, KIND_TRAIN, drive, WORDS("speed", "throttle", "brake", "direction", "couple")},
+    {"uncouple", 7, KIND_TRAIN, uncouple, WORDS("train", "after_car")},
+    {"couple", 4, KIND_TRAIN, couple, WORDS("train", "other")},
+    {"set_junction", 4, KIND_TRAIN, set_junction, WORDS("junction", "lock")},
+    {"add_signal", 5, KIND_TRACK, NULL, WORDS(NULL)},
+    {"set_signal", 3, KIND_SIGNAL, NULL, WORDS(NULL)},
+    {"remove_signal", 1, KIND_SIGNAL, NULL, WORDS(NULL)},
     {"find_route", 2, KIND_TRAIN, find_route, WORDS("stop", "station", "from")},
     {"get_route", 3, KIND_TRAIN, get_route, WORDS("halts")},
     {"set_meta", 1, KIND_TRACK, put_any_thing, WORDS(ANY_THING)},

@@ -11,7 +11,7 @@
 #include "tests/edges/commands.h"
 #include "tests/edges/session.h"
 
-enum { LINES = 48, MOST_LINES = 1024, MOST_METHODS = 128, CPU_SECONDS_A_WORLD = 20 };
+enum { LINES = 56, MOST_LINES = 1024, MOST_METHODS = 128, CPU_SECONDS_A_WORLD = 20 };
 
 static const char usage[] =
     "usage: edges seeds FIRST LAST   check the world of each seed\n"

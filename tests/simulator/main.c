@@ -3,8 +3,9 @@
 #include "tests/simulator/simulator.h"
 
 static const char usage[] =
-    "usage: simulator trials|study [OPTION]...\n"
+    "usage: simulator trials|shunting|study [OPTION]...\n"
     "  trials             edit random railways under their trains, then check their progress\n"
+    "  shunting           couple, uncouple and signal at random, following every car\n"
     "  study              measure progress on two-way railways, against each train alone\n"
     "  --seeds A-B        one seed or a range (trials 1-30, study 1-300)\n"
     "  --kind KIND        two-way, one-way or mixed (trials take each in turn)\n"
@@ -61,7 +62,8 @@ static bool read_option(const char *name, const char *value, Options *options) {
 
 int main(int count, char **arguments) {
     bool is_study = count > 1 && strcmp(arguments[1], "study") == 0;
-    if (!is_study && (count < 2 || strcmp(arguments[1], "trials") != 0)) {
+    bool is_shunting = count > 1 && strcmp(arguments[1], "shunting") == 0;
+    if (!is_study && !is_shunting && (count < 2 || strcmp(arguments[1], "trials") != 0)) {
         fputs(usage, stderr);
         return 2;
     }
@@ -84,5 +86,5 @@ int main(int count, char **arguments) {
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    return (is_study ? study(&options) : trials(&options)) ? 0 : 1;
+    return (is_study ? study : is_shunting ? shunting : trials)(&options) ? 0 : 1;
 }

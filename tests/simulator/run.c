@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "tests/simulator/simulator.h"
-#include "tests/support/meddle.h"
 
 Run run_start(const Options *options, uint64_t seed, World *world) {
     if (options->show) show_script(world);
@@ -76,12 +75,17 @@ bool run_for(Run *run, double seconds) {
     return !run->failed;
 }
 
-bool run_edit(Run *run, uint64_t *random) {
+void run_drop_twin(Run *run) {
+    world_destroy(run->twin);
+    run->twin = NULL;
+}
+
+bool run_edit(Run *run, Meddling (*editor)(World *, uint64_t *), uint64_t *random) {
     if (run->failed) return false;
     bool audited = run->options->audit_every > 0;
     uint64_t hash = audited ? world_hash(run->world) : 0, same_random = *random;
-    Meddling edit = meddle(run->world, random);
-    if (run->twin) meddle(run->twin, &same_random);
+    Meddling edit = editor(run->world, random);
+    if (run->twin) editor(run->twin, &same_random);
     if (run->options->show) {
         printf("# tick %" PRIu64 ": %s%s\n", run->world->railway.tick, edit.name,
                edit.traceless ? " (no trace)" : "");

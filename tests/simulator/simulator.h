@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/support/layout.h"
+#include "tests/support/meddle.h"
 #include "tests/support/region.h"
 #include "tests/support/watch.h"
 
@@ -39,7 +40,9 @@ Run run_start(const Options *options, uint64_t seed, World *world);
 void run_finish(Run *run);
 /* Both are false, and do nothing, once the run has failed. */
 bool run_for(Run *run, double seconds);
-bool run_edit(Run *run, uint64_t *random);
+bool run_edit(Run *run, Meddling (*editor)(World *, uint64_t *), uint64_t *random);
+/* For edits that are not mirrored in the twin. The next audit starts a new one. */
+void run_drop_twin(Run *run);
 /* Prints the first failure. Always false. */
 bool run_fail(Run *run, const char *what, const char *detail);
 /* Whether the train has had no arrival for an hour. */
@@ -48,6 +51,7 @@ bool run_is_stuck(const Run *run, TrainId id);
 /* Each returns whether all went well. */
 bool trials(const Options *options);
 bool study(const Options *options);
+bool shunting(const Options *options);
 
 /* Prints a script that builds the world, whose trains must not have moved. */
 void show_script(const World *world);

@@ -4,14 +4,8 @@
 
 #include "tests/simulator/simulator.h"
 
-/* What follows is not mirrored in the twin, so the next audit starts a new one. */
-static void drop_twin(Run *run) {
-    world_destroy(run->twin);
-    run->twin = NULL;
-}
-
 static void put_all_to_work(Run *run, uint64_t *random) {
-    drop_twin(run);
+    run_drop_twin(run);
     for (TrainId id = 0; id < run->world->railway.trains.count; id++) {
         if (world_train(run->world, id)->thing.id == NULL) continue;
         if (!region_give_round(run->world, id, random)) world_remove_train(run->world, id);
@@ -25,7 +19,7 @@ static void clear_away_the_stranded(Run *run) {
         if (train->thing.id == NULL || train->motion.speed > 0) continue;
         bool stranded = train->status == STATUS_NO_ROUTE || train->status == STATUS_STALLED;
         if (!stranded && train->orders.call != CALL_SETTLED) continue;
-        drop_twin(run);
+        run_drop_twin(run);
         world_remove_train(run->world, id);
     }
 }
@@ -47,7 +41,7 @@ static bool trial(const Options *options, uint64_t seed, uint32_t *knotted) {
     uint64_t random = seed;
     for (uint32_t i = 0; i < options->edits; i++) {
         run_for(&run, random_below(&random, 3) ? random_between(&random, 0, 40) : 0);
-        run_edit(&run, &random);
+        run_edit(&run, meddle, &random);
     }
     if (options->edits > 0 && !run.failed) put_all_to_work(&run, &random);
     for (int minute = 0; minute < options->hours * 60 && run_for(&run, 60); minute++) {

@@ -16,6 +16,37 @@ static Point point_under(const World *world, const Train *train, double behind_h
     return track_point(world_track(world, place.track), place.at);
 }
 
+static bool is_near_an_end(const Train *train, double behind_head, double clearance) {
+    return lesser(behind_head, train->motion.body_length - behind_head) <
+           2 * clearance + JOIN_SLACK;
+}
+
+static bool share_rails(const Train *one, const Train *two) {
+    double shared = 0;
+    ARRAY_EACH (const Span, own, &one->route.path) {
+        Span first = span_clip(own, train_tail_s(one), one->motion.head_s);
+        ARRAY_EACH (const Span, other, &two->route.path) {
+            Span second = span_clip(other, train_tail_s(two), two->motion.head_s);
+            Interval a = span_interval(&first), b = span_interval(&second);
+            if (own->track == other->track)
+                shared += greater(0, lesser(a.to, b.to) - greater(a.from, b.from));
+        }
+    }
+    return shared > JOIN_DISTANCE;
+}
+
+/* Only their ends may be near, and they never overlap. */
+static bool is_excused(Watch *watch, const World *world, const Train *one, double a,
+                       const Train *two, double b) {
+    Sighting *first = &watch->trains.items[one->id], *second = &watch->trains.items[two->id];
+    double clearance = world->railway.settings.clearance;
+    if (one == two || !(first->may_touch || second->may_touch) ||
+        !is_near_an_end(one, a, clearance) || !is_near_an_end(two, b, clearance) ||
+        share_rails(one, two))
+        return false;
+    return first->touches = second->touches = true;
+}
+
 /* Walks both centre lines, each time as far as the gap shows to be clear. */
 static bool keep_apart(Watch *watch, const World *world, const Train *one, const Train *two) {
     const Settings *settings = &world->railway.settings;
@@ -29,7 +60,7 @@ static bool keep_apart(Watch *watch, const World *world, const Train *one, const
             double gap = point_plan_distance(here, there);
             double room =
                 greater(gap - settings->clearance, fabs(here.z - there.z) - settings->headroom);
-            if (room < -1e-4) {
+            if (room < -1e-4 && !is_excused(watch, world, one, a, two, b)) {
                 return complain(watch, one, "is %.4f m from %s at (%.2f, %.2f)", gap,
                                 two->thing.id->chars, here.x, here.y);
             }
@@ -59,7 +90,10 @@ static bool check_clearance(Watch *watch, const World *world) {
             if (!keep_apart(watch, world, &trains[i], &trains[k])) return false;
         }
     }
-    ARRAY_EACH (Sighting, sighting, &watch->trains) sighting->moved = false;
+    ARRAY_EACH (Sighting, sighting, &watch->trains) {
+        if (sighting->moved || sighting->touches) sighting->may_touch = sighting->touches;
+        sighting->moved = sighting->touches = false;
+    }
     return true;
 }
 
@@ -152,6 +186,7 @@ static bool check_train(Watch *watch, const World *world, const Train *train, do
     if (!check_rails(watch, world, train, braking_fully)) return false;
 
     seen->moved |= !known || seconds == 0 || train->motion.odometer != seen->odometer;
+    seen->may_touch |= train->motion.on_sight;
     seen->serial = train->thing.serial;
     seen->speed = train->motion.speed;
     seen->odometer = train->motion.odometer;
@@ -161,11 +196,31 @@ static bool check_train(Watch *watch, const World *world, const Train *train, do
     return true;
 }
 
+static void note_reformed(Watch *watch, const World *world, const Text *name) {
+    TrainId id = world_find(world, KIND_TRAIN, name->chars);
+    if (id == NO_ID) return;
+    watch_forget(watch, id);
+    watch->trains.items[id].may_touch = true;
+}
+
+static void follow_couplings(Watch *watch, const World *world) {
+    const Events *events = world_events(world);
+    if (watch->last_event < events_first_seq(events))
+        watch->last_event = events_first_seq(events) - 1;
+    while (watch->last_event < events->last_seq) {
+        const Event *event = events_get(events, ++watch->last_event);
+        if (!event_names_other(event)) continue;
+        note_reformed(watch, world, event->train);
+        note_reformed(watch, world, event->other);
+    }
+}
+
 const char *watch_check(Watch *watch, const World *world) {
     const Railway *railway = &world->railway;
     double seconds = (double)(railway->tick - watch->tick) * railway->tick_seconds;
     watch->tick = railway->tick;
     while (watch->trains.count < railway->trains.count) ARRAY_PUSH(&watch->trains, (Sighting){0});
+    follow_couplings(watch, world);
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->thing.id && !check_train(watch, world, train, seconds))
             return watch->complaint.bytes;

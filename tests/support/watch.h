@@ -9,13 +9,15 @@ typedef struct {
     double speed, odometer;
     ARRAY(Point) bogies;
     bool moved; /* since clearance was last checked */
+    /* It has been uncoupled, or is coupling, and has not yet been seen clear of all others. */
+    bool may_touch, touches;
 } Sighting;
 
 /* A zeroed one is ready. */
 typedef struct {
     ARRAY(Sighting) trains;
     ARRAY(Point) points;
-    uint64_t tick;
+    uint64_t tick, last_event;
     uint32_t clearance_every; /* ticks; 0 for every one */
     bool allow_own_tail;
     Buffer complaint;
