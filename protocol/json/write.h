@@ -11,15 +11,26 @@
 #include "core/track/piece.h"
 #include "protocol/json/scan.h"
 
+/* The longest number leaves room in that for a few bytes of punctuation. */
 enum { JSON_NUMBER_BYTES = 32, JSON_MAX_DECIMALS = 9 };
 
 /* Only inlined do these know the lengths of their texts, which makes each a few stores. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-ALWAYS_INLINE void json_raw(Buffer *out, const char *text) {
+/* Each json_format function writes into room that has been made, and returns where it ended. */
+ALWAYS_INLINE char *json_format_raw(char *cursor, const char *text) {
     size_t length = strlen(text);
-    memcpy(buffer_room(out, length), text, length);
-    out->length += length;
+    return (char *)memcpy(cursor, text, length) + length;
+}
+
+ALWAYS_INLINE void json_end_at(Buffer *out, const char *cursor) {
+    out->length = (size_t)(cursor - out->bytes);
+}
+
+ALWAYS_INLINE void json_raw(Buffer *out, const char *text) {
+    size_t length = out->length + strlen(text);
+    json_format_raw(buffer_room(out, strlen(text)), text);
+    out->length = length;
 }
 
 ALWAYS_INLINE bool json_needs_comma(const Buffer *out) {
@@ -35,14 +46,10 @@ ALWAYS_INLINE void json_item(Buffer *out) {
 
 /* Starts a member. The key is the program's own, and is not escaped. */
 ALWAYS_INLINE void json_key(Buffer *out, const char *key) {
-    size_t length = strlen(key), comma = json_needs_comma(out);
-    char *room = buffer_room(out, length + 4);
-    out->length += comma + length + 3;
-    room[0] = ',';
-    room[comma] = '"';
-    memcpy(room + comma + 1, key, length); /* NOLINT(bugprone-not-null-terminated-result) */
-    room[comma + length + 1] = '"';
-    room[comma + length + 2] = ':';
+    char *cursor = buffer_room(out, strlen(key) + 4);
+    if (json_needs_comma(out)) *cursor++ = ',';
+    *cursor++ = '"';
+    json_end_at(out, json_format_raw(json_format_raw(cursor, key), "\":"));
 }
 
 /* Starts a member whose key is any text. */

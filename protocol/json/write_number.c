@@ -25,8 +25,7 @@ static char *format_integer(char *cursor, uint64_t value) {
 }
 
 void json_integer(Buffer *out, uint64_t value) {
-    char *start = buffer_room(out, JSON_NUMBER_BYTES);
-    out->length += (size_t)(format_integer(start, value) - start);
+    json_end_at(out, format_integer(buffer_room(out, JSON_NUMBER_BYTES), value));
 }
 
 char *json_format_fixed(char *cursor, double value, int decimals) {
@@ -50,98 +49,101 @@ char *json_format_fixed(char *cursor, double value, int decimals) {
     return cursor;
 }
 
-/* Three decimals. The text is put together in registers and stored a word at a time. */
+/* Three decimals, from tables of the numbers below 1,000. Each entry is copied whole, and what
+ * follows overwrites the part of it that does not count. */
 
-/* For each number below 1,000, its three digits, and above those the length that it has as a
- * fraction: with its point, and without trailing zeros. */
+typedef struct {
+    char text[7];
+    uint8_t length;
+} Digits;
+
 /* clang-format off */
-#define ENTRY(n) ((uint32_t)(('0' + (n) / 100) | ('0' + (n) / 10 % 10) << 8 | ('0' + (n) % 10) << 16 | \
-                             ((n) == 0 ? 0 : 4 - ((n) % 10 == 0) - ((n) % 100 == 0)) << 24))
-#define TEN(each, n, step) each(n), each((n) + (step)), each((n) + 2 * (step)), each((n) + 3 * (step)), \
-    each((n) + 4 * (step)), each((n) + 5 * (step)), each((n) + 6 * (step)), each((n) + 7 * (step)), \
-    each((n) + 8 * (step)), each((n) + 9 * (step))
-#define FIVE(n) ENTRY(n), ENTRY((n) + 1), ENTRY((n) + 2), ENTRY((n) + 3), ENTRY((n) + 4)
-#define FIFTY(n) TEN(FIVE, n, 5)
-static const uint32_t triples[1000] = {
-    FIFTY(0),   FIFTY(50),  FIFTY(100), FIFTY(150), FIFTY(200), FIFTY(250), FIFTY(300),
-    FIFTY(350), FIFTY(400), FIFTY(450), FIFTY(500), FIFTY(550), FIFTY(600), FIFTY(650),
-    FIFTY(700), FIFTY(750), FIFTY(800), FIFTY(850), FIFTY(900), FIFTY(950)};
+#define DIGIT(n) (char)('0' + (n) % 10)
+#define LEADING(n) {{DIGIT((n) > 99 ? (n) / 100 : (n) > 9 ? (n) / 10 : (n)), \
+                     DIGIT((n) > 99 ? (n) / 10 : (n)), DIGIT(n)}, 1 + ((n) > 9) + ((n) > 99)}
+#define FRACTION(n) {{'.', DIGIT((n) / 100), DIGIT((n) / 10), DIGIT(n)}, \
+                     (n) == 0 ? 0 : 4 - ((n) % 10 == 0) - ((n) % 100 == 0)}
+#define TEN(entry, n) entry(n), entry((n) + 1), entry((n) + 2), entry((n) + 3), entry((n) + 4), \
+    entry((n) + 5), entry((n) + 6), entry((n) + 7), entry((n) + 8), entry((n) + 9)
+#define HUNDRED(entry, n) TEN(entry, n), TEN(entry, (n) + 10), TEN(entry, (n) + 20), \
+    TEN(entry, (n) + 30), TEN(entry, (n) + 40), TEN(entry, (n) + 50), TEN(entry, (n) + 60), \
+    TEN(entry, (n) + 70), TEN(entry, (n) + 80), TEN(entry, (n) + 90)
+#define THOUSAND(entry) HUNDRED(entry, 0), HUNDRED(entry, 100), HUNDRED(entry, 200), \
+    HUNDRED(entry, 300), HUNDRED(entry, 400), HUNDRED(entry, 500), HUNDRED(entry, 600), \
+    HUNDRED(entry, 700), HUNDRED(entry, 800), HUNDRED(entry, 900)
 /* clang-format on */
 
-#define SHORT_NUMBER_LIMIT 999999.0
+static const Digits leading[1000] = {THOUSAND(LEADING)};    /* 50 is "50" */
+static const Digits fractions[1000] = {THOUSAND(FRACTION)}; /* 50 is ".05", padded with "0" */
 
-/* A number below SHORT_NUMBER_LIMIT in size, as little-endian text. */
-typedef struct {
-    uint64_t whole; /* with its sign */
-    uint32_t fraction;
-    uint32_t whole_length, length;
-} ShortNumber;
-
-ALWAYS_INLINE ShortNumber shorten(double value) {
-    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
-    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5), whole = scaled / 1000;
-    uint32_t fraction = triples[scaled % 1000];
-    uint64_t digits = (triples[whole / 1000] & 0xffffff) | (uint64_t)triples[whole % 1000] << 24;
-    /* The last digit stays, even if it is a zero. */
-    uint32_t zeros = (uint32_t)__builtin_ctzll((digits ^ 0x3030303030) | 1ULL << 40) / 8;
-    ShortNumber number = {digits >> 8 * zeros, fraction << 8 | '.', 6 - zeros, 0};
-    if (value < 0 && scaled != 0) {
-        number.whole = number.whole << 8 | '-';
-        number.whole_length++;
-    }
-    number.length = number.whole_length + (fraction >> 24);
-    return number;
+ALWAYS_INLINE char *copy_digits(char *cursor, const Digits *digits) {
+    memcpy(cursor, digits, sizeof *digits);
+    return cursor + digits->length;
 }
 
-ALWAYS_INLINE char *store(char *cursor, ShortNumber number) {
-    memcpy(cursor, &number.whole, sizeof number.whole);
-    memcpy(cursor + number.whole_length, &number.fraction, sizeof number.fraction);
-    return cursor + number.length;
+ALWAYS_INLINE char *format_thousandths(char *cursor, double value) {
+    if (!(fabs(value) < 999999)) return json_format_fixed(cursor, value, 3);
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
+    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5), whole = scaled / 1000;
+    if (value < 0 && scaled != 0) *cursor++ = '-';
+    if (whole < 1000) {
+        cursor = copy_digits(cursor, &leading[whole]);
+    } else {
+        cursor = copy_digits(cursor, &leading[whole / 1000]);
+        memcpy(cursor, fractions[whole % 1000].text + 1, 4);
+        cursor += 3;
+    }
+    return copy_digits(cursor, &fractions[scaled % 1000]);
 }
 
 char *json_format_thousandths(char *cursor, double value) {
-    return fabs(value) < SHORT_NUMBER_LIMIT ? store(cursor, shorten(value))
-                                            : json_format_fixed(cursor, value, 3);
+    return format_thousandths(cursor, value);
 }
 
-/* One coordinate of a list of points. On level or straight track it repeats from point to point. */
+/* One coordinate of the first point in a list, as text with what follows it. Along a level or
+ * straight track the other points repeat it. */
 typedef struct {
     double value;
-    ShortNumber text;
+    size_t length;
+    char text[JSON_NUMBER_BYTES];
 } Column;
 
-ALWAYS_INLINE char *format_in_column(char *cursor, Column *column, double value) {
-    if (value != column->value) {
-        if (!(fabs(value) < SHORT_NUMBER_LIMIT)) return json_format_fixed(cursor, value, 3);
-        *column = (Column){value, shorten(value)};
-    }
-    return store(cursor, column->text);
+ALWAYS_INLINE void begin_column(Column *column, double value, const char *separator) {
+    char *end = json_format_raw(format_thousandths(column->text, value), separator);
+    column->value = value;
+    column->length = (size_t)(end - column->text);
+}
+
+ALWAYS_INLINE char *format_in_column(char *cursor, const Column *column, double value,
+                                     const char *separator) {
+    if (value != column->value)
+        return json_format_raw(format_thousandths(cursor, value), separator);
+    memcpy(cursor, column->text, sizeof column->text);
+    return cursor + column->length;
 }
 
 void json_points(Buffer *out, const Point *points, size_t count) {
-    Column x = {0, shorten(0)}, y = x, z = x;
-    char *cursor = buffer_room(out, 2 + count * 3 * (JSON_NUMBER_BYTES + 2));
-    *cursor++ = '[';
-    for (const Point *point = points; point < points + count; point++) {
-        *cursor++ = '[';
-        cursor = format_in_column(cursor, &x, point->x);
-        *cursor++ = ',';
-        cursor = format_in_column(cursor, &y, point->y);
-        *cursor++ = ',';
-        cursor = format_in_column(cursor, &z, point->z);
-        *cursor++ = ']';
-        *cursor++ = ',';
+    if (count == 0) {
+        json_raw(out, "[]");
+        return;
     }
-    cursor -= count > 0;
-    *cursor++ = ']';
-    out->length = (size_t)(cursor - out->bytes);
+    Column x, y, z;
+    begin_column(&x, points->x, ",");
+    begin_column(&y, points->y, ",");
+    begin_column(&z, points->z, "],[");
+    char *cursor = json_format_raw(buffer_room(out, 2 + count * 3 * JSON_NUMBER_BYTES), "[[");
+    for (const Point *point = points; point < points + count; point++) {
+        cursor = format_in_column(cursor, &x, point->x, ",");
+        cursor = format_in_column(cursor, &y, point->y, ",");
+        cursor = format_in_column(cursor, &z, point->z, "],[");
+    }
+    json_end_at(out, json_format_raw(cursor - strlen(",["), "]"));
 }
 
 void json_fixed(Buffer *out, double value, int decimals) {
     char *start = buffer_room(out, JSON_NUMBER_BYTES);
-    char *end = decimals == 3 ? json_format_thousandths(start, value)
-                              : json_format_fixed(start, value, decimals);
-    out->length += (size_t)(end - start);
+    json_end_at(out, decimals == 3 ? format_thousandths(start, value)
+                                   : json_format_fixed(start, value, decimals));
 }
 
 void json_exact(Buffer *out, double value) {
