@@ -30,5 +30,10 @@ target_link_libraries(switchback_server
     PUBLIC switchback_protocol switchback_script ${MBEDTLS_LIBRARY} ${MBEDX509_LIBRARY}
            switchback_token ${WSLAY_LIBRARY} PkgConfig::LIBUV PkgConfig::SQLITE Threads::Threads)
 
-add_executable(switchback main.c)
-target_link_libraries(switchback PRIVATE switchback_server)
+add_library(switchback_main OBJECT main.c)
+target_link_libraries(switchback_main PUBLIC switchback_server)
+# Failed asserts go to guard.c.
+target_link_options(switchback_main INTERFACE LINKER:--wrap=__assert_fail)
+
+add_executable(switchback)
+target_link_libraries(switchback PRIVATE switchback_main)

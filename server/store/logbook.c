@@ -15,8 +15,9 @@ enum { WORK_PER_SNAPSHOT_TIME = 10 };
 #define PARSE_TIME_A_BYTE ((Nanos)20)
 enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48 };
 
-void logbook_free(Logbook *logbook) {
+void logbook_reset(Logbook *logbook) {
     buffer_free(&logbook->journal);
+    *logbook = (Logbook){.header.clock.speed = 1};
 }
 
 void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took) {
@@ -54,23 +55,29 @@ Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
     return room;
 }
 
+WorldWrite logbook_write_journal(Logbook *logbook, uint64_t tick, Nanos now) {
+    logbook->header.tick = tick;
+    WorldWrite write = {.header = logbook->header, .journal = logbook->journal};
+    logbook->journal = (Buffer){0};
+    logbook->written_at = now;
+    logbook->due = false;
+    return write;
+}
+
 WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now) {
-    logbook->header.tick = world_tick(world);
     if (snapshot.length == 0 && logbook->replay_time > 0 &&
         now - logbook->hashed_at >= HASHING_INTERVAL) {
         journal_append_hash(&logbook->journal, world);
         logbook->hashed_at = now;
     }
-    WorldWrite write = {
-        .header = logbook->header, .journal = logbook->journal, .snapshot = snapshot};
+    WorldWrite write = logbook_write_journal(logbook, world_tick(world), now);
+    write.snapshot = snapshot;
     if (snapshot.length > 0) {
         /* A small one may as well be part of the commit. */
         write.founding = logbook->founding || snapshot.length <= SNAPSHOT_CHUNK_BYTES;
     } else if (write.journal.length > 0) {
         logbook->journal_bytes += ROW_OVERHEAD_BYTES;
     }
-    logbook->journal = (Buffer){0};
-    logbook->written_at = now;
-    logbook->due = logbook->founding = false;
+    logbook->founding = false;
     return write;
 }

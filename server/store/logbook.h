@@ -25,7 +25,8 @@ typedef struct {
     size_t snapshot_bytes;
 } Logbook;
 
-void logbook_free(Logbook *logbook);
+/* Frees what it holds, and leaves it ready for a new world. */
+void logbook_reset(Logbook *logbook);
 
 void logbook_add_command(Logbook *logbook, const World *world, const Buffer *record, Nanos took);
 /* Whether ticks have gone unstored for as long as they may. */
@@ -36,5 +37,7 @@ bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count);
 bool logbook_prepare_snapshot(Logbook *logbook, World *world);
 /* Returns a snapshot, in `room`, which may be empty. */
 Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room);
+/* Hands over the commands that are new, and that the world has reached that tick. */
+WorldWrite logbook_write_journal(Logbook *logbook, uint64_t tick, Nanos now);
 /* Hands over all that is new, and takes the snapshot, which is empty if there is none. */
 WorldWrite logbook_write(Logbook *logbook, const World *world, Buffer snapshot, Nanos now);

@@ -1,5 +1,6 @@
 #include "server/store/recover.h"
 
+#include "server/guard.h"
 #include "server/store/journal.h"
 
 void recover_read(Database *database, const char *id, Recovered *recovered) {
@@ -34,8 +35,16 @@ static RecoveryOutcome rebuild(Recovered *recovered) {
     return outcome == JOURNAL_FAULTY ? RECOVERED_FAULTY : RECOVERED_WORLD;
 }
 
+static void try_to_rebuild(void *context) {
+    Recovered *recovered = context;
+    recovered->outcome = rebuild(recovered);
+}
+
 void recover_rebuild(Recovered *recovered) {
-    if (recovered->outcome == RECOVERED_WORLD) recovered->outcome = rebuild(recovered);
+    if (recovered->outcome == RECOVERED_WORLD &&
+        !guard_run(try_to_rebuild, recovered, &recovered->problem)) {
+        recovered->outcome = RECOVERED_DAMAGED;
+    }
     buffer_free(&recovered->snapshot);
     buffer_free(&recovered->journal);
 }

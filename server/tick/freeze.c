@@ -14,10 +14,9 @@ bool host_allows_removal(const Host *host, const Handover *handover, RailError *
 }
 
 bool fail_set_aside(const HostedWorld *hosted, RailError *error) {
-    return rail_fail(
-        error, RAIL_UNAVAILABLE, "",
-        "the world \"%s\" is set aside, since it would not load; an admin can remove or replace it",
-        hosted->id->chars);
+    return rail_fail(error, RAIL_UNAVAILABLE, "",
+                     "the world \"%s\" is set aside as damaged; an admin can remove or replace it",
+                     hosted->id->chars);
 }
 
 bool hosted_allows_change(const Host *host, const HostedWorld *hosted, RailError *error) {

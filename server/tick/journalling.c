@@ -89,6 +89,17 @@ void journalling_write(Worker *worker, HostedWorld *hosted) {
     push_write(worker, hosted, logbook_write(logbook, hosted->world, snapshot, worker->now));
 }
 
+void journalling_secure(Worker *worker, HostedWorld *hosted) {
+    if (hosted->logbook.founding && hosted->logbook.due) journalling_write(worker, hosted);
+}
+
+void journalling_note_fault(Worker *worker, HostedWorld *hosted, uint64_t tick) {
+    Logbook *logbook = &hosted->logbook;
+    if (logbook->due && is_journalling(worker->host))
+        push_write(worker, hosted, logbook_write_journal(logbook, tick, worker->now));
+    logbook_reset(logbook);
+}
+
 void journalling_finish(Worker *worker, HostedWorld *hosted) {
     Logbook *logbook = &hosted->logbook;
     if (hosted->finished || worker->host->relay->storage_failing) return;

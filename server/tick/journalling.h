@@ -19,5 +19,9 @@ void journalling_note_reply(const Host *host, HostedWorld *hosted);
 bool journalling_has_work(const Host *host, const HostedWorld *hosted);
 /* Adds to the batch whatever is due, and does a slice of work on such a snapshot. */
 void journalling_write(Worker *worker, HostedWorld *hosted);
+/* Call before work that may leave the world unreadable. Takes any snapshot that replies rest on. */
+void journalling_secure(Worker *worker, HostedWorld *hosted);
+/* Such work has failed. Adds to the batch what was due when it began, at that tick. */
+void journalling_note_fault(Worker *worker, HostedWorld *hosted, uint64_t tick);
 /* When the server stops: a snapshot falls due, so that the next start has nothing to replay. */
 void journalling_finish(Worker *worker, HostedWorld *hosted);

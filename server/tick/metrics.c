@@ -131,7 +131,7 @@ static void write_worlds(const Host *host, Buffer *out) {
     }
     put(out, "tick_threads", host->workers.count, "Threads that tick worlds.");
     put(out, "subscribers", (double)subscribers, "Connections with a subscription.");
-    put(out, "worlds_set_aside", (double)set_aside, "Worlds that would not load.");
+    put(out, "worlds_set_aside", (double)set_aside, "Worlds that would not load, or met a fault.");
     put(out, "worlds", host->worlds.all.count, "Worlds in this process.");
     put(out, "tracks", (double)tracks, "Tracks in all worlds.");
     describe(out, "trains", NULL, "Trains in all worlds.");

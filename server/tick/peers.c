@@ -25,8 +25,7 @@ static bool awaits_state(const Peer *peer) {
     return peer->hosted != NULL && peer->hosted->state_reply.reader == peer;
 }
 
-/* For a peer that is sent nothing more of its world. */
-static void unsubscribe(Peer *peer) {
+void peer_unsubscribe(Peer *peer) {
     if (awaits_state(peer)) state_reply_drop(peer->hosted);
     subscriber_free(peer->subscriber);
     peer->subscriber = NULL;
@@ -53,7 +52,7 @@ static void join(Room *room, Peer *peer) {
 }
 
 static void part(Room *room, Peer *peer) {
-    unsubscribe(peer);
+    peer_unsubscribe(peer);
     set_waiting(room, peer, false);
     peer->hosted = NULL;
     peer->transfer.stage = COPY_NOT_BEGUN;
@@ -115,7 +114,7 @@ Peer *peer_create(Host *host, Link *link) {
 }
 
 static void peer_destroy(Host *host, Peer *peer) {
-    unsubscribe(peer);
+    peer_unsubscribe(peer);
     players_disconnect(&host->players, peer->player);
     for (uint32_t i = peer->queue_start; i < peer->queue.count; i++)
         relay_free_message(host->relay, peer->queue.items[i]);
@@ -166,7 +165,7 @@ bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *
 void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell) {
     if (peer->link != NULL) batch_address(worker->batch, peer->link)->farewell = farewell;
     peer->dismissed = true;
-    unsubscribe(peer);
+    peer_unsubscribe(peer);
 }
 
 void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length) {
@@ -222,7 +221,7 @@ static void release(Worker *worker, Peer *peer) {
     if (peer->link != NULL) batch_address(worker->batch, peer->link)->released = true;
     peer->link = NULL;
     peer->closed = true;
-    unsubscribe(peer);
+    peer_unsubscribe(peer);
 }
 
 static void take_letter(Worker *worker, Peer *peer, const Mail *mail) {

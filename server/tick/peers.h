@@ -66,6 +66,8 @@ Nanos peers_serve(Worker *worker);
 /* Ends its subscription and sends it to that world, or with NULL to the lobby. If the world has
  * gone by then, it comes to the lobby. The request that it is in is run again there. */
 void peer_leave(Worker *worker, Peer *peer, const char *world);
+/* For a peer that is sent nothing more of its world. */
+void peer_unsubscribe(Peer *peer);
 /* Refuses if the player has too many connections. */
 bool peer_identify(Worker *worker, Peer *peer, const Claims *claims, RailError *error);
 void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell);

@@ -45,11 +45,10 @@ static World *empty_world(const Host *host) {
 static void adopt(Worker *worker, HostedWorld *hosted, const Recovered *stored, bool paused) {
     log_recovery(hosted->id->chars, stored);
     bool damaged = stored->outcome == RECOVERED_DAMAGED;
+    hosted_set_damage(worker, hosted, damaged ? stored->problem.message : NULL);
     hosted_replace(hosted, damaged ? empty_world(worker->host) : stored->world);
-    hosted_set_damage(hosted, damaged ? stored->problem.message : NULL);
     Logbook *logbook = &hosted->logbook;
-    logbook_free(logbook);
-    *logbook = (Logbook){.header.clock.speed = 1};
+    logbook_reset(logbook);
     if (!damaged) {
         logbook->header = stored->header;
         logbook->snapshot_bytes = stored->snapshot_bytes;

@@ -1,6 +1,7 @@
 #include "server/tick/requests.h"
 
 #include "protocol/json/write.h"
+#include "server/tick/faults.h"
 #include "server/tick/freeze.h"
 #include "server/tick/journalling.h"
 #include "server/tick/methods.h"
@@ -61,8 +62,29 @@ static bool has_world(Worker *worker, Peer *peer, RailError *error) {
     return false;
 }
 
-static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
+static void clear_outcome(Outcome *outcome) {
+    if (outcome->result.capacity > MESSAGE_BYTES_LIMIT) buffer_free(&outcome->result);
+    outcome->ok = outcome->changed = outcome->publish = false;
+    outcome->result.length = 0;
+    outcome->failure.index = -1;
+    outcome->failure.error.train[0] = '\0';
+}
+
+typedef struct {
+    Peer *peer;
+    const Request *request;
+    Outcome *outcome;
+} ServiceCall;
+
+static void call_service(void *context) {
+    const ServiceCall *call = context;
+    Peer *peer = call->peer;
     bool streams = peer->link != NULL && peer->link->greeting.streams;
+    service_run(peer->hosted->service, call->request, &peer->caller,
+                streams ? &peer->subscriber : NULL, call->outcome);
+}
+
+static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
     if (!transfer_admits(worker, peer, request_edits(request), &worker->outcome.failure.error))
         return;
     const Peer *reader = peer->hosted->state_reply.reader;
@@ -76,8 +98,11 @@ static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
         peer->continuing = !peer->replied;
         return;
     }
-    service_run(peer->hosted->service, request, &peer->caller, streams ? &peer->subscriber : NULL,
-                &worker->outcome);
+    ServiceCall call = {peer, request, &worker->outcome};
+    if (!hosted_attempt(worker, peer->hosted, request->method->name, call_service, &call)) {
+        clear_outcome(&worker->outcome);
+        fail_set_aside(peer->hosted, &worker->outcome.failure.error);
+    }
     if (!worker->outcome.changed) return;
     journalling_note_command(worker, peer->hosted, &worker->outcome.record);
     hosted_touch(peer->hosted);
@@ -118,14 +143,6 @@ static bool continue_step(Worker *worker, Peer *peer) {
     }
     peer->stepping = peer->step_undone = false;
     return true;
-}
-
-static void clear_outcome(Outcome *outcome) {
-    if (outcome->result.capacity > MESSAGE_BYTES_LIMIT) buffer_free(&outcome->result);
-    outcome->ok = outcome->changed = outcome->publish = false;
-    outcome->result.length = 0;
-    outcome->failure.index = -1;
-    outcome->failure.error.train[0] = '\0';
 }
 
 /* False if it must be run again. */

@@ -1,5 +1,6 @@
 #include "server/tick/running.h"
 
+#include "server/tick/faults.h"
 #include "server/tick/journalling.h"
 #include "server/tick/peers.h"
 
@@ -65,7 +66,11 @@ static bool may_tick(Worker *worker, HostedWorld *hosted) {
 
 /* Ticking */
 
-/* Runs one tick, or all `most` of them if nothing moves. Returns how many. */
+static void run_tick(void *service) {
+    service_step(service);
+}
+
+/* Runs one tick, or all `most` of them if nothing moves. Returns how many: 0 after a fault. */
 static uint64_t advance(Worker *worker, HostedWorld *hosted, uint64_t most) {
     uint64_t ticks = world_is_still(hosted->world) ? most : 1;
     Nanos took = 0;
@@ -73,7 +78,7 @@ static uint64_t advance(Worker *worker, HostedWorld *hosted, uint64_t most) {
         world_skip(hosted->world, ticks);
     } else {
         Nanos started = worker_look_at_clock(worker);
-        service_step(hosted->service);
+        if (!hosted_attempt(worker, hosted, "a tick", run_tick, hosted->service)) return 0;
         took = worker_look_at_clock(worker) - started;
         histogram_add(&worker->metrics.tick_time, took);
     }
@@ -86,7 +91,7 @@ bool hosted_step(Worker *worker, HostedWorld *hosted, uint64_t *ticks) {
     while (may_tick(worker, hosted)) {
         if (*ticks == 0) return true;
         *ticks -= advance(worker, hosted, *ticks);
-        if (worker_slice_is_over(worker)) break;
+        if (worker_slice_is_over(worker) || hosted->damage) break;
     }
     return false;
 }

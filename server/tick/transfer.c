@@ -1,6 +1,7 @@
 #include "server/tick/transfer.h"
 
 #include "protocol/json/write.h"
+#include "server/guard.h"
 #include "server/log.h"
 #include "server/tick/freeze.h"
 #include "server/tick/methods.h"
@@ -54,18 +55,32 @@ bool run_export_world(const HostCall *call) {
     return given;
 }
 
+typedef struct {
+    const HostCall *call;
+    World *world;
+    ImageReport report;
+} Copy;
+
+static void load_copy(void *context) {
+    Copy *copy = context;
+    copy->world = image_load(&copy->call->peer->transfer.image, &copy->report, copy->call->error);
+}
+
 static bool install_copy(const HostCall *call) {
     HostedWorld *hosted = call->peer->hosted;
-    ImageReport report;
-    World *world = image_load(&call->peer->transfer.image, &report, call->error);
+    Copy copy = {.call = call};
+    if (!guard_run(load_copy, &copy, call->error))
+        log_error("a copy for world \"%s\" is refused: %s", hosted->id->chars,
+                  call->error->message);
+    World *world = copy.world;
     if (world == NULL) return false;
     if (arg_has(call->params, "ticket")) {
         handover_of(hosted)->received = true;
     } else {
         *handover_of(hosted) = (Handover){0};
     }
-    log_load_report(hosted->id->chars, &report.load);
-    hosted_install(call->worker, hosted, world, report.clock);
+    log_load_report(hosted->id->chars, &copy.report.load);
+    hosted_install(call->worker, hosted, world, copy.report.clock);
     char hash[HASH_TEXT_BYTES];
     format_world_hash(world, hash);
     json_put_integer(call->result, "tick", world_tick(world));

@@ -30,7 +30,7 @@ HostedWorld *worlds_add(Host *host, const char *id, World *world, bool paused) {
     hosted->retry_at = NEVER;
     hosted->world = world;
     hosted->service = service_create(world);
-    hosted->logbook.header.clock.speed = 1;
+    logbook_reset(&hosted->logbook);
     hosted_set_clock(hosted, paused, 1, steady_now());
     hosted_summarize(hosted);
     names_put(&worlds->by_id, hosted->id, worlds->all.count);
@@ -82,16 +82,35 @@ void hosted_summarize(HostedWorld *hosted) {
     hosted->summary.damage = copy_string(hosted->damage);
 }
 
-void hosted_set_damage(HostedWorld *hosted, const char *damage) {
+/* Ends the peer's subscription, if it has one, and tells it why. */
+static void tell_of_closing(Worker *worker, Peer *peer, const char *reason) {
+    /* If the batch is not stored, the world comes back, and the peer would hear of neither. */
+    if (peer->link != NULL) batch_address(worker->batch, peer->link)->in_doubt = true;
+    if (peer->subscriber == NULL) return;
+    Buffer notice = {0};
+    json_raw(&notice, "{\"jsonrpc\":\"2.0\",\"method\":\"world_closed\",\"params\":{");
+    json_put_string(&notice, "world", peer->world_id);
+    json_put_string(&notice, "reason", reason);
+    json_raw(&notice, "}}");
+    peer_send(worker, peer, notice.bytes, notice.length);
+    buffer_free(&notice);
+    peer_unsubscribe(peer);
+}
+
+void hosted_set_damage(Worker *worker, HostedWorld *hosted, const char *damage) {
     free(hosted->damage);
     hosted->damage = copy_string(damage);
+    if (damage == NULL) return;
+    ARRAY_EACH (Peer *, member, &hosted->room.members) {
+        if ((*member)->subscriber != NULL) tell_of_closing(worker, *member, "damaged");
+    }
 }
 
 void hosted_touch(HostedWorld *hosted) {
     hosted->edited = true;
 }
 
-void hosted_replace(HostedWorld *hosted, World *world) {
+void hosted_abandon(HostedWorld *hosted, World *world) {
     Service *service = service_create(world);
     state_reply_drop(hosted);
     ARRAY_EACH (Peer *, member, &hosted->room.members) {
@@ -100,38 +119,33 @@ void hosted_replace(HostedWorld *hosted, World *world) {
     }
     metrics_add_counters(&hosted->counters_before, world_counters(hosted->world));
     service_destroy(hosted->service);
-    world_destroy(hosted->world);
     hosted->service = service;
     hosted->world = world;
 }
 
+void hosted_replace(HostedWorld *hosted, World *world) {
+    World *old = hosted->world;
+    hosted_abandon(hosted, world);
+    world_destroy(old);
+}
+
 void hosted_install(Worker *worker, HostedWorld *hosted, World *world, StoredClock clock) {
     hosted_replace(hosted, world);
-    hosted_set_damage(hosted, NULL);
+    hosted_set_damage(worker, hosted, NULL);
     hosted->logbook.header.clock = clock;
     hosted_reset_clock(worker, hosted, clock.paused || worker->host->options->paused, clock.speed);
     journalling_note_world(worker, hosted);
 }
 
 void hosted_close(Worker *worker, HostedWorld *hosted) {
-    Buffer notice = {0};
-    json_raw(&notice, "{\"jsonrpc\":\"2.0\",\"method\":\"world_closed\",\"params\":{");
-    json_put_string(&notice, "world", hosted->id->chars);
-    json_put_string(&notice, "reason", "removed");
-    json_raw(&notice, "}}");
     while (hosted->room.members.count > 0) {
         Peer *peer = ARRAY_LAST(&hosted->room.members);
-        if (peer->subscriber != NULL) {
-            peer_publish(worker, peer, PUBLISH_ALL); /* its last events */
-            peer_send(worker, peer, notice.bytes, notice.length);
-        }
-        /* If the removal is not stored, the world comes back without its members. */
-        if (peer->link != NULL) batch_address(worker->batch, peer->link)->in_doubt = true;
+        peer_publish(worker, peer, PUBLISH_ALL); /* its last events */
+        tell_of_closing(worker, peer, "removed");
         rail_describe(&peer->no_world, RAIL_UNAVAILABLE, "", "the world \"%s\" has been removed",
                       hosted->id->chars);
         peer_leave(worker, peer, NULL);
     }
-    buffer_free(&notice);
     hosted->closed = true;
 }
 
@@ -152,7 +166,7 @@ void hosted_destroy(HostedWorld *hosted) {
     service_destroy(hosted->service);
     world_destroy(hosted->world);
     text_release(hosted->id);
-    logbook_free(&hosted->logbook);
+    logbook_reset(&hosted->logbook);
     room_free(&hosted->room);
     free(hosted->damage);
     free(hosted->summary.damage);

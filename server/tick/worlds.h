@@ -43,7 +43,7 @@ struct HostedWorld {
     Clock clock;
     Logbook logbook;
     StateReply state_reply;
-    char *damage; /* why what is stored would not load; then nothing is written over that */
+    char *damage; /* why it is set aside; then nothing is written over what is stored */
     bool frozen;  /* its clock is stopped because it must not change */
     bool paused_before_freeze;
     bool finished;            /* it has been stored for the last time */
@@ -88,14 +88,16 @@ WorldSummary hosted_summary(const HostedWorld *hosted);
 /* Takes the world, and destroys the one that it had. Subscribers start afresh. Set its clock next.
  */
 void hosted_replace(HostedWorld *hosted, World *world);
-/* The same for a world that a client has put in its place, which is then stored. */
+/* The same, but the world that it had is half changed, so its memory is given up. */
+void hosted_abandon(HostedWorld *hosted, World *world);
+/* Replaces it with a world that a client has put in its place, which is then stored. */
 void hosted_install(Worker *worker, HostedWorld *hosted, World *world, StoredClock clock);
 /* Closes it and deletes what is stored of it, if it may still be removed. */
 void hosted_remove(Worker *worker, HostedWorld *hosted);
 /* Tells its members, who stay connected and go to the lobby. */
 void hosted_close(Worker *worker, HostedWorld *hosted);
-/* NULL clears it. */
-void hosted_set_damage(HostedWorld *hosted, const char *damage);
+/* NULL clears it. Otherwise its subscribers are told, and are sent nothing more. */
+void hosted_set_damage(Worker *worker, HostedWorld *hosted, const char *damage);
 /* Call after an edit, so that the members hear of it. */
 void hosted_touch(HostedWorld *hosted);
 

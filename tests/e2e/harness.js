@@ -213,12 +213,12 @@ export class Server {
 }
 
 /** Starts a server without waiting for it. `wrap` is a command to run it under. */
-export function launchServer(t, flags, { wrap = [], ...options } = {}) {
-  const [program, ...args] = [...wrap, SWITCHBACK, "--listen", "127.0.0.1:0", ...flags];
+export function launchServer(t, flags, { wrap = [], file = SWITCHBACK, ...options } = {}) {
+  const [program, ...args] = [...wrap, file, "--listen", "127.0.0.1:0", ...flags];
   return new Server(t, launch(program, args, options));
 }
 
-/** A server on a free loopback port. Options: `env`, `cwd`, `wrap`. */
+/** A server on a free loopback port. Options: `env`, `cwd`, `wrap`, `file`. */
 export function startServer(t, flags = ["--memory", "--paused"], options = {}) {
   return launchServer(t, flags, options).ready();
 }

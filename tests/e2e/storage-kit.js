@@ -25,6 +25,11 @@ export function badDisk(t) {
   return { env, set: (fault) => fs.writeFileSync(file, fault) };
 }
 
+/** Options for a server with the bugs of tests/server/faulty/faults.c. A world that meets one is never freed. */
+export function faulty(env = {}) {
+  return { file: path.join(BUILD, "switchback_faulty"), env: { ...env, ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ""}:detect_leaks=0` } };
+}
+
 /** Every file in a folder, by name. */
 export function contents(folder) {
   const names = fs.readdirSync(folder);
