@@ -6,7 +6,7 @@
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 
-enum { MAX_TICK_THREADS = 256 };
+enum { MAX_TICK_THREADS = 256, RESERVE_THREADS = 4 };
 
 #define MESSAGE_BYTES_LIMIT (16 * MIB)
 #define HTTP_HEAD_BYTES_LIMIT (16 * KIB)

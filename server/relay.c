@@ -126,7 +126,7 @@ void relay_recycle(Relay *relay, Batch *batch) {
 }
 
 bool relay_is_stuck(const Relay *relay, Nanos now) {
-    for (int i = 0; i < MAX_TICK_THREADS; i++) {
+    for (size_t i = 0; i < COUNT_OF(relay->busy_since); i++) {
         Nanos since = relay->busy_since[i];
         if (since != 0 && now - since >= STUCK_AFTER) return relay->stage == STAGE_RUNNING;
     }

@@ -43,7 +43,7 @@ typedef struct {
 
     _Atomic Stage stage; /* of the tick threads */
     /* When each began the tick or request that it is in, or 0 while it waits for work. */
-    _Atomic Nanos busy_since[MAX_TICK_THREADS];
+    _Atomic Nanos busy_since[MAX_TICK_THREADS + RESERVE_THREADS];
     _Atomic Nanos storing_since; /* the same for the store thread */
     atomic_bool storage_failing;
     _Atomic uint64_t storage_changes; /* rises when that changes, or a world loses a write */

@@ -24,6 +24,8 @@ struct Store {
     Writer writer;        /* its database is NULL with no data folder */
     FILE *recording;
     Nanos chores_resume_at, probe_at;
+    /* Staged snapshots whose commits are to come. Chores wait, since they would sweep those. */
+    _Atomic uint32_t staged_count;
 
     uv_mutex_t lock; /* over all below; only the store thread changes `health` */
     uv_cond_t has_work, drained;
@@ -144,7 +146,7 @@ static void do_chores(Store *store, size_t count) {
         RailError error;
         Nanos started = thread_cpu_time();
         uv_mutex_lock(&store->disk_lock);
-        bool done = writer_do_chore(&store->writer, &error);
+        bool done = store->staged_count > 0 || writer_do_chore(&store->writer, &error);
         uv_mutex_unlock(&store->disk_lock);
         finish_chore(store, thread_cpu_time() - started);
         if (done) continue;
@@ -176,13 +178,19 @@ static void deliver(Store *store, Batch *batch) {
     } else {
         record(store, &batch->write_set.recording);
     }
+    ARRAY_EACH (const WorldWrite, write, &batch->write_set.writes) {
+        if (write->staged.series == 0) continue;
+        store->staged_count--;
+        store->writer.swept = false;
+    }
     write_set_free(&batch->write_set);
     relay_deliver(store->relay, batch);
 }
 
 static Nanos next_duty(const Store *store) {
     if (store->health.failing) return store->probe_at;
-    return writer_has_chores(&store->writer) ? store->chores_resume_at : NEVER;
+    bool has_chores = writer_has_chores(&store->writer) && store->staged_count == 0;
+    return has_chores ? store->chores_resume_at : NEVER;
 }
 
 /* Waits for batches, which it takes, or for another duty. False when there is no more to do. */
@@ -246,6 +254,35 @@ void store_submit(Store *store, Batch *batch) {
         relay_deliver(store->relay, batch);
     } else {
         uv_cond_signal(&store->has_work);
+    }
+}
+
+/* A mutex is not fair, so the store thread could otherwise wait for every chunk. */
+static void let_batches_pass(Store *store) {
+    uv_mutex_lock(&store->lock);
+    if (store->first || store->taken_at != NEVER) uv_cond_wait(&store->drained, &store->lock);
+    uv_mutex_unlock(&store->lock);
+}
+
+void store_stage(Store *store, WorldWrite *write) {
+    Database *database = store->writer.database;
+    RailError error;
+    Extent staged = {0};
+    bool written = true;
+    store->staged_count++;
+    for (bool more = true; more && written;) {
+        let_batches_pass(store);
+        uv_mutex_lock(&store->disk_lock);
+        database_begin(database);
+        more = writer_stage_chunk(database, &write->snapshot, &staged);
+        written = database_commit(database, &error);
+        uv_mutex_unlock(&store->disk_lock);
+    }
+    if (written) {
+        write->staged = staged;
+        buffer_free(&write->snapshot);
+    } else {
+        store->staged_count--; /* its commit tries again, and deals with a failure */
     }
 }
 

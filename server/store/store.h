@@ -29,6 +29,10 @@ bool store_claim_loss(Store *store, const char *id);
 bool store_start(Store *store, Relay *relay, RailError *error);
 /* Takes the batch. Never waits for the disk, so a slow one cannot hold up a tick. */
 void store_submit(Store *store, Batch *batch);
+/* Writes a large founding snapshot ahead of its commit, a chunk at a time between other commits,
+ * which would otherwise wait for all of it. This waits for the disk. The write must be submitted.
+ */
+void store_stage(Store *store, WorldWrite *write);
 /* Room for a large snapshot, left from an earlier one, or an empty buffer. Fresh pages take longer
  * to fault in than to fill. */
 Buffer store_take_spare(Store *store);

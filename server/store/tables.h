@@ -5,14 +5,10 @@
 
 #include "core/base/array.h"
 #include "server/store/database.h"
+#include "server/store/extent.h"
 #include "server/store/world_header.h"
 
 enum { SNAPSHOT_CHUNK_BYTES = 1 << 20 };
-
-/* The chunks of a series at positions from `first` up to, but not including, `end`. */
-typedef struct {
-    uint64_t series, first, end;
-} Extent;
 
 typedef struct {
     WorldHeader header;

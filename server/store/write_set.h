@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "server/store/extent.h"
 #include "server/store/world_header.h"
 
 /* What has happened to one world since its last write. */
@@ -13,6 +14,7 @@ typedef struct {
     WorldHeader header;
     Buffer journal;
     Buffer snapshot; /* taken after the journal's commands; may be empty */
+    Extent staged;   /* where a founding snapshot lies instead, if its series is not 0 */
 } WorldWrite;
 
 typedef struct {

@@ -9,6 +9,15 @@ static bool write_next_chunk(Database *database, const Buffer *snapshot, Extent 
     return more;
 }
 
+/* As garbage, so that a crash leaves nothing behind for good. */
+bool writer_stage_chunk(Database *database, const Buffer *snapshot, Extent *written) {
+    if (written->series == 0) {
+        *written = tables_new_series(database);
+        tables_discard(database, written->series, WHOLE_SERIES);
+    }
+    return write_next_chunk(database, snapshot, written);
+}
+
 static void drop_snapshot(Writer *writer, uint32_t index) {
     buffer_free(&writer->pending.items[index].bytes);
     ARRAY_REMOVE(&writer->pending, index);
@@ -27,10 +36,14 @@ static void forget_world(Writer *writer, const char *id) {
 }
 
 static void found_world(Writer *writer, const WorldWrite *write) {
-    WorldRow stored = {.header = write->header};
-    stored.snapshot = tables_new_series(writer->database);
+    WorldRow stored = {.header = write->header, .snapshot = write->staged};
+    if (write->staged.series != 0) {
+        tables_discard(writer->database, write->staged.series, 0);
+    } else {
+        stored.snapshot = tables_new_series(writer->database);
+        while (write_next_chunk(writer->database, &write->snapshot, &stored.snapshot)) continue;
+    }
     stored.journal = tables_new_series(writer->database);
-    while (write_next_chunk(writer->database, &write->snapshot, &stored.snapshot)) continue;
     tables_put_world(writer->database, write->id, stored);
 }
 
@@ -91,14 +104,9 @@ static void adopt_snapshot(Database *database, const PendingSnapshot *snapshot) 
     tables_put_world(database, snapshot->id, stored);
 }
 
-/* Until it is whole it counts as garbage, so a crash leaves nothing behind for good. */
 static void advance_snapshot(Writer *writer) {
     PendingSnapshot *snapshot = writer->pending.items;
-    if (snapshot->written.series == 0) {
-        snapshot->written = tables_new_series(writer->database);
-        tables_discard(writer->database, snapshot->written.series, WHOLE_SERIES);
-    }
-    if (write_next_chunk(writer->database, &snapshot->bytes, &snapshot->written)) return;
+    if (writer_stage_chunk(writer->database, &snapshot->bytes, &snapshot->written)) return;
     adopt_snapshot(writer->database, snapshot);
     buffer_swap(&writer->spent, &snapshot->bytes);
     drop_snapshot(writer, 0);

@@ -22,6 +22,9 @@ typedef struct {
 
 /* Inside a transaction. It may take the snapshot's bytes. */
 void writer_apply(Writer *writer, WorldWrite *write);
+/* Inside a transaction, on any thread. Adds the next chunk of a snapshot to `written`, which starts
+ * zeroed and is garbage until a world takes it. False once there is nothing left to write. */
+bool writer_stage_chunk(Database *database, const Buffer *snapshot, Extent *written);
 /* After a failed commit, when the snapshots may show what was never stored. */
 void writer_drop_snapshots(Writer *writer);
 

@@ -6,6 +6,7 @@
 #include "server/tick/peers.h"
 #include "server/tick/recorder.h"
 #include "server/tick/recovery.h"
+#include "server/tick/reserves.h"
 
 /* Choosing what to do next. All of this is under the lock. */
 
@@ -39,10 +40,13 @@ static void follow_storage(Host *host, Nanos now) {
 
 static void work(void *argument);
 
-/* One world needs one thread. With more, there is one for each world and one for the lobby. */
+/* One world needs one thread. With more, there is one for each world and one for the lobby. A
+ * reserve is hired only when all the others are busy. */
 static void hire_workers(Host *host) {
     uint32_t worlds = host->worlds.all.count, wanted = worlds > 1 ? worlds + 1 : 1;
-    while (host->workers.count < wanted && host->workers.count < host->most_workers) {
+    while (
+        host->workers.count < wanted && host->workers.count < host->most_workers &&
+        (host->workers.count < host->tick_threads || host->workers.count == host->busy_workers)) {
         Worker *worker = worker_create(host, host->workers.count);
         int status = uv_thread_create(&worker->thread, work, worker);
         if (status == 0) {
@@ -58,16 +62,25 @@ static void hire_workers(Host *host) {
 
 /* The tick threads */
 
+static void set_busy(Worker *worker, bool busy) {
+    worker->host->busy_workers += (uint32_t)(busy - worker->busy);
+    worker->busy = busy;
+}
+
 /* Waits for a room that is due. False when the server has stopped. */
 static bool find_work(Worker *worker) {
     Host *host = worker->host;
-    for (;;) {
-        Nanos now = worker_look_at_clock(worker);
+    for (bool reserve = worker_is_reserve(worker);;) {
+        worker_look_at_clock(worker);
         uv_mutex_lock(&host->lock);
-        if (!host->stopping) sort_mail(host, now);
-        if (!host->stopping) hire_workers(host);
-        follow_storage(host, now);
+        set_busy(worker, false);
+        if (reserve && !reserve_await_need(worker)) break;
+        if (!host->stopping) sort_mail(host, worker->now);
+        follow_storage(host, worker->now);
         bool found = worker_take_room(worker);
+        set_busy(worker, found);
+        if (!host->stopping) hire_workers(host);
+        reserves_alert(host);
         Nanos next = agenda_next(&host->agenda);
         bool stopped = host->stopping && next == NEVER && host->agenda.held_count == 0;
         /* Another thread must then watch the agenda, or learn that all is done. */
@@ -75,13 +88,23 @@ static bool find_work(Worker *worker) {
         uv_mutex_unlock(&host->lock);
         if (pass_on) relay_nudge(host->relay);
         if (found || stopped) return found;
-        relay_wait(host->relay, next);
+        if (reserve) {
+            uv_sleep(1); /* in relay_wait it could take a wake-up that was meant for the others */
+        } else {
+            relay_wait(host->relay, next);
+        }
     }
+    uv_mutex_unlock(&host->lock);
+    return false;
 }
 
 static void work(void *argument) {
     Worker *worker = argument;
-    while (find_work(worker)) worker_take_turn(worker);
+    while (find_work(worker)) {
+        worker_take_turn(worker);
+        /* It may not be needed again, and the others must see when that room is next due. */
+        if (worker_is_reserve(worker)) relay_nudge(worker->host->relay);
+    }
 }
 
 /* Starting and stopping */
@@ -143,7 +166,8 @@ void host_run(void *argument) {
 void host_init(Host *host) {
     uint32_t threads = host->options->threads;
     if (threads == 0) threads = uv_available_parallelism();
-    host->most_workers = threads < MAX_TICK_THREADS ? threads : MAX_TICK_THREADS;
+    host->tick_threads = threads < MAX_TICK_THREADS ? threads : MAX_TICK_THREADS;
+    host->most_workers = host->tick_threads + RESERVE_THREADS;
     if (uv_mutex_init(&host->lock) != 0) abort();
     players_init(&host->players, host->options->player_rate);
     room_init(&host->lobby, NULL);

@@ -14,7 +14,8 @@ struct Host {
     Gate *gate;
     Relay *relay;
     Store *store;
-    bool serving; /* false while the worlds load: no time passes, and nothing is stored */
+    uint32_t tick_threads; /* as --threads allows; reserves come on top */
+    bool serving;          /* false while the worlds load: no time passes, and nothing is stored */
 
     Players players;      /* has a lock of its own */
     atomic_bool stopping; /* every request is refused */
@@ -27,7 +28,7 @@ struct Host {
     Mailbag mail;
     uint64_t storage_changes; /* of the relay's, that the worlds have been woken for */
     ARRAY(Worker *) workers;
-    uint32_t most_workers;
+    uint32_t most_workers, busy_workers;
 };
 
 /* For a Host that has its options, gate and relay. */

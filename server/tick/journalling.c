@@ -86,7 +86,12 @@ void journalling_write(Worker *worker, HostedWorld *hosted) {
             later(worker->metrics.longest_snapshot, steady_now() - started);
     }
     if (!logbook->due && snapshot.length == 0) return;
-    push_write(worker, hosted, logbook_write(logbook, hosted->world, snapshot, worker->now));
+    WorldWrite write = logbook_write(logbook, hosted->world, snapshot, worker->now);
+    if (write.founding && snapshot.length > SNAPSHOT_CHUNK_BYTES &&
+        worker->host->relay->stage == STAGE_RUNNING) {
+        store_stage(worker->host->store, &write);
+    }
+    push_write(worker, hosted, write);
 }
 
 void journalling_secure(Worker *worker, HostedWorld *hosted) {

@@ -129,7 +129,9 @@ static void write_worlds(const Host *host, Buffer *out) {
         tracks += (*hosted)->summary.tracks;
         set_aside += (*hosted)->summary.damage != NULL;
     }
-    put(out, "tick_threads", host->workers.count, "Threads that tick worlds.");
+    uint32_t threads =
+        host->workers.count < host->tick_threads ? host->workers.count : host->tick_threads;
+    put(out, "tick_threads", threads, "Threads that tick worlds.");
     put(out, "subscribers", (double)subscribers, "Connections with a subscription.");
     put(out, "worlds_set_aside", (double)set_aside, "Worlds that would not load, or met a fault.");
     put(out, "worlds", host->worlds.all.count, "Worlds in this process.");

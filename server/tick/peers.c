@@ -175,6 +175,21 @@ void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length) {
     batch_address(worker->batch, peer->link);
 }
 
+void peer_send_buffer(Worker *worker, Peer *peer, Buffer *text) {
+    if (text->length < MIB || peer->link == NULL || peer->dismissed) {
+        peer_send(worker, peer, text->bytes, text->length);
+    } else {
+        if (worker->batch->output.length > 0) {
+            peer_note_unfinished(worker, peer);
+            worker_flush(worker);
+        }
+        buffer_append_text(text, "\n");
+        buffer_swap(&worker->batch->output, text);
+        batch_address(worker->batch, peer->link);
+    }
+    buffer_free(text);
+}
+
 typedef struct {
     Worker *worker;
     Peer *peer;

@@ -40,7 +40,7 @@ struct Peer {
     bool admitted;
     bool deferred;   /* it has just found that it must wait for another room */
     bool continuing; /* it has just done a part, and wants to do more */
-    bool replied;    /* it has put its own reply in the batch */
+    bool replied;    /* it has written its own reply */
     bool stepping, step_undone;
     uint64_t ticks_left;
     uint64_t removing; /* the serial of a world */
@@ -74,6 +74,8 @@ void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell);
 
 /* One message, with no newline. */
 void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length);
+/* The same, and frees the text. A large one is not copied, since that would hold up a tick. */
+void peer_send_buffer(Worker *worker, Peer *peer, Buffer *text);
 /* Does nothing if it has no subscription. Dismisses it if it has missed events. */
 void peer_publish(Worker *worker, Peer *peer, PublishMode mode);
 /* After `worker->now` while its deltas are thinned: it is behind with its reading, or its player

@@ -199,8 +199,7 @@ bool peer_work_on(Worker *worker, Peer *peer, const Message *message) {
     peer->request_index = 0;
     if (peer->batch_reply.length > 0) {
         json_raw(&peer->batch_reply, "]");
-        peer_send(worker, peer, peer->batch_reply.bytes, peer->batch_reply.length);
-        buffer_free(&peer->batch_reply);
+        peer_send_buffer(worker, peer, &peer->batch_reply);
     }
     if (peer->batch_spans_flushes && peer->link != NULL) {
         batch_address(worker->batch, peer->link)->in_doubt = true;

@@ -77,9 +77,12 @@ static uint64_t advance(Worker *worker, HostedWorld *hosted, uint64_t most) {
     if (world_is_still(hosted->world)) {
         world_skip(hosted->world, ticks);
     } else {
-        Nanos started = worker_look_at_clock(worker);
-        if (!hosted_attempt(worker, hosted, "a tick", run_tick, hosted->service)) return 0;
-        took = worker_look_at_clock(worker) - started;
+        worker_begin_tick(worker);
+        Nanos started = worker->now;
+        bool ran = hosted_attempt(worker, hosted, "a tick", run_tick, hosted->service);
+        worker_end_tick(worker);
+        if (!ran) return 0;
+        took = worker->now - started;
         histogram_add(&worker->metrics.tick_time, took);
     }
     journalling_note_ticks(worker, hosted, took);

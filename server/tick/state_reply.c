@@ -6,8 +6,7 @@
 enum { MANY_THINGS = 5000 };
 
 bool state_reply_suits(const HostedWorld *hosted, const Peer *peer, const Request *request) {
-    if (strcmp(request->method->name, "get_state") != 0 || request->message->batch ||
-        !request->answered || peer->link == NULL)
+    if (strcmp(request->method->name, "get_state") != 0 || !request->answered || peer->link == NULL)
         return false;
     uint32_t things = 0;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) things += world_count(hosted->world, kind);
@@ -21,15 +20,19 @@ void state_reply_drop(HostedWorld *hosted) {
     reply->reader = NULL;
 }
 
-/* The text becomes the batch's output as it is, since a copy of it would hold up a tick. */
-static void send_text(Worker *worker, Peer *peer, Buffer *text) {
-    if (worker->batch->output.length > 0) worker_flush(worker);
-    buffer_swap(&worker->batch->output, text);
-    batch_address(worker->batch, peer->link);
+static void send_text(Worker *worker, Peer *peer, const Request *request, Buffer *text) {
+    if (!request->message->batch) {
+        peer_send_buffer(worker, peer, text);
+    } else if (peer->batch_reply.length == 0) {
+        buffer_swap(&peer->batch_reply, text);
+    } else {
+        buffer_append(&peer->batch_reply, text->bytes, text->length);
+    }
 }
 
-static void open_text(Buffer *text, const Request *request) {
+static void open_text(Buffer *text, const Peer *peer, const Request *request) {
     text->length = 0;
+    if (request->message->batch) json_raw(text, peer->batch_reply.length == 0 ? "[" : ",");
     reply_open_result(text, request);
     json_raw(text, "{");
 }
@@ -43,17 +46,17 @@ bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
         if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
         if (peer->dismissed) return true;
         reply->reader = peer;
-        open_text(&reply->text, request);
+        open_text(&reply->text, peer, request);
         state_writer_begin(&reply->writer, hosted->world, positions, &reply->text);
     }
     StateProgress progress = state_writer_advance(&reply->writer, &reply->text);
     if (progress == STATE_UNFINISHED) return false;
     if (progress == STATE_OVERTAKEN) {
-        open_text(&reply->text, request);
+        open_text(&reply->text, peer, request);
         state_write(hosted->world, positions, &reply->text);
     }
-    json_raw(&reply->text, "}}\n");
-    send_text(worker, peer, &reply->text);
+    json_raw(&reply->text, "}}");
+    send_text(worker, peer, request, &reply->text);
     state_reply_drop(hosted);
     worker->slice_ends = worker->now; /* those who waited go next */
     return true;

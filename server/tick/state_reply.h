@@ -5,7 +5,8 @@
 #include "server/tick/peers.h"
 
 bool state_reply_suits(const HostedWorld *hosted, const Peer *peer, const Request *request);
-/* Begins it, or does a slice more. True once it has been put in the batch. */
+/* Begins it, or does a slice more. True once it has been sent, or added to the peer's
+ * `batch_reply`. */
 bool state_reply_work(Worker *worker, Peer *peer, const Request *request);
 /* Drops the one that is under way, if any. Its request starts again. */
 void state_reply_drop(HostedWorld *hosted);

@@ -12,10 +12,13 @@
 #define SHORTEST_SLICE (200 * MICROSECOND)
 #define LONGEST_SLICE (10 * MILLISECOND)
 #define OVERRUN_MEMORY (50 * MILLISECOND)
+/* A worker that is this far past the end of its slice is late. */
+#define GRACE (5 * MILLISECOND)
 
 Worker *worker_create(Host *host, uint32_t index) {
     Worker *worker = memory_new(1, sizeof *worker);
     *worker = (Worker){.host = host, .index = index, .batch = relay_new_batch(host->relay)};
+    if (uv_cond_init(&worker->alerted) != 0) abort();
     return worker;
 }
 
@@ -26,6 +29,7 @@ void worker_destroy(Worker *worker) {
     ARRAY_FREE(&worker->created);
     outcome_free(&worker->outcome);
     batch_destroy(worker->batch);
+    uv_cond_destroy(&worker->alerted);
     free(worker);
 }
 
@@ -37,7 +41,17 @@ void worker_begin_slice(Worker *worker, uint32_t contenders) {
     Nanos share = later(ROUND_TIME / ((Nanos)contenders * worker->rooms_due), SHORTEST_SLICE);
     if (now - worker->overrun_at > OVERRUN_MEMORY) worker->overrun = 0;
     worker->slice_ends = now + later(share, sooner(worker->overrun, LONGEST_SLICE));
+    worker->late_at = worker->slice_ends + GRACE;
     worker->host->relay->busy_since[worker->index] = now;
+}
+
+void worker_begin_tick(Worker *worker) {
+    worker_look_at_clock(worker);
+    worker->late_at = NEVER;
+}
+
+void worker_end_tick(Worker *worker) {
+    worker->late_at = later(worker_look_at_clock(worker), worker->slice_ends) + GRACE;
 }
 
 bool worker_slice_is_over(Worker *worker) {
@@ -93,6 +107,7 @@ bool worker_take_room(Worker *worker) {
     worker->rooms_due = agenda_count_due(agenda, worker->now, ROUND_TIME / SHORTEST_SLICE);
     Room *room = worker->room = agenda_take(agenda, worker->now);
     if (room == NULL) return false;
+    worker->late_at = worker->now + GRACE;
     PeerArray no_arrivals = worker->arrivals;
     Letters no_letters = worker->letters;
     worker->arrivals = room->arrivals;

@@ -13,6 +13,11 @@ struct Worker {
     uint32_t index;
     uv_thread_t thread;
 
+    /* See reserves.h. */
+    bool busy;             /* under the host's lock */
+    _Atomic Nanos late_at; /* while it is busy; NEVER during a tick */
+    uv_cond_t alerted;
+
     /* Of the present turn. */
     Room *room;
     PeerArray arrivals;
@@ -44,6 +49,10 @@ void worker_flush(Worker *worker);
 static inline Nanos worker_look_at_clock(Worker *worker) {
     return worker->now = steady_now();
 }
+
+/* Around a tick, which never makes the worker late. */
+void worker_begin_tick(Worker *worker);
+void worker_end_tick(Worker *worker);
 
 /* `contenders` is how many in this room want a slice. One cannot be cut short in the middle of a
  * tick or a request, so work must ask worker_slice_is_over between those. */

@@ -35,10 +35,12 @@ export function mebibytes(server, name) {
   return parseInt(status.split(`${name}:`)[1], 10) / 1024;
 }
 
-/** Sends [method, params] pairs in one write, and waits for the last reply. */
+const message = (line) => (Array.isArray(line[0]) ? line.map(message) : { id: 1, method: line[0], params: line[1] });
+
+/** Sends [method, params] pairs, or lists of them as batches, in one write, and waits for the last reply. */
 export async function play(server, script) {
   const socket = (await server.socket()).removeAllListeners("data");
-  socket.write(script.map(([method, params]) => `${JSON.stringify({ id: 1, method, params })}\n`).join(""));
+  socket.write(script.map((line) => `${JSON.stringify(message(line))}\n`).join(""));
   let left = script.length;
   for await (const bytes of socket) {
     const refusal = bytes.indexOf('"error":');

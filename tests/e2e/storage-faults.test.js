@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { SWITCHBACK, run, scratchFile, scratchFolder, shuttles, sleep, straight, until } from "./harness.js";
-import { badDisk, bulk, contents, open, trackIds } from "./storage-kit.js";
+import { badDisk, bulk, contents, open, sbctl, trackIds } from "./storage-kit.js";
 
 async function assertRefused(data, cause, options) {
   const { status, stdout, stderr } = await run(SWITCHBACK, ["--listen", "127.0.0.1:0", "--data", data], options);
@@ -104,6 +104,31 @@ test("while writes fail, commands are unavailable and the world stays at what is
   const [, after] = await client.play([["step", { ticks: 9 }], ["get_hash"]]);
   await server.kill();
   assert.deepEqual(await (await open(t, data)).client.call("get_hash"), after);
+});
+
+test("a large restore is stored whole or not at all, between another world's commits", async (t) => {
+  const [data, disk, backup] = [scratchFolder(t), badDisk(t), path.join(scratchFolder(t), "backup")];
+  const { server, client } = await open(t, data, ["--paused"], { env: disk.env });
+  await client.play([straight(0), ["create_world", { id: "other" }], ["hello", { world: "other" }], ...bulk(1000)]);
+  const large = await client.call("get_hash");
+  await sbctl(server, "export", ["--world", "other", backup]);
+  await server.stop();
+
+  const again = await open(t, data, ["--paused"], { env: disk.env });
+  const restore = () => sbctl(again.server, "restore", ["--replace", backup]);
+  disk.set("full");
+  assert.match((await restore()).stderr, /cannot write to its storage/);
+  assert.deepEqual(await trackIds(again.client), ["track0"]);
+  disk.set("");
+  await again.client.call("hello", { world: "other" });
+  await until(() => again.client.call(...straight(0)).catch(() => false));
+  let [status, laid] = [undefined, 1];
+  restore().then((outcome) => (status = outcome.status));
+  while (status === undefined) await again.client.call(...straight(laid++));
+  assert.equal(status, 0);
+  await again.client.call("remove_world", { world: "other" });
+  await again.server.stop();
+  assert.deepEqual(await (await open(t, data)).client.call("get_hash"), large);
 });
 
 test("a failed write takes back only the world that made it, and /readyz says so", async (t) => {

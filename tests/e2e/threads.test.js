@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { scratchFolder, shuttles, startGuardedServer, startServer, straight, until } from "./harness.js";
-import { open, trackIds } from "./storage-kit.js";
+import { faulty, open, trackIds } from "./storage-kit.js";
 
 const WORLDS = ["a", "b", "c", "d", "e"];
 
@@ -63,23 +65,26 @@ test("two admins can each remove the world that the other is in", async (t) => {
   assert.equal((await one.call("list_worlds")).worlds.length, 1);
 });
 
-test("a newcomer to one world is served in the middle of another's long request", async (t) => {
-  const server = await startServer(t, ["--memory", "--paused", "--threads", "2"]);
-  const builder = await server.connect();
-  await builder.play([["create_world", { id: "small" }], ["subscribe", { detail: "events" }]]);
-  const commands = Array.from({ length: 8000 }, (_, i) => ({ method: "lay_track", params: straight(i)[1] }));
-  let [done, served, longestRun] = [false, 0, 0];
-  builder.call("transaction", { commands, dry_run: true }).then(() => (done = true));
-  // A request to the busy world marks out a time in which its thread is taken.
-  const sentinel = await server.connect();
-  while (!done) {
-    let blocked = true;
-    sentinel.call("get_hash").then(() => (blocked = false));
-    for (served = 0; blocked; served++) await (await server.connect()).play([["hello", { world: "small" }], ["step", { ticks: 1 }]]);
-    longestRun = Math.max(longestRun, served);
-  }
-  assert.ok(longestRun > 2, `${longestRun}`);
-});
+for (const threads of [1, 2]) {
+  test(`with --threads ${threads}, a world runs and takes newcomers while two others are each in one long request`, async (t) => {
+    const stallFile = path.join(scratchFolder(t), "stalled");
+    const { server, client } = await open(t, scratchFolder(t), ["--threads", `${threads}`], faulty({ STALL_FILE: stallFile }));
+    await client.play([["subscribe"], ...shuttles(1)]);
+    const held = [];
+    for (const id of ["a", "b"]) {
+      const builder = await server.connect();
+      await builder.play([["create_world", { id }], ["hello", { world: id }], straight(0)]);
+      held.push(builder.call("set_meta", { track: "track0", meta: { stall: 1 } }));
+      await until(() => fs.existsSync(stallFile) && fs.statSync(stallFile).size === held.length);
+    }
+    const seen = client.deltaTicks.length;
+    await until(() => client.deltaTicks.length > seen + 3);
+    await (await server.connect()).call(...straight(1));
+    fs.rmSync(stallFile);
+    await Promise.all(held);
+    assert.equal(await server.metric("switchback_tick_threads"), threads);
+  });
+}
 
 test("large messages wait their turn for memory, in order, while small ones are served", async (t) => {
   const server = await startGuardedServer(t);
@@ -102,18 +107,21 @@ test("a player's subscriptions use up their own share of time, and nobody else's
   const server = await startGuardedServer(t);
   const admin = await server.join({ role: "admin" });
   await admin.play(shuttles(100));
-  for (let i = 0; i < 30; i++) {
+  // These cost time at every tick, but are sent too little to fall behind.
+  const region = { min_x: 0, min_y: 0, max_x: 2000, max_y: 1000 };
+  for (let i = 0; i < 100; i++) {
     const hog = await server.join({ sub: "hog", role: "viewer" });
-    await hog.call("subscribe");
+    await hog.call("subscribe", { detail: "motion", region });
     hog.socket.removeAllListeners("data").resume();
   }
   const modest = await server.join({ sub: "modest", role: "viewer" });
-  await modest.call("subscribe", { region: { min_x: 0, min_y: -1, max_x: 1000, max_y: 1 } });
+  await modest.call("subscribe", { region: { min_x: 0, min_y: -11, max_x: 1000, max_y: -9 } });
   await until(async () => {
     await admin.call("step", { ticks: 200 });
     return server.metric("switchback_deltas_put_off_total");
   });
-  await admin.play([["drive", { train: "train0", speed: 1 }], ["step", { ticks: 1 }]]);
+  const newcomer = ["add_train", { id: "new", cars: [{ length: 20 }], track: "track-1", at: 30 }];
+  await admin.play([straight(-1), newcomer, ["drive", { train: "new", speed: 1 }], ["step", { ticks: 1 }]]);
   const { tick } = await admin.call("step", { ticks: 20 });
   await until(() => modest.deltaTicks.at(-1) === tick);
   assert.deepEqual(modest.deltaTicks.slice(-20), Array.from({ length: 20 }, (_, i) => tick - 19 + i));
@@ -123,9 +131,9 @@ test("a large state is that of one tick, though the world runs and is edited whi
   const server = await startServer(t);
   const [reader, other] = [await server.connect(), await server.connect()];
   await other.play([...shuttles(1500), ["step", { ticks: 100 }]]);
-  const whole = await reader.call("get_state");
-  reader.write(JSON.stringify([{ id: 1, method: "get_state" }]));
-  assert.deepEqual((await reader.reply())[0].result, whole, "a batch's is written at once");
+  const [whole, hash] = await reader.play([["get_state"], ["get_hash"]]);
+  reader.write(JSON.stringify(["get_state", "get_hash", "get_state"].map((method, id) => ({ id, method }))));
+  assert.deepEqual((await reader.reply()).map(({ id, result }) => [id, result]), [[0, whole], [1, hash], [2, whole]]);
 
   await reader.call("subscribe", { every: 1 });
   const receive = reader.receive.bind(reader);

@@ -3,7 +3,7 @@
  *     FAULT_AT_TICK=N     that tick fails an ASSERT in a world with a track named "cursed"
  *     FAULT_ON_LOAD=1     so does loading such a world
  *     meta {"fault":1}    so does setting this, once it is set
- *     meta {"stall":1}    setting this makes the file STALL_FILE, and waits until it has gone */
+ *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until that goes */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,7 +18,9 @@ static bool is_cursed(const World *world) {
 static void stall(void) {
     const char *path = getenv("STALL_FILE");
     if (path == NULL) return;
-    close(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    (void)!write(file, ".", 1);
+    close(file);
     while (access(path, F_OK) == 0) usleep(2000);
 }
 
