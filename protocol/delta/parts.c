@@ -49,10 +49,10 @@ static void send_part(Parts *parts, bool more) {
 }
 
 Buffer *parts_begin_item(Parts *parts, int section) {
-    Buffer *out = open_part(parts);
+    Buffer *out = parts->begun ? parts->out : open_part(parts);
     parts->before.length = out->length;
     parts->before.section = parts->section;
-    parts_touch(parts, section);
+    if (parts->section != section) parts_touch(parts, section);
     json_item(out);
     parts->before.item_start = out->length;
     return out;

@@ -252,6 +252,17 @@ static TrainId prefetch_next(const Table *table, TrainId id) {
     return table->publisher->trains.items[id].links[BY_MOVEMENT].older;
 }
 
+/* update_train, for one of which only the bogies detail's movement is new, in an unbounded mirror.
+ * That is nearly all of a stream of bogies. */
+static void update_movement(const Table *table, TrainId id) {
+    const Thing *thing = world_thing(table->world, KIND_TRAIN, id);
+    if (thing == NULL || id_list_has(table->entered, id)) return;
+    Buffer *out = begin_member(table, thing->id);
+    json_raw(out, "{");
+    publisher_write_facet(table->publisher, out, id, FACET_MOVEMENT);
+    end_thing(table, out);
+}
+
 /* Walks back through the trains that changed, rather than over them all. */
 static void update_recent_trains(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
@@ -270,7 +281,8 @@ static void update_recent_trains(const Table *table) {
         const RecencyLink *links = publisher->trains.items[id].links;
         if (links[moving].edition <= subscriber->movement_edition) break;
         ahead = prefetch_next(table, ahead);
-        if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
+        if (links[BY_STATUS].edition <= subscriber->status_edition)
+            (moving == BY_MOVEMENT ? update_movement : update_train)(table, id);
         id = links[moving].older;
     }
 }

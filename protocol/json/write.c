@@ -20,16 +20,32 @@ static bool is_plain(char byte) {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
-void json_string_bytes(Buffer *out, const char *bytes, size_t length) {
-    /* Most strings are short and plain, and this loop is all that they need. */
-    char *room = buffer_room(out, length + 2);
-    size_t at = 0;
-    room[0] = '"';
-    for (; at < length && is_plain(bytes[at]); at++) room[at + 1] = bytes[at];
-    room[at + 1] = '"';
-    out->length += at + 1 + (at == length);
-    if (at == length) return;
-    while (at < length) {
+/* is_plain for eight bytes at once. Each term sets the top bit of some byte if any is of its kind.
+ */
+static bool are_plain(uint64_t word) {
+    const uint64_t each = 0x0101010101010101;
+    uint64_t control = word - ' ' * each, high = word | (word + each);
+    uint64_t quote = (word ^ '"' * each) - each, backslash = (word ^ '\\' * each) - each;
+    return ((control | high | quote | backslash) & 0x80 * each) == 0;
+}
+
+/* Copies four bytes from each end at a time. Going byte by byte, a branch on the length of each
+ * name was mispredicted, and that took a twentieth of the time to stream a train. */
+static bool copy_if_plain(char *room, const char *bytes, size_t length) {
+    for (size_t at = 0; 2 * at < length; at += 4) {
+        uint32_t front, back;
+        memcpy(&front, bytes + at, 4);
+        memcpy(&back, bytes + length - 4 - at, 4);
+        if (!are_plain((uint64_t)front << 32 | back)) return false;
+        memcpy(room + at, &front, 4);
+        memcpy(room + length - 4 - at, &back, 4);
+    }
+    return true;
+}
+
+__attribute__((noinline)) static void write_escaped(Buffer *out, const char *bytes, size_t length) {
+    json_raw(out, "\"");
+    for (size_t at = 0; at < length;) {
         size_t start = at;
         while (at < length && is_plain(bytes[at])) at++;
         buffer_append(out, bytes + start, at - start);
@@ -38,6 +54,16 @@ void json_string_bytes(Buffer *out, const char *bytes, size_t length) {
         at += write_character(out, bytes + at, length - at);
     }
     json_raw(out, "\"");
+}
+
+void json_string_bytes(Buffer *out, const char *bytes, size_t length) {
+    char *room = buffer_room(out, length + 2);
+    if (length >= 4 && copy_if_plain(room + 1, bytes, length)) {
+        room[0] = room[length + 1] = '"';
+        json_end_at(out, room + length + 2);
+    } else {
+        write_escaped(out, bytes, length);
+    }
 }
 
 void json_string(Buffer *out, const char *text) {

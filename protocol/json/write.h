@@ -66,6 +66,7 @@ void json_fixed(Buffer *out, double value, int decimals);
 char *json_format_fixed(char *cursor, double value, int decimals);
 /* The same with three decimals, several times faster. */
 char *json_format_thousandths(char *cursor, double value);
+void json_number(Buffer *out, double value);
 /* A list of [x, y, z], with three decimals. */
 void json_points(Buffer *out, const Point *points, size_t count);
 /* Enough digits to read back as the same double. Slow. */
@@ -83,7 +84,8 @@ ALWAYS_INLINE void json_put_fixed(Buffer *out, const char *key, double value, in
 
 /* Three decimals. */
 ALWAYS_INLINE void json_put_number(Buffer *out, const char *key, double value) {
-    json_put_fixed(out, key, value, 3);
+    json_key(out, key);
+    json_number(out, value);
 }
 
 ALWAYS_INLINE void json_put_integer(Buffer *out, const char *key, uint64_t value) {

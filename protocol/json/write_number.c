@@ -100,6 +100,10 @@ char *json_format_thousandths(char *cursor, double value) {
     return format_thousandths(cursor, value);
 }
 
+void json_number(Buffer *out, double value) {
+    json_end_at(out, format_thousandths(buffer_room(out, JSON_NUMBER_BYTES), value));
+}
+
 /* One coordinate of the first point in a list, as text with what follows it. Along a level or
  * straight track the other points repeat it. */
 typedef struct {
@@ -142,7 +146,7 @@ void json_points(Buffer *out, const Point *points, size_t count) {
 
 void json_fixed(Buffer *out, double value, int decimals) {
     char *start = buffer_room(out, JSON_NUMBER_BYTES);
-    json_end_at(out, decimals == 3 ? format_thousandths(start, value)
+    json_end_at(out, decimals == 3 ? json_format_thousandths(start, value)
                                    : json_format_fixed(start, value, decimals));
 }
 

@@ -22,12 +22,11 @@ void encode_pose(Buffer *out, Pose pose) {
 void encode_place(Buffer *out, const World *world, Place place) {
     const Text *track = network_track(world_network(world), place.track)->thing.id;
     json_key(out, "track"), json_string_bytes(out, track->chars, track->length);
-    json_put_number(out, "at", place.at);
-    json_key(out, "direction");
+    json_raw(out, ",\"at\":"), json_number(out, place.at);
     if (place.direction == FORWARD) {
-        json_raw(out, "\"forward\"");
+        json_raw(out, ",\"direction\":\"forward\"");
     } else {
-        json_raw(out, "\"backward\"");
+        json_raw(out, ",\"direction\":\"backward\"");
     }
 }
 

@@ -142,11 +142,11 @@ void encode_train_standing(Buffer *out, const World *world, TrainId id, bool ove
 static void encode_bogies(Buffer *out, const World *world, TrainId id) {
     Point points[2 * MAX_CARS];
     size_t count = world_train_bogies(world, id, points);
-    json_key(out, "bogies"), json_points(out, points, count);
+    json_raw(out, ",\"bogies\":"), json_points(out, points, count);
 }
 
 static void encode_turnouts(Buffer *out, const World *world, const TurnoutsUnder *turnouts) {
-    json_put_raw(out, "turnouts", "[");
+    json_raw(out, ",\"turnouts\":[");
     ARRAY_EACH (const TurnoutUnder, turnout, turnouts) {
         json_item(out), json_raw(out, "{");
         json_put_string(out, "junction", thing_name(world, KIND_JUNCTION, turnout->junction));
@@ -200,9 +200,9 @@ static void encode_drivers_view(Buffer *out, const World *world, TrainId id,
 void encode_train_movement(Buffer *out, const World *world, TrainId id) {
     TrainMovement train = world_train_movement(world, id);
     json_put_number(out, "speed", train.speed);
-    json_put_number(out, "odometer", train.odometer);
+    json_raw(out, ",\"odometer\":"), json_number(out, train.odometer);
     if (train.path.count == 0) return;
-    json_put_raw(out, "head", "{"), encode_place(out, world, way_place(train.path, train.head_s)),
+    json_raw(out, ",\"head\":{"), encode_place(out, world, way_place(train.path, train.head_s)),
         json_raw(out, "}");
     encode_bogies(out, world, id);
     encode_turnouts(out, world, train.turnouts);

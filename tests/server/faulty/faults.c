@@ -3,7 +3,8 @@
  *     FAULT_AT_TICK=N     that tick fails an ASSERT in a world with a track named "cursed"
  *     FAULT_ON_LOAD=1     so does loading such a world
  *     meta {"fault":1}    so does setting this, once it is set
- *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until that goes */
+ *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until that
+ * goes */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
