@@ -20,6 +20,7 @@ enum { JSON_NUMBER_BYTES = 32, JSON_MAX_DECIMALS = 9 };
 /* Each json_format function writes into room that has been made, and returns where it ended. */
 ALWAYS_INLINE char *json_format_raw(char *cursor, const char *text) {
     size_t length = strlen(text);
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result) */
     return (char *)memcpy(cursor, text, length) + length;
 }
 
