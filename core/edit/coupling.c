@@ -21,18 +21,6 @@ static void start_again(World *world, Train *train) {
     edit_note(world, KIND_TRAIN, train->id);
 }
 
-/* An end may overhang its path, so this keeps to what there is, and always finds a little. */
-static Spans rails_between(const Train *train, double from_s, double to_s) {
-    Way path = WAY(&train->route.path);
-    double first_s = path.items[0].start_s, last_s = way_end_s(path);
-    if (train->route.cues.count > 0 && train->route.cues.items[0].kind == CUE_REVERSE)
-        last_s = train->route.cues.items[0].s;
-    Spans rails = {0};
-    spans_append_way(&rails, path, lesser(from_s, last_s - LENGTH_ROUNDING),
-                     clamp(to_s, first_s + LENGTH_ROUNDING, last_s));
-    return rails;
-}
-
 /* Uncoupling */
 
 /* Where the first `count` cars from the head end. */
@@ -81,8 +69,8 @@ bool world_uncouple(World *world, TrainId id, uint32_t cars_kept, const char *na
     double heads_s[2] = {whole->motion.head_s, 0};
     if (!stored) {
         heads_s[1] = coupler_s(whole, parts[reversed].consist.cars.count);
-        bodies[0] = rails_between(whole, heads_s[1], heads_s[0]);
-        bodies[1] = rails_between(whole, train_tail_s(whole), heads_s[1]);
+        bodies[0] = train_rails_between(whole, heads_s[1], heads_s[0]);
+        bodies[1] = train_rails_between(whole, train_tail_s(whole), heads_s[1]);
     }
 
     Train made = train_blank(NO_ID);
@@ -155,7 +143,8 @@ static void append_overlapping(Spans *spans, Way way) {
 
 /* The rails under a train, in the order that leads to that end. */
 static Spans rails_towards(const Train *train, TrainEnd end) {
-    Spans body = rails_between(train, train_tail_s(train), train->motion.head_s), turned = {0};
+    Spans body = train_rails_between(train, train_tail_s(train), train->motion.head_s),
+          turned = {0};
     if (end == END_HEAD) return body;
     append_turned(&turned, WAY(&body));
     ARRAY_FREE(&body);

@@ -12,6 +12,9 @@
 #include "core/traffic/forecast.h"
 #include "core/traffic/waiting.h"
 
+/* A train that waits for a signal at a turnout stands no further back than this. */
+#define LONGEST_FOULING 200.0
+
 /* Signals */
 
 bool world_add_signal(World *world, const SignalDef *def, SignalId *added, RailError *error) {
@@ -122,7 +125,7 @@ static void heed_signal(World *world, Train *train, Place place, bool old_block)
 static void find_trains_near(const Railway *railway, Place place, Contacts *near) {
     Stride behind =
         stride_from(&railway->network, (Place){place.track, opposite(place.direction), place.at});
-    double from = place.at - place.direction * lesser(span_length(&behind.span), 200);
+    double from = place.at - place.direction * lesser(span_length(&behind.span), LONGEST_FOULING);
     Span span = {place.track, place.direction, from - place.direction * 2 * SAME_PLACE, place.at,
                  0};
     ReservationQuery booked = {.layer = LAYER_BOOKED, .self = NO_ID, .body = true};

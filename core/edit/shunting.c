@@ -61,6 +61,7 @@ static void await_train(Railway *railway, Train *train, TrainId other) {
 static void close_up(World *world, Train *train, const Train *partner, const Approach *approach) {
     Railway *railway = &world->railway;
     path_cut(railway, train, train->motion.head_s, 0);
+    bookings_cancel(railway, train, train->motion.head_s);
     route_mark_reachable(railway, train);
     train_end_refusal(railway, train);
     if (approach->own == END_TAIL) {

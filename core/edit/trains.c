@@ -249,8 +249,7 @@ static bool find_room_for_cars(Railway *railway, const Train *train, const Stock
         return fail_occupied(error, train, "cars",
                              "is moving; its cars can change only while it stands");
     Train changed = {.id = train->id, .motion = train->motion, .stock = *stock};
-    Spans front = {0};
-    spans_append_way(&front, WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
+    Spans front = train_rails_between(train, train_tail_s(train), train->motion.head_s);
     bool placed = find_clear_body(railway, &changed, WAY(&front), train_tail_s(train), body, error);
     ARRAY_FREE(&front);
     return placed;

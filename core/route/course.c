@@ -125,6 +125,13 @@ static bool find_room(RoomSearch *room, Stride stride) {
     return false;
 }
 
+/* A way back may lack a sliver. Turn after turn at one turnout, those would add up to a gap. */
+static void reach_junction(Course *course, const Network *network) {
+    Span rest = stride_from(network, course_end(course)).span;
+    if (span_length(&rest) > SAME_PLACE / 4 && span_length(&rest) < 4 * SAME_PLACE)
+        ARRAY_LAST(&course->spans).to = rest.to;
+}
+
 bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes) {
     double head_s = course_end_s(course);
     if (!rules_allow_moving(rules, WAY(&course->spans), turnout_s, head_s, true)) return false;
@@ -137,8 +144,10 @@ bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t 
         found = find_room(&room, first);
     }
     *nodes += room.nodes;
-    if (found) double_back(course, rules, course_end_s(course) - turnout_s);
-    return found;
+    if (!found) return false;
+    double_back(course, rules, course_end_s(course) - turnout_s);
+    reach_junction(course, rules->network);
+    return true;
 }
 
 bool has_room_to_reverse(Course *scratch, const Rules *rules, JunctionId junction, uint8_t side,

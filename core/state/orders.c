@@ -155,7 +155,7 @@ void orders_note_coupling(Railway *railway, Train *train, const Text *other) {
                          .by_throttle = drive->by_throttle,
                          .brake = drive->by_throttle};
     } else if (text_equal(orders_present(&train->orders)->target, other)) {
-        note_served(&train->orders);
+        train->orders.served_in_place = 0;
         begin_call(railway, train);
     }
 }

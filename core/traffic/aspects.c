@@ -2,16 +2,24 @@
 
 #include "core/traffic/sighting.h"
 
+/* `s` is where a signal is on the train's path. */
+static bool has_leave(const Train *train, double s) {
+    double head_s = train->motion.head_s;
+    return head_s <= s + SAME_PLACE && train->traffic.claim_s > greater(head_s, s + 2 * SAME_PLACE);
+}
+
 static void list_leaves(const Railway *railway, const Train *train, double from_s, Leaves *leaves) {
     Way path = WAY(&train->route.path);
-    double to_s = train->traffic.claim_s - 2 * SAME_PLACE;
-    for (uint32_t i = way_index(path, from_s - SAME_PLACE);
-         from_s <= to_s && i < path.count && path.items[i].start_s < to_s + SAME_PLACE; i++) {
+    double to_s = train->traffic.claim_s;
+    if (to_s <= from_s) return;
+    from_s -= 3 * SAME_PLACE;
+    for (uint32_t i = way_index(path, from_s); i < path.count && path.items[i].start_s < to_s;
+         i++) {
         const Span *span = &path.items[i];
         SignalRun run = signals_on_span(&railway->signals, span, from_s, to_s);
         ARRAY_EACH (const SignalId, id, &run) {
             double s = span_s(span, signals_get(&railway->signals, *id)->place.at);
-            ARRAY_PUSH(leaves, (Leave){*id, train->id, s});
+            if (has_leave(train, s)) ARRAY_PUSH(leaves, (Leave){*id, train->id, s});
         }
     }
 }
@@ -52,8 +60,7 @@ void aspects_renew(Railway *railway, const Train *train) {
 static bool lasts(const Railway *railway, const Leave *leave) {
     const Train *train = railway_train(railway, leave->train);
     if (leave->train >= railway->trains.count || train->thing.id == NULL ||
-        train_is_stored(train) || train->motion.head_s > leave->s + SAME_PLACE ||
-        train->traffic.claim_s < leave->s + SAME_PLACE)
+        train_is_stored(train) || !has_leave(train, leave->s))
         return false;
     Place place = signals_get(&railway->signals, leave->signal)->place;
     return way_find(WAY(&train->route.path), place.track, place.at, leave->s - SAME_PLACE,

@@ -33,6 +33,18 @@ bool train_skips(const Train *train, double s) {
     return false;
 }
 
+/* An end may overhang its path, so this keeps to what there is, and always finds a little. */
+Spans train_rails_between(const Train *train, double from_s, double to_s) {
+    Way path = WAY(&train->route.path);
+    double first_s = path.items[0].start_s, last_s = way_end_s(path);
+    if (train->route.cues.count > 0 && train->route.cues.items[0].kind == CUE_REVERSE)
+        last_s = train->route.cues.items[0].s;
+    Spans rails = {0};
+    spans_append_way(&rails, path, lesser(from_s, last_s - LENGTH_ROUNDING),
+                     clamp(to_s, first_s + LENGTH_ROUNDING, last_s));
+    return rails;
+}
+
 bool train_reaches(const Train *train, const Network *network, Box box) {
     Way body = way_between(WAY(&train->route.path), train_tail_s(train), train->motion.head_s);
     for (uint32_t i = 0; i < body.count; i++) {

@@ -253,6 +253,8 @@ Place train_head(const Train *train);
 double train_braking_s(const Train *train);
 /* Writes two points a car, in the order in which the train was built. */
 void train_bogie_points(const Train *train, const Network *network, Point *points);
+/* The rails under a part of its body. The caller frees them. */
+Spans train_rails_between(const Train *train, double from_s, double to_s);
 /* Whether any part between head and tail reaches into the box. */
 bool train_reaches(const Train *train, const Network *network, Box box);
 

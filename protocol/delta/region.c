@@ -142,7 +142,7 @@ bool region_holds_event(const World *world, Box region, const Event *event) {
     const Text *name = event->trains.count > 0 ? event->trains.items[0] : event->train;
     TrainId train = name ? world_find(world, KIND_TRAIN, name->chars) : NO_ID;
     if (train == NO_ID || has_moved_since(world, train, event)) {
-        return event->stop && halt_reaches(world, region, event);
+        return event->stop && !event_names_other(event) && halt_reaches(world, region, event);
     }
     ARRAY_EACH (Text *const, other, &event->trains) {
         TrainId stuck = world_find(world, KIND_TRAIN, (*other)->chars);

@@ -206,6 +206,35 @@ Test(busy, a_train_whose_goal_is_blocked_waits_in_the_loop) {
     cr_assert_eq(train_of(train)->status, STATUS_WAITING);
 }
 
+Test(busy, a_train_whose_platforms_are_all_parked_on_comes_to_rest) {
+    TrackId oval = lay_oval(), loop = lay_loop(200, 400);
+    add_stop(world, "main", oval, 400, 120, "town");
+    add_stop(world, "side", loop, 200, 120, "town");
+    add_train(world, NULL, 4, forward_at(oval, 440));
+    add_train(world, NULL, 4, forward_at(loop, 240));
+    TrainId train = add_train(world, "late", 4, forward_at(oval, OVAL_HALF + 400));
+    give_orders(world, train, "@town");
+    run(900);
+    double odometer = train_of(train)->motion.odometer;
+    run(900);
+    cr_assert_eq(train_of(train)->motion.odometer, odometer);
+}
+
+Test(busy, a_ring_keeps_a_block_free) {
+    TrackId oval = lay_oval(),
+            feeder = lay(world, "feeder", pose_at(-3000, 0, 0), PIECES(STRAIGHT(3000)));
+    make_one_way(oval), make_one_way(feeder);
+    add_stop(world, "a", oval, 500, 100, NULL);
+    add_stop(world, "b", oval, 1900, 100, NULL);
+    for (int i = 1; i <= 4; i++)
+        must(world_add_signal(world, &(SignalDef){.place = forward_at(oval, 650 * i)},
+                              &(SignalId){0}, &refusal));
+    for (int i = 0; i < 4; i++) add_regular(3, forward_at(feeder, 2800 - 200 * i), false, "a b");
+    run(1200);
+    cr_assert_eq(count_events(NO_ID, EVENT_DEADLOCK), 0);
+    cr_assert_geq(count_events(0, EVENT_ARRIVED), 6);
+}
+
 Test(busy, a_lock_is_reported_past_a_parked_train_and_again_for_a_newcomer) {
     TrackId line = lay_line(3000);
     add_stop(world, "west", line, 100, 120, NULL);

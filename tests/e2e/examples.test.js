@@ -9,6 +9,7 @@ import { ROOT, SBCTL, run, startServer, until } from "./harness.js";
 const EXAMPLES = path.join(ROOT, "examples");
 const GUIDE = path.join(EXAMPLES, "guide");
 const RECIPES = path.join(EXAMPLES, "recipes");
+const YARD = path.join(EXAMPLES, "yard");
 const MINUTE = 60 * 20;
 
 async function play(server, script) {
@@ -36,7 +37,24 @@ test("the demo is lively from the start, and every train keeps calling at all it
   for (const [id, { schedule }] of Object.entries(trains)) {
     const late = seen("arrived").filter(({ train, tick }) => train === id && tick > 20 * MINUTE);
     const called = new Set(late.map(({ stop }) => stops[stop].station ?? stop));
-    assert.deepEqual(called, new Set(schedule.orders.map((order) => order.station ?? order.stop)), id);
+    const halts = schedule.orders.filter((order) => !order.couple);
+    assert.deepEqual(called, new Set(halts.map((order) => order.station ?? order.stop)), id);
+  }
+  assert.ok(seen("coupled").length >= 10);
+  assert.deepEqual(new Set(seen("uncoupled").map(({ other }) => other)), new Set(["Logs"]));
+});
+
+test("in the yard, the engine fetches both rakes, runs round, and leads them out", async (t) => {
+  const server = await startServer(t);
+  for (const name of fs.readdirSync(YARD).sort()) await play(server, path.join(YARD, name));
+  const client = await server.connect();
+  const { cars, reversed } = (await client.call("get_state")).state.trains.shunter;
+  assert.deepEqual((reversed ? cars.reverse() : cars).map(({ length }) => length), [12, 10, 10, 15, 15, 15]);
+
+  const page = fs.readFileSync(path.join(ROOT, "docs", "shunting.md"), "utf8");
+  for (const line of page.match(/^\{"id":\d.*$/gm)) {
+    const { method, params } = JSON.parse(line);
+    await client.call(method, params);
   }
 });
 
@@ -58,7 +76,7 @@ test("the guide's scripts and backend make a game in which both trains earn", as
   assert.match(printed, /^ore2 earned 600/m);
 });
 
-for (const [page, folder] of [["guide.md", GUIDE], ["recipes.md", RECIPES]]) {
+for (const [page, folder] of [["guide.md", GUIDE], ["recipes.md", RECIPES], ["shunting.md", YARD]]) {
   test(`${page} quotes its files word for word`, () => {
     const files = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
     const quotes = [...fs.readFileSync(path.join(ROOT, "docs", page), "utf8").matchAll(/^```(?:js|jsonl)\n(.*?)^```/gms)];

@@ -102,8 +102,35 @@ static void hurry(const Draw *draw) {
 }
 
 static void drive(const Draw *draw) {
-    client_try(draw->client, "drive", "'train':'t%u','speed':15,'turn':'random','direction':'%s'",
-               draw->train, draw->coin ? "back" : "ahead");
+    client_try(draw->client, "drive",
+               "'train':'t%u',%s,'turn':'random','direction':'%s','couple':%s", draw->train,
+               draw->at % 3 ? "'speed':15" : "'throttle':0.5", draw->coin ? "back" : "ahead",
+               draw->at % 2 ? "true" : "false");
+}
+
+static void shunt(const Draw *draw) {
+    if (draw->at % 3 == 0) {
+        client_try(draw->client, "set_schedule",
+                   "'train':'t%u','orders':[{'couple':'t%u'},{'stop':'s%u','uncouple':1}]",
+                   draw->train, draw->stop, draw->other_stop);
+    } else if (draw->coin) {
+        client_try(draw->client, "uncouple", "'train':'t%u','after_car':0,'id':'t%u'", draw->train,
+                   draw->stop);
+    } else {
+        client_try(draw->client, "couple", "'train':'t%u','other':'t%u'", draw->train, draw->stop);
+    }
+}
+
+static void change_signal(const Draw *draw) {
+    if (draw->at % 4 == 0) {
+        client_try(draw->client, "remove_signal", "'signal':'g%u'", draw->stop);
+    } else if (draw->at % 4 == 1) {
+        client_try(draw->client, "set_signal", "'signal':'g%u','hold':%s", draw->stop,
+                   draw->coin ? "true" : "false");
+    } else {
+        client_try(draw->client, "add_signal", "'id':'g%u','track':'k%u','at':%u%s", draw->stop,
+                   draw->track, draw->at, draw->meta);
+    }
 }
 
 static void set_meta(const Draw *draw) {
@@ -115,11 +142,11 @@ static void set_meta(const Draw *draw) {
 
 void try_random_edit(Client *client, uint64_t *random) {
     static void (*const edits[])(const Draw *) = {
-        lay_free,    lay_free,     lay_link,     lay_link, remove_track, lift_track,
-        limit_track, add_stop,     add_stop,     add_stop, replace_stop, add_train,
-        add_train,   remove_train, change_train, schedule, schedule,     schedule,
-        hurry,       drive,        drive,        set_meta, set_meta,     add_train_at_stop,
-        change_stop, change_class};
+        lay_free,    lay_free,     lay_link,     lay_link, remove_track,  lift_track,
+        limit_track, add_stop,     add_stop,     add_stop, replace_stop,  add_train,
+        add_train,   remove_train, change_train, schedule, schedule,      schedule,
+        hurry,       drive,        drive,        set_meta, set_meta,      add_train_at_stop,
+        change_stop, change_class, shunt,        shunt,    change_signal, change_signal};
     static const char *const metas[] = {"", ",'meta':{'a':1,'deep':{'x':1}}",
                                         ",'meta':{'deep':{'y':[2]}}"};
     Draw draw = {.client = client};

@@ -40,6 +40,18 @@ Test(depots, a_train_comes_out_the_cheaper_way_with_its_first_car_leading) {
     cr_assert(world_is_still(yard->world));
 }
 
+Test(depots, a_train_that_never_stops_does_not_keep_another_inside_for_good) {
+    put_stop("far", "main", 2500, "");
+    lay_loop("loop", "main", 300, 300);
+    put_stop("yard", "loop", 150, "");
+    put_train("shuttle", "main", 200, "");
+    send_round("shuttle", "{'stop':'far'},{'stop':'west'}");
+    run_for(20);
+    store("t", "");
+    send_once("t", "{'stop':'yard'}");
+    cr_assert_lt(event_seconds(await_event("t", "arrived")), 1800);
+}
+
 Test(depots, a_direction_holds_for_the_first_time_only) {
     store("t", ",'direction':'backward','can_reverse':false");
     send_once("t", "{'stop':'east'}");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/traffic/contacts.h"
 #include "tests/simulator/simulator.h"
 #include "tests/support/shunt.h"
 
@@ -101,6 +102,16 @@ static void calm_down(Yard *yard) {
     run_watching_cars(yard, 60);
 }
 
+/* The partner itself may foul the only way to its ends. */
+static bool is_blocked(const World *world, const Train *train, TrainId partner) {
+    const IdList *awaited = &train->traffic.waiting_for;
+    if (awaited->count > id_list_has(awaited, partner)) return true;
+    ReservationQuery parked = {.layer = LAYER_PARKED, .self = train->id};
+    Way path = WAY(&train->route.path);
+    return reservations_count_near(&world->railway, parked, path, train->motion.head_s,
+                                   way_end_s(path) - world_settings(world)->clearance) > 0;
+}
+
 /* It must get there, or say why it cannot: no route, or another train in the way. */
 static void fetch(Yard *yard, TrainId id, TrainId partner) {
     World *world = yard->run.world;
@@ -108,9 +119,8 @@ static void fetch(Yard *yard, TrainId id, TrainId partner) {
     must(order_coupling(world, id, partner));
     for (int seconds = 0; run_watching_cars(yard, 10); seconds += 10) {
         const Train *train = world_train(world, id);
-        const IdList *awaited = &train->traffic.waiting_for;
-        bool blocked =
-            train->status == STATUS_WAITING && awaited->count > id_list_has(awaited, partner);
+        bool blocked = train->status == STATUS_WAITING && is_blocked(world, train, partner);
+
         if (!train_is_scheduled(train) || train->status == STATUS_NO_ROUTE || blocked) return;
         if (seconds >= 2 * 3600) run_fail(&yard->run, train->thing.id->chars, "never coupled");
     }

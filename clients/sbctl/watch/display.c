@@ -74,6 +74,12 @@ static void append_ids(Buffer *text, const cJSON *ids) {
 /* For a train or an event. The trains that it waits for say more than the cause does. */
 static void append_why(Buffer *text, const Display *display, const cJSON *thing) {
     const cJSON *why = json_member(thing, "why"), *others = json_member(thing, "waiting_for");
+    if (json_member(why, "signal")) {
+        buffer_append_text(text, "at signal ");
+        append_printable(text, member_text(why, "signal"));
+        if (cJSON_GetArraySize(others) == 0) return;
+        buffer_append_text(text, ", ");
+    }
     if (cJSON_GetArraySize(others) > 0) {
         buffer_append_text(text, "waits for ");
         append_ids(text, others);
@@ -98,7 +104,8 @@ static void add_event(Display *display, const cJSON *event) {
     append_ids(&line, json_member(event, "trains"));
     buffer_append_text(&line, " ");
     append_printable(&line, member_text(event, "type"));
-    if (json_member(event, "stop")) buffer_append_text(&line, " ");
+    if (json_member(event, "stop") || json_member(event, "other")) buffer_append_text(&line, " ");
+    append_printable(&line, member_text(event, "other"));
     append_printable(&line, member_text(event, "stop"));
     if (json_member(event, "why")) buffer_append_text(&line, ": ");
     append_why(&line, display, event);
@@ -136,6 +143,8 @@ static void append_order(Buffer *cell, const cJSON *train) {
         index >= 0 && index < INT16_MAX ? cJSON_GetArrayItem(orders, (int)index) : NULL;
     if (strcmp(member_text(train, "status"), "idle") == 0) return;
     if (json_member(order, "via")) buffer_append_text(cell, "via ");
+    if (json_member(order, "couple")) buffer_append_text(cell, "couple ");
+    append_printable(cell, member_text(order, "couple"));
     append_printable(cell, member_text(order, "via"));
     append_printable(cell, member_text(order, "stop"));
     append_printable(cell, member_text(order, "station"));
