@@ -1,4 +1,4 @@
-/** @import { Delta, Junction, MotionTrain, Stop, Track, Train } from "../types/protocol.js" */
+/** @import { Delta, Junction, MotionTrain, Signal, Stop, Track, Train } from "../types/protocol.js" */
 
 /**
  * The tables have no prototype, so any id is a safe key. A thing that changes is replaced, never
@@ -7,15 +7,25 @@
  * @property {Record<string, Track>} tracks
  * @property {Record<string, Junction>} junctions
  * @property {Record<string, Stop>} stops
+ * @property {Record<string, Signal>} signals Always there, but as in `get_state`, listed only once the world has had one.
  * @property {Record<string, Train | MotionTrain>} trains
  */
 
-const TABLES = /** @type {const} */ (["tracks", "junctions", "stops", "trains"]);
+const TABLES = /** @type {const} */ (["tracks", "junctions", "stops", "signals", "trains"]);
 
 /** @returns {MirrorState} */
 export function emptyState() {
   const table = () => Object.create(null);
-  return { tracks: table(), junctions: table(), stops: table(), trains: table() };
+  const state = { tracks: table(), junctions: table(), stops: table(), signals: table(), trains: table() };
+  return listSignals(state, false);
+}
+
+/**
+ * @param {MirrorState} state
+ * @param {boolean} enumerable
+ */
+function listSignals(state, enumerable) {
+  return Object.defineProperty(state, "signals", { enumerable });
 }
 
 /**
@@ -23,7 +33,8 @@ export function emptyState() {
  * @param {Delta} delta
  */
 export function applyDelta(state, { reset, patch }) {
-  if (reset) Object.assign(state, emptyState());
+  if (reset) listSignals(Object.assign(state, listSignals(emptyState(), true)), false);
+  if (patch?.signals) listSignals(state, true);
   for (const name of TABLES) {
     const table = state[name];
     for (const [id, change] of Object.entries(patch?.[name] ?? {})) {

@@ -13,11 +13,16 @@ export type MirrorState = {
     tracks: Record<string, Track>;
     junctions: Record<string, Junction>;
     stops: Record<string, Stop>;
+    /**
+     * Always there, but as in `get_state`, listed only once the world has had one.
+     */
+    signals: Record<string, Signal>;
     trains: Record<string, Train | MotionTrain>;
 };
 import type { Delta } from "../types/protocol.js";
 import type { Track } from "../types/protocol.js";
 import type { Junction } from "../types/protocol.js";
 import type { Stop } from "../types/protocol.js";
+import type { Signal } from "../types/protocol.js";
 import type { Train } from "../types/protocol.js";
 import type { MotionTrain } from "../types/protocol.js";
