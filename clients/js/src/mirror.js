@@ -28,12 +28,18 @@ function listSignals(state, enumerable) {
   return Object.defineProperty(state, "signals", { enumerable });
 }
 
+/** @param {MirrorState} state */
+export function clearState(state) {
+  for (const name of TABLES) state[name] = Object.create(null);
+  listSignals(state, false);
+}
+
 /**
  * @param {MirrorState} state
  * @param {Delta} delta
  */
 export function applyDelta(state, { reset, patch }) {
-  if (reset) listSignals(Object.assign(state, listSignals(emptyState(), true)), false);
+  if (reset) clearState(state);
   if (patch?.signals) listSignals(state, true);
   for (const name of TABLES) {
     const table = state[name];

@@ -1,4 +1,4 @@
-import { applyDelta, emptyState } from "./mirror.js";
+import { applyDelta, clearState, emptyState } from "./mirror.js";
 import { Playhead } from "./playhead.js";
 import { History } from "./poses.js";
 
@@ -69,7 +69,7 @@ export class Replica {
   }
 
   clear() {
-    Object.assign(this.state, emptyState());
+    clearState(this.state);
     this.history.clear();
     this.freeze();
   }

@@ -1,5 +1,7 @@
 /** @returns {MirrorState} */
 export function emptyState(): MirrorState;
+/** @param {MirrorState} state */
+export function clearState(state: MirrorState): void;
 /**
  * @param {MirrorState} state
  * @param {Delta} delta
