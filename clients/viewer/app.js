@@ -83,7 +83,7 @@ function shortcut(event) {
   else if (key === "Escape") toolbox.escape();
   else if (key === "f") scene.toggleFollowing();
   else if (key === "Delete" && scene.selection && byId("inspector").getClientRects().length > 0) scene.remove(scene.selection);
-  else if (/^[1-5]$/.test(key)) toolbox.press(Number(key) - 1);
+  else if (/^[1-6]$/.test(key)) toolbox.press(Number(key) - 1);
   else return gestures.key(event);
   return true;
 }

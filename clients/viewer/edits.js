@@ -1,16 +1,17 @@
 // The page's edits. They go one at a time, each built on what the one before left, however slow the
 // line. Each is one transaction, and can be undone.
 import { toast } from "./dom.js";
-import { isolated, messageOf } from "./format.js";
+import { isolated, messageOf, plural } from "./format.js";
 import { withStandIns } from "./gone-stops.js";
-import { inverseOfAll, stopsOn } from "./inverse.js";
+import { inverseOfAll, signalsOn, stopsOn } from "./inverse.js";
+import { aimed } from "./locks.js";
 
 /** @import { State } from "../js/types/protocol.js" */
 /** @import { Command } from "./inverse.js" */
 /** @import { Scene } from "./scene.js" */
 
 const MOST_UNDOS = 200;
-const KINDS = /** @type {const} */ (["track", "stop", "train"]);
+const KINDS = /** @type {const} */ (["track", "stop", "train", "signal", "junction"]);
 
 export class Edits {
   #scene;
@@ -98,9 +99,12 @@ export class Edits {
     }
   }
 
-  /** @param {Command[]} commands */
-  async #apply(commands) {
-    const before = await this.#stateBefore(commands);
+  /** @param {Command[]} all */
+  async #apply(all) {
+    const before = await this.#stateBefore(all);
+    // A junction on track that is being laid has no id yet, so its lock must follow.
+    const locks = all.some(({ method }) => method === "lay_track") ? all.filter(({ leg }) => leg) : [];
+    const commands = all.filter((each) => !locks.includes(each)).map((each) => aimed(each, before));
     const { sent, results } = await this.#send(commands).catch(async (error) => {
       const mended = error.reason === "not_found" && withStandIns(commands, (await this.#scene.client.call("get_state")).state);
       if (!mended) throw error;
@@ -108,7 +112,14 @@ export class Edits {
     });
     this.count++;
     this.#reportRemoval(commands, before);
+    if (locks.length > 0) await this.#lockAgain(locks).catch((error) => toast(`A turnout is left free: ${messageOf(error)}`));
     return { results, inverse: inverseOfAll(sent, results, before) };
+  }
+
+  /** @param {Command[]} locks */
+  async #lockAgain(locks) {
+    const { state } = await this.#scene.client.call("get_state");
+    await this.#send(locks.map((each) => aimed(each, state)));
   }
 
   /** @param {Command[]} sent */
@@ -132,7 +143,7 @@ export class Edits {
     if (commands.some(({ method, params }) => method.startsWith("remove_") || !isInMirror(params))) {
       return (await client.call("get_state")).state;
     }
-    return /** @type {State} */ ({ ...state, tracks: { ...state.tracks }, stops: { ...state.stops }, trains: { ...state.trains } });
+    return /** @type {State} */ (Object.fromEntries(Object.entries(state).map(([name, table]) => [name, { ...table }])));
   }
 
   /**
@@ -141,9 +152,13 @@ export class Edits {
    */
   #reportRemoval([{ method, params }, ...others], before) {
     if (!method.startsWith("remove_") || others.length > 0) return toast();
-    const taken = method === "remove_track" ? stopsOn(before, params.track).map(([id]) => id) : [];
-    for (const stop of method === "remove_stop" ? [params.stop] : taken) this.goneStops.add(stop);
-    const along = taken.length > 0 ? `, and with it the ${taken.length > 1 ? "stops" : "stop"} ${taken.map(isolated).join(", ")}` : "";
+    const [stops, signals] = [stopsOn, signalsOn].map((on) => (method === "remove_track" ? on(before, params.track).map(([id]) => id) : []));
+    for (const stop of method === "remove_stop" ? [params.stop] : stops) this.goneStops.add(stop);
+    const taken = [
+      ...(stops.length > 0 ? [`the ${stops.length > 1 ? "stops" : "stop"} ${stops.map(isolated).join(", ")}`] : []),
+      ...(signals.length > 0 ? [plural(signals.length, "signal")] : []),
+    ];
+    const along = taken.length > 0 ? `, and with it ${taken.join(" and ")}` : "";
     toast(`Removed the ${method.slice("remove_".length)} ${isolated(Object.values(params)[0])}${along}.`, "plain");
   }
 }

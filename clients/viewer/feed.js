@@ -1,6 +1,7 @@
 // Keeps the subscription on the part of the world that is in view.
 import { SwitchbackError } from "../js/src/index.js";
 import { around, contains, grown, union } from "./map/box.js";
+import { BLADE_SCALE } from "./map/turnouts.js";
 
 /** @import { Client } from "../js/src/index.js" */
 /** @import { Region } from "../js/types/protocol.js" */
@@ -34,6 +35,7 @@ export class Feed {
   #scene;
   /** @type {Region | undefined} */
   #region;
+  #hasPositions = false;
   #isBusy = false;
   #emptinessCheckedAt = 0;
   /** @type {string | undefined} The world that the camera was last fitted to. */
@@ -92,12 +94,15 @@ export class Feed {
     const wanted = this.#wanted();
     const size = Math.max(wanted.max_x - wanted.min_x, wanted.max_y - wanted.min_y);
     const old = this.#region;
-    if (old && contains(old, grown(wanted, size * 0.1)) && contains(grown(wanted, size), old)) return;
+    const positions = this.#scene.camera.scale >= BLADE_SCALE || this.#scene.selection?.kind === "junction";
+    const isFitting = old && contains(old, grown(wanted, size * 0.1)) && contains(grown(wanted, size), old);
+    if (isFitting && positions === this.#hasPositions) return;
     const region = grown(wanted, size * 0.35);
-    const { seq } = await client.call("subscribe", { detail: "motion", region });
+    const { seq } = await client.call("subscribe", { detail: "motion", region, positions });
+    this.#hasPositions = positions;
     if (client === this.#scene.client) this.#region = region;
     if (!old && seq > 0)
-      await client.call("subscribe", { detail: "motion", region, since: Math.max(0, seq - PAST_EVENTS) });
+      await client.call("subscribe", { detail: "motion", region, positions, since: Math.max(0, seq - PAST_EVENTS) });
   }
 
   /** @param {Client} client */

@@ -12,6 +12,11 @@ export const height = (metres) => `${+metres.toFixed(1)} m`;
 /** @param {number} grade Uphill or down. */
 export const percent = (grade) => `${Math.abs(grade).toFixed(1)}%`;
 
+const COMPASS = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
+
+/** @param {number} heading Degrees anticlockwise from east, and above -360. */
+export const compassWord = (heading) => COMPASS[Math.round((heading + 360) / 45) % 8];
+
 /** @param {number} seconds */
 export function time(seconds) {
   const pad = (/** @type {number} */ value) => String(Math.floor(value % 60)).padStart(2, "0");

@@ -1,9 +1,10 @@
 // For each edit that the page makes, the commands that take it back.
+import { lockedOn, locking } from "./locks.js";
 
-/** @import { Methods, State, Stop, Track, Train } from "../js/types/protocol.js" */
+/** @import { Methods, Place, Signal, State, Stop, Track, Train } from "../js/types/protocol.js" */
 /**
- * One that is only a step towards something else says itself what takes it `back`.
- * @typedef {{[Method in keyof Methods]: {method: Method, params: Methods[Method]["params"], back?: Command[]}}[keyof Methods]} Command
+ * One that is only a step towards something else says itself what takes it `back`. For `leg`, see locks.js.
+ * @typedef {{[Method in keyof Methods]: {method: Method, params: Methods[Method]["params"], back?: Command[], leg?: Place}}[keyof Methods]} Command
  */
 
 /**
@@ -24,6 +25,15 @@ export function layAgain(id, { start, pieces, one_way, preferred, only, speed_li
  */
 export function addStopAgain(id, { track, at, length, station, over_joins, depot, limit, owner, meta }) {
   return { method: "add_stop", params: { id, track, at, length, station, over_joins, depot, limit, owner, meta } };
+}
+
+/**
+ * @param {string} id
+ * @param {Signal} signal
+ * @returns {Command}
+ */
+export function addSignalAgain(id, { track, at, direction, hold, owner, meta }) {
+  return { method: "add_signal", params: { id, track, at, direction, hold, owner, meta } };
 }
 
 /**
@@ -58,6 +68,12 @@ export const stopsOn = (state, track) =>
   Object.entries(state.stops).filter(([, stop]) => stop.track === track || stop.legs?.some((leg) => leg.track === track));
 
 /**
+ * @param {State} state
+ * @param {string} track
+ */
+export const signalsOn = ({ signals = {} }, track) => Object.entries(signals).filter(([, signal]) => signal.track === track);
+
+/**
  * @param {Command} command
  * @param {string} made The id in its result.
  * @param {State} before
@@ -65,7 +81,7 @@ export const stopsOn = (state, track) =>
  */
 function inverseOf({ method, params, back }, made, before) {
   if (back) return back;
-  const { tracks, stops, trains } = before;
+  const { tracks, stops, trains, junctions, signals = {} } = before;
   switch (method) {
     case "lay_track":
       return [{ method: "remove_track", params: { track: made } }];
@@ -74,7 +90,20 @@ function inverseOf({ method, params, back }, made, before) {
     case "add_train":
       return [{ method: "remove_train", params: { train: made } }];
     case "remove_track":
-      return [layAgain(params.track, tracks[params.track]), ...stopsOn(before, params.track).map((each) => addStopAgain(...each))];
+      return [
+        layAgain(params.track, tracks[params.track]),
+        ...stopsOn(before, params.track).map((each) => addStopAgain(...each)),
+        ...signalsOn(before, params.track).map((each) => addSignalAgain(...each)),
+        ...lockedOn(before, params.track).map((junction) => locking(junction, junction.lock ?? [])),
+      ];
+    case "add_signal":
+      return [{ method: "remove_signal", params: { signal: made } }];
+    case "remove_signal":
+      return [addSignalAgain(params.signal, signals[params.signal])];
+    case "set_signal":
+      return [{ method, params: { signal: params.signal, hold: signals[params.signal].hold } }];
+    case "set_junction":
+      return [locking(junctions[params.junction], junctions[params.junction].lock ?? [])];
     case "remove_stop":
       return [addStopAgain(params.stop, stops[params.stop])];
     case "remove_train":
@@ -105,9 +134,10 @@ function inverseOf({ method, params, back }, made, before) {
  */
 export function inverseOfAll(commands, results, before) {
   const laid = commands.flatMap(({ method }, i) => (method === "lay_track" ? [results[i].id] : []));
+  const goesWithTrack = (/** @type {Command} */ { method, params }) =>
+    (method === "add_stop" || method === "add_signal") && laid.includes(params.track);
   const inverses = commands.map((command, i) =>
-    // A stop goes with its track.
-    command.method === "add_stop" && laid.includes(command.params.track) ? [] : inverseOf(command, String(results[i].id), before),
+    goesWithTrack(command) ? [] : inverseOf(command, String(results[i].id), before),
   );
   // A schedule can name a stop only once that stop is back.
   const isOrders = (/** @type {Command} */ { method }) => method === "set_schedule";

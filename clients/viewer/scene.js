@@ -5,12 +5,12 @@ import { Camera } from "./map/camera.js";
 import { vertexAt } from "./map/outline.js";
 
 /** @import { Client } from "../js/src/index.js" */
-/** @import { Bogie, Leg, Methods, Track, Train } from "../js/types/protocol.js" */
+/** @import { Bogie, Leg, Methods, Place, Track, Train } from "../js/types/protocol.js" */
 /** @import { Point } from "./map/camera.js" */
 
 /**
  * A stop that was picked by its station's name has that `station`.
- * @typedef {{kind: "train" | "stop" | "track" | "junction", id: string, station?: string}} Thing
+ * @typedef {{kind: "train" | "stop" | "track" | "junction" | "signal", id: string, station?: string}} Thing
  */
 
 /**
@@ -18,6 +18,7 @@ import { vertexAt } from "./map/outline.js";
  * @typedef {object} Ghost
  * @property {Track} [track]
  * @property {Leg} [platform]
+ * @property {Place} [signal]
  * @property {Bogie[]} [bogies]
  * @property {Point[]} [line] A straight stand-in for a track that is refused.
  * @property {Point[]} [snaps] Where it joins.
@@ -131,7 +132,7 @@ export class Scene extends EventTarget {
   }
 
   /**
-   * Selects a train or a stop, wherever it is, and brings it into view.
+   * Selects a train, a stop or a signal, wherever it is, and brings it into view.
    * @param {Thing} thing
    */
   async show(thing) {
@@ -149,10 +150,11 @@ export class Scene extends EventTarget {
   async #locate({ kind, id }) {
     const inView = kind === "train" ? this.client.leadingBogie(id) : undefined;
     if (inView) return { x: inView[0], y: inView[1] };
-    const { tracks, stops, trains } = (await this.client.call("get_state")).state;
+    const { tracks, stops, trains, signals = {} } = (await this.client.call("get_state")).state;
     const train = kind === "train" && Object.hasOwn(trains, id) ? trains[id] : undefined;
     const stop = kind === "stop" ? id : train?.depot;
-    const place = stop !== undefined && Object.hasOwn(stops, stop) ? stops[stop] : train?.head;
+    const signal = kind === "signal" && Object.hasOwn(signals, id) ? signals[id] : undefined;
+    const place = stop !== undefined && Object.hasOwn(stops, stop) ? stops[stop] : (signal ?? train?.head);
     if (!place) throw new Error(`${isolated(id)} has been removed.`);
     return vertexAt(tracks[place.track], place.at);
   }

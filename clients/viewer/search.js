@@ -15,13 +15,14 @@ const folded = (name) => name.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
  * @param {State} state
  * @returns {Array<[string, Thing]>}
  */
-function namesIn({ trains, stops }) {
+function namesIn({ trains, stops, signals = {} }) {
   /** @type {(kind: Thing["kind"], id: string, name?: string) => [string, Thing]} */
   const entry = (kind, id, name = id) => [name, { kind, id }];
   return [
     ...Object.entries(stops).flatMap(([id, { station }]) => (station ? [entry("stop", id, station)] : [])),
     ...Object.keys(trains).map((id) => entry("train", id)),
     ...Object.keys(stops).map((id) => entry("stop", id)),
+    ...Object.keys(signals).map((id) => entry("signal", id)),
   ];
 }
 
@@ -35,7 +36,7 @@ export async function search(scene) {
     },
     (error) => toast(messageOf(error)),
   );
-  const wanted = await ask("Find", "The name of a train, a stop or a station, or part of it.");
+  const wanted = await ask("Find", "The name of a train, a stop, a station or a signal, or part of it.");
   const names = await fetching.catch(() => []);
   fill(byId("suggestions"));
   if (!wanted) return;

@@ -26,12 +26,26 @@ const CAUSES = {
   too_long: "Too long to turn",
   grade: "Too steep",
   buffer: "A buffer stop",
+  signal: "A signal is at stop",
+  turnout: "A turnout is locked against it",
 };
 
 /** @param {Why} why */
-export function explain({ cause, until, track, at = 0 }) {
+export function explain({ cause, until, signal, track, at = 0 }) {
+  if (signal !== undefined) return `The signal ${isolated(signal)} is at stop`;
   if (until !== undefined) return `Leaves at ${time(until)}`;
   return track === undefined ? CAUSES[cause] : `${CAUSES[cause]} at ${Math.round(at)} m on ${isolated(track)}`;
+}
+
+/**
+ * Where to look for the cause, if that is known.
+ * @param {Why | undefined} why
+ * @param {MirrorState} state
+ * @returns {{track: string, at: number} | undefined}
+ */
+export function placeOf(why, { signals }) {
+  if (why?.signal !== undefined) return signals[why.signal];
+  return why?.track === undefined ? undefined : { track: why.track, at: why.at ?? 0 };
 }
 
 /**

@@ -5,14 +5,20 @@ import { followTheme } from "./palette.js";
 import { Pen } from "./pen.js";
 import { drawPlates } from "./plates.js";
 import { roundLength, Scenery } from "./scenery.js";
+import { drawSignals } from "./signals.js";
 import { drawTrains, figuresInView } from "./trains.js";
+import { BLADE_SCALE, drawBlades, drawLocks } from "./turnouts.js";
 
+/** @import { Patch } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
 
 const FOLLOW_MS = 150;
 const FAST_TRAIN_SPEED = 60;
 const VISIBLE_PIXELS = 0.15;
 const LONGEST_LAG_MS = 120;
+
+/** @param {Patch} [patch] Blades that move change no scenery. */
+const reshapesJunctions = (patch) => Object.values(patch?.junctions ?? {}).some((change) => change === null || "sides" in change);
 
 /** Draws the scene in every frame in which something has changed. */
 export class MapView {
@@ -38,8 +44,7 @@ export class MapView {
       repaint();
       client.on("change", (parts) => {
         this.#hasNews = true;
-        if (parts.some(({ patch, settings }) => settings || patch?.tracks || patch?.stops || patch?.junctions))
-          repaint();
+        if (parts.some(({ patch, settings }) => settings || patch?.tracks || patch?.stops || reshapesJunctions(patch))) repaint();
       });
     });
     requestAnimationFrame((now) => this.#frame(now));
@@ -90,8 +95,14 @@ export class MapView {
     const pen = new Pen(this.#traffic, scene.camera);
     if (this.#scenery.pen) pen.drawOver(this.#scenery.pen);
     const figures = figuresInView(scene);
+    const { tracks, junctions, signals } = scene.state;
+    const turnouts = this.#scenery.turnouts.flatMap((id) => junctions[id] ?? []);
     drawUnderTrains(pen, scene, figures);
+    // In a yard they would be a thicket, until it is seen from closer.
+    if (scene.camera.scale * pen.weight ** 2 >= BLADE_SCALE) drawBlades(pen, tracks, turnouts);
+    drawLocks(pen, tracks, turnouts);
     drawTrains(pen, figures, this.#scenery.bridges);
+    drawSignals(pen, tracks, Object.values(signals));
     drawPlates(pen, this.#scenery.plates);
     drawOverTrains(pen, scene, figures);
     scene.names = [...pen.names, ...this.#scenery.plates, ...(this.#scenery.pen?.names ?? [])];

@@ -1,12 +1,14 @@
 // What the map adds for the user: selection, route, warnings and the ghost of what would be built.
-import { explain } from "../trouble.js";
+import { explain, placeOf } from "../trouble.js";
 import { legsOf, stretchesIn, trace, vertexAt } from "./outline.js";
 import { palette } from "./palette.js";
 import { labelProfile } from "./profile.js";
+import { drawSignals, mastOf } from "./signals.js";
 import { drawTrainLabels, trainWidth } from "./trains.js";
 
 /** @import { Order, Stop } from "../../js/types/protocol.js" */
 /** @import { Ghost, Scene, Thing } from "../scene.js" */
+/** @import { Point } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Figure } from "./trains.js" */
 
@@ -42,8 +44,10 @@ export function drawUnderTrains(pen, scene, figures) {
  * @param {Figure[]} figures
  * @param {Thing} thing
  */
-function shapeOf(pen, { state: { tracks, stops, junctions } }, figures, { kind, id }) {
-  if (kind === "junction") return junctions[id] && pen.line([junctions[id], { x: junctions[id].x + 0.01, y: junctions[id].y }]);
+function shapeOf(pen, { state: { tracks, stops, junctions, signals } }, figures, { kind, id }) {
+  const dot = (/** @type {Point | undefined} */ point) => point && pen.line([point, { x: point.x + 0.01, y: point.y }]);
+  if (kind === "junction") return dot(junctions[id]);
+  if (kind === "signal") return signals[id] && dot(mastOf(tracks, signals[id], pen.camera)?.lamp);
   if (kind === "stop") return stops[id] && pen.legs(tracks, legsOf(stops[id]));
   if (kind === "track") return tracks[id] && pen.legs(tracks, [{ track: id, from: 0, to: tracks[id].length }]);
   const figure = figures.find((each) => each.id === id);
@@ -82,7 +86,8 @@ function drawTrainsAffairs(pen, { state, client, closeUp }, figures, id) {
   for (const { junction } of closeUp.train?.turnouts ?? []) {
     if (state.junctions[junction]) pen.disc(state.junctions[junction], 3.5, palette.card, palette.ink);
   }
-  const { cause, track, at = 0 } = train?.why ?? {};
+  const cause = train?.why?.cause;
+  const { track, at = 0 } = placeOf(train?.why, state) ?? {};
   if (cause && track !== undefined && state.tracks[track]) {
     const place = vertexAt(state.tracks[track], at);
     pen.disc(place, 6, palette.card, palette.danger, 3);
@@ -117,7 +122,7 @@ function numberedStops(stops, orders) {
  * @param {Scene} scene
  * @param {Ghost} ghost
  */
-function drawGhost(pen, { state }, { track, platform, bogies, line, snaps = [], at, label, refused }) {
+function drawGhost(pen, { state }, { track, platform, signal, bogies, line, snaps = [], at, label, refused }) {
   const colour = refused ? palette.danger : palette.accent;
   const width = trainWidth(pen);
   if (track) {
@@ -128,6 +133,7 @@ function drawGhost(pen, { state }, { track, platform, bogies, line, snaps = [], 
   }
   if (platform)
     pen.stroke(pen.legs(state.tracks, [platform]), palette.platform, width + 10, { cap: "butt", alpha: 0.75 });
+  if (signal) drawSignals(pen, state.tracks, [signal]);
   if (bogies) pen.stroke(pen.line(bogies.map(([x, y]) => ({ x, y }))), colour, width, { alpha: 0.7 });
   if (line) {
     pen.context.setLineDash([6, 6]);

@@ -9,6 +9,7 @@ const VARIABLES = {
   rail: "--map-rail",
   platform: "--map-platform",
   depot: "--map-depot",
+  blade: "--map-blade",
   deck: "--map-deck",
   card: "--card",
   ink: "--ink",

@@ -1,5 +1,8 @@
+import { isTurnout } from "../locks.js";
 import { between } from "./box.js";
 import { legsOf, nearestTrack, project, vertexAt } from "./outline.js";
+import { BED_SCALE } from "./rails.js";
+import { mastOf } from "./signals.js";
 import { figuresInView } from "./trains.js";
 
 /** @import { Scene, Thing } from "../scene.js" */
@@ -48,9 +51,25 @@ export function trainAt(scene, point) {
  * @param {Point} point
  */
 function turnoutAt(scene, point) {
-  const turnouts = Object.entries(scene.state.junctions).filter(([, { sides }]) => sides[0].length + sides[1].length > 2);
+  const turnouts = Object.entries(scene.state.junctions).filter(([, junction]) => isTurnout(junction));
   const candidates = turnouts.map(([id, junction]) => ({ id, distance: between(point, junction) }));
   return closest(candidates, Math.min(reachOf(scene) * 0.6, 10))?.id;
+}
+
+/**
+ * A signal is hit on its lamp, but not from its own track, where a train may be standing.
+ * @param {Scene} scene
+ * @param {Point} point
+ */
+export function signalAt(scene, point) {
+  const { state, camera } = scene;
+  const candidates = Object.entries(camera.scale < BED_SCALE ? {} : state.signals).flatMap(([id, signal]) => {
+    const mast = mastOf(state.tracks, signal, camera);
+    if (!mast) return [];
+    const out = (/** @type {Point} */ { x, y }) => (x - mast.foot.x) * mast.sin - (y - mast.foot.y) * mast.cos;
+    return out(point) > out(mast.lamp) / 2 ? [{ id, distance: between(point, mast.lamp) }] : [];
+  });
+  return closest(candidates, reachOf(scene))?.id;
 }
 
 /**
@@ -82,6 +101,8 @@ export function stopAt(scene, point) {
  * @returns {Thing | undefined}
  */
 export function thingAt(scene, point, withTurnouts = false) {
+  const signal = signalAt(scene, point);
+  if (signal !== undefined) return { kind: "signal", id: signal };
   const named = namedAt(scene, point);
   if (named) return named;
   const train = trainAt(scene, point);

@@ -1,5 +1,6 @@
 // What does not move. It has a canvas of its own, a little larger than the window, which the browser
 // slides and stretches while the view changes: a large network is drawn only once the view rests.
+import { isTurnout } from "../locks.js";
 import { around, clamp, contains, grown, overlaps } from "./box.js";
 import { findBridges } from "./bridges.js";
 import { drawNames } from "./names.js";
@@ -28,6 +29,8 @@ export class Scenery {
   bridges = [];
   /** @type {Plate[]} Drawn over the trains, which would hide them. */
   plates = [];
+  /** @type {string[]} The turnouts in view. Their blades move too often to be drawn here. */
+  turnouts = [];
   /** @type {Pen | undefined} The one that it was last drawn with. */
   pen;
   isStale = true;
@@ -86,6 +89,8 @@ export class Scenery {
     if (pen.hasProfile) labelProfile(pen, stretches);
     const tracks = isClose ? [...new Set(stretches.map(({ track }) => track))] : [];
     this.bridges = findBridges(tracks, client.settings?.headroom ?? Infinity);
+    const junctions = isClose ? Object.entries(state.junctions) : [];
+    this.turnouts = junctions.filter(([, each]) => isTurnout(each) && overlaps(box, around(each, 0))).map(([id]) => id);
     this.#isHeavy = stretches.length > FEW_STRETCHES;
     this.#paintedAt = now;
     this.isStale = false;

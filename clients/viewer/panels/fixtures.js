@@ -1,6 +1,6 @@
-// The inspector's pages for what stays where it is: stops, tracks and junctions.
-import { button, el } from "../dom.js";
-import { checkedName, distance, height, percent, speed } from "../format.js";
+// The inspector's pages for stops and tracks.
+import { button, choice, el } from "../dom.js";
+import { checkedName, compassWord, distance, height, percent, speed } from "../format.js";
 import { addStopAgain, ordersAgain } from "../inverse.js";
 import { outlineOf } from "../map/outline.js";
 import { oneWayBackward, parallelTo } from "../tools/reshape.js";
@@ -10,8 +10,6 @@ import { badge, facts, field, heading, link, numberField } from "./parts.js";
 /** @import { Command } from "../inverse.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Page } from "./parts.js" */
-
-const COMPASS = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
 
 /**
  * An id never changes, so the stop is made again, and every schedule is told.
@@ -66,18 +64,18 @@ export function stopPage(scene, id) {
  * @param {Track} track
  */
 function directionChoice(scene, id, { one_way: oneWay, preferred, start }) {
-  const [ahead, back] = [0, 180].map((turn) => `${COMPASS[Math.round((start.heading + turn) / 45) % 8]}wards`);
+  const [ahead, back] = [0, 180].map((turn) => `${compassWord(start.heading + turn)}wards`);
   const words = { both: "Both ways", forward: `Prefer ${ahead}`, backward: `Prefer ${back}`, only: `Only ${ahead}`, turned: `Only ${back}` };
   const present = oneWay ? "only" : (preferred ?? "both");
-  const options = Object.entries(words).map(([value, text]) => el("option", { value, selected: value === present }, text));
-  const select = el("select", { disabled: !scene.may("set_track", scene.state.tracks[id]) }, ...options);
+  const select = choice(words, present);
+  select.disabled = !scene.may("set_track", scene.state.tracks[id]);
   select.addEventListener("change", () => {
-    const choice = select.value;
+    const chosen = select.value;
     select.value = present;
     scene.edits.make(async () => {
-      if (choice === "turned") return oneWayBackward((await scene.client.call("get_state")).state, id);
-      const way = choice === "forward" || choice === "backward" ? choice : null;
-      return [{ method: "set_track", params: { track: id, one_way: choice === "only", preferred: way } }];
+      if (chosen === "turned") return oneWayBackward((await scene.client.call("get_state")).state, id);
+      const way = chosen === "forward" || chosen === "backward" ? chosen : null;
+      return [{ method: "set_track", params: { track: id, one_way: chosen === "only", preferred: way } }];
     });
   });
   return el("label", { class: "field" }, "Direction", select);
@@ -93,7 +91,7 @@ export function trackPage(scene, id) {
     const radius = Math.min(...pieces.map((piece) => piece.radius ?? Infinity));
     const grade = Math.max(...pieces.map((piece) => Math.abs(piece.grade)));
     const { low, high } = outlineOf(track);
-    const [left, right] = [90, 270].map((turn) => `Double to the ${COMPASS[Math.round((start.heading + turn) / 90) * 2 % 8]}`);
+    const [left, right] = [90, 270].map((turn) => `Double to the ${compassWord(90 * Math.round((start.heading + turn) / 90))}`);
     return [
       heading(scene, id, undefined, badge("Track")),
       facts({
@@ -111,19 +109,4 @@ export function trackPage(scene, id) {
     ];
   };
   return { controls: [{ shows: [length, limit, ranges, track.one_way, track.preferred, track.only, owner, start, end], build }], news: [] };
-}
-
-/** @type {Page} */
-export function junctionPage(scene, id) {
-  const { sides, z } = scene.state.junctions[id];
-  const legLink = (/** @type {{track: string}} */ { track }) => el("p", {}, link(track, () => scene.select({ kind: "track", id: track })));
-  const build = () => [
-    heading(scene, id, undefined, badge("Turnout")),
-    facts({ Height: height(z) }),
-    el("h3", {}, "Trains pass between"),
-    ...sides[0].map(legLink),
-    el("h3", {}, "And"),
-    ...sides[1].map(legLink),
-  ];
-  return { controls: [{ shows: sides, build }], news: [] };
 }

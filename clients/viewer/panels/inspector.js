@@ -1,12 +1,13 @@
 import { button, byId, el, refill } from "../dom.js";
-import { junctionPage, stopPage, trackPage } from "./fixtures.js";
+import { stopPage, trackPage } from "./fixtures.js";
+import { junctionPage, signalPage } from "./lineside.js";
 import { metaPart } from "./parts.js";
 import { trainPage } from "./train.js";
 
 /** @import { Scene, Thing } from "../scene.js" */
 /** @import { Part } from "./parts.js" */
 
-const PAGES = { train: trainPage, stop: stopPage, track: trackPage, junction: junctionPage };
+const PAGES = { train: trainPage, stop: stopPage, track: trackPage, junction: junctionPage, signal: signalPage };
 
 /**
  * @param {Scene} scene

@@ -25,8 +25,11 @@ export function heading(scene, id, mark, ...after) {
   return el("div", { class: "row" }, mark, el("h2", { class: "grow clip", title: id }, id), ...after, close);
 }
 
-/** @param {string} word */
-export const badge = (word) => el("span", { class: "badge" }, word);
+/**
+ * @param {string} word
+ * @param {string} [tone]
+ */
+export const badge = (word, tone) => el("span", { class: "badge", "data-tone": tone }, word);
 
 /**
  * @param {string} text

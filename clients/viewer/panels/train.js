@@ -4,7 +4,7 @@ import { distance, isolated, KMH, plural, speed, time } from "../format.js";
 import { ordersAgain } from "../inverse.js";
 import { laidAside, layAside } from "../laid-aside.js";
 import { swatchOf } from "../map/palette.js";
-import { explain } from "../trouble.js";
+import { explain, placeOf } from "../trouble.js";
 import { orderPart } from "./order.js";
 import { facts, heading, link, numberField } from "./parts.js";
 import { scheduleButtonsPart, schedulePart } from "./schedule.js";
@@ -70,9 +70,10 @@ function routePart(scene, id) {
     Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
     Owner: owner,
   };
-  const { track, at = 0 } = why ?? {};
-  const place = () => (why && track !== undefined ? link(explain(why), () => scene.showPlace({ track, at })) : undefined);
-  return { shows: [entries, why], build: () => [facts({ Why: place(), ...entries })] };
+  const [place, signal] = [placeOf(why, state), why?.signal];
+  const go = () => (signal === undefined ? place && scene.showPlace(place) : scene.show({ kind: "signal", id: signal }));
+  const cause = () => (why && (place || signal !== undefined) ? link(explain(why), go) : undefined);
+  return { shows: [entries, why], build: () => [facts({ Why: cause(), ...entries })] };
 }
 
 /** @type {TrainPart} */

@@ -64,7 +64,7 @@ function leaving({ x, y }, { cos, sin, outward }, point) {
 }
 
 /** @type {(direction: Direction) => Direction} */
-const opposite = (direction) => (direction === "forward" ? "backward" : "forward");
+export const opposite = (direction) => (direction === "forward" ? "backward" : "forward");
 
 /**
  * The ways to join two anchors, widest curves first.

@@ -55,7 +55,7 @@ export function removeTool(scene) {
 
   return {
     ...pointingTool(scene, (point) => thingAt(scene, point), remove),
-    hint: "Click a train, a stop or a track to remove it.",
+    hint: "Click a train, a stop, a signal or a track to remove it.",
   };
 }
 

@@ -1,7 +1,9 @@
 // New track that is worked out from track that is there.
-import { addStopAgain, layAgain, stopsOn } from "../inverse.js";
+import { addSignalAgain, addStopAgain, layAgain, signalsOn, stopsOn } from "../inverse.js";
+import { lockedOn, locking } from "../locks.js";
+import { opposite } from "./plan.js";
 
-/** @import { State, Track } from "../../js/types/protocol.js" */
+/** @import { Place, State, Track } from "../../js/types/protocol.js" */
 /** @import { Command } from "../inverse.js" */
 
 export const TRACK_SPACING = 4.5;
@@ -32,6 +34,8 @@ export function parallelTo({ start, pieces, speed_limit }, side) {
 export function oneWayBackward(state, id) {
   const track = state.tracks[id];
   const mirrored = (/** @type {number} */ at) => Math.max(0, track.length - at);
+  /** @type {(place: Place) => Place} */
+  const moved = (place) => (place.track === id ? { track: id, at: mirrored(place.at), direction: opposite(place.direction) } : place);
   const turned = {
     ...track,
     start: { ...track.end, heading: (track.end.heading + 180) % 360 },
@@ -44,5 +48,7 @@ export function oneWayBackward(state, id) {
     { method: "remove_track", params: { track: id } },
     layAgain(id, turned),
     ...stopsOn(state, id).map(([name, stop]) => addStopAgain(name, stop.track === id ? { ...stop, at: mirrored(stop.at) } : stop)),
+    ...signalsOn(state, id).map(([name, signal]) => addSignalAgain(name, { ...signal, ...moved(signal) })),
+    ...lockedOn(state, id).map((junction) => locking(junction, junction.lock?.map(moved) ?? [])),
   ];
 }

@@ -1,6 +1,7 @@
 import { byId, el, fill, icon } from "../dom.js";
 import { stopTool, trainTool } from "./place.js";
 import { removeTool, scheduleTool, selectTool } from "./point.js";
+import { signalTool } from "./signal.js";
 import { trackTool } from "./track.js";
 
 /** @import { Methods } from "../../js/types/protocol.js" */
@@ -20,13 +21,14 @@ import { trackTool } from "./track.js";
  */
 
 /** In the order of their buttons and number keys. */
-const LABELS = { select: "Select", track: "Track", stop: "Stop", train: "Train", remove: "Remove" };
+const LABELS = { select: "Select", track: "Track", stop: "Stop", train: "Train", signal: "Signal", remove: "Remove" };
 /** @type {Record<string, Array<keyof Methods>>} A tool is offered to whoever may call one of these. */
 const METHODS = {
   track: ["lay_track"],
   stop: ["add_stop"],
   train: ["add_train"],
-  remove: ["remove_track", "remove_stop", "remove_train"],
+  signal: ["add_signal"],
+  remove: ["remove_track", "remove_stop", "remove_train", "remove_signal"],
 };
 
 export class Toolbox {
@@ -43,6 +45,7 @@ export class Toolbox {
       track: trackTool(scene),
       stop: stopTool(scene),
       train: trainTool(scene),
+      signal: signalTool(scene),
       remove: removeTool(scene),
       schedule: scheduleTool(scene),
     };
