@@ -11,6 +11,8 @@ import { aimed } from "./locks.js";
 /** @import { Scene } from "./scene.js" */
 
 const MOST_UNDOS = 200;
+// The thing is gone, its name is taken, or trains that were uncoupled have parted.
+const HOPELESS = ["not_found", "already_exists", "does_not_fit"];
 const KINDS = /** @type {const} */ (["track", "stop", "train", "signal", "junction"]);
 
 export class Edits {
@@ -93,9 +95,9 @@ export class Edits {
       from.pop();
     } catch (error) {
       const { reason } = /** @type {{reason?: string}} */ (error);
-      // Someone else has changed that thing for good.
-      if (reason === "not_found" || reason === "already_exists") from.pop();
-      throw error;
+      if (!HOPELESS.includes(reason ?? "")) throw error;
+      from.pop();
+      throw new Error(`Too much has changed since that step, so it is passed over: ${messageOf(error)}`, { cause: error });
     }
   }
 
@@ -140,7 +142,7 @@ export class Edits {
     const { client, state } = this.#scene;
     const isInMirror = (/** @type {Record<string, any>} */ params) =>
       KINDS.every((kind) => params[kind] === undefined || params[kind] in state[`${kind}s`]);
-    if (commands.some(({ method, params }) => method.startsWith("remove_") || !isInMirror(params))) {
+    if (commands.some(({ method, params }) => method.startsWith("remove_") || method === "couple" || !isInMirror(params))) {
       return (await client.call("get_state")).state;
     }
     return /** @type {State} */ (Object.fromEntries(Object.entries(state).map(([name, table]) => [name, { ...table }])));

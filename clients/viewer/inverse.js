@@ -38,13 +38,17 @@ export function addSignalAgain(id, { track, at, direction, hold, owner, meta }) 
 
 /**
  * @param {string} train
- * @param {Pick<Train, "schedule" | "order" | "drive">} was
- * @returns {Command}
+ * @param {Pick<Train, "schedule" | "order" | "drive" | "powered">} was
+ * @returns {Command[]}
  */
-export function ordersAgain(train, { schedule, order, drive }) {
-  if (drive) return { method: "drive", params: { train, speed: drive.speed, turn: drive.turn } };
+export function ordersAgain(train, { schedule, order, drive, powered }) {
+  if (powered === false) return [];
+  if (drive) {
+    const { speed, throttle, brake, turn, couple } = drive;
+    return [{ method: "drive", params: { train, ...(throttle === undefined ? { speed } : { throttle, brake }), turn, couple } }];
+  }
   const place = order < schedule.orders.length ? { order } : {};
-  return { method: "set_schedule", params: { train, ...schedule, ...place } };
+  return [{ method: "set_schedule", params: { train, ...schedule, ...place } }];
 }
 
 /**
@@ -54,10 +58,41 @@ export function ordersAgain(train, { schedule, order, drive }) {
  * @returns {Command[]}
  */
 function addTrainAgain(id, train) {
-  const { cars, max_speed, acceleration, braking, can_reverse, priority, traction, owner, meta } = train;
-  const stock = { cars, max_speed, acceleration, braking, can_reverse, priority, class: train.class, traction };
+  const { cars, max_speed, acceleration, braking, can_reverse, priority, powered, owner, meta } = train;
+  // Where the cars have masses, the train's traction is only their sum.
+  const traction = cars.every(({ mass }) => mass !== undefined) ? undefined : train.traction;
+  const stock = { cars, max_speed, acceleration, braking, can_reverse, priority, class: train.class, traction, powered };
   const place = train.head ? { ...train.head, reversed: train.reversed, turnouts: train.turnouts } : { stop: train.depot };
-  return [{ method: "add_train", params: { id, ...stock, ...place, owner, meta } }, ordersAgain(id, train)];
+  return [{ method: "add_train", params: { id, ...stock, ...place, owner, meta } }, ...ordersAgain(id, train)];
+}
+
+/**
+ * Splits a train that was coupled, and gives each part what it had.
+ * @param {Methods["couple"]["params"]} params
+ * @param {Train} whole
+ * @param {State} before
+ * @returns {Command[]}
+ */
+function partAgain({ train, other }, whole, { trains }) {
+  /** @type {(end: number) => number} */
+  const shift = (end) => Math.hypot(...[0, 1].map((axis) => (whole.bogies?.at(end)?.[axis] ?? 0) - (trains[train].bogies?.at(end)?.[axis] ?? 0)));
+  /** @type {(front: string, rear: string) => Command} */
+  const split = (front, rear) => ({ method: "uncouple", params: { train: front, after_car: trains[shift(0) < shift(-1) ? train : other].cars.length - 1, id: rear } });
+  // The front part always keeps the id. If that part was the other train, the whole takes its id first.
+  /** @type {Command[]} */
+  const renaming = shift(0) < shift(-1) ? [] : [{ method: "couple", params: { train: other, other: train } }, split(other, train)];
+  /** @type {(id: string) => Command[]} */
+  const restore = (id) => {
+    const { max_speed, acceleration, braking, can_reverse, priority = null, class: kind = null, meta = null, owner } = trains[id];
+    return [
+      { method: "set_train", params: { train: id, max_speed, acceleration, braking, can_reverse, priority, class: kind } },
+      { method: "set_meta", params: { train: id, meta } },
+      ...(owner === whole.owner ? [] : [/** @type {Command} */ ({ method: "set_owner", params: { train: id, owner: owner ?? null } })]),
+      ...ordersAgain(id, trains[id]),
+    ];
+  };
+  const steps = [split(train, other), ...renaming, ...restore(train), ...restore(other)];
+  return steps.map((step, i) => ({ ...step, back: i === 0 ? [{ method: "couple", params: { train, other } }] : [] }));
 }
 
 /**
@@ -75,13 +110,14 @@ export const signalsOn = ({ signals = {} }, track) => Object.entries(signals).fi
 
 /**
  * @param {Command} command
- * @param {string} made The id in its result.
+ * @param {Record<string, unknown>} result
  * @param {State} before
  * @returns {Command[]}
  */
-function inverseOf({ method, params, back }, made, before) {
+function inverseOf({ method, params, back }, result, before) {
   if (back) return back;
   const { tracks, stops, trains, junctions, signals = {} } = before;
+  const made = String(result.id);
   switch (method) {
     case "lay_track":
       return [{ method: "remove_track", params: { track: made } }];
@@ -118,9 +154,13 @@ function inverseOf({ method, params, back }, made, before) {
     }
     case "set_train":
       return [{ method, params: { train: params.train, priority: trains[params.train].priority ?? null } }];
+    case "uncouple":
+      return [{ method: "couple", params: { train: params.train, other: made }, back: [{ method, params: { ...params, id: made } }] }];
+    case "couple":
+      return partAgain(params, /** @type {Train} */ (result), before);
     case "set_schedule":
     case "drive":
-      return trains[params.train] ? [ordersAgain(params.train, trains[params.train])] : [];
+      return trains[params.train] ? ordersAgain(params.train, trains[params.train]) : [];
     default:
       throw new Error(`${method} cannot be undone`);
   }
@@ -137,7 +177,7 @@ export function inverseOfAll(commands, results, before) {
   const goesWithTrack = (/** @type {Command} */ { method, params }) =>
     (method === "add_stop" || method === "add_signal") && laid.includes(params.track);
   const inverses = commands.map((command, i) =>
-    goesWithTrack(command) ? [] : inverseOf(command, String(results[i].id), before),
+    goesWithTrack(command) ? [] : inverseOf(command, results[i], before),
   );
   // A schedule can name a stop only once that stop is back.
   const isOrders = (/** @type {Command} */ { method }) => method === "set_schedule";

@@ -27,6 +27,8 @@ import { vertexAt } from "./map/outline.js";
  * @property {boolean} [refused]
  */
 
+// These work on the selected train.
+const TRAIN_TOOLS = ["schedule", "couple", "uncouple"];
 // Time goes back by no more than this when a server comes back with the same world.
 const CRASH_LOSS_SECONDS = 2;
 
@@ -48,8 +50,6 @@ export class Scene extends EventTarget {
   trouble = new Map();
   /** @type {number | undefined} The order of the selected train whose editor is open. */
   openOrder;
-  /** @type {Map<string, boolean>} Driven trains that were told to reverse, and their `reversed` at that time. */
-  reversing = new Map();
   /** @type {import("./map/pen.js").Name[]} As the map shows them, the topmost first. */
   names = [];
   edits = new Edits(this);
@@ -126,7 +126,7 @@ export class Scene extends EventTarget {
     this.closeUp = {};
     this.openOrder = undefined;
     this.following = false;
-    if (this.tool === "schedule") this.useTool("select");
+    if (TRAIN_TOOLS.includes(this.tool)) this.useTool("select");
     this.announce("selection");
     this.announce();
   }

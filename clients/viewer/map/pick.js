@@ -37,9 +37,11 @@ export function namedAt({ names, state }, point, kind) {
 /**
  * @param {Scene} scene
  * @param {Point} point
+ * @param {string} [except]
  */
-export function trainAt(scene, point) {
-  const candidates = figuresInView(scene).flatMap(({ id, spine }) =>
+export function trainAt(scene, point, except) {
+  const figures = figuresInView(scene).filter(({ id }) => id !== except);
+  const candidates = figures.flatMap(({ id, spine }) =>
     spine.slice(1).map((end, i) => ({ id, distance: project(point, spine[i], end).distance })),
   );
   return closest(candidates, reachOf(scene))?.id;

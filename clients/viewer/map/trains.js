@@ -11,7 +11,7 @@ import { drawBridges } from "./rails.js";
 
 /**
  * A train in view. One that is too small to show its cars has no pose.
- * @typedef {{id: string, head: Point, pose?: TrainPose, spine: Point[]}} Figure
+ * @typedef {{id: string, head: Point, pose?: TrainPose, spine: Point[], isParked: boolean}} Figure
  */
 
 const DOT_PIXELS = 14;
@@ -29,13 +29,13 @@ export function figuresInView({ client, camera, state }) {
   const [box, tick] = [camera.box(), client.tick];
   const figures = [];
   for (const id in state.trains) {
-    const { length } = state.trains[id];
+    const { length, powered } = state.trains[id];
     const bogie = client.leadingBogie(id, tick);
     const head = bogie && { x: bogie[0], y: bogie[1] };
     if (!head || !overlaps(box, around(head, length + 40 / camera.scale))) continue;
     const pose = length * camera.scale < DOT_PIXELS ? undefined : client.trainPose(id, tick);
-    const spine = pose?.cars.flatMap(({ bogies }) => bogies.map(([x, y]) => ({ x, y }))) ?? [head, head];
-    figures.push({ id, head, pose, spine });
+    const spine = pose?.cars.flatMap(({ bogies: [front, rear], car }) => (car.flipped ? [rear, front] : [front, rear]).map(([x, y]) => ({ x, y }))) ?? [head, head];
+    figures.push({ id, head, pose, spine, isParked: powered === false });
   }
   return figures;
 }
@@ -71,7 +71,7 @@ export function drawTrains(pen, figures, bridges) {
     const leading = pose.reversed ? pose.cars.length - 1 : 0;
     const livery = liveryOf(id);
     pose.cars.forEach((car, i) => {
-      const lamp = i === leading ? (pose.reversed ? -1 : 1) : 0;
+      const lamp = i === leading && !figure.isParked ? (pose.reversed === Boolean(car.car.flipped) ? 1 : -1) : 0;
       layers.push({ z: car.z, draw: () => drawCar(pen, car, livery, width, lamp) });
     });
   }
@@ -95,7 +95,7 @@ function drawSmall(pen, figures, width) {
     for (const { x, y, heading, car } of pose?.cars.slice(1) ?? []) {
       if (car.length * scale * pen.weight < COUPLING_PIXELS) break;
       const [cos, sin] = [Math.cos((heading * Math.PI) / 180), Math.sin((heading * Math.PI) / 180)];
-      const [ahead, aside] = [car.length / 2, width / 2 / scale];
+      const [ahead, aside] = [(car.flipped ? -car.length : car.length) / 2, width / 2 / scale];
       pen.line(
         [aside, -aside].map((out) => ({ x: x + cos * ahead - sin * out, y: y + sin * ahead + cos * out })),
         couplings,
@@ -131,7 +131,8 @@ function drawCar({ context, camera }, { x, y, heading, car }, livery, trainsWidt
   const pivots = scale >= BOGIE_SCALE ? [(car.bogie_spacing * scale) / 2, (-car.bogie_spacing * scale) / 2] : [];
   for (const pivot of pivots) block(pivot, width * 0.9, width * 1.2, square, palette.rail);
   block(0, length, width, [square, nose, nose, square], livery);
-  if (car.engine) block(0, length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
+  // An engine's dark roof lies towards its nose, which shows a car that has been turned round.
+  if (car.engine) block(length * (lamp < 0 ? -0.08 : 0.08), length * 0.5, width * 0.56, square, "rgb(0 0 0 / 38%)");
   else if (length > 14) block(0, length * 0.6, width * 0.3, square, "rgb(255 255 255 / 35%)");
   for (const pivot of pivots) block(pivot, width * 0.22, width * 0.22, width, "rgb(0 0 0 / 45%)");
   if (lamp) block(length / 2 - width * 0.42, width * 0.26, width * 0.6, width * 0.13, "#fff8d6");

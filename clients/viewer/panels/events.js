@@ -13,6 +13,8 @@ const VERBS = new Map([
   ["no_route", "has no route"],
   ["delayed", "is delayed"],
   ["deadlock", "are deadlocked"],
+  ["coupled", "coupled to"],
+  ["uncoupled", "uncoupled"],
   ["removed", "was removed"],
 ]);
 const ALARMS = ["no_route", "deadlock", "stalled"];
@@ -74,8 +76,8 @@ function stepThrough(list, event) {
  * @param {Scene} scene
  * @param {Event} event
  */
-function row(scene, { type, tick, train, stop, trains = [train ?? ""] }) {
-  const text = [trains.map(isolated).join(", "), VERBS.get(type) ?? type, isolated(stop ?? "")].join(" ").trim();
+function row(scene, { type, tick, train, stop, other, trains = [train ?? ""] }) {
+  const text = [trains.map(isolated).join(", "), VERBS.get(type) ?? type, isolated(other ?? stop ?? "")].join(" ").trim();
   const tone = ALARMS.includes(type) && "danger";
   const cells = [
     swatchOf(trains[0]),

@@ -25,7 +25,7 @@ async function renaming(scene, id, name) {
   return [
     { method: "remove_stop", params: { stop: id } },
     addStopAgain(checkedName(name), stops[id]),
-    ...callers.map(([train, { schedule, order }]) => {
+    ...callers.flatMap(([train, { schedule, order }]) => {
       const orders = schedule.orders.map((each) => ({ ...each, stop: rename(each.stop), via: rename(each.via) }));
       return ordersAgain(train, { schedule: { ...schedule, orders }, order });
     }),

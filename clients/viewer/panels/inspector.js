@@ -18,7 +18,8 @@ export function inspectorPanel(scene) {
   // The second click of a double click would land on whatever the first one put there.
   node.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   scene.eachClient((client) =>
-    client.on("event", ({ type, train }) => {
+    client.on("event", ({ type, train, other }) => {
+      if (type === "coupled" && train !== undefined && other === scene.selectedTrain && !client.state.trains[other ?? ""]) scene.select({ kind: "train", id: train });
       if (type === "removed" && train === scene.selectedTrain && !client.state.trains[train ?? ""]) scene.select();
     }),
   );

@@ -1,6 +1,6 @@
 // Changes a train's orders, and the form for one of them.
 import { button, el } from "../dom.js";
-import { secondsIn, time } from "../format.js";
+import { checkedName, secondsIn, time } from "../format.js";
 import { field, numberField } from "./parts.js";
 
 /** @import { Order } from "../../js/types/protocol.js" */
@@ -8,7 +8,7 @@ import { field, numberField } from "./parts.js";
 /** @import { Part } from "./parts.js" */
 
 /** @param {Order} order */
-export const nameOf = (order) => order.stop ?? order.station ?? order.via ?? "";
+export const nameOf = (order) => order.stop ?? order.station ?? order.via ?? order.couple ?? "";
 
 /**
  * Changes the orders as they are when its turn comes. The train keeps to the order that it is on, or
@@ -58,13 +58,25 @@ export function openOrderOf(scene, id) {
 }
 
 /**
+ * @param {number} [car] Counted from 1, as the page shows them.
+ * @returns {Order}
+ */
+function uncouplingBehind(car) {
+  if (car === undefined) return { uncouple: undefined, as: undefined };
+  if (!Number.isInteger(car) || car < 1) throw new Error("Give the number of a car. The first is 1.");
+  return { uncouple: car - 1 };
+}
+
+/**
  * @param {Order} order
  * @param {(change: () => Order) => unknown} set
  */
-const haltFields = ({ dwell, depart_at: at, depart_every: every }, set) => [
+const haltFields = ({ dwell, depart_at: at, depart_every: every, uncouple, as }, set) => [
   numberField("Dwell, seconds", dwell, (seconds) => set(() => ({ dwell: seconds }))),
   field("Leave at", at === undefined ? "" : time(at), (text) => set(() => ({ depart_at: secondsIn(text) })), { placeholder: "h:mm:ss", class: "short" }),
   numberField("Leave every, seconds", every, (seconds) => set(() => ({ depart_every: seconds || undefined }))),
+  numberField("Uncouple behind car", uncouple === undefined ? undefined : uncouple + 1, (car) => set(() => uncouplingBehind(car))),
+  uncouple !== undefined && field("Call the rest", as ?? "", (name) => set(() => ({ as: checkedName(name) || undefined })), { placeholder: "Automatic" }),
 ];
 
 /**

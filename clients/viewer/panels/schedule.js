@@ -7,11 +7,15 @@ import { editorOf, nameOf, openOrderOf } from "./order.js";
 /** @import { Part } from "./parts.js" */
 
 /** @param {Order} order */
-const noteOn = ({ via, hold, dwell }) => (via !== undefined ? "via" : hold ? "hold" : dwell ? `${dwell} s` : "");
+function noteOn({ via, couple, uncouple, hold, dwell }) {
+  if (via !== undefined) return "via";
+  if (couple !== undefined) return "couple";
+  return [uncouple !== undefined && "uncouple", hold ? "hold" : dwell && `${dwell} s`].filter(Boolean).join(", ");
+}
 
 /** @type {(scene: Scene, train: string) => Part} */
 export function schedulePart(scene, train) {
-  const { schedule, order: current, status } = scene.state.trains[train];
+  const { schedule, order: current, status, powered } = scene.state.trains[train];
   const { orders, repeat } = schedule;
   const mayChange = scene.may("set_schedule", scene.state.trains[train]);
   const open = openOrderOf(scene, train);
@@ -37,11 +41,11 @@ export function schedulePart(scene, train) {
       mayChange && iconButton("close", `Drop ${name}`, drop),
     );
   };
-  const build = () => [
+  const list = () => [
     el("h3", {}, orders.length > 0 && !repeat ? "Schedule, once" : "Schedule"),
     orders.length > 0 ? el("ol", { class: "orders" }, ...orders.map(row)) : el("p", { class: "faint" }, "No stops yet."),
   ];
-  return { shows: [schedule, current, status === "idle", open], build };
+  return { shows: [schedule, current, status === "idle", open, powered], build: () => (powered === false ? [] : list()) };
 }
 
 /** @type {(scene: Scene, train: string) => Part} */
@@ -49,7 +53,7 @@ export function scheduleButtonsPart(scene, train) {
   const found = scene.state.trains[train];
   const { orders } = found.schedule;
   const [isAdding, isHeld, isOpen] = [scene.tool === "schedule", found.why?.cause === "hold", openOrderOf(scene, train) !== undefined];
-  const mayAdd = scene.may("set_schedule", found);
+  const mayAdd = scene.may("set_schedule", found) && found.powered !== false;
   const mayRelease = scene.may("release", found) && orders.some(({ hold }) => hold);
   const maySkip = scene.may("skip_order", found) && orders.length > 1;
   const add = () => scene.useTool(isAdding ? "select" : "schedule");

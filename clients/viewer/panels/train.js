@@ -1,19 +1,18 @@
 // The inspector's page for a train.
 import { button, el, iconButton } from "../dom.js";
-import { distance, isolated, KMH, plural, speed, time } from "../format.js";
-import { ordersAgain } from "../inverse.js";
-import { laidAside, layAside } from "../laid-aside.js";
+import { distance, isolated, KMH, plural, time } from "../format.js";
 import { swatchOf } from "../map/palette.js";
 import { explain, placeOf } from "../trouble.js";
+import { driverParts } from "./driver.js";
 import { orderPart } from "./order.js";
-import { facts, heading, link, numberField } from "./parts.js";
+import { badge, facts, heading, link, numberField } from "./parts.js";
 import { scheduleButtonsPart, schedulePart } from "./schedule.js";
 
-/** @import { Methods } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Page, Part } from "./parts.js" */
 
 const NOT_YET_KNOWN = "…";
+const CAR_PIXELS = 40;
 const STATUSES = new Map([
   ["idle", ["Idle", ""]],
   ["running", ["Running", "good"]],
@@ -24,7 +23,7 @@ const STATUSES = new Map([
 
 /** @type {Page} */
 export const trainPage = (scene, id) => ({
-  controls: [titlePart, speedPart, drivePart, schedulePart, orderPart, scheduleButtonsPart, priorityPart].map((part) => part(scene, id)),
+  controls: [titlePart, speedPart, driverParts, schedulePart, orderPart, scheduleButtonsPart, priorityPart, shuntPart].flatMap((part) => part(scene, id)),
   news: [routePart, waitingPart].map((part) => part(scene, id)),
 });
 
@@ -32,13 +31,13 @@ export const trainPage = (scene, id) => ({
 
 /** @type {TrainPart} */
 function titlePart(scene, id) {
-  const { status } = scene.state.trains[id];
+  const { status, powered } = scene.state.trains[id];
   const why = scene.trouble.get(id);
-  const [word, tone] = why ? [why, "danger"] : (STATUSES.get(status) ?? [status, ""]);
+  const [word, tone] = why ? [why, "danger"] : powered === false ? ["Parked", ""] : (STATUSES.get(status) ?? [status, ""]);
   const build = () => {
     const follower = iconButton("follow", "Follow", () => scene.toggleFollowing());
     follower.setAttribute("aria-pressed", String(scene.following));
-    return [heading(scene, id, swatchOf(id), el("span", { class: "badge", "data-tone": tone }, word), follower)];
+    return [heading(scene, id, swatchOf(id), badge(word, tone), follower)];
   };
   return { shows: [word, scene.following], build };
 }
@@ -58,16 +57,19 @@ function speedPart({ state, client }, id) {
 /** @type {TrainPart} */
 function routePart(scene, id) {
   const { state, closeUp: { route, train } } = scene;
-  const { owner, drive, depot, why } = state.trains[id];
+  const { owner, drive, depot, why, cars } = state.trains[id];
   const reversals = route?.reversals ? `, ${plural(route.reversals, "reversal")}` : "";
   const noRoute = drive ? "As you steer it" : "None";
-  const way = route && (route.stop === undefined ? noRoute : `${distance(route.length)} to ${isolated(route.stop)}${reversals}`);
+  const { schedule, order } = state.trains[id];
+  const goal = route?.stop ?? (route?.length ? schedule.orders[order]?.couple : undefined);
+  const way = route && (goal === undefined ? noRoute : `${distance(route.length)} to ${isolated(goal)}${reversals}`);
   const turnouts = train?.turnouts?.map(({ junction, from, to }) => `${junction} (${from} → ${to})`);
   const entries = {
     Depot: depot,
     Route: way ?? NOT_YET_KNOWN,
     Next: route?.halts?.map(({ stop, arrival }) => `${isolated(stop)} at ${time(arrival)}`).join("\n") || undefined,
     Turnouts: depot ? undefined : turnouts ? turnouts.join(", ") || "None under it" : NOT_YET_KNOWN,
+    "Turned round": cars.flatMap(({ flipped }, index) => (flipped ? [`car ${index + 1}`] : [])).join(", ") || undefined,
     Owner: owner,
   };
   const [place, signal] = [placeOf(why, state), why?.signal];
@@ -91,63 +93,21 @@ function priorityPart(scene, train) {
 }
 
 /** @type {TrainPart} */
-function drivePart(scene, train) {
-  const { drive, max_speed: most, can_reverse: canReverse } = scene.state.trains[train];
-  /** @param {Partial<Methods["drive"]["params"]>} change */
-  const send = (change) =>
-    scene.edits.inTurn(async () => {
-      const { drive: present, reversed } = scene.state.trains[train] ?? {};
-      if (!present) return;
-      // A `drive` that does not repeat a reversal calls it off.
-      if (scene.reversing.get(train) !== reversed) scene.reversing.delete(train);
-      if (change.direction === "back") scene.reversing.set(train, reversed);
-      const direction = scene.reversing.has(train) ? "back" : "ahead";
-      await scene.client.call("drive", { train, speed: present.speed, turn: present.turn, direction, ...change });
-    });
-  const takeOver = () =>
-    scene.edits.make(() => {
-      const { schedule, order, drive: already } = scene.state.trains[train];
-      if (already) return [];
-      layAside(scene, train, { schedule, order });
-      scene.reversing.delete(train);
-      return [{ method: "drive", params: { train, speed: most / 2 } }];
-    });
-  const aside = laidAside(scene, train);
-  const build = () => {
-    if (!scene.may("drive", scene.state.trains[train])) return [];
-    if (!drive) return [button("Drive it yourself", takeOver)];
-    const range = {
-      type: "range",
-      class: "grow",
-      min: "0",
-      max: String(most),
-      step: String(most / 20),
-      "aria-label": "Throttle",
-    };
-    const throttle = el("input", {
-      ...range,
-      value: String(drive.speed),
-      change: () => send({ speed: throttle.valueAsNumber }),
-    });
-    const halt = () => send({ speed: 0 });
-    const turns = /** @type {const} */ (["left", "straight", "right"]).map((turn) =>
-      button(turn[0].toUpperCase() + turn.slice(1), () => send({ turn }), {
-        class: "grow",
-        "aria-pressed": String(turn === drive.turn),
-      }),
-    );
-    return [
-      aside && button("Hand it back", () => scene.edits.make(() => [ordersAgain(train, aside)])),
-      el("h3", {}, `Driving, up to ${speed(drive.speed)}`),
-      el(
-        "div",
-        { class: "row" },
-        throttle,
-        button("Halt", halt),
-        canReverse && button("Reverse", () => send({ direction: "back" })),
-      ),
-      el("div", { class: "row", role: "group", "aria-label": "At turnouts" }, ...turns),
-    ];
+function shuntPart(scene, train) {
+  const found = scene.state.trains[train];
+  const [mayCouple, mayUncouple] = [scene.may("couple", found), scene.may("uncouple", found)];
+  const [isStored, isSingle] = [found.status === "stored", found.cars.length === 1];
+  const uncouple = () => {
+    const { camera, client } = scene;
+    const middle = client.trainPose(train)?.cars[found.cars.length >> 1];
+    const scale = Math.min(CAR_PIXELS / found.cars[0].length, (0.7 * Math.min(camera.width, camera.height)) / found.length);
+    if (middle && camera.scale < scale) camera.glideTo(camera.viewOf(middle, scale));
+    scene.useTool("uncouple");
   };
-  return { shows: [drive, most, canReverse], build };
+  const buttons = () => [
+    mayCouple && button("Couple to…", () => scene.useTool("couple"), { class: "grow", disabled: isStored }),
+    mayUncouple && button("Uncouple…", uncouple, { class: "grow", disabled: isStored || isSingle }),
+  ];
+  const build = () => [(mayCouple || mayUncouple) && el("div", { class: "row" }, ...buttons())];
+  return { shows: [mayCouple, mayUncouple, isStored, found.cars.length], build, isJoined: true };
 }

@@ -87,31 +87,34 @@ export function trainTool(scene) {
     ...[1, 2, 3, 4, 6, 8, 12].map((cars) => el("option", { selected: cars === 3 }, String(cars))),
   );
 
+  const engine = el("input", { type: "checkbox", checked: true });
+
   /**
    * Centred on the stop or the point, facing whichever way fits.
    * @param {Point} point
    * @returns {Array<Methods["add_train"]["params"]>}
    */
   function plansAt(point) {
-    const cars = [{ length: CAR_METRES, count: Number(count.value) }];
+    const cars = [{ length: CAR_METRES, count: Number(count.value), engine: engine.checked ? undefined : false }];
+    const stock = engine.checked ? { cars } : { cars, powered: false };
     const stop = stopAt(scene, point);
     if (stop !== undefined)
       return [
-        { cars, stop },
-        { cars, stop, direction: "backward" },
+        { ...stock, stop },
+        { ...stock, stop, direction: "backward" },
       ];
     const near = nearestTrack(scene.state.tracks, point, reachOf(scene));
     if (!near) return [];
     const [length, end] = [CAR_METRES * cars[0].count, near.track.length - 0.01];
     return [
-      { cars, track: near.id, at: Math.min(Math.max(near.at + length / 2, length + 1), end) },
-      { cars, track: near.id, at: Math.max(near.at - length / 2, 0), direction: "backward" },
+      { ...stock, track: near.id, at: Math.min(Math.max(near.at + length / 2, length + 1), end) },
+      { ...stock, track: near.id, at: Math.max(near.at - length / 2, 0), direction: "backward" },
     ];
   }
 
   return {
     hint: "Click on track or a stop to add a train.",
-    options: [el("label", {}, "Cars", count)],
+    options: [el("label", {}, "Cars", count), el("label", { title: "Without one, the cars stand until a train couples to them" }, engine, "Engine")],
     hover(point) {
       const plans = point ? plansAt(point) : [];
       if (plans.length === 0) return preview.show();
@@ -131,7 +134,7 @@ export function trainTool(scene) {
       });
       if (!results) return;
       scene.select({ kind: "train", id: String(results[0].id) });
-      scene.useTool(Object.keys(scene.state.stops).length > 0 ? "schedule" : "select");
+      scene.useTool(engine.checked && Object.keys(scene.state.stops).length > 0 ? "schedule" : "select");
     },
   };
 }

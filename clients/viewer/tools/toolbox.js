@@ -1,6 +1,7 @@
 import { byId, el, fill, icon } from "../dom.js";
 import { stopTool, trainTool } from "./place.js";
 import { removeTool, scheduleTool, selectTool } from "./point.js";
+import { coupleTool, uncoupleTool } from "./shunt.js";
 import { signalTool } from "./signal.js";
 import { trackTool } from "./track.js";
 
@@ -48,6 +49,8 @@ export class Toolbox {
       signal: signalTool(scene),
       remove: removeTool(scene),
       schedule: scheduleTool(scene),
+      couple: coupleTool(scene),
+      uncouple: uncoupleTool(scene),
     };
     this.#buttons = Object.entries(LABELS).map(([name, label], index) =>
       el("button", { value: name, title: `${label} (${index + 1})`, click: () => this.#take(name) }, icon(name), label),
