@@ -1,7 +1,7 @@
 import { watchSelectedTrain } from "./close-up.js";
-import { byId, refill, toast } from "./dom.js";
+import { byId, el, refill, toast } from "./dom.js";
 import { Feed } from "./feed.js";
-import { messageOf } from "./format.js";
+import { isolated, messageOf } from "./format.js";
 import { isLocalGame, offerFiles, openLocalGame } from "./local-game.js";
 import { askForToken, enter, openClient, readLink, signOut } from "./login.js";
 import { Gestures } from "./map/gestures.js";
@@ -36,7 +36,7 @@ function refresh() {
   byId("redo").toggleAttribute("disabled", !scene.mayBuild || !scene.edits.canRedo);
   const { player, role } = (scene.client.status === "online" && scene.client.session) || {};
   byId("sign-out").hidden = player === undefined;
-  refill(byId("sign-out"), [player, role], () => [`${player} (${role}): sign out`]);
+  refill(byId("sign-out"), [player, role], () => [el("span", { class: "clip" }, `${isolated(player ?? "")} (${role})`), el("b", {}, "Sign out")]);
   for (const update of panels) update();
 }
 

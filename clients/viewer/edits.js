@@ -145,7 +145,9 @@ export class Edits {
     if (commands.some(({ method, params }) => method.startsWith("remove_") || method === "couple" || !isInMirror(params))) {
       return (await client.call("get_state")).state;
     }
-    return /** @type {State} */ (Object.fromEntries(Object.entries(state).map(([name, table]) => [name, { ...table }])));
+    const { tracks, junctions, stops, signals, trains } = state;
+    const copies = { tracks: { ...tracks }, junctions: { ...junctions }, stops: { ...stops }, signals: { ...signals }, trains: { ...trains } };
+    return /** @type {State} */ (copies);
   }
 
   /**

@@ -1,5 +1,5 @@
 // What a driver is told: why the train does not do as it is asked, and what lies ahead.
-import { distance, isolated, speed } from "./format.js";
+import { distance, speed } from "./format.js";
 import { explain } from "./trouble.js";
 
 /** @import { Methods, MotionTrain, Train } from "../js/types/protocol.js" */
@@ -8,6 +8,8 @@ import { explain } from "./trouble.js";
 
 // The outlook is a moment old, so the train has come closer since.
 const LAG_SECONDS = 1;
+// A train stops no further than this short of a signal.
+const SIGNAL_METRES = 5;
 const SLACK = 0.5;
 
 /**
@@ -20,11 +22,12 @@ function restraint({ drive, why, braking, max_speed: most }, now, outlook) {
   if (why) return explain(why);
   if (drive?.brake) return "The brake is on";
   if (!outlook || !drive) return undefined;
-  const { limit, next_limit: next, next_limit_distance: toNext, authority, signal_aspect: aspect, signal_distance: toSignal = Infinity } = outlook;
+  const { limit, next_limit: next, next_limit_distance: toNext, authority, signals } = outlook;
   const wanted = drive.throttle === undefined ? (drive.speed ?? 0) : drive.throttle > 0 ? most : 0;
   const mustBrake = (/** @type {number} */ to, /** @type {number} */ within) => now > to && within < (now ** 2 - to ** 2) / (2 * braking) + now * LAG_SECONDS;
   if (wanted > 0 && mustBrake(0, authority)) {
-    return aspect === "stop" && toSignal < authority + 10 ? "Braking for the signal" : `Braking: it must stop in ${distance(authority)}`;
+    const isSignal = signals.some((signal) => signal.aspect === "stop" && signal.distance < authority + SIGNAL_METRES);
+    return isSignal ? "Braking for the signal" : `Braking: it must stop in ${distance(authority)}`;
   }
   if (wanted > next && next < limit && mustBrake(next, toNext)) return `Braking for a limit of ${speed(next)}`;
   if (wanted > limit + SLACK && now > limit - SLACK) return `Held to the limit of ${speed(limit)}`;
@@ -37,10 +40,10 @@ function restraint({ drive, why, braking, max_speed: most }, now, outlook) {
  * @param {string} id A driven train.
  */
 export function describeOutlook({ state, client, closeUp: { route } }, id) {
-  const { signal, signal_distance: toSignal = 0, signal_aspect: aspect, turnout, turnout_distance: toTurnout = 0 } = route ?? {};
+  const { signals = [], turnouts = [] } = route ?? {};
   const ahead = [
-    ...(signal === undefined ? [] : [`${isolated(signal)} (${aspect}) in ${distance(toSignal)}`]),
-    ...(turnout === undefined ? [] : [`turnout in ${distance(toTurnout)}`]),
+    ...signals.slice(0, 1).map((next) => `${next.aspect} signal in ${distance(next.distance)}`),
+    ...turnouts.slice(0, 1).map((next) => `turnout in ${distance(next.distance)}`),
   ];
   return [
     restraint(state.trains[id], client.trainPose(id)?.speed ?? 0, route) ?? "Nothing holds it back",

@@ -42,6 +42,37 @@ describe("comfort in the viewer", () => {
     await until(async () => (await page.evaluate((pixel) => document.elementFromPoint(...pixel)?.id, await viewer.pixel(x, y))) === "traffic");
   });
 
+  test("a long name hides neither Sign out nor what happened, and nothing overlaps on a phone held either way", async (t) => {
+    const server = await startGuardedServer(t);
+    const id = "The Very Long Named Northern Express to Rovaniemi";
+    await (await server.join({ role: "admin" })).play([
+      line("main", 0),
+      line("other", 50),
+      ["add_stop", { id: "far", track: "other", at: 200 }],
+      ["add_train", { id, cars: [{ length: 20 }], track: "main", at: 200 }],
+      ["set_schedule", { train: id, orders: [{ stop: "far" }] }],
+      ["step", { ticks: 5 }],
+    ]);
+    const viewer = await open(t, server, { ...PHONE, fragment: `#token=${token({ sub: id })}` });
+    const { page } = viewer;
+    const isUncovered = (locator) =>
+      locator.evaluate((node) => {
+        const { left, right, top, height } = node.getBoundingClientRect();
+        return [left + 2, right - 2].every((x) => node.contains(document.elementFromPoint(x, top + height / 2)));
+      });
+    for (const [width, height] of [[390, 720], [720, 390]]) {
+      await page.setViewportSize({ width, height });
+      await page.locator("#events").evaluate((node) => (node.open = true));
+      assert.ok(await isUncovered(page.getByText("has no route")));
+      await page.locator("#event-list button").tap();
+      await viewer.shows("#inspector h2", id);
+      for (const control of [page.getByText("Sign out"), ...["#trouble", "#speed", "#undo", "#fit"].map((name) => page.locator(name))]) {
+        assert.ok(await isUncovered(control), `${control} at ${width} x ${height}`);
+      }
+      assert.equal(await page.evaluate((pixel) => document.elementFromPoint(...pixel).id, await viewer.pixel(200, 0)), "traffic");
+    }
+  });
+
   test("by keyboard, the map shows its focus, F follows, events take one Tab, and Delete needs a panel", async (t) => {
     const { viewer, state } = await openWorld(t, [...shuttles(3, { length: 100 }), ["step", { ticks: 3000 }]]);
     const { keyboard } = viewer.page;

@@ -76,7 +76,8 @@ describe("editing in the viewer", () => {
     await viewer.page.keyboard.type(":30\n");
     await until(async () => (await state()).trains.local.schedule.orders[0].depart_at === 750);
     await viewer.press("Drive it yourself");
-    await viewer.shows("#inspector button", "Hand it back");
+    await viewer.shows("#inspector p", "Laid aside: A, B, C");
+    assert.equal(await viewer.page.getByRole("button", { name: "Add stops" }).count(), 0);
     await viewer.reload();
     await viewer.click(40, 0);
     await viewer.press("Hand it back");
@@ -252,7 +253,7 @@ describe("editing in the viewer", () => {
     await viewer.page.getByRole("combobox", { name: "Token" }).fill("nonsense");
     await viewer.press("Continue");
     await viewer.shows("#toast", "does not accept that token");
-    await viewer.press("ada (player): sign out");
+    await viewer.press("ada (player) Sign out");
     await viewer.shows("#notice", "A token is needed");
   });
 });

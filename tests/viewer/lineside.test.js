@@ -44,6 +44,7 @@ describe("signals and turnouts in the viewer", () => {
     await viewer.press("Hold at stop");
     await until(async () => (await state()).signals[id].hold);
     await client.play([SET_OFF, ["step", { ticks: 600 }]]);
+    await viewer.until(({ client, state }) => state.trains.local.why && client.leadingBogie("local")[0] > 100);
     await viewer.click(105, 0);
     await viewer.press(`The signal ${id} is at stop`);
     await viewer.shows("#inspector .badge", "Signal: stop");

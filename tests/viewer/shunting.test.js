@@ -84,9 +84,30 @@ describe("shunting in the viewer", () => {
     await page.getByLabel("Call the rest").fill("rake");
     await page.keyboard.press("Enter");
     await until(async () => (await state()).trains.pilot.schedule.orders[1].as === "rake");
+    await page.getByLabel("Repeat").click();
+    await viewer.shows("#inspector h3", "Schedule, once");
     await client.call("step", { ticks: 2000 });
     assert.equal(lengths(await state()), "pilot 15,rake 35");
     await viewer.shows("#event-list li", "pilot uncoupled rake");
+  });
+
+  test("a train whose partner is gone says so, and can still be removed and brought back", async (t) => {
+    const orders = [{ couple: "wagons" }, { stop: "Yard" }];
+    const { viewer, state } = await openWorld(t, [
+      line("main", 0),
+      ["add_stop", { id: "Yard", track: "main", at: 300, length: 80 }],
+      engine("pilot", 40),
+      WAGONS,
+      ["set_schedule", { train: "pilot", orders }],
+      ["remove_train", { train: "wagons" }],
+      ["step", { ticks: 5 }],
+    ]);
+    await viewer.click(30, 0);
+    await viewer.shows("#inspector small", "Its train to couple is gone");
+    await viewer.press("Remove train");
+    await viewer.press("Undo");
+    await viewer.until(({ edits }) => edits.canRedo);
+    assert.deepEqual((await state()).trains.pilot.schedule.orders, [{ stop: "Yard", dwell: 0 }]);
   });
 
   test("a driver uses throttle and brake, is told what holds the train back, reverses and couples", async (t) => {
@@ -110,7 +131,7 @@ describe("shunting in the viewer", () => {
     const place = await page.getByRole("button", { name: "Remove train" }).boundingBox();
     await client.call("step", { ticks: 200 });
     await viewer.shows(".outlook", "Held to the limit of 18 km/h");
-    await viewer.shows(".outlook", "Home (stop) in");
+    await viewer.shows(".outlook", "stop signal in");
 
     await viewer.press("Reverse");
     await page.getByRole("slider", { name: "Brake" }).fill("0.5");

@@ -10,6 +10,7 @@ const WORLD_EDGE = 1e7;
 const TOOLBAR_LIFT_PIXELS = 14;
 const NAME_PIXELS = 56;
 const PHONE_PIXELS = 700;
+const NARROW_PIXELS = 900;
 const UNCOVERED_PIXELS = 80;
 const GLIDE_MS = 70;
 const EMPTY_VIEW = { min_x: -350, min_y: -200, max_x: 350, max_y: 200 };
@@ -74,12 +75,13 @@ export class Camera {
   }
 
   /**
-   * The view that puts a point in plain sight: on a phone, above the inspector.
+   * The view that puts a point in plain sight: in a narrow window, beside the inspector, and on a phone, above it.
    * @param {Point} point
    * @returns {View}
    */
   viewOf({ x, y }, scale = this.scale) {
-    return { x, y: y - (this.width <= PHONE_PIXELS ? this.height / 6 / scale : 0), scale };
+    if (this.width <= PHONE_PIXELS) return { x, y: y - this.height / 6 / scale, scale };
+    return { x: x + (this.width <= NARROW_PIXELS ? this.width / 5 / scale : 0), y, scale };
   }
 
   /**

@@ -3,7 +3,7 @@ import { distance } from "../format.js";
 import { drawOverTrains, drawUnderTrains } from "./overlay.js";
 import { followTheme } from "./palette.js";
 import { Pen } from "./pen.js";
-import { drawPlates } from "./plates.js";
+import { drawPlates, PLATE_ON_TOP_SCALE } from "./plates.js";
 import { roundLength, Scenery } from "./scenery.js";
 import { drawSignals } from "./signals.js";
 import { drawTrains, figuresInView } from "./trains.js";
@@ -101,9 +101,11 @@ export class MapView {
     // In a yard they would be a thicket, until it is seen from closer.
     if (scene.camera.scale * pen.weight ** 2 >= BLADE_SCALE) drawBlades(pen, tracks, turnouts);
     drawLocks(pen, tracks, turnouts);
+    const isFar = scene.camera.scale < PLATE_ON_TOP_SCALE;
+    if (isFar) drawPlates(pen, this.#scenery.plates);
     drawTrains(pen, figures, this.#scenery.bridges);
     drawSignals(pen, tracks, Object.values(signals));
-    drawPlates(pen, this.#scenery.plates);
+    if (!isFar) drawPlates(pen, this.#scenery.plates);
     drawOverTrains(pen, scene, figures);
     scene.names = [...pen.names, ...this.#scenery.plates, ...(this.#scenery.pen?.names ?? [])];
   }

@@ -76,7 +76,7 @@ function grouped(platforms) {
  * @param {Camera} view The window's.
  * @param {Record<string, Track>} tracks
  * @param {Platform[]} platforms
- * @returns {Plate[]} These are still to be drawn, over the trains.
+ * @returns {Plate[]} These are still to be drawn, with the trains.
  */
 export function drawNames(pen, view, tracks, platforms) {
   const { scale } = view;

@@ -110,6 +110,7 @@ function numberedStops(stops, orders) {
   /** @type {Map<Stop, number[]>} */
   const numbered = new Map();
   orders.forEach((order, index) => {
+    if (order.couple !== undefined) return;
     const id = order.stop ?? order.via;
     const stop = id === undefined ? Object.values(stops).find(({ station }) => station === order.station) : stops[id];
     if (stop) numbered.set(stop, [...(numbered.get(stop) ?? []), index + 1]);

@@ -1,12 +1,15 @@
 import { isTurnout } from "../locks.js";
 import { between } from "./box.js";
 import { legsOf, nearestTrack, project, vertexAt } from "./outline.js";
+import { PLATE_ON_TOP_SCALE } from "./plates.js";
 import { BED_SCALE } from "./rails.js";
 import { mastOf } from "./signals.js";
 import { figuresInView } from "./trains.js";
 
 /** @import { Scene, Thing } from "../scene.js" */
 /** @import { Point } from "./camera.js" */
+
+const HALF_TRAIN_PIXELS = 4;
 
 /** @param {Scene} scene How near, in metres, the pointer must come to a thing. */
 export const reachOf = ({ camera }) => Math.max((matchMedia("(pointer: coarse)").matches ? 22 : 14) / camera.scale, 2);
@@ -37,14 +40,14 @@ export function namedAt({ names, state }, point, kind) {
 /**
  * @param {Scene} scene
  * @param {Point} point
- * @param {string} [except]
+ * @param {{except?: string, within?: number}} [limits]
  */
-export function trainAt(scene, point, except) {
+export function trainAt(scene, point, { except, within = reachOf(scene) } = {}) {
   const figures = figuresInView(scene).filter(({ id }) => id !== except);
   const candidates = figures.flatMap(({ id, spine }) =>
     spine.slice(1).map((end, i) => ({ id, distance: project(point, spine[i], end).distance })),
   );
-  return closest(candidates, reachOf(scene))?.id;
+  return closest(candidates, within)?.id;
 }
 
 /**
@@ -105,8 +108,10 @@ export function stopAt(scene, point) {
 export function thingAt(scene, point, withTurnouts = false) {
   const signal = signalAt(scene, point);
   if (signal !== undefined) return { kind: "signal", id: signal };
+  const { scale } = scene.camera;
+  const isOnTrain = scale < PLATE_ON_TOP_SCALE && trainAt(scene, point, { within: HALF_TRAIN_PIXELS / scale }) !== undefined;
   const named = namedAt(scene, point);
-  if (named) return named;
+  if (named && !isOnTrain) return named;
   const train = trainAt(scene, point);
   if (train !== undefined) return { kind: "train", id: train };
   const turnout = withTurnouts ? turnoutAt(scene, point) : undefined;

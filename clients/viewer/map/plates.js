@@ -9,6 +9,8 @@ import { palette } from "./palette.js";
 /** @import { Name, Pen } from "./pen.js" */
 /** @typedef {Name & {text: string}} Plate */
 
+/** From here on a plate covers little of a train, and goes over it. From further off it goes under. */
+export const PLATE_ON_TOP_SCALE = 1;
 const HEIGHT_PIXELS = 14;
 const STEP_PIXELS = 4;
 const MOST_STEPS = 100;

@@ -27,7 +27,7 @@ const PROFILE_SCALE = 0.5;
 export class Scenery {
   /** @type {Bridge[]} Drawn with the trains, since some pass under them. */
   bridges = [];
-  /** @type {Plate[]} Drawn over the trains, which would hide them. */
+  /** @type {Plate[]} Drawn with the trains, which would otherwise hide them. */
   plates = [];
   /** @type {string[]} The turnouts in view. Their blades move too often to be drawn here. */
   turnouts = [];

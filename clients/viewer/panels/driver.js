@@ -45,8 +45,7 @@ function takeOverPart(scene, train) {
       const present = scene.state.trains[train];
       if (present.drive) return [];
       layAside(scene, train, present);
-      // Trains that are being shunted stand close to others, so one with no orders waits for its driver.
-      return [{ method: "drive", params: { train, speed: present.schedule.orders.length > 0 ? present.max_speed / 2 : 0 } }];
+      return [{ method: "drive", params: { train, speed: present.max_speed / 2 } }];
     });
   const handBack = () => scene.edits.make(() => (scene.state.trains[train].drive ? ordersAgain(train, laidAside(scene, train) ?? NO_DUTY) : []));
   const build = () => {
@@ -112,10 +111,10 @@ export function driverParts(scene, train) {
   const outlook = drive ? describeOutlook(scene, train) : [];
   return [
     takeOverPart(scene, train),
-    part([isBySpeed], mode),
     part([wanted, throttle, most], () => [power()]),
     part([isBySpeed, brake], () => [!isBySpeed && slider("Brake", brake, 1, share, (value) => send({ brake: value }))]),
     part([isBySpeed, canReverse, reversing, couple, turn], buttons),
     part(outlook, () => [el("div", { class: "outlook" }, ...outlook.map((line) => el("p", { class: "clip", title: line }, line)))]),
+    part([isBySpeed], mode),
   ];
 }

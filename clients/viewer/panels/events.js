@@ -29,7 +29,10 @@ export function eventsPanel(scene) {
   let fresh = [];
   /** @type {Set<string>} The feed asks for some past events, which may overlap with the first new ones. */
   const seen = new Set();
-  panel.open = matchMedia("(min-width: 1101px)").matches;
+  const isRoomy = () => matchMedia("(min-width: 1101px)").matches;
+  panel.open = isRoomy();
+  // In a small window, the list would cover what has been picked.
+  scene.addEventListener("selection", () => (panel.open &&= isRoomy() || !scene.selection));
   list.addEventListener("keydown", (event) => stepThrough(list, event));
   function clear() {
     fresh = [];
@@ -77,11 +80,14 @@ function stepThrough(list, event) {
  * @param {Event} event
  */
 function row(scene, { type, tick, train, stop, other, trains = [train ?? ""] }) {
-  const text = [trains.map(isolated).join(", "), VERBS.get(type) ?? type, isolated(other ?? stop ?? "")].join(" ").trim();
+  const verb = VERBS.get(type) ?? type;
+  const name = (/** @type {string} */ words) => el("span", { class: "clip" }, words);
+  const text = [trains.map(isolated).join(", "), verb, isolated(other ?? stop ?? "")].join(" ").trim();
   const tone = ALARMS.includes(type) && "danger";
   const cells = [
     swatchOf(trains[0]),
-    el("span", { class: "grow clip", "data-tone": tone }, text),
+    // The names give way, so that what happened can always be read.
+    el("span", { class: "grow words", "data-tone": tone }, name(trains.join(", ")), " ", el("span", {}, verb), " ", name(other ?? stop ?? "")),
     el("time", {}, time(tick / scene.client.clock.tick_rate)),
   ];
   return el("li", {}, el("button", { class: "row", title: text, tabindex: "-1", click: () => scene.show({ kind: "train", id: trains[0] }) }, ...cells));

@@ -17,6 +17,7 @@ export function inspectorPanel(scene) {
   const node = byId("inspector");
   // The second click of a double click would land on whatever the first one put there.
   node.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  scene.addEventListener("selection", () => (node.scrollTop = 0));
   scene.eachClient((client) =>
     client.on("event", ({ type, train, other }) => {
       if (type === "coupled" && train !== undefined && other === scene.selectedTrain && !client.state.trains[other ?? ""]) scene.select({ kind: "train", id: train });

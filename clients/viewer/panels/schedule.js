@@ -1,5 +1,8 @@
 // A train's schedule.
 import { button, el, iconButton } from "../dom.js";
+import { isolated } from "../format.js";
+import { ordersAgain } from "../inverse.js";
+import { laidAside } from "../laid-aside.js";
 import { editorOf, nameOf, openOrderOf } from "./order.js";
 
 /** @import { Order } from "../../js/types/protocol.js" */
@@ -12,6 +15,13 @@ function noteOn({ via, couple, uncouple, hold, dwell }) {
   if (couple !== undefined) return "couple";
   return [uncouple !== undefined && "uncouple", hold ? "hold" : dwell && `${dwell} s`].filter(Boolean).join(", ");
 }
+
+/**
+ * The orders that a driven train will go back to.
+ * @param {Scene} scene
+ * @param {string} train
+ */
+const ordersAside = (scene, train) => (scene.state.trains[train].drive && laidAside(scene, train)?.schedule.orders) ?? [];
 
 /** @type {(scene: Scene, train: string) => Part} */
 export function schedulePart(scene, train) {
@@ -41,11 +51,19 @@ export function schedulePart(scene, train) {
       mayChange && iconButton("close", `Drop ${name}`, drop),
     );
   };
+  const aside = ordersAside(scene, train).map((order) => isolated(nameOf(order))).join(", ");
+  const note = aside ? `Laid aside: ${aside}` : "No stops yet.";
+  const toggleRepeat = () =>
+    scene.edits.make(() => {
+      const present = scene.state.trains[train];
+      return ordersAgain(train, { ...present, schedule: { ...present.schedule, repeat: !repeat } });
+    });
+  const repeater = () => el("label", { class: "faint" }, el("input", { type: "checkbox", checked: repeat, change: toggleRepeat }), "Repeat");
   const list = () => [
-    el("h3", {}, orders.length > 0 && !repeat ? "Schedule, once" : "Schedule"),
-    orders.length > 0 ? el("ol", { class: "orders" }, ...orders.map(row)) : el("p", { class: "faint" }, "No stops yet."),
+    el("div", { class: "row" }, el("h3", { class: "grow" }, orders.length > 0 && !repeat ? "Schedule, once" : "Schedule"), mayChange && orders.length > 0 && repeater()),
+    orders.length > 0 ? el("ol", { class: "orders" }, ...orders.map(row)) : el("p", { class: "faint" }, note),
   ];
-  return { shows: [schedule, current, status === "idle", open, powered], build: () => (powered === false ? [] : list()) };
+  return { shows: [schedule, current, status === "idle", open, powered, note], build: () => (powered === false ? [] : list()) };
 }
 
 /** @type {(scene: Scene, train: string) => Part} */
@@ -53,7 +71,7 @@ export function scheduleButtonsPart(scene, train) {
   const found = scene.state.trains[train];
   const { orders } = found.schedule;
   const [isAdding, isHeld, isOpen] = [scene.tool === "schedule", found.why?.cause === "hold", openOrderOf(scene, train) !== undefined];
-  const mayAdd = scene.may("set_schedule", found) && found.powered !== false;
+  const mayAdd = scene.may("set_schedule", found) && found.powered !== false && ordersAside(scene, train).length === 0;
   const mayRelease = scene.may("release", found) && orders.some(({ hold }) => hold);
   const maySkip = scene.may("skip_order", found) && orders.length > 1;
   const add = () => scene.useTool(isAdding ? "select" : "schedule");

@@ -44,10 +44,12 @@ function titlePart(scene, id) {
 
 /** @type {TrainPart} */
 function speedPart({ state, client }, id) {
-  const { cars, length, why } = state.trains[id];
+  const { cars, length, why, schedule, order } = state.trains[id];
+  const hasLostPartner = why?.cause === "stop_gone" && schedule.orders[order]?.couple !== undefined;
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   // One line whatever it says, so that the buttons below stay put.
-  const note = why ? explain({ cause: why.cause, until: why.until }) : `${plural(cars.length, "car")} · ${distance(length)}`;
+  const cause = hasLostPartner ? "Its train to couple is gone" : why && explain({ cause: why.cause, until: why.until });
+  const note = cause ?? `${plural(cars.length, "car")} · ${distance(length)}`;
   const build = () => [
     el("div", { class: "row" }, el("p", { class: "speed" }, kmh, el("small", {}, " km/h")), el("small", { class: "grow clip aside" }, note)),
   ];

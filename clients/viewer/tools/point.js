@@ -66,7 +66,7 @@ export function removeTool(scene) {
  * @returns {Thing | undefined} Not the selected train.
  */
 export function otherTrainAt(scene, point) {
-  const id = [namedAt(scene, point, "train")?.id, trainAt(scene, point, scene.selectedTrain)].find((each) => each !== undefined && each !== scene.selectedTrain);
+  const id = [namedAt(scene, point, "train")?.id, trainAt(scene, point, { except: scene.selectedTrain })].find((each) => each !== undefined && each !== scene.selectedTrain);
   return id === undefined ? undefined : { kind: "train", id };
 }
 
