@@ -51,7 +51,7 @@ export function followTheme(changed) {
 /** @param {string} id A train keeps its colour in every window. The factor gives each of the demo's its own. */
 function liveryIndex(id) {
   let hash = 0;
-  for (let i = 0; i < id.length; i++) hash = (hash * 37 + id.charCodeAt(i)) >>> 0;
+  for (let i = 0; i < id.length; i++) hash = (hash * 1318 + id.charCodeAt(i)) >>> 0;
   return hash % LIVERIES;
 }
 

@@ -120,14 +120,16 @@ export class Pen {
    * @param {Point} point
    * @param {{away?: Point, gap?: number, colour?: string, pill?: string, size?: number, room?: number, must?: boolean, thing?: Thing}} [style]
    *   `away` is a unit vector to the side that it goes on, and `room` is kept free around it.
-   *   One that `must` be read is kept within the window, and goes over any other. A click on it picks its `thing`.
+   *   One that `must` be read is kept within the window, and steps further out or else goes over any other.
+   *   A click on it picks its `thing`.
    */
   label(text, point, { away = { x: 0, y: 1 }, gap = 10, colour = palette.ink, pill, size = 12, room = 0, must, thing } = {}) {
     const { context, camera } = this;
     context.font = `600 ${size}px ${palette.font}`;
     const half = { x: context.measureText(text).width / 2 + (pill ? 7 : 1), y: LABEL_HEIGHT / 2 };
     const reach = gap + Math.abs(away.x) * half.x + Math.abs(away.y) * half.y;
-    const places = [reach, -reach].map((out) => {
+    const further = must ? [reach + LABEL_HEIGHT + 2, -reach - LABEL_HEIGHT - 2] : [];
+    const places = [reach, -reach, ...further].map((out) => {
       const [left, y] = [camera.left(point.x) + away.x * out, camera.top(point.y) - away.y * out];
       const x =
         must && left > -half.x && left < camera.width + half.x ? clamp(left, half.x, camera.width - half.x) : left;
