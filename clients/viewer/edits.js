@@ -2,15 +2,16 @@
 // line. Each is one transaction, and can be undone.
 import { toast } from "./dom.js";
 import { isolated, messageOf, plural } from "./format.js";
-import { withStandIns } from "./gone-stops.js";
 import { inverseOfAll, signalsOn, stopsOn } from "./inverse.js";
 import { aimed } from "./locks.js";
+import { nudged, withStandIns } from "./second-try.js";
 
 /** @import { State } from "../js/types/protocol.js" */
 /** @import { Command } from "./inverse.js" */
 /** @import { Scene } from "./scene.js" */
 
 const MOST_UNDOS = 200;
+const NUDGE_METRES = 1;
 // The thing is gone, its name is taken, or trains that were uncoupled have parted.
 const HOPELESS = ["not_found", "already_exists", "does_not_fit"];
 const KINDS = /** @type {const} */ (["track", "stop", "train", "signal", "junction"]);
@@ -107,11 +108,7 @@ export class Edits {
     // A junction on track that is being laid has no id yet, so its lock must follow.
     const locks = all.some(({ method }) => method === "lay_track") ? all.filter(({ leg }) => leg) : [];
     const commands = all.filter((each) => !locks.includes(each)).map((each) => aimed(each, before));
-    const { sent, results } = await this.#send(commands).catch(async (error) => {
-      const mended = error.reason === "not_found" && withStandIns(commands, (await this.#scene.client.call("get_state")).state);
-      if (!mended) throw error;
-      return this.#send(mended);
-    });
+    const { sent, results } = await this.#sendOrNudge(commands);
     this.count++;
     this.#reportRemoval(commands, before);
     if (locks.length > 0) await this.#lockAgain(locks).catch((error) => toast(`A turnout is left free: ${messageOf(error)}`));
@@ -122,6 +119,27 @@ export class Edits {
   async #lockAgain(locks) {
     const { state } = await this.#scene.client.call("get_state");
     await this.#send(locks.map((each) => aimed(each, state)));
+  }
+
+  /** @param {Command[]} commands */
+  #sendOrNudge(commands) {
+    return this.#sendOrStandIn(commands).catch(async (error) => {
+      const metres = (this.#scene.client.settings?.clearance ?? 0) + NUDGE_METRES;
+      for (const other of error.reason === "occupied" ? nudged(commands, metres) : []) {
+        const done = await this.#sendOrStandIn(other).catch(() => undefined);
+        if (done) return done;
+      }
+      throw error;
+    });
+  }
+
+  /** @param {Command[]} commands */
+  #sendOrStandIn(commands) {
+    return this.#send(commands).catch(async (error) => {
+      const mended = error.reason === "not_found" && withStandIns(commands, (await this.#scene.client.call("get_state")).state);
+      if (!mended) throw error;
+      return this.#send(mended);
+    });
   }
 
   /** @param {Command[]} sent */

@@ -37,6 +37,28 @@ describe("building in the viewer", () => {
     await until(async () => (await viewer.writes()).includes("▲ 5.5 m"));
   });
 
+  test("a line is doubled with a way each and crossovers, and a train goes out on one and back on the other", async (t) => {
+    const stops = [["West", 50], ["East", 550]].map(([id, at]) => ["add_stop", { id, track: "main", at, length: 60 }]);
+    const { viewer, client, state } = await openWorld(t, [line("main", 0, 600), ...stops]);
+    const prefer = async (way) => {
+      await viewer.page.getByLabel("Direction").selectOption({ label: `Prefer ${way}` });
+      await viewer.read(({ edits }) => edits.inTurn(async () => {}));
+    };
+    await viewer.click(300, 0);
+    await viewer.press("Double to the north");
+    await prefer("eastwards");
+    await viewer.click(300, 5);
+    await viewer.shows("#inspector h2", Object.keys((await state()).tracks)[1]);
+    await prefer("westwards");
+    await viewer.press("Track");
+    await viewer.drag([100, -1], [160, 5.5]);
+    await viewer.drag([440, 5.5], [500, -1]);
+    await count(viewer, "tracks", 4);
+    await client.call("add_train", { id: "local", cars: [{ length: 20, engine: true, count: 2 }], stop: "West" });
+    const tracksTo = async (stop, from) => new Set((await client.call("find_route", { train: "local", stop, from })).legs.map(({ track }) => track)).size;
+    assert.deepEqual([await tracksTo("East", "West"), await tracksTo("West", "East")], [1, 4]);
+  });
+
   test("ramps, heights and partial limits are written on the map and in the panel", async (t) => {
     const pieces = [{ length: 150, grade: 4 }, { length: 100 }, { length: 150, grade: -2 }];
     const speed_limits = [{ from: 160, to: 240, speed_limit: 10 }];

@@ -84,6 +84,14 @@ describe("editing in the viewer", () => {
     await until(async () => calls(await state()) === "ABC");
   });
 
+  test("dropping the present stop sends the train on to the next", async (t) => {
+    const { viewer, state } = await openWorld(t, RAILWAY);
+    await viewer.click(40, 0);
+    await viewer.press("Drop B");
+    await until(async () => calls(await state()) === "AC");
+    assert.equal((await state()).trains.local.order, 1);
+  });
+
   test("a depot lists its trains, and a stop's limit and a train's priority can be set and undone", async (t) => {
     const stored = ["add_train", { id: "spare", cars: [{ length: 20 }], stop: "Shed" }];
     const { viewer, state } = await openWorld(t, [line("main", 0), ["add_stop", { id: "Shed", track: "main", at: 200, length: 60, depot: true }], stored]);

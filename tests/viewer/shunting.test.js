@@ -68,6 +68,17 @@ describe("shunting in the viewer", () => {
     }
   });
 
+  test("a train that touched another comes back from its removal, a little way off", async (t) => {
+    const { viewer, state } = await openWorld(t, [line("main", 0), WAGONS, ["uncouple", { train: "wagons", after_car: 0, id: "last" }]]);
+    await viewer.press("Remove");
+    await viewer.click(175, 0);
+    await count(viewer, "trains", 1);
+    await viewer.press("Undo");
+    await count(viewer, "trains", 2);
+    const { head, powered } = (await state()).trains.last;
+    assert.deepEqual([head.at, powered], [181, false]);
+  });
+
   test("a schedule couples and uncouples", async (t) => {
     const { viewer, client, state } = await openWorld(t, [line("main", 0), ["add_stop", { id: "Yard", track: "main", at: 70, length: 80 }], engine("pilot", 140), WAGONS]);
     const { page } = viewer;

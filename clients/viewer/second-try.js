@@ -1,5 +1,5 @@
-// A schedule may go on naming a stop that is gone, but cannot be given one. Undo has to give it one
-// all the same, or a train would be lost for having called at a stop that was removed before it.
+// The server does not take a train back in every state that it can be left in. These are the nearest
+// that it does take, so that undo does not lose the train.
 
 /** @import { State } from "../js/types/protocol.js" */
 /** @import { Command } from "./inverse.js" */
@@ -22,7 +22,8 @@ function withoutGoneTrains(command, isThere) {
 }
 
 /**
- * The same commands, with each missing stop there for just as long as the schedules are being set.
+ * A schedule may go on naming a stop that is gone, but cannot be given one. So each missing stop is
+ * there for just as long as the schedules are being set.
  * @param {Command[]} commands
  * @param {State} state
  * @returns {Command[] | undefined} Nothing if nothing is missing.
@@ -49,4 +50,18 @@ export function withStandIns(commands, { stops, trains }) {
   /** @type {Command[]} */
   const removals = [...standIns.keys()].map((stop) => ({ method: "remove_stop", params: { stop }, back: [] }));
   return [...standIns.values(), ...kept, ...removals];
+}
+
+/**
+ * Trains that were uncoupled may touch, but none may be added so near another.
+ * @param {Command[]} commands
+ * @param {number} metres
+ * @returns {Command[][]} The same, with the train that far one way along its track, and the other.
+ */
+export function nudged(commands, metres) {
+  const index = commands.findIndex(({ method, params }) => method === "add_train" && typeof params.at === "number");
+  const command = commands[index];
+  if (command?.method !== "add_train") return [];
+  const { method, params } = command;
+  return [metres, -metres].map((by) => commands.map((each, i) => (i === index ? { method, params: { ...params, at: Number(params.at) + by } } : each)));
 }
