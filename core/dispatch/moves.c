@@ -230,11 +230,23 @@ static Span try_piece(PlanSearch *search, Probe *probe, double limit_s, double s
     return span;
 }
 
+/* A train that stands aside should go no further than it must. So it may stop as soon as a berth
+ * holds it, and from there at steps that grow. The last resort takes long steps, which leave more
+ * room and cost less work. */
+static double next_aside_s(const PlanSearch *search, const Probe *probe) {
+    if (search->request.goal != GOAL_ASIDE || search->request.most_detour == INFINITY)
+        return INFINITY;
+    double clear_s = probe->berth.free_s + probe->berth.fit + LENGTH_ROUNDING;
+    if (clear_s > probe->s + 2 * LENGTH_ROUNDING) return clear_s;
+    return probe->s + greater(search->length, (probe->s - clear_s) / 2);
+}
+
 /* Takes the next piece, and lists other trains' overlaps with it. */
 static Span take_open_piece(PlanSearch *search, Probe *probe, bool looking) {
     const Probe from = *probe;
     double spacing = looking || !probe->in_traffic ? LONG_PIECE_LENGTH : PIECE_LENGTH;
-    Span span = try_piece(search, probe, INFINITY, spacing);
+    double most_s = next_aside_s(search, probe);
+    Span span = try_piece(search, probe, most_s, spacing);
     probe->in_traffic = search->slots.overlaps.count > 0;
     if (!probe->in_traffic) return span;
     double limit_s = queue_s(search, &span);
@@ -242,7 +254,7 @@ static Span take_open_piece(PlanSearch *search, Probe *probe, bool looking) {
     if (limit_s == INFINITY && next_grid_s(&span, spacing) >= span_end_s(&span)) return span;
     *probe = from;
     probe->in_traffic = true;
-    span = try_piece(search, probe, limit_s, spacing);
+    span = try_piece(search, probe, lesser(limit_s, most_s), spacing);
     probe->stands |= probe->s >= limit_s - SAME_PLACE / 2;
     return span;
 }

@@ -18,7 +18,6 @@ static bool is_told_to_stand(const Railway *railway, const Train *train) {
            (!driver_wants_to_move(train, &railway->network) || train->route.unreachable);
 }
 
-/* The signal that it stands at, or would if it came out of its depot. */
 static SignalAhead signal_at_head(const Railway *railway, const Train *train) {
     return train_signal_at(railway, train, train->motion.head_s);
 }
@@ -80,21 +79,20 @@ void train_report_delay(Railway *railway, Train *train) {
     railway_report(railway, EVENT_DELAYED, train, NULL);
 }
 
-/* The planner says why a scheduled train has no route. These are the other obstacles. */
+/* The planner says why a scheduled train has no route, and its depot why it stays inside. These are
+ * the other obstacles. */
 static void note_obstacle(Railway *railway, Train *train) {
     if (train->route.unreachable && train_is_scheduled(train) && !train->motion.stalled) return;
+    if (train_is_stored(train)) return;
     Why why = {0};
     if (train->status == STATUS_STALLED) {
         why = why_at(CAUSE_GRADE, &railway->network, train_head(train));
     } else if (train->status == STATUS_IDLE && train_is_driven(train) &&
                driver_wants_to_move(train, &railway->network)) {
         why = driver_obstacle(railway, train);
-    } else if (train->orders.call == CALL_NONE && !train->route.awaits_place) {
+    } else if (train->status == STATUS_WAITING && !train->route.awaits_place) {
         SignalAhead signal = signal_at_head(railway, train);
-        bool waits = train->status == STATUS_WAITING || (train_is_stored(train) && signal.held);
-        if (waits && signal.id != NO_ID)
-            why = (Why){.cause = CAUSE_SIGNAL,
-                        .signal = signals_get(&railway->signals, signal.id)->thing.id};
+        if (signal.id != NO_ID) why = why_at_signal(railway, signal.id);
     }
     if (why.cause != CAUSE_NONE || train->route.obstacle.cause != CAUSE_NONE)
         route_set_obstacle(railway, train, why);

@@ -99,6 +99,27 @@ static bool check_stands(const Train *train, const char *path, RailError *error)
                      train_is_stored(train) ? "stored in a depot" : "moving");
 }
 
+/* Cars will move into the gap, so only the trains in line with these two may be near it. */
+static const Train *train_in_gap(const Railway *railway, const Train *train, const Train *other,
+                                 const Approach *approach) {
+    Way gap = WAY(&approach->way);
+    double from_s = LENGTH_ROUNDING, to_s = approach->gap - LENGTH_ROUNDING;
+    TrainId found = train_on_rails(railway, LAYER_COMMITTED, train->id, gap, from_s, to_s);
+    if (found == other->id) found = NO_ID;
+    Contacts near = {0};
+    ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id, .body = true};
+    reservations_near(railway, committed, gap, from_s, to_s, &near);
+    for (uint32_t i = 0; i < near.count && found == NO_ID; i++) {
+        const Train *third = railway_train(railway, near.items[i].train);
+        if (third != other &&
+            (third->motion.speed > 0 || !(trains_are_in_line(&railway->network, train, third) ||
+                                          trains_are_in_line(&railway->network, other, third))))
+            found = third->id;
+    }
+    ARRAY_FREE(&near);
+    return found == NO_ID ? NULL : railway_train(railway, found);
+}
+
 static bool find_gap(const Railway *railway, const Train *train, const Train *other,
                      Approach *approach, RailError *error) {
     if (train == other)
@@ -109,12 +130,11 @@ static bool find_gap(const Railway *railway, const Train *train, const Train *ot
             error, RAIL_DOES_NOT_FIT, "other",
             "no ends of \"%s\" and \"%s\" are within %g m of each other along the track",
             train->thing.id->chars, other->thing.id->chars, MAX_COUPLING_GAP);
-    TrainId between = train_on_rails(railway, LAYER_COMMITTED, train->id, WAY(&approach->way),
-                                     LENGTH_ROUNDING, approach->gap - LENGTH_ROUNDING);
-    if (between == NO_ID || between == other->id) return true;
+    const Train *between = train_in_gap(railway, train, other, approach);
+    if (between == NULL) return true;
     ARRAY_FREE(&approach->way);
-    return rail_fail(error, RAIL_DOES_NOT_FIT, "other", "train \"%s\" stands between them",
-                     railway_train(railway, between)->thing.id->chars);
+    return fail_occupied(error, between, "other",
+                         "is between them, or cannot stop short of the gap");
 }
 
 static void append_turned(Spans *spans, Way way) {

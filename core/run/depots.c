@@ -6,6 +6,7 @@
 #include "core/state/route.h"
 #include "core/traffic/blades.h"
 #include "core/traffic/bookings.h"
+#include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 #include "core/train/ahead.h"
 #include "core/train/bogies.h"
@@ -117,6 +118,9 @@ void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Tur
             dispatcher_book_exit(dispatcher, train);
             continue;
         }
+        SignalAhead signal = train_signal_at(railway, train, train->motion.head_s);
+        route_set_obstacle(railway, train,
+                           signal.held ? why_at_signal(railway, signal.id) : (Why){0});
         depot_take_back(train);
         train_wait_for_blockers(railway, train);
         train_refresh_status(railway, planner, train);

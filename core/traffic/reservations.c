@@ -68,7 +68,8 @@ void reservations_add(Railway *railway, Train *train, double from_s, double to_s
     Way way = way_between(WAY(&train->route.path), from_s, to_s);
     for (const Span *span = way.items; span < way.items + way.count; span++) {
         const Track *track = network_track(&railway->network, span->track);
-        double s = greater(from_s, span->start_s);
+        /* The one before may have left out a sliver here, or not, as they happen to be cut. */
+        double s = from_s < span->start_s + SAME_PLACE ? span->start_s : from_s;
         /* The last span's end rounds another way each time that the path is cut or extended. */
         double end_s = greater(s, span + 1 < way.items + way.count ? span_end_s(span) : to_s);
         uint32_t last = cell_index(track, span_at(span, end_s));

@@ -3,15 +3,12 @@
 #include "core/track/walk.h"
 
 WayAhead train_way_from(const Train *train, double s) {
-    const Route *route = &train->route;
-    bool in_depot = route->path.count == 0;
-    const Cues *cues = in_depot ? &route->exit.cues : &route->cues;
+    const Cues *cues = &train->route.cues;
     uint32_t served = 0;
     while (served < cues->count &&
            cues->items[served].s + cues->items[served].retrace < s + SAME_PLACE)
         served++;
-    return (WayAhead){in_depot ? WAY(&route->exit.path) : WAY(&route->path),
-                      ARRAY_FROM(cues, served), cues->count - served};
+    return (WayAhead){WAY(&train->route.path), ARRAY_FROM(cues, served), cues->count - served};
 }
 
 SignalRun signals_on_span(const Signals *signals, const Span *span, double from_s, double to_s) {

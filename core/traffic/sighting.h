@@ -43,6 +43,10 @@ static inline SignalAhead train_signal_at(const Railway *railway, const Train *t
     return signal_faced(railway, &ahead, s);
 }
 
+static inline Why why_at_signal(const Railway *railway, SignalId id) {
+    return (Why){.cause = CAUSE_SIGNAL, .signal = signals_get(&railway->signals, id)->thing.id};
+}
+
 /* Whether its bookings end at a held signal, so that only a player can let it go on. */
 static inline bool train_is_held_by_signal(const Railway *railway, const Train *train) {
     return train_signal_at(railway, train, train->traffic.booked_s).held;

@@ -220,6 +220,20 @@ Test(busy, a_train_whose_platforms_are_all_parked_on_comes_to_rest) {
     cr_assert_eq(train_of(train)->motion.odometer, odometer);
 }
 
+Test(busy, a_train_stands_aside_no_further_than_it_must) {
+    TrackId line = lay_line(8000),
+            branch = try_lay_beside(world, NULL, pose_at(1000, 0, 0), 400, false);
+    add_stop(world, "west", line, 100, 100, NULL);
+    add_stop(world, "mine", branch, 300, 100, NULL);
+    TrainId out = add_train(world, "out", 3, forward_at(line, 130));
+    TrainId back = add_train(world, "back", 3, backward_at(branch, 270));
+    give_orders(world, out, "mine");
+    give_orders(world, back, "west");
+    run(600);
+    cr_assert_eq(count_of_all(EVENT_ARRIVED), 2);
+    cr_assert_lt(train_of(out)->motion.odometer + train_of(back)->motion.odometer, 2 * 1200 + 400);
+}
+
 Test(busy, a_ring_keeps_a_block_free) {
     TrackId oval = lay_oval(),
             feeder = lay(world, "feeder", pose_at(-3000, 0, 0), PIECES(STRAIGHT(3000)));
