@@ -112,13 +112,14 @@ static void scan_bands(const Scan *scan, const Track *track, Hit *hit) {
 static void scan_cells(const Scan *scan, const Zone *zone, Interval window) {
     const Railway *railway = scan->railway;
     const Reservation *pool = railway->reservations->pool.items;
+    const CellLink *links = railway->reservations->links.items;
     TrackId id = zone ? zone->other : scan->span.track;
     const uint32_t *cells = cells_of(railway->reservations, id);
     const Track *track = network_track(&railway->network, id);
     uint32_t last = cell_index(track, window.to);
     for (uint32_t cell = cell_index(track, window.from); cell <= last; cell++) {
-        for (uint32_t i = cells[cell]; i != NO_ID; i = pool[i].next_in_cell) {
-            if (pool[i].train == scan->query.self || is_clear_of(&pool[i], window)) continue;
+        for (uint32_t i = cells[cell]; i != NO_ID; i = links[i].next_in_cell) {
+            if (links[i].train == scan->query.self || is_clear_of(&pool[i], window)) continue;
             Interval part;
             if (!reserved_part(railway, &pool[i], &scan->query, &part)) continue;
             Hit hit = {&pool[i], zone, NULL, track->reach, window, part, {0, 0}};
@@ -232,10 +233,11 @@ void reservations_on(const Railway *railway, Layer layer, TrackId id, Interval p
     const uint32_t *cells = cells_of(railway->reservations, id);
     const Track *track = network_track(&railway->network, id);
     const Reservation *pool = railway->reservations->pool.items;
+    const CellLink *links = railway->reservations->links.items;
     ReservationQuery query = {.layer = layer};
     for (uint32_t cell = cell_index(track, part.from); cells && cell <= cell_index(track, part.to);
          cell++) {
-        for (uint32_t i = cells[cell]; i != NO_ID; i = pool[i].next_in_cell) {
+        for (uint32_t i = cells[cell]; i != NO_ID; i = links[i].next_in_cell) {
             Interval held;
             if (!reserved_part(railway, &pool[i], &query, &held)) continue;
             if (held.to > part.from && held.from < part.to) ARRAY_PUSH(trains, pool[i].train);

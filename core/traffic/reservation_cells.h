@@ -6,19 +6,26 @@
 /* Reservations are filed under stretches of track of this length, so a long track is no slower. */
 #define CELL_LENGTH 512.0
 
+/* Kept apart from the reservations, and small, so that walking a cell seldom waits for memory. */
 typedef struct {
     TrainId train;
-    uint32_t next_in_cell, next_of_train, cell;
+    uint32_t next_in_cell;
+} CellLink;
+
+typedef struct {
+    TrainId train;
+    uint32_t next_of_train, cell;
+    bool parked;
     /* A copy of the path's span, not of a part of it, so that distances round alike however the
      * reservations happen to be cut. */
     Span span;
     double from_s, to_s;
     uint64_t turn;
-    bool parked;
 } Reservation;
 
 struct Reservations {
     ARRAY(Reservation) pool;
+    ARRAY(CellLink) links; /* by reservation */
     uint32_t first_spare;
     /* By track: the first reservation in each cell. NULL until it is needed. */
     ARRAY(uint32_t *) cells;

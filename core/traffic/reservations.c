@@ -13,6 +13,7 @@ void reservations_destroy(Reservations *reservations) {
     for (uint32_t i = 0; i < reservations->cells.capacity; i++) free(reservations->cells.items[i]);
     ARRAY_FREE(&reservations->cells);
     ARRAY_FREE(&reservations->pool);
+    ARRAY_FREE(&reservations->links);
     ARRAY_FREE(&reservations->parked);
     free(reservations);
 }
@@ -49,10 +50,11 @@ static void link_reservation(Reservations *reservations, const Track *track, Tra
     if (index == NO_ID) {
         index = reservations->pool.count++;
         ARRAY_RESERVE(&reservations->pool, reservations->pool.count);
+        ARRAY_RESERVE(&reservations->links, reservations->pool.count);
     } else {
         reservations->first_spare = reservations->pool.items[index].next_of_train;
     }
-    reservation.next_in_cell = *cell;
+    reservations->links.items[index] = (CellLink){train->id, *cell};
     set_parked(reservations, &reservation, !train->active);
     reservations->pool.items[index] = reservation;
     *cell = index;
@@ -77,8 +79,7 @@ void reservations_add(Railway *railway, Train *train, double from_s, double to_s
              cell += (uint32_t)span->direction) {
             double edge = (cell + (span->direction == FORWARD)) * CELL_LENGTH;
             double next_s = cell == last ? end_s : clamp(span_s(span, edge), s, end_s);
-            Reservation reservation = {train->id, NO_ID,  NO_ID, cell, *span,
-                                       s,         next_s, turn,  false};
+            Reservation reservation = {train->id, NO_ID, cell, false, *span, s, next_s, turn};
             link_reservation(railway->reservations, track, train, reservation);
             if (cell == last) break;
             s = next_s;
@@ -93,8 +94,8 @@ double reservations_drop_behind(Railway *railway, Train *train, double s) {
         Reservation *reservation = &reservations->pool.items[index];
         if (reservation->to_s > s) return reservation->to_s;
         uint32_t *link = &reservations->cells.items[reservation->span.track][reservation->cell];
-        while (*link != index) link = &reservations->pool.items[*link].next_in_cell;
-        *link = reservation->next_in_cell;
+        while (*link != index) link = &reservations->links.items[*link].next_in_cell;
+        *link = reservations->links.items[index].next_in_cell;
         set_parked(reservations, reservation, false);
         train->traffic.first_reservation = reservation->next_of_train;
         reservation->next_of_train = reservations->first_spare;
