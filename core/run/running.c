@@ -4,6 +4,7 @@
 #include "core/dispatch/status.h"
 #include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
+#include "core/run/prefetch.h"
 #include "core/state/orders.h"
 #include "core/traffic/blades.h"
 #include "core/traffic/bookings.h"
@@ -12,12 +13,6 @@
 #include "core/train/motion.h"
 
 #define BLOCKED_CHECK_SECONDS 20.0
-
-/* Trains are too large for the processor to see the next one coming. */
-PREFETCHER prefetch_train(const Railway *railway, TrainId id) {
-    if (id < railway->trains.count)
-        memory_prefetch(railway_train(railway, id), offsetof(Train, traffic.bookings));
-}
 
 static void prepare(Railway *railway, Dispatcher *dispatcher, Train *train) {
     if (train->motion.speed == 0 && train_is_driven(train) && train->orders.drive.back)
@@ -30,7 +25,7 @@ void trains_prepare(Railway *railway, Dispatcher *dispatcher) {
     for (TrainId id = 0, count = railway->trains.count; id < count; id++) {
         const bool *cruising = railway->cruising.items;
         if (count - id > TRAINS_AHEAD && !cruising[id + TRAINS_AHEAD])
-            prefetch_train(railway, id + TRAINS_AHEAD);
+            prefetch_train(railway_train(railway, id + TRAINS_AHEAD));
         if (!cruising[id] && railway_train(railway, id)->active)
             prepare(railway, dispatcher, railway_train(railway, id));
     }
@@ -113,18 +108,46 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
     }
 }
 
+/* Whether it runs at its ceiling, with no other train, order or hill to heed. */
+static bool is_at_full_speed(const Train *train) {
+    return train->motion.speed == train->ahead.ceiling && train->motion.speed > 0 &&
+           train->traffic.held_up_until == 0 && train->status == STATUS_RUNNING &&
+           train->orders.call == CALL_NONE && train->orders.served_in_place == 0 &&
+           train_has_plain_power(train);
+}
+
+/* Most trains are at full speed and come to nothing within the tick. This does just what `advance`
+ * would for one of those, to the bit, in half the instructions, which is about 4% of a busy grid's
+ * time. False, with no change, for any other train. */
+static bool roll_steadily(const Railway *railway, Train *train) {
+    if (!is_at_full_speed(train)) return false;
+    Motion *motion = &train->motion;
+    double head_s = motion->head_s + motion->speed * railway->tick_seconds;
+    /* The metre to spare leaves the close cases, which rounding decides, to `advance`. */
+    double stop_s = motion->head_s + train_room_wanted(train, railway->tick_seconds) + 1;
+    if (stop_s > train->traffic.claim_s ||
+        2 * train->stock.performance.braking * stop_s > train->ahead.limit_curve ||
+        head_s > train->ahead.rigid_s || head_s >= train->ahead.review_s ||
+        head_s - motion->body_length >= train->ahead.review_tail_s)
+        return false;
+    motion->odometer += head_s - motion->head_s;
+    motion->head_s = head_s;
+    motion->last_acceleration = 0;
+    train->changed.motion = railway->revision;
+    return true;
+}
+
 static bool is_only_dwelling(const Train *train) {
     return train->orders.call != CALL_NONE && train->status == STATUS_DWELLING &&
            train->motion.last_acceleration == 0;
 }
 
 void trains_advance(Railway *railway, Planner *planner) {
-    enum { TRAINS_AHEAD = 12 };
     for (TrainId id = 0; id < railway->trains.count; id++) {
-        prefetch_train(railway, id + TRAINS_AHEAD);
+        prefetch_to_advance(railway, id);
         Train *train = railway_train(railway, id);
         if (!train->active || is_only_dwelling(train)) continue;
-        advance(railway, planner, train);
+        if (!roll_steadily(railway, train)) advance(railway, planner, train);
         railway->cruising.items[id] = train_is_cruising(railway, train);
     }
 }

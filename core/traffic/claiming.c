@@ -35,13 +35,9 @@ static bool has_claimed_turnouts(const Train *train, double from_s) {
 }
 
 TrainId train_ask_for_claim(Railway *railway, Train *train, double wanted_s) {
-    if (railway->tick < train->traffic.held_up_until) {
-        /* One that is about to halt must know whom it will wait for. */
-        if (train->motion.speed >= 2 * train->stock.performance.braking * railway->tick_seconds)
-            return NO_ID;
-        if (train->traffic.blocked_tick != 0 && train->traffic.waiting_for.count > 0)
-            return train->traffic.waiting_for.items[0];
-    }
+    if (railway->tick < train->traffic.held_up_until && train->traffic.blocked_tick != 0 &&
+        train->traffic.waiting_for.count > 0)
+        return train->traffic.waiting_for.items[0];
     double near_s = wanted_s + NEAR_SECONDS * train->motion.speed + NEAR_METRES;
     double far_s = near_s + FAR_SECONDS * train->motion.speed;
     bool was_held_up = train->traffic.held_up_until != 0;

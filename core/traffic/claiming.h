@@ -7,11 +7,15 @@
 
 #define LEAST_CLAIM_WAIT 0.5 /* seconds */
 
-/* For train_claim_ahead, which settles the common case inline. */
+/* For train_claim_ahead, which settles the common cases inline. */
 TrainId train_ask_for_claim(Railway *railway, Train *train, double wanted_s);
 
 /* Call each tick before the train rolls. Returns the train that holds it up, if that is known. */
 static inline TrainId train_claim_ahead(Railway *railway, Train *train) {
+    /* One that is about to halt must know whom it will wait for. */
+    if (railway->tick < train->traffic.held_up_until &&
+        train->motion.speed >= 2 * train->stock.performance.braking * railway->tick_seconds)
+        return NO_ID;
     double wanted_s = train->motion.head_s + train_room_wanted(train, railway->tick_seconds);
     bool has_enough = train->traffic.claim_s >= lesser(wanted_s, train->traffic.booked_s);
     if (has_enough && train->traffic.held_up_until == 0) return NO_ID;

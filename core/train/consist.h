@@ -10,8 +10,8 @@
 typedef struct {
     double length, bogie_spacing;
     bool engine;
+    bool flipped; /* its nose points to the back of the list */
     Text *meta;
-    bool flipped;       /* its nose points to the back of the list */
     Traction *traction; /* its own share; may be NULL, or lack a mass or a force */
 } Car;
 

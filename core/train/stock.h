@@ -6,10 +6,10 @@
 
 typedef struct {
     Performance performance;
-    Traction traction; /* the sum of its cars', if they all have a mass */
-    Consist consist;
     bool unpowered;
     int8_t priority;   /* the higher goes first */
+    Traction traction; /* the sum of its cars', if they all have a mass */
+    Consist consist;
     Text *train_class; /* may be NULL */
 } Stock;
 
