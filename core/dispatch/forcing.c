@@ -9,6 +9,8 @@
 #define PATIENCE_SECONDS 90.0
 #define ONE_WAY_PATIENCE_SECONDS 900.0
 #define STORED_PATIENCE_SECONDS 900.0
+/* Nothing shortens a layover, and trains that make way meanwhile end up blocking the station. */
+#define LAYOVER_PATIENCE_SECONDS 400.0
 #define DETOUR_SHARE 0.125
 #define LOOK_AGAIN_SECONDS 5.0
 #define LONGEST_BACK_OFF 480.0
@@ -37,7 +39,8 @@ static Train *choose_to_force(const WaitGraph *graph, const Railway *railway, Tr
     /* A queue is left to the train at its head. */
     if (refusal->queued && train_is_refused(railway_train(railway, refusal->blockers.items[0])))
         return NULL;
-    return train_refused_for(railway, train) >= PATIENCE_SECONDS ? train : NULL;
+    double patience = graph->meets_layover ? LAYOVER_PATIENCE_SECONDS : PATIENCE_SECONDS;
+    return train_refused_for(railway, train) >= patience ? train : NULL;
 }
 
 void look_into_wait(WaitGraph *graph, Negotiation *negotiation, Drafts *drafts, Railway *railway,

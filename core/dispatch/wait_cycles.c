@@ -2,6 +2,7 @@
 
 #include "core/traffic/waiting.h"
 
+#define LAYOVER_SECONDS 90.0
 enum { MOST_MEMBERS = 8192, MOST_CHAIN = 256, FAILURES_IF_HOPELESS = 2, FAILURES_AMID_TRAFFIC = 7 };
 
 static void add_member(WaitGraph *graph, TrainId id) {
@@ -50,7 +51,14 @@ static void keep_cycle(WaitGraph *graph, const Railway *railway) {
     graph->trains.count = kept;
 }
 
+static bool has_layover(const Train *train) {
+    if (train->orders.call == CALL_NONE) return false;
+    const Order *order = orders_present(&train->orders);
+    return order->hold || order->dwell > LAYOVER_SECONDS;
+}
+
 WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train *train) {
+    graph->meets_layover = false;
     if (train->traffic.refusal.queued && !speaks_for_queue(graph, railway, train)) return WAIT_OPEN;
     graph->trains.count = 0;
     table_clear(&graph->index_of);
@@ -61,6 +69,7 @@ WaitKind wait_graph_build(WaitGraph *graph, const Railway *railway, const Train 
         const Train *member = railway_train(railway, graph->trains.items[i]);
         const Refusal *refusal = &member->traffic.refusal;
         graph->meets_parked |= !member->active;
+        graph->meets_layover |= has_layover(member);
         /* One that has been told to ask again may find that it can go. */
         open |= member->active && (refusal->blockers.count == 0 || refusal->retry_tick == 0);
         ARRAY_EACH (const TrainId, id, &refusal->blockers) {

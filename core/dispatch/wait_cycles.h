@@ -8,7 +8,8 @@
 typedef struct {
     IdList trains;
     Table index_of;
-    bool meets_parked; /* they also wait for a parked train */
+    bool meets_layover; /* a train that is held, or has a long dwell */
+    bool meets_parked;  /* they also wait for a parked train */
     uint64_t work;
 } WaitGraph;
 
