@@ -19,7 +19,8 @@ static uint32_t plans_of(const Negotiation *negotiation, TrainId train) {
 static double price_of_moving(void *context, const Train *blocker) {
     Negotiation *negotiation = context;
     const Railway *railway = negotiation->railway;
-    negotiation->inconclusive |= blocker->active && !train_is_refused(blocker);
+    negotiation->inconclusive |=
+        blocker->active && (!train_is_refused(blocker) || blocker->motion.speed > 0);
     double movable = train_movable_from(railway, blocker);
     if (movable > railway_seconds(railway) + LONGEST_WAIT &&
         plans_of(negotiation, blocker->id) == 0)

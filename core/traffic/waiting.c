@@ -77,6 +77,8 @@ void train_note_failure(Train *train, bool hopeless) {
     Refusal *refusal = &train->traffic.refusal;
     refusal->failures += refusal->failures < MAX_FAILURES;
     refusal->hopeless = hopeless;
+    /* It may now be content with a way that it would not have taken before. */
+    if (refusal->failures == 1) refusal->retry_tick = 0;
 }
 
 void train_note_deadlock(Train *train) {
