@@ -175,7 +175,7 @@ bool driver_meet_partner(Railway *railway, Train *train) {
     if (partner == NULL) return false;
     if (train->motion.on_sight && traffic->claim_s > coupler_s - LENGTH_ROUNDING) return true;
     double meeting_s = coupler_s - meeting_distance(&railway->network);
-    if (traffic->booked_s > coupler_s) {
+    if (traffic->booked_s > greater(coupler_s, train->motion.head_s) + LENGTH_ROUNDING) {
         path_cut(railway, train, meeting_s, 0);
         return true;
     }

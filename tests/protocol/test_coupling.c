@@ -161,6 +161,19 @@ Test(coupling, an_engine_takes_back_what_it_has_just_left_and_what_touches_that)
     expect_cars("t", "Abcd");
 }
 
+Test(coupling, a_driver_couples_to_what_it_touches_already) {
+    lay_straight("main", 0, 0, 900, "");
+    for (int length = 11; length < 20; length++) {
+        put_cars("t", "Abc", "main", 400, length, "");
+        CALL(boss, "uncouple", "'train':'t','after_car':0");
+        CALL(boss, "drive", "'train':'t','speed':3,'direction':'back','couple':true");
+        run_for(2);
+        expect_cars("t", "Abc");
+        expect_about(number_at(train_state("t"), "odometer"), 0, 0);
+        CALL(boss, "remove_train", "'train':'t'");
+    }
+}
+
 /* The wagons are within the clearance of the track beyond its head, too. */
 Test(coupling, an_engine_shorter_than_the_clearance_draws_away_over_joins) {
     for (int i = 0; i < 40; i++) {
