@@ -95,13 +95,17 @@ void reverse_at_once(Railway *railway, Train *train) {
     train_review(railway, train);
 }
 
-/* Whether a train in line with this one is near the stretch. */
+/* Whether a train in line with this one is near the first of its way from `from_s`. */
 static bool is_held_by_neighbour(const Railway *railway, const Train *train, double from_s,
                                  bool (*is_neighbour)(const Network *, const Train *,
                                                       const Train *)) {
+    double to_s = from_s + 2 * railway->network.clearance;
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->kind == CUE_REVERSE && cue->s > from_s) to_s = lesser(to_s, cue->s);
+    }
     ReservationQuery committed = {.layer = LAYER_COMMITTED, .self = train->id};
-    Contact contact = reservations_nearest(railway, committed, WAY(&train->route.path), from_s,
-                                           from_s + LENGTH_ROUNDING);
+    Contact contact =
+        reservations_nearest(railway, committed, WAY(&train->route.path), from_s, to_s);
     return contact.train != NO_ID &&
            is_neighbour(&railway->network, train, railway_train(railway, contact.train));
 }
