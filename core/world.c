@@ -61,7 +61,7 @@ void world_destroy(World *world) {
     network_free(&railway->network);
     record_cache_free(&railway->saved_trains);
     events_free(&railway->events);
-    turns_free(&world->turns);
+    waiting_list_free(&world->waiting_list);
     planner_free(world->planner);
     dispatcher_free(world->dispatcher);
     edit_log_free(world->edits);
@@ -101,14 +101,14 @@ void world_step(World *world) {
     if (world->still) return;
     if (registry_count(&railway->train_registry) > 0)
         landmarks_spend_budget(&railway->landmarks, &railway->network, railway->tick_rate);
-    calls_attend(railway, world->planner, &world->turns);
-    stop_queues_serve(railway, world->planner, &world->turns);
+    calls_attend(railway, world->planner, &world->waiting_list);
+    stop_queues_serve(railway, world->planner, &world->waiting_list);
     planner_spend_budget(world->planner, railway);
     trains_prepare(railway, world->dispatcher);
     dispatcher_answer(world->dispatcher, world->planner, railway);
-    depots_open(railway, world->planner, world->dispatcher, &world->turns);
+    depots_open(railway, world->planner, world->dispatcher, &world->waiting_list);
     trains_advance(railway, world->planner);
-    depots_take_in(railway, world->planner, &world->turns);
+    depots_take_in(railway, world->planner, &world->waiting_list);
     shunting_attend(world);
     world_list_lineside_changes(world);
     world->still = is_still(world);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/railway.h"
-#include "core/run/turns.h"
+#include "core/run/waiting_list.h"
 #include "core/world.h"
 
 typedef struct Planner Planner;
@@ -14,7 +14,7 @@ struct World {
     Planner *planner;
     Dispatcher *dispatcher;
     EditLog *edits;
-    Turns turns; /* working memory */
+    WaitingList waiting_list; /* working memory */
     /* See world_changes. What ticks do to trains is in `Train.changed`. */
     Changes changes;
     bool still; /* no tick will change anything but the clock before the next edit */

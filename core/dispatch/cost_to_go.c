@@ -58,7 +58,7 @@ static Place turned_round(Place place) {
     return (Place){place.track, opposite(place.direction), place.at};
 }
 
-double cost_turning_at(const CostToGo *costs, const Target *target, bool reversed) {
+double cost_reversing_at(const CostToGo *costs, const Target *target, bool reversed) {
     if (!costs->rules->can_reverse || !costs->targets.stages.items[target->stage].halts)
         return INFINITY;
     return costs->rules->reversal_cost +
@@ -170,7 +170,7 @@ static double cost_after(const Builder *builder, const Target *target, bool reve
     Way approach = target_approach(&costs->targets, target);
     Place head = span_end(&approach.items[approach.count - 1]);
     return lesser(cost_from_place(costs, head, target->stage + 1, reversed),
-                  cost_turning_at(costs, target, reversed));
+                  cost_reversing_at(costs, target, reversed));
 }
 
 static void offer_target(Builder *builder, uint32_t index, bool reversed) {
@@ -214,14 +214,14 @@ static bool has_room(CostToGo *costs, Node at, uint64_t *nodes) {
 }
 
 /* A train may have come to this node by running past the turnout and reversing. */
-static void offer_turn(Builder *builder, NodeCost to, uint64_t *nodes) {
+static void offer_setting_back(Builder *builder, NodeCost to, uint64_t *nodes) {
     CostToGo *costs = builder->costs;
     const Rules *rules = costs->rules;
     const Junction *junction = network_junction(builder->network, to.node.junction);
     if (!rules->can_reverse || !junction_is_turnout(junction)) return;
     Node from = {to.node.junction, !to.node.side, !to.node.reversed, to.node.stage};
     double cost = to.cost + rules->reversal_cost +
-                  (rules->consist->length + TURN_MARGIN) * rules->rate[from.reversed];
+                  (rules->consist->length + SET_BACK_MARGIN) * rules->rate[from.reversed];
     if (cost >= cost_from_node(costs, from) || cost > builder->limit) return;
     if (has_room(costs, from, nodes)) offer(builder, from, cost);
 }
@@ -248,7 +248,7 @@ static void find_stage(Builder *builder, uint32_t stage) {
         const Junction *junction = network_junction(builder->network, to.node.junction);
         ARRAY_EACH (const Leg, leg, &junction->sides[!to.node.side])
             offer_behind(builder, stride_along(leg), to.node, to.cost);
-        offer_turn(builder, to, &nodes);
+        offer_setting_back(builder, to, &nodes);
     }
     costs->work += nodes / NODES_PER_WORK;
 }

@@ -53,6 +53,6 @@ double cost_from_node(const CostToGo *costs, Node node);
 double cost_from_place(const CostToGo *costs, Place head, uint32_t stage, bool reversed);
 double cost_from_target(const CostToGo *costs, const Target *target, bool reversed);
 /* From the end of a target's approach, for a train that reverses there. */
-double cost_turning_at(const CostToGo *costs, const Target *target, bool reversed);
+double cost_reversing_at(const CostToGo *costs, const Target *target, bool reversed);
 
 void cost_to_go_free(CostToGo *costs);

@@ -105,17 +105,17 @@ static double toll_rests(void *context, Way way, double from_s, double to_s) {
 }
 
 /* Runs past the turnout at the head, reverses and comes back to it. */
-static void offer_turn(PlanSearch *search, uint32_t index, Node at) {
+static void offer_setting_back(PlanSearch *search, uint32_t index, Node at) {
     Rules rules = search->rules;
     Node back = {at.junction, !at.side, !at.reversed, at.stage};
-    double to_go = (rules.consist->length + TURN_MARGIN) * rules.rate[at.reversed] +
+    double to_go = (rules.consist->length + SET_BACK_MARGIN) * rules.rate[at.reversed] +
                    rules.reversal_cost + cost_from_node(&search->costs, back);
     Probe entry;
     if (!may_branch(search, index, to_go, &entry)) return;
     rules.toll = toll_rests;
     rules.toll_context = search;
     Course *course = probe_trace_body(search, index);
-    if (!course_turn(course, &rules, entry.s, &search->work)) return;
+    if (!course_set_back(course, &rules, entry.s, &search->work)) return;
     begin_branch(search, back.junction, back.side);
     add_course(search, course, entry.s);
     probe_offer(search, &entry);
@@ -126,7 +126,7 @@ static void branch_at_junction(PlanSearch *search, uint32_t index, Node at) {
     const Legs *exits = &junction->sides[at.side];
     ARRAY_EACH (const Leg, leg, exits) offer_stride(search, index, stride_along(leg));
     if (search->rules.can_reverse && exits->count > 0 && junction_is_turnout(junction))
-        offer_turn(search, index, at);
+        offer_setting_back(search, index, at);
 }
 
 static double cost_reversing(PlanSearch *search, const Probe *probe, Course *body) {
@@ -175,7 +175,7 @@ double probe_cost_to_go(PlanSearch *search, uint32_t index) {
                   cost_reversing(search, probe, probe_trace_body(search, index)));
 }
 
-bool probe_turns_round(PlanSearch *search, uint32_t index) {
+bool probe_reverses(PlanSearch *search, uint32_t index) {
     const Probe *probe = search_probe(search, index);
     const Cue *cue = branch_cue(search, probe->onto, probe->next_cue);
     if (cue && cue->s < probe->s + SAME_PLACE) return cue->kind == CUE_REVERSE;

@@ -8,4 +8,4 @@ void probe_branch_out(PlanSearch *search, uint32_t index);
 /* The cost to go from where the probe stands, whichever way is cheaper, or INFINITY. */
 double probe_cost_to_go(PlanSearch *search, uint32_t index);
 /* Whether the train would do best to reverse where the probe stands. */
-bool probe_turns_round(PlanSearch *search, uint32_t index);
+bool probe_reverses(PlanSearch *search, uint32_t index);

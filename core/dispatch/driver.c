@@ -200,8 +200,8 @@ void driver_reconsider(Railway *railway, Train *train) {
     path_cut(railway, train, train->motion.head_s, 0);
 }
 
-void driver_turn_back(Railway *railway, Train *train) {
-    orders_set_turning_back(&train->orders, false);
+void driver_reverse(Railway *railway, Train *train) {
+    orders_set_reversing(&train->orders, false);
     train->changed.definition = railway_stamp(railway, train);
     route_mark_reachable(railway, train);
     reverse_at_once(railway, train);

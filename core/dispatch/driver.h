@@ -10,7 +10,7 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s);
 /* The track has changed, so choices that are not committed may now be wrong. */
 void driver_reconsider(Railway *railway, Train *train);
 /* Reverses a train that has been told to go back and now stands. */
-void driver_turn_back(Railway *railway, Train *train);
+void driver_reverse(Railway *railway, Train *train);
 /* What keeps a driven train from going on, at the end of the line. */
 Why driver_obstacle(const Railway *railway, const Train *train);
 /* For a driver who wants to couple. Ends the path short of a partner that stands on it, and closes

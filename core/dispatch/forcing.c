@@ -21,7 +21,7 @@ static bool waits_on_two_way(const Railway *railway, const Train *train) {
         const Train *other = railway_train(railway, *id);
         Place rest = way_place(WAY(&other->route.path), other->traffic.booked_s);
         const Track *track = network_track(&railway->network, rest.track);
-        bool keeps_to_side = track->preferred == rest.direction && !train_turns_at_rest(other);
+        bool keeps_to_side = track->preferred == rest.direction && !train_reverses_at_rest(other);
         if (!track->one_way && !keeps_to_side) return true;
     }
     return false;

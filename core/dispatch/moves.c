@@ -327,8 +327,8 @@ static double price_of_rest(const PlanSearch *search, const Overlap *rest, bool 
     const Train *train = search->request.train,
                 *other = railway_train(search->railway, rest->train);
     double speed = search->rules.max_speed, their_speed = other->stock.performance.max_speed;
-    bool may_turn = search->request.expects_turning && other->stock.performance.can_reverse;
-    if (opposed && search->request.shuns_opposed && !may_turn) return INFINITY;
+    bool may_reverse = search->request.expects_reversing && other->stock.performance.can_reverse;
+    if (opposed && search->request.shuns_opposed && !may_reverse) return INFINITY;
     if (opposed) return OPPOSED_SECONDS + (rest->from_s - train->traffic.booked_s) / speed;
     if (rest->heading != HEADING_ALONG || their_speed >= speed) return 0;
     double left = clamp(train->ahead.book_to_s - rest->from_s, 0, FOLLOWING_DISTANCE);

@@ -157,7 +157,7 @@ static Plan find_way_round(Asker *asker) {
     PlanRequest request = asker->request;
     request.goal = GOAL_BERTH;
     request.shuns_opposed = true;
-    request.expects_turning =
+    request.expects_reversing =
         asker->train->traffic.refusal.failures > 0 && faces_one_that_cannot_reverse(asker);
     return negotiation_search(asker->negotiation, asker->train, request);
 }

@@ -19,7 +19,7 @@ typedef struct {
     Place head;
 } Question;
 
-bool train_turns_at_rest(const Train *train) {
+bool train_reverses_at_rest(const Train *train) {
     ARRAY_EACH (const Cue, cue, &train->route.cues) {
         if (cue->s > train->traffic.booked_s + SAME_PLACE) break;
         if (cue->kind == CUE_REVERSE && cue->s > train->traffic.booked_s - SAME_PLACE) return true;
@@ -29,7 +29,7 @@ bool train_turns_at_rest(const Train *train) {
 
 bool rests_opposed(const Railway *railway, const Overlap *overlap) {
     if (overlap->heading == HEADING_ACROSS) return false;
-    bool turns = train_turns_at_rest(railway_train(railway, overlap->train));
+    bool turns = train_reverses_at_rest(railway_train(railway, overlap->train));
     return (overlap->heading == HEADING_AGAINST) != turns;
 }
 

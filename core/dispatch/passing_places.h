@@ -38,6 +38,6 @@ bool is_shut_in(const Network *network, Place head, Place other);
 /* Whether the train of a resting overlap will set off towards the span that it overlaps. */
 bool rests_opposed(const Railway *railway, const Overlap *overlap);
 /* Whether the train reverses before it leaves the end of its bookings. */
-bool train_turns_at_rest(const Train *train);
+bool train_reverses_at_rest(const Train *train);
 
 void passing_search_free(PassingSearch *search);

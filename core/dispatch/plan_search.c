@@ -31,7 +31,7 @@ static bool is_at_passing_place(PlanSearch *search, uint32_t index) {
     if (track->preferred == opposite(probe->head.direction) && !probe->halts &&
         probe->parent != NO_ID)
         return false;
-    bool turns = probe_turns_round(search, index);
+    bool turns = probe_reverses(search, index);
     if (turns || probe->passing == UNTESTED) {
         Place head = probe->head;
         if (turns) head.direction = opposite(head.direction);
@@ -176,14 +176,14 @@ static bool is_worth_following(PlanSearch *search, uint32_t index) {
 static void note_fork(PlanSearch *search, uint32_t index) {
     Probe *probe = search_probe(search, index);
     const Network *network = search->rules.network;
-    bool may_turn =
+    bool may_reverse =
         search->rules.can_reverse && !network_track(network, probe->head.track)->one_way;
-    bool forks = may_turn && (probe->parent == NO_ID || probe->halts);
+    bool forks = may_reverse && (probe->parent == NO_ID || probe->halts);
     if (probe->junction != NO_ID) {
         const Junction *junction = network_junction(network, probe->junction);
         bool facing = junction->sides[probe->side].count > 1;
         probe->chose |= facing && !is_settled(search, probe);
-        forks |= facing || (may_turn && junction_is_turnout(junction));
+        forks |= facing || (may_reverse && junction_is_turnout(junction));
     }
     if (search->request.goal == GOAL_ASIDE) forks |= probe->parent == NO_ID || probe->halts;
     if (!forks || probe->must_end || probe->onto != OWN_PATH) return;

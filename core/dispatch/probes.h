@@ -25,9 +25,9 @@ typedef struct {
     double least_s;  /* and never before here */
     uint64_t wanted_turn; /* its turns should come before this one if they can */
     bool detours;
-    bool shuns_opposed;   /* its way to its next halt must meet no train that faces it */
-    bool expects_turning; /* unless that one can reverse */
-    bool asked;           /* by another train, which will rely on the plan */
+    bool shuns_opposed;     /* its way to its next halt must meet no train that faces it */
+    bool expects_reversing; /* unless that one can reverse */
+    bool asked;             /* by another train, which will rely on the plan */
     bool forced;    /* every train in its way will be made to stand aside, each at its price */
     Way keep_clear; /* for GOAL_ASIDE */
     /* Limits in seconds: on its detour, on its cost until it is under way, and on others' delay. */

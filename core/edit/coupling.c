@@ -210,7 +210,7 @@ static bool join(World *world, TrainId id, const Train *other, const Approach *a
     }
     Train *train = edit_train(world, id);
     edit_restock_train(world, train, stock);
-    if (!stock.performance.can_reverse) orders_set_turning_back(&train->orders, false);
+    if (!stock.performance.can_reverse) orders_set_reversing(&train->orders, false);
     motion_move_head(&train->motion, head_s);
     orders_note_coupling(railway, train, other->thing.id);
     edit_stand_train(world, train, body);

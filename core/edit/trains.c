@@ -283,7 +283,7 @@ bool world_set_train(World *world, TrainId id, const TrainChange *change, RailEr
     stock_set_performance(&train->stock, change->performance);
     if (change->traction) stock_set_traction(&train->stock, change->traction);
     motion_set_stalled(&train->motion, false);
-    if (stops_reversing) orders_set_turning_back(&train->orders, false);
+    if (stops_reversing) orders_set_reversing(&train->orders, false);
     repair_trim_path(world, train, stops_reversing ? train->motion.head_s : INFINITY, UINT32_MAX);
     edit_on_commit(world, id, repair_replan);
     edit_note(world, KIND_TRAIN, id);

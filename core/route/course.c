@@ -87,11 +87,11 @@ static bool settle_past_turnout(RoomSearch *room) {
     if (end_s - room->turnout_s < length - SAME_PLACE) return false;
     double head_s = end_s;
     for (int i = 0; i < 8; i++) {
-        head_s = clamp(room->turnout_s + TURN_MARGIN + length, room->head_s, end_s);
+        head_s = clamp(room->turnout_s + SET_BACK_MARGIN + length, room->head_s, end_s);
         double guess = length;
         length = length_at(room->course, room->rules, head_s);
         room->nodes += nodes_to_place(room->rules);
-        if (fabs(length - guess) < TURN_MARGIN / 4) break;
+        if (fabs(length - guess) < SET_BACK_MARGIN / 4) break;
     }
     if (head_s - length < room->turnout_s - SAME_PLACE / 4) return false;
     spans_truncate(&room->course->spans, head_s);
@@ -132,7 +132,7 @@ static void reach_junction(Course *course, const Network *network) {
         ARRAY_LAST(&course->spans).to = rest.to;
 }
 
-bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes) {
+bool course_set_back(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes) {
     double head_s = course_end_s(course);
     if (!rules_allow_moving(rules, WAY(&course->spans), turnout_s, head_s, true)) return false;
     Stride first = stride_from(rules->network, course_end(course));

@@ -37,12 +37,12 @@ bool course_may_move(Course *course, const Rules *rules, bool going_back);
 void course_reverse(Course *course, const Rules *rules);
 
 /* How far past a turnout's point a tail runs before the train reverses. */
-#define TURN_MARGIN 0.25
+#define SET_BACK_MARGIN 0.25
 
 /* Runs on until the tail is past the turnout at `turnout_s`, by whichever way has room, reverses,
  * and comes back to the turnout. False, with no change, if there is no room. Adds to `*nodes`. */
-bool course_turn(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes);
-/* Whether course_turn would find room for a train that left the junction by that side. */
+bool course_set_back(Course *course, const Rules *rules, double turnout_s, uint64_t *nodes);
+/* Whether course_set_back would find room for a train that left the junction by that side. */
 bool has_room_to_reverse(Course *scratch, const Rules *rules, JunctionId junction, uint8_t side,
                          uint64_t *nodes);
 

@@ -100,7 +100,8 @@ static bool find_closed_span(const Rules *strict, Cause cause, Way way, double f
 
 static bool lacks_room(Search *search, const Rules *rules, const Cue *reversal) {
     Way way = WAY(&search->found.spans);
-    Passages near = passages_begin(rules->network, way, reversal->s - 4 * TURN_MARGIN, reversal->s);
+    Passages near =
+        passages_begin(rules->network, way, reversal->s - 4 * SET_BACK_MARGIN, reversal->s);
     Passage turnout;
     return passages_next(&near, &turnout) &&
            !has_room_to_reverse(&search->scratch, rules, turnout.junction, turnout.side,

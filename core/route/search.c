@@ -22,9 +22,9 @@ static bool replay_step(Search *search, const Step *step, Course *course) {
         search->nodes += nodes_to_place(search->rules);
         course_reverse(course, search->rules);
     }
-    if (step->kind == STEP_TURN) {
-        return course_turn(course, search->rules, course_end_s(course) - step->offset,
-                           &search->nodes);
+    if (step->kind == STEP_SET_BACK) {
+        return course_set_back(course, search->rules, course_end_s(course) - step->offset,
+                               &search->nodes);
     }
     if (step->kind == STEP_RUN || step->kind == STEP_SERVE)
         spans_append(&course->spans, step->span);
@@ -144,7 +144,7 @@ static bool trace_body(Search *search, uint32_t index) {
 static bool requeue_dearer_turn(Search *search, uint32_t index) {
     const Rules *rules = search->rules;
     Step step = search->steps.items[index];
-    if (step.kind != STEP_TURN || step.priced) return false;
+    if (step.kind != STEP_SET_BACK || step.priced) return false;
     Way way = WAY(&search->scratch.spans);
     const Cue *cusp = &ARRAY_LAST(&search->scratch.cues);
     double from_s = 2 * cusp->s - way_end_s(way) + step.offset;

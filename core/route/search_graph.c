@@ -37,7 +37,7 @@ void search_push(Search *search, Step step, Point point) {
     Visit *visit = &search->visits.items[step.visit];
     if (search->careful ? visit->times >= CAREFUL_VISITS : step.cost >= visit->best_cost) return;
     /* Whether there is room for a turn is found out only if its time comes. */
-    if (step.kind != STEP_TURN) visit->best_cost = step.cost;
+    if (step.kind != STEP_SET_BACK) visit->best_cost = step.cost;
     ARRAY_PUSH(&search->steps, step);
     double estimate =
         step.kind == STEP_SERVE
@@ -146,13 +146,13 @@ static void offer_stride(Search *search, uint32_t parent, Stride stride) {
     search_push(search, step, search_junction_point(search, step.junction));
 }
 
-static void offer_turn(Search *search, uint32_t parent, JunctionId junction, uint8_t side,
-                       double behind) {
+static void offer_setting_back(Search *search, uint32_t parent, JunctionId junction, uint8_t side,
+                               double behind) {
     const Rules *rules = search->rules;
-    Step step = child_of(search, parent, STEP_TURN);
-    double onward = greater(0, rules->consist->length + TURN_MARGIN - behind);
+    Step step = child_of(search, parent, STEP_SET_BACK);
+    double onward = greater(0, rules->consist->length + SET_BACK_MARGIN - behind);
     step.cost += onward * rules->rate[step.reversed] + rules->reversal_cost +
-                 TURN_MARGIN * rules->rate[!step.reversed];
+                 SET_BACK_MARGIN * rules->rate[!step.reversed];
     step.reversed = !step.reversed;
     step.junction = junction;
     step.side = !side;
@@ -210,9 +210,9 @@ void search_expand_junction(Search *search, uint32_t index) {
     ARRAY_EACH (const Leg, leg, exits) prefetch_beyond(search, leg);
     ARRAY_EACH (const Leg, leg, exits) offer_stride(search, index, stride_along(leg));
     if (search->rules->can_reverse && exits->count > 0 && junction_is_turnout(junction)) {
-        offer_turn(search, index, step.junction, step.side, 0);
+        offer_setting_back(search, index, step.junction, step.side, 0);
     }
-    if (step.kind == STEP_TURN) offer_begun_approaches(search, index);
+    if (step.kind == STEP_SET_BACK) offer_begun_approaches(search, index);
 }
 
 /* From a place that is not a junction: where the train starts, reverses or serves a stop. */
@@ -224,9 +224,9 @@ void search_expand_place(Search *search, uint32_t index) {
     if (course_may_move(course, rules, false)) {
         offer_begun_approaches(search, index);
         offer_stride(search, index, stride_from(rules->network, course_end(course)));
-        Passages under = passages_begin(rules->network, way, tail_s + TURN_MARGIN, head_s);
+        Passages under = passages_begin(rules->network, way, tail_s + SET_BACK_MARGIN, head_s);
         for (Passage passage; rules->can_reverse && passages_next(&under, &passage);) {
-            offer_turn(search, index, passage.junction, passage.side, head_s - passage.s);
+            offer_setting_back(search, index, passage.junction, passage.side, head_s - passage.s);
         }
     }
     if (rules->can_reverse && search->steps.items[index].kind != STEP_REVERSE &&

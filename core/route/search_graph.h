@@ -7,11 +7,11 @@
 #define CAREFUL_VISITS 6
 
 typedef enum {
-    STEP_START,   /* `side` says which */
-    STEP_RUN,     /* over `span`, to a junction */
-    STEP_SERVE,   /* over `span`, then the approach to `target` from `offset` on */
-    STEP_REVERSE, /* on the spot */
-    STEP_TURN,    /* at the turnout `offset` behind the head */
+    STEP_START,    /* `side` says which */
+    STEP_RUN,      /* over `span`, to a junction */
+    STEP_SERVE,    /* over `span`, then the approach to `target` from `offset` on */
+    STEP_REVERSE,  /* on the spot */
+    STEP_SET_BACK, /* at the turnout `offset` behind the head */
 } StepKind;
 
 struct Step {
@@ -37,7 +37,7 @@ struct Visit {
 };
 
 static inline bool ends_at_junction(const Step *step) {
-    return step->kind == STEP_RUN || step->kind == STEP_TURN;
+    return step->kind == STEP_RUN || step->kind == STEP_SET_BACK;
 }
 
 /* The index of the visit to the step's node, which is made if it is new. */

@@ -154,19 +154,19 @@ static void attend(Railway *railway, Planner *planner, Train *train) {
     train_refresh_status(railway, planner, train);
 }
 
-void calls_attend(Railway *railway, Planner *planner, Turns *turns) {
+void calls_attend(Railway *railway, Planner *planner, WaitingList *list) {
     if (railway->next_alarm > railway->tick) return;
     uint64_t *alarms = railway->alarms.items, next = NEVER;
-    turns_clear(turns);
+    waiting_list_clear(list);
     for (TrainId id = 0; id < railway->trains.count; id++) {
         if (alarms[id] <= railway->tick)
             alarms[id] = alarm_tick(railway, railway_train(railway, id));
-        if (alarms[id] <= railway->tick) turns_add_by_wait(turns, railway_train(railway, id));
+        if (alarms[id] <= railway->tick) waiting_list_add_by_wait(list, railway_train(railway, id));
         next = sooner(next, alarms[id]);
     }
     railway->next_alarm = next;
-    turns_sort(turns);
-    ARRAY_EACH (const Ticket, ticket, &turns->tickets)
+    waiting_list_sort(list);
+    ARRAY_EACH (const Ticket, ticket, &list->tickets)
         attend(railway, planner, railway_train(railway, ticket->train));
 }
 

@@ -30,11 +30,11 @@ static void give_up_track(Railway *railway, Planner *planner, Train *train, IdLi
         train_refresh_status(railway, planner, railway_train(railway, *id));
 }
 
-void depots_take_in(Railway *railway, Planner *planner, Turns *turns) {
+void depots_take_in(Railway *railway, Planner *planner, WaitingList *list) {
     ARRAY_EACH (const TrainId, id, &railway->entering_depots) {
         Train *train = railway_train(railway, *id);
         ASSERT(train->motion.speed == 0 && train->orders.call != CALL_NONE);
-        give_up_track(railway, planner, train, &turns->ready);
+        give_up_track(railway, planner, train, &list->ready);
         clear_place(train);
         railway_path_changed(railway, train);
         orders_store(railway, train, train->route.destination, 0);
@@ -62,24 +62,24 @@ bool depots_are_idle(const Railway *railway) {
     return true;
 }
 
-void depots_list_ready(Railway *railway, const Planner *planner, Turns *turns) {
-    turns->ready.count = 0;
+void depots_list_ready(Railway *railway, const Planner *planner, WaitingList *list) {
+    list->ready.count = 0;
     if (railway->stored_count == 0) return;
-    turns_clear(turns);
+    waiting_list_clear(list);
     ARRAY_EACH (const Train, train, &railway->trains) {
         if (train->status == STATUS_STORED && is_queueing(railway, train))
-            turns_add_by_wait(turns, train);
+            waiting_list_add_by_wait(list, train);
     }
-    turns_sort(turns);
-    ARRAY_EACH (const Ticket, ticket, &turns->tickets) {
+    waiting_list_sort(list);
+    ARRAY_EACH (const Ticket, ticket, &list->tickets) {
         Train *train = railway_train(railway, ticket->train);
-        TrainId *first = table_slot(&turns->seen, train->orders.depot);
+        TrainId *first = table_slot(&list->seen, train->orders.depot);
         if (*first != NO_ID) {
             train_wait_for(railway, train, first, 1);
             continue;
         }
         *first = train->id;
-        if (planner_has_exit(planner, train)) ARRAY_PUSH(&turns->ready, train->id);
+        if (planner_has_exit(planner, train)) ARRAY_PUSH(&list->ready, train->id);
     }
 }
 
@@ -107,9 +107,9 @@ void depot_bring_out(Railway *railway, Planner *planner, Train *train) {
     blades_align(railway, train);
 }
 
-void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Turns *turns) {
-    depots_list_ready(railway, planner, turns);
-    ARRAY_EACH (const TrainId, id, &turns->ready) {
+void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, WaitingList *list) {
+    depots_list_ready(railway, planner, list);
+    ARRAY_EACH (const TrainId, id, &list->ready) {
         Train *train = railway_train(railway, *id);
         if (!dispatcher_would_hear_exit(dispatcher, railway, train)) continue;
         depot_lay_train(railway, train);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "core/dispatch/dispatcher.h"
-#include "core/run/turns.h"
+#include "core/run/waiting_list.h"
 
 /* Stores the trains that have arrived at a depot in this tick. */
-void depots_take_in(Railway *railway, Planner *planner, Turns *turns);
+void depots_take_in(Railway *railway, Planner *planner, WaitingList *list);
 
-/* Sets `turns->ready` to the trains that are first in their depot's queue and have a way out, the
+/* Sets `list->ready` to the trains that are first in their depot's queue and have a way out, the
  * longest wait first. The rest of each queue is told that it waits for them. */
-void depots_list_ready(Railway *railway, const Planner *planner, Turns *turns);
+void depots_list_ready(Railway *railway, const Planner *planner, WaitingList *list);
 /* Gives a ready train its body, path and cues, with its claim and its bookings ending at its head.
  * No track is reserved and nobody is told. Within the tick, one of the next two must follow. */
 void depot_lay_train(const Railway *railway, Train *train);
@@ -19,6 +19,6 @@ void depot_take_back(Train *train);
 void depot_bring_out(Railway *railway, Planner *planner, Train *train);
 
 /* Brings out each ready train for which the dispatcher finds a way that traps nobody. */
-void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, Turns *turns);
+void depots_open(Railway *railway, Planner *planner, Dispatcher *dispatcher, WaitingList *list);
 /* No stored train is waiting to come out. */
 bool depots_are_idle(const Railway *railway);

@@ -16,7 +16,7 @@
 
 static void prepare(Railway *railway, Dispatcher *dispatcher, Train *train) {
     if (train->motion.speed == 0 && train_is_driven(train) && train->orders.drive.back)
-        driver_turn_back(railway, train);
+        driver_reverse(railway, train);
     dispatcher_hear(dispatcher, railway, train);
 }
 

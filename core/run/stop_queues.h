@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dispatch/planner.h"
-#include "core/run/turns.h"
+#include "core/run/waiting_list.h"
 
 /* Call before the planner, which then finds only places that nobody was waiting for. */
-void stop_queues_serve(Railway *railway, Planner *planner, Turns *turns);
+void stop_queues_serve(Railway *railway, Planner *planner, WaitingList *list);

@@ -73,7 +73,7 @@ void train_restart_planning(const Railway *railway, Train *train) {
         kept++;
     }
     /* A driver's reversal is in no schedule, so it must be asked for again. */
-    if (train_is_driven(train) && kept < cues->count) orders_set_turning_back(&train->orders, true);
+    if (train_is_driven(train) && kept < cues->count) orders_set_reversing(&train->orders, true);
     cues->count = kept;
     spans_truncate(&train->route.path, end_s);
 }

@@ -39,7 +39,7 @@ static inline void orders_note_moving(Railway *railway, Train *train) {
 }
 
 /* Whether a driver still wants the train to stop and reverse. */
-static inline void orders_set_turning_back(Orders *orders, bool back) {
+static inline void orders_set_reversing(Orders *orders, bool back) {
     orders->drive.back = back;
 }
 

@@ -63,8 +63,14 @@ static bool lasts(const Railway *railway, const Leave *leave) {
         train_is_stored(train) || !has_leave(train, leave->s))
         return false;
     Place place = signals_get(&railway->signals, leave->signal)->place;
-    return way_find(WAY(&train->route.path), place.track, place.at, leave->s - SAME_PLACE,
-                    leave->s + SAME_PLACE) < INFINITY;
+    Way near =
+        way_between(WAY(&train->route.path), leave->s - 3 * SAME_PLACE, leave->s + 3 * SAME_PLACE);
+    ARRAY_EACH (const Span, span, &near) {
+        if (span->track == place.track && span->direction == place.direction &&
+            fabs(span_s(span, place.at) - leave->s) < SAME_PLACE)
+            return true;
+    }
+    return false;
 }
 
 void aspects_follow_trains(Railway *railway) {

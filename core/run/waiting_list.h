@@ -14,12 +14,12 @@ typedef struct {
     ARRAY(Ticket) tickets;
     Table seen;
     IdList ready;
-} Turns;
+} WaitingList;
 
-void turns_clear(Turns *turns);
-void turns_free(Turns *turns);
+void waiting_list_clear(WaitingList *list);
+void waiting_list_free(WaitingList *list);
 /* By longest wait, and then by priority. */
-void turns_add_by_wait(Turns *turns, const Train *train);
+void waiting_list_add_by_wait(WaitingList *list, const Train *train);
 /* By priority, and then by longest wait. */
-void turns_add_by_priority(Turns *turns, const Train *train);
-void turns_sort(Turns *turns);
+void waiting_list_add_by_priority(WaitingList *list, const Train *train);
+void waiting_list_sort(WaitingList *list);
