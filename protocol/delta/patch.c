@@ -47,7 +47,8 @@ static void read_edits(Table *table) {
         if (change->kind != table->kind || (change->blades_only && !subscriber->interest.positions))
             continue;
         if (!change->removed) {
-            ARRAY_PUSH(table->edited, change->id);
+            if (table->edited->count == 0 || ARRAY_LAST(table->edited) != change->id)
+                ARRAY_PUSH(table->edited, change->id);
             if (change->meta_replaced) ARRAY_PUSH(table->stale_meta, change->id);
         } else if (!subscriber->listed || id_list_has(shown, change->id)) {
             ARRAY_PUSH(table->gone, change->name);

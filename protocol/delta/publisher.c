@@ -1,5 +1,6 @@
 #include "protocol/delta/publisher.h"
 
+#include "core/base/memory.h"
 #include "protocol/delta/subscriber.h"
 #include "protocol/json/write.h"
 #include "protocol/state/encode.h"
@@ -46,11 +47,15 @@ void publisher_free(Publisher *publisher) {
     drop_edits(publisher, publisher->edits.count);
     ARRAY_FREE(&publisher->edits);
     ARRAY_FREE(&publisher->subscribers);
-    ARRAY_EACH (TrainView, view, &publisher->trains) forecast_free(&view->forecast);
+    ARRAY_EACH (TrainView, view, &publisher->trains) free(view->outlook);
     ARRAY_FREE(&publisher->trains);
+    ARRAY_EACH (Forecast, forecast, &publisher->forecasts) forecast_free(forecast);
+    ARRAY_FREE(&publisher->forecasts);
     ARRAY_FREE(&publisher->motion_editions);
     buffer_free(&publisher->fragments);
     for (Kind kind = 0; kind < KIND_TRAIN; kind++) ARRAY_FREE(&publisher->fixed_fragments[kind]);
+    for (Facet facet = 0; facet < FACET_COUNT; facet++)
+        ARRAY_FREE(&publisher->facet_fragments[facet]);
     free_scratch(publisher);
     ShownClock clock = publisher->clock;
     publisher_init(publisher, publisher->world);
@@ -106,16 +111,17 @@ static void mark(Publisher *publisher, TrainId id, Facet facet) {
     make_newest(publisher, lists[facet], id);
 }
 
-static bool outlook_changed(const World *world, TrainId id, Outlook *seen) {
-    Outlook now = world_outlook(world, id), before = *seen;
-    *seen = now;
+static bool outlook_changed(const World *world, TrainId id, TrainView *view) {
+    if (view->outlook == NULL) view->outlook = memory_new(1, sizeof *view->outlook);
+    Outlook now = world_outlook(world, id), before = *view->outlook;
+    *view->outlook = now;
     return outlooks_differ(&now, &before);
 }
 
 static void review_forecast(Publisher *publisher, TrainId id, bool fresh, bool redefined,
                             bool replanned) {
     const World *world = publisher->world;
-    Forecast *forecast = &publisher->trains.items[id].forecast;
+    Forecast *forecast = &publisher->forecasts.items[id];
     TrainMovement train = world_train_movement(world, id);
     bool anew = fresh || (redefined && train.speed == 0);
     if (anew || !forecast_law_holds(forecast, world, &train)) {
@@ -152,8 +158,7 @@ static double review_train(Publisher *publisher, TrainId id, const TrainDigest *
     if (redefined || view->seen.status != train->changed.status)
         review_status(publisher, id, train);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
-        bool new_view =
-            train->driven && (outlook_changed(publisher->world, id, &view->outlook) || replanned);
+        bool new_view = train->driven && (outlook_changed(publisher->world, id, view) || replanned);
         if (moved || new_view) mark(publisher, id, FACET_MOVEMENT);
     }
     bool anew = fresh || relocated || publisher->forecasts_stale;
@@ -187,6 +192,10 @@ static void review_trains(Publisher *publisher) {
         ARRAY_RESERVE(&publisher->trains, slots);
         ARRAY_RESERVE(&publisher->motion_editions, slots);
         publisher->trains.count = slots;
+    }
+    if (publisher->watching[DETAIL_MOTION] > 0 && slots > publisher->forecasts.count) {
+        ARRAY_RESERVE(&publisher->forecasts, slots);
+        publisher->forecasts.count = slots;
     }
     double furthest = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -227,36 +236,45 @@ static bool recall(const Publisher *publisher, const Fragment *fragment, Buffer 
 }
 
 static void keep(Publisher *publisher, Fragment *fragment, const Buffer *out, size_t start) {
-    if (publisher->subscribers.count < 2) return;
     start += out->bytes[start] == ',';
     *fragment = (Fragment){publisher->edition, publisher->fragments.length, out->length - start};
     buffer_append(&publisher->fragments, out->bytes + start, fragment->length);
 }
 
-void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_t slot) {
-    ARRAY_RESERVE(&publisher->fixed_fragments[kind], (size_t)slot + 1);
-    Fragment *fragment = &publisher->fixed_fragments[kind].items[slot];
-    if (recall(publisher, fragment, out)) return;
-    size_t start = out->length;
-    encode_thing(out, publisher->world, kind, slot);
-    keep(publisher, fragment, out, start);
+static Fragment *fragment_at(Fragments *fragments, uint32_t slot) {
+    ARRAY_RESERVE(fragments, (size_t)slot + 1);
+    return &fragments->items[slot];
 }
 
-void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet) {
-    TrainView *view = &publisher->trains.items[id];
-    if (recall(publisher, &view->fragments[facet], out)) return;
-    const World *world = publisher->world;
+void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_t slot) {
+    bool shared = publisher->subscribers.count > 1;
+    Fragment *fragment = shared ? fragment_at(&publisher->fixed_fragments[kind], slot) : NULL;
+    if (shared && recall(publisher, fragment, out)) return;
     size_t start = out->length;
+    encode_thing(out, publisher->world, kind, slot);
+    if (shared) keep(publisher, fragment, out, start);
+}
+
+static void encode_facet(const Publisher *publisher, Buffer *out, TrainId id, Facet facet) {
+    const World *world = publisher->world;
     switch (facet) {
     case FACET_DEFINITION: encode_train_definition(out, world, id); break;
     case FACET_STATUS: encode_train_status(out, world, id); break;
     case FACET_MOVEMENT: encode_train_movement(out, world, id); break;
     case FACET_PATH: {
         TrainMovement train = world_train_movement(world, id);
-        encode_path(out, &view->forecast, world_network(world), &train);
+        encode_path(out, &publisher->forecasts.items[id], world_network(world), &train);
         break;
     }
-    default: encode_law(out, &view->forecast.law); break;
+    default: encode_law(out, &publisher->forecasts.items[id].law); break;
     }
-    keep(publisher, &view->fragments[facet], out, start);
+}
+
+void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet) {
+    bool shared = publisher->subscribers.count > 1;
+    Fragment *fragment = shared ? fragment_at(&publisher->facet_fragments[facet], id) : NULL;
+    if (shared && recall(publisher, fragment, out)) return;
+    size_t start = out->length;
+    encode_facet(publisher, out, id, facet);
+    if (shared) keep(publisher, fragment, out, start);
 }

@@ -31,6 +31,8 @@ typedef struct {
     size_t offset, length;
 } Fragment;
 
+typedef ARRAY(Fragment) Fragments;
+
 typedef struct {
     uint64_t edition; /* 0 if the train is not on this list */
     TrainId older, newer;
@@ -45,9 +47,7 @@ typedef struct {
     uint64_t standing_edition; /* in which those last changed */
 
     RecencyLink links[RECENCY_COUNT];
-    Fragment fragments[FACET_COUNT];
-    Outlook outlook; /* of a driven train, which other trains can change */
-    Forecast forecast;
+    Outlook *outlook; /* once it has been driven; other trains can change that */
 } TrainView;
 
 typedef struct {
@@ -75,7 +75,8 @@ typedef struct Publisher {
     uint64_t first_edit;
     uint32_t trim_at;
 
-    ARRAY(TrainView) trains; /* by id */
+    ARRAY(TrainView) trains;   /* by id */
+    ARRAY(Forecast) forecasts; /* likewise, once the motion detail has been watched */
     /* Each train's latest edition as the motion detail sees it. Every region reads this every
      * tick, so it is kept apart from the views, where it fits in the cache. */
     ARRAY(uint64_t) motion_editions;
@@ -83,7 +84,8 @@ typedef struct Publisher {
     double travel; /* no train rolls further than this grows */
 
     Buffer fragments;
-    ARRAY(Fragment) fixed_fragments[KIND_TRAIN]; /* by kind and slot */
+    Fragments fixed_fragments[KIND_TRAIN];  /* by kind and slot */
+    Fragments facet_fragments[FACET_COUNT]; /* by facet and train */
 
     /* For the subscriber whose delta is being built. */
     struct {

@@ -13,7 +13,7 @@
 /* Telling a crowd of each edit apart would cost the crowd times the edits. So after a rotation,
  * edits are gathered for this many times as long as it took. With few members that is no time at
  * all. */
-enum { QUIET_PER_NEWS_TIME = 20 };
+enum { QUIET_PER_NEWS_TIME = 50 };
 #define LONGEST_QUIET (100 * MILLISECOND)
 
 /* Publishing */
