@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import { BUILD, ROOT } from "../e2e/harness.js";
-import { largeWorld, manyWorlds, subscribers } from "./real-time.js";
+import { largeWorld, manyWorlds, snapshots, subscribers } from "./real-time.js";
 import { besideSumo } from "./sumo.js";
 import { tickThreads } from "./threads.js";
 
@@ -18,6 +18,7 @@ const core = (name) => program(path.join(BUILD, "bench_core"), name);
 
 const BENCHMARKS = new Map([
   ["sumo", besideSumo],
+  ["snapshots", snapshots],
   ["large", largeWorld],
   ["ticks", core("ticks")],
   ["edits", core("edits")],
