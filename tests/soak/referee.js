@@ -25,29 +25,13 @@ function collide(a, b) {
 
 export class Referee {
   frames = 0;
-  arrivals = 0;
 
-  /** Judges every frame until the connection closes. */
-  async watch(client, fail) {
-    const receive = client.receive.bind(client);
-    client.receive = (text) => {
-      receive(text);
-      this.arrivals += client.events.splice(0).filter(({ type }) => type === "arrived").length;
-      try {
-        this.#judge(Object.entries(client.mirror.trains ?? {}), client.deltaTicks.pop());
-      } catch (error) {
-        fail(error);
-      }
-    };
-    await client.call("subscribe", { every: 4, max_message: 1e9 });
-  }
-
-  #judge(trains, tick) {
-    if (tick === undefined) return;
+  see({ tick, trains }) {
     this.frames++;
-    for (const [index, [id, train]] of trains.entries()) {
-      for (const [otherId, other] of trains.slice(0, index)) {
-        assert.ok(!collide(train, other), `${id} and ${otherId} collide at tick ${tick}`);
+    const all = Object.entries(trains);
+    for (const [index, [id, train]] of all.entries()) {
+      for (const [otherId, other] of all.slice(0, index)) {
+        if (collide(train, other)) assert.fail(`${id} and ${otherId} collide at tick ${tick}`);
       }
     }
   }

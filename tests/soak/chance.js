@@ -1,0 +1,2 @@
+export const between = (low, high) => low + Math.random() * (high - low);
+export const pick = (items) => items[Math.floor(Math.random() * items.length)];
