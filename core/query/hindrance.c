@@ -96,7 +96,8 @@ static bool is_queued_for(const Railway *railway, const Train *train, const Cue 
     StopId single;
     const Order *order = &train->orders.schedule.orders.items[halt->order];
     return !stops_get(&railway->stops, halt->stop)->depot &&
-           stops_of_order(&railway->stops, order, train->thing.owner, &single).count <= 2;
+           stops_of_order(&railway->stops, order, railway_bound_owner(railway, train), &single)
+                   .count <= 2;
 }
 
 double hindered_arrival(const Railway *railway, const Train *train, const Cue *halt, double from_s,
