@@ -58,7 +58,11 @@ static const Schema piece_input_schema = {
 static PieceShape read_piece(Arg piece, double track_grade) {
     double grade = arg_has(piece, "grade") ? arg_number(piece, "grade") : track_grade;
     if (!arg_has(piece, "radius")) return piece_straight(arg_number(piece, "length"), grade);
-    return piece_arc(arg_number(piece, "radius"), arg_number(piece, "angle"), grade);
+    PieceShape arc = piece_arc(arg_number(piece, "radius"), arg_number(piece, "angle"), grade);
+    /* The state rounds all three apart, and a piece that is laid again must show the same. */
+    double length = arg_number(piece, "length");
+    if (length > 0 && fabs(length - arc.length) < SUM_ROUNDING / 2) arc.length = length;
+    return arc;
 }
 
 static bool check_piece(Arg piece, RailError *error) {
