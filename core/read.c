@@ -107,7 +107,21 @@ TrainMovement world_train_movement(const World *world, TrainId id) {
                            .path = WAY(&train->route.path),
                            .tail_s = train_tail_s(train),
                            .head_s = train->motion.head_s,
+                           .booked_s = train->traffic.booked_s,
                            .turnouts = &train->motion.turnouts};
+}
+
+double world_longest_wait_for(const World *world, TrainId id) {
+    const Railway *railway = &world->railway;
+    const Text *owner = railway_train(railway, id)->thing.owner;
+    uint64_t since_tick = railway->tick;
+    ARRAY_EACH (const Train, train, &railway->trains) {
+        if (train->thing.id && train->status == STATUS_WAITING &&
+            train->long_wait.since_tick < since_tick && !text_equal(train->thing.owner, owner) &&
+            id_list_has(&train->traffic.waiting_for, id))
+            since_tick = train->long_wait.since_tick;
+    }
+    return (double)(railway->tick - since_tick) * railway->tick_seconds;
 }
 
 Place world_train_head(const World *world, TrainId id) {

@@ -78,6 +78,7 @@ typedef struct {
     bool reversed;
     Way path; /* from under its tail to as far as it has planned; empty while it is stored */
     double tail_s, head_s;
+    double booked_s; /* it has its turn on the path as far as this */
     const TurnoutsUnder *turnouts;
 } TrainMovement;
 
@@ -87,6 +88,8 @@ TrainMovement world_train_movement(const World *world, TrainId id);
 
 /* For a stored train, its depot's centre. */
 Place world_train_head(const World *world, TrainId id);
+/* The most seconds that a train of another owner's, now waiting for this one, has stood. */
+double world_longest_wait_for(const World *world, TrainId id);
 /* Where on its path the train next reverses, or else the path's end. */
 double world_train_run_end_s(const World *world, TrainId id);
 /* Writes two points a car, in the order in which the train was built. Returns how many, which is

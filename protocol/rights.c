@@ -2,6 +2,9 @@
 
 #include "protocol/state/things.h"
 
+/* A train that only passes over a crossing is gone well within this. */
+#define OBSTRUCTION_SECONDS 120.0
+
 static bool is_bound(const Command *command) {
     return world_settings(command->world)->access == ACCESS_OWNER &&
            command->caller->role != ROLE_ADMIN;
@@ -66,12 +69,12 @@ bool rights_check_stop(Command *command, StopId id) {
 /* Whether to take `other`, a track that the train is on or in conflict with while on `under`. */
 typedef bool TrackTest(const Command *command, TrainId train, TrackId under, TrackId other);
 
-/* The first track that passes the test, or NO_ID. */
-static TrackId find_near_train(const Command *command, TrainId id, TrackTest *test) {
+/* The first track that passes the test, from the train's tail to `to_s`, or NO_ID. */
+static TrackId find_near_path(const Command *command, TrainId id, double to_s, TrackTest *test) {
     TrainMovement train = world_train_movement(command->world, id);
-    Way body = way_between(train.path, train.tail_s, train.head_s);
-    ARRAY_EACH (const Span, whole, &body) {
-        Span span = span_clip(whole, train.tail_s, train.head_s);
+    Way stretch = way_between(train.path, train.tail_s, to_s);
+    ARRAY_EACH (const Span, whole, &stretch) {
+        Span span = span_clip(whole, train.tail_s, to_s);
         if (test(command, id, span.track, span.track)) return span.track;
         const Track *track = track_of(command, span.track);
         Interval part = span_interval(&span), fouled;
@@ -85,9 +88,13 @@ static TrackId find_near_train(const Command *command, TrainId id, TrackTest *te
     return NO_ID;
 }
 
+static TrackId find_near_train(const Command *command, TrainId id, TrackTest *test) {
+    return find_near_path(command, id, world_train_movement(command->world, id).head_s, test);
+}
+
 /* Where two owners' tracks are in conflict, the one that was there first has the right of way. */
 static bool has_right_of_way(const Command *command, TrackId first, TrackId second) {
-    return track_of(command, first)->thing.serial <= track_of(command, second)->thing.serial;
+    return track_seniority(track_of(command, first)) <= track_seniority(track_of(command, second));
 }
 
 static bool is_trespassed_on(const Command *command, TrainId train, TrackId under, TrackId other) {
@@ -108,11 +115,22 @@ static bool is_callers(const Command *command, TrackId id) {
     return owner && caller && strcmp(owner->chars, caller) == 0;
 }
 
-static bool lets_caller_remove(const Command *command, TrainId train, TrackId under,
-                               TrackId other) {
-    if (!is_callers(command, other)) return false;
-    return under == other || (world_train_movement(command->world, train).speed == 0 &&
-                              is_trespassed_on(command, train, under, other));
+static bool lies_on_callers(const Command *command, TrainId train, TrackId under, TrackId other) {
+    (void)train;
+    return under == other && is_callers(command, under);
+}
+
+static bool fouls_callers(const Command *command, TrainId train, TrackId under, TrackId other) {
+    return is_callers(command, other) && is_trespassed_on(command, train, under, other);
+}
+
+/* A train need not stand to block a line. It can crawl over it, or book it and never come. */
+static bool is_in_callers_way(const Command *command, TrainId id) {
+    TrainMovement train = world_train_movement(command->world, id);
+    return find_near_train(command, id, lies_on_callers) != NO_ID ||
+           (train.speed == 0 && find_near_train(command, id, fouls_callers) != NO_ID) ||
+           (find_near_path(command, id, train.booked_s, fouls_callers) != NO_ID &&
+            world_longest_wait_for(command->world, id) >= OBSTRUCTION_SECONDS);
 }
 
 static bool is_on_callers_track(const Command *command, Kind kind, uint32_t slot) {
@@ -120,7 +138,7 @@ static bool is_on_callers_track(const Command *command, Kind kind, uint32_t slot
         return is_callers(command, signals_get(world_signals(command->world), slot)->place.track);
     if (kind == KIND_TRAIN) {
         const Text *depot = world_train_activity(command->world, slot).depot;
-        if (depot == NULL) return find_near_train(command, slot, lets_caller_remove) != NO_ID;
+        if (depot == NULL) return is_in_callers_way(command, slot);
         slot = world_find(command->world, KIND_STOP, depot->chars);
     }
     ARRAY_EACH (const Span, span, &stops_get(world_stops(command->world), slot)->spans) {

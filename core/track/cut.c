@@ -87,6 +87,8 @@ static bool replace_track(Network *network, TrackId id, Remnant *remnants, uint3
                    track->thing.meta ? track->thing.meta->chars : NULL};
     Marks marks = {memory_copy(track->marks.items, track->marks.count, sizeof(Mark)),
                    track->marks.count, track->marks.count};
+    remnants[0].built.parent_serial = track->parent_serial;
+    remnants[1].built.parent_serial = track_seniority(track);
     while (track->marks.count > 0) undo_detach_mark(network, id, ARRAY_LAST(&track->marks).at);
     undo_unlink_zones(network, id);
     undo_reshape_track(network, id, &remnants[0].built);

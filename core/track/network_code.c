@@ -101,7 +101,7 @@ static void code_limits(Track *track, Codec *codec) {
     }
 }
 
-enum { TRACK_PREFERRED = 1, TRACK_CLASSES };
+enum { TRACK_PREFERRED = 1, TRACK_CLASSES, TRACK_PARENT };
 
 static void code_tagged_rules(Track *track, Codec *codec) {
     if (codec_tagged(codec, TRACK_PREFERRED, track->preferred != 0)) {
@@ -146,10 +146,13 @@ static void code_marks(Network *network, TrackId id, Codec *codec) {
 }
 
 static void code_track(Network *network, TrackId slot, Codec *codec) {
-    code_pieces(network_track(network, slot), codec);
-    code_limits(network_track(network, slot), codec);
+    Track *track = network_track(network, slot);
+    code_pieces(track, codec);
+    code_limits(track, codec);
     code_marks(network, slot, codec);
-    code_tagged_rules(network_track(network, slot), codec);
+    code_tagged_rules(track, codec);
+    if (codec_tagged(codec, TRACK_PARENT, track->parent_serial != 0))
+        codec_u64(codec, "parent serial", &track->parent_serial, track->thing.serial);
     codec_end_record(codec);
 }
 

@@ -42,6 +42,7 @@ typedef ARRAY(Text *) Classes;
 
 typedef struct {
     Thing thing;
+    uint64_t parent_serial; /* of the track as it was laid, if this part was cut from it; else 0 */
     double length;
     double tightest_radius; /* INFINITY if it is straight throughout */
     /* Places on this track conflict if they are less than this apart along it; zones cover any
@@ -60,6 +61,11 @@ typedef struct {
     SpeedRanges speed_ranges; /* ascending and disjoint; the lower of the two limits holds */
     IdList leaves;            /* of its pieces, in the network's index */
 } Track;
+
+/* Lower for track that was laid earlier. Lifting a part of a track leaves the rest as old. */
+static inline uint64_t track_seniority(const Track *track) {
+    return track->parent_serial ? track->parent_serial : track->thing.serial;
+}
 
 /* Replaces the rules of `to`: all that says which trains may use it, and how. */
 void track_copy_rules(Track *to, const Track *from);

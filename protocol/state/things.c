@@ -2,12 +2,13 @@
 
 Text *thing_owner(const World *world, Kind kind, uint32_t slot) {
     if (kind != KIND_JUNCTION) return world_thing(world, kind, slot)->owner;
-    const Legs *sides = network_junction(world_network(world), slot)->sides;
-    const Thing *oldest = NULL;
+    const Network *network = world_network(world);
+    const Track *oldest = NULL;
     for (int side = 0; side < 2; side++) {
-        if (sides[side].count == 0) continue;
-        const Thing *track = world_thing(world, KIND_TRACK, sides[side].items[0].track);
-        if (oldest == NULL || track->serial < oldest->serial) oldest = track;
+        ARRAY_EACH (const Leg, leg, &network_junction(network, slot)->sides[side]) {
+            const Track *track = network_track(network, leg->track);
+            if (oldest == NULL || track_seniority(track) < track_seniority(oldest)) oldest = track;
+        }
     }
-    return oldest ? oldest->owner : NULL;
+    return oldest ? oldest->thing.owner : NULL;
 }

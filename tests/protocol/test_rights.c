@@ -228,3 +228,50 @@ Test(rights, a_dry_run_names_the_tracks_and_stops_in_conflict) {
     cr_assert_str_eq(text_at(over_both, "1/track"), "spur");
     cr_assert_eq(count_at(over_both, "0/stops"), 0);
 }
+
+Test(rights, lifting_a_part_of_a_line_gives_a_rival_no_say_over_the_rest) {
+    CALL(ann, "lift_track", "'track':'main','from':300,'to':400,'id':'far'");
+    CALL(ann, "lift_track", "'track':'far','from':100,'to':200,'id':'farther'");
+    client_catch_up(admin);
+    const cJSON *turnout = json_at(admin->mirror, "junctions")->child;
+    while (count_at(turnout, "sides/0") + count_at(turnout, "sides/1") < 3) turnout = turnout->next;
+    REFUSED("forbidden", "junction", bob, "set_junction", "'junction':'%s','lock':[]",
+            turnout->string);
+    REFUSED("forbidden", "cars", bob, "add_train", "'track':'spur','at':25,'cars':[{'length':1}]");
+    CALL(ann, "set_junction", "'junction':'%s','lock':[]", turnout->string);
+}
+
+Test(rights, an_owner_may_remove_a_train_that_blocks_a_crossing_without_standing_on_it) {
+    CALL(admin, "lay_track",
+         "'id':'across','owner':'bob','from':{'x':1500,'y':-500,'heading':90},"
+         "'pieces':[{'length':1000}]");
+    CALL(bob, "add_signal", "'track':'across','at':100");
+    CALL(bob, "add_train", "'id':'snail','track':'across','at':99,'cars':[{'length':20}]");
+    CALL(bob, "drive", "'train':'snail','speed':0.1");
+    rig_step(rig, 400);
+    CALL(ann, "set_schedule", "'train':'t','orders':[{'stop':'east','hold':true}]");
+    run_until("t", "waiting_for/0", "snail");
+    REFUSED("forbidden", "train", ann, "remove_train", "'train':'snail'");
+    rig_step(rig, 2400);
+    CALL(ann, "set_access", "'guests':['bob']");
+    REFUSED("forbidden", "train", ann, "remove_train", "'train':'snail'");
+    CALL(ann, "set_access", "'guests':[]");
+    CALL(ann, "remove_train", "'train':'snail'");
+    run_until("t", "why/cause", "hold");
+}
+
+Test(rights, a_curve_that_is_laid_again_from_its_state_has_the_same_pieces) {
+    for (int i = 0; i < 10; i++) {
+        const char *start = "'id':'curve','from':{'x':0,'y':900,'heading':0}";
+        CALL(ann, "lay_track", "%s,'to':{'x':900,'y':%d,'heading':90},'radius':333", start,
+             1500 + 7 * i);
+        cJSON *pieces = cJSON_Duplicate(json_at(ann->reply, "result/pieces"), true);
+        char *text = cJSON_PrintUnformatted(pieces);
+        CALL(ann, "remove_track", "'track':'curve'");
+        CALL(ann, "lay_track", "%s,'pieces':%s", start, text);
+        cr_assert(cJSON_Compare(json_at(ann->reply, "result/pieces"), pieces, true));
+        CALL(ann, "remove_track", "'track':'curve'");
+        cJSON_free(text);
+        cJSON_Delete(pieces);
+    }
+}
