@@ -17,7 +17,7 @@ import { Toolbox } from "./tools/toolbox.js";
 const PANEL_REFRESH_MS = 200;
 const ZOOM_STEP = 1.8;
 
-readLink();
+await readLink();
 export const scene = new Scene(isLocalGame ? await openLocalGame() : openClient());
 new MapView(scene);
 const feed = new Feed(scene);
@@ -52,10 +52,8 @@ byId("sign-out").addEventListener("click", () => signOut(scene));
 byId("undo").addEventListener("click", () => scene.edits.undo());
 byId("redo").addEventListener("click", () => scene.edits.redo());
 byId("find").addEventListener("click", () => search(scene));
-addEventListener("hashchange", () => {
-  if (isLocalGame) return;
-  readLink();
-  enter(scene);
+addEventListener("hashchange", async () => {
+  if (!isLocalGame && (await readLink())) enter(scene);
 });
 
 const BUTTON_KEYS = new Map(
@@ -81,7 +79,7 @@ function shortcut(event) {
   const pressed = BUTTON_KEYS.get(key);
   if (pressed) byId(pressed).click();
   else if (key === "Escape") toolbox.escape();
-  else if (key === "f") scene.toggleFollowing();
+  else if (key.toLowerCase() === "f") scene.toggleFollowing();
   else if (key === "Delete" && scene.selection && byId("inspector").getClientRects().length > 0) scene.remove(scene.selection);
   else if (/^[1-6]$/.test(key)) toolbox.press(Number(key) - 1);
   else return gestures.key(event);

@@ -42,7 +42,10 @@ export function refill(node, facts, build) {
   const controls = () => [...node.querySelectorAll("button, input, select")];
   const focused = controls().findIndex((control) => control === document.activeElement);
   fill(node, ...build());
-  /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
+  const successor = /** @type {HTMLElement | undefined} */ (controls()[focused]);
+  successor?.focus();
+  // As Tab leaves it, so that typing replaces the old value.
+  if (successor instanceof HTMLInputElement) successor.select();
 }
 
 /** @param {string} id */

@@ -1,8 +1,10 @@
 // The page's edits. They go one at a time, each built on what the one before left, however slow the
 // line. Each is one transaction, and can be undone.
 import { toast } from "./dom.js";
+import { spelledOut } from "./duty.js";
 import { isolated, messageOf, plural } from "./format.js";
 import { inverseOfAll, signalsOn, stopsOn } from "./inverse.js";
+import { layAside, reviseLaidAside } from "./laid-aside.js";
 import { aimed } from "./locks.js";
 import { nudged, withStandIns } from "./second-try.js";
 
@@ -108,7 +110,9 @@ export class Edits {
     // A junction on track that is being laid has no id yet, so its lock must follow.
     const locks = all.some(({ method }) => method === "lay_track") ? all.filter(({ leg }) => leg) : [];
     const commands = all.filter((each) => !locks.includes(each)).map((each) => aimed(each, before));
+    layAside(this.#scene, commands, before);
     const { sent, results } = await this.#sendOrNudge(commands);
+    reviseLaidAside(this.#scene, commands, before);
     this.count++;
     this.#reportRemoval(commands, before);
     if (locks.length > 0) await this.#lockAgain(locks).catch((error) => toast(`A turnout is left free: ${messageOf(error)}`));
@@ -142,9 +146,10 @@ export class Edits {
     });
   }
 
-  /** @param {Command[]} sent */
-  async #send(sent) {
+  /** @param {Command[]} planned */
+  async #send(planned) {
     const { client } = this.#scene;
+    const sent = planned.flatMap(spelledOut);
     const mayNameOwners = client.session?.role === "admin";
     const commands = sent.map(({ method, params }) => ({ method, params: mayNameOwners ? params : { ...params, owner: undefined } }));
     const { results } = await client.call("transaction", { commands: /** @type {any} */ (commands) });

@@ -1,4 +1,5 @@
 // For each edit that the page makes, the commands that take it back.
+import { assigning, dutyOf } from "./duty.js";
 import { lockedOn, locking } from "./locks.js";
 
 /** @import { Methods, Place, Signal, State, Stop, Track, Train } from "../js/types/protocol.js" */
@@ -38,17 +39,18 @@ export function addSignalAgain(id, { track, at, direction, hold, owner, meta }) 
 
 /**
  * @param {string} train
- * @param {Pick<Train, "schedule" | "order" | "drive" | "powered">} was
+ * @param {Train} was
+ * @param {boolean} [resume]
  * @returns {Command[]}
  */
-export function ordersAgain(train, { schedule, order, drive, powered }) {
+function ordersAgain(train, was, resume) {
+  const { drive, powered } = was;
   if (powered === false) return [];
   if (drive) {
     const { speed, throttle, brake, turn, couple } = drive;
     return [{ method: "drive", params: { train, ...(throttle === undefined ? { speed } : { throttle, brake }), turn, couple } }];
   }
-  const place = order < schedule.orders.length ? { order } : {};
-  return [{ method: "set_schedule", params: { train, ...schedule, ...place } }];
+  return [assigning(train, dutyOf(was), resume)];
 }
 
 /**
@@ -160,7 +162,8 @@ function inverseOf({ method, params, back }, result, before) {
       return partAgain(params, /** @type {Train} */ (result), before);
     case "set_schedule":
     case "drive":
-      return trains[params.train] ? ordersAgain(params.train, trains[params.train]) : [];
+      // If the edit left the train on its way, so does the undo, however far it has got since.
+      return trains[params.train] ? ordersAgain(params.train, trains[params.train], method === "set_schedule" && params.resume) : [];
     default:
       throw new Error(`${method} cannot be undone`);
   }

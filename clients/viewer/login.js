@@ -9,12 +9,30 @@ export const REFUSED_TOKEN = "This server does not accept that token. It may hav
 /** @type {{world?: string, token?: string}} */
 export const login = { token: remembered("sessionStorage", "token") || undefined };
 
-/** Takes the token out of the link, so that it is not bookmarked or passed on with it. */
-export function readLink() {
+/**
+ * Takes the token out of the link, so that it is not bookmarked or passed on with it.
+ * @returns {Promise<boolean>} False if its token is refused, and the one that was in use is kept.
+ */
+export async function readLink() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const token = fragment.get("token");
+  const [token, world] = [fragment.get("token"), fragment.get("world")];
+  chooseWorld(login.world ?? claimedWorld(login.token));
+  if (token && login.token && (await isRefused(token, world || claimedWorld(token)))) return false;
   if (token) login.token = remembered("sessionStorage", "token", token);
-  chooseWorld(fragment.get("world") || claimedWorld(login.token));
+  chooseWorld(world || claimedWorld(login.token));
+  return true;
+}
+
+/**
+ * Tries a token on a connection of its own, and tells the user if it is refused.
+ * @param {string} token
+ * @param {string} [world]
+ */
+async function isRefused(token, world) {
+  const failure = await connect(new URL(".", location.href), { token, world }).then((client) => client.close(), (error) => error);
+  if (failure?.reason !== "unauthorized") return false;
+  toast(REFUSED_TOKEN);
+  return true;
 }
 
 /** @param {string} [token] */
@@ -60,12 +78,7 @@ export function enter(scene, world = login.world) {
  */
 export async function askForToken(scene, why = "Paste a token from this server's operator, or from “sbctl token”.") {
   const token = await ask("Token", why);
-  if (!token) return;
-  try {
-    (await connect(new URL(".", location.href), { token, world: claimedWorld(token) ?? login.world })).close();
-  } catch (error) {
-    if (/** @type {{reason?: string}} */ (error).reason === "unauthorized") return toast(REFUSED_TOKEN);
-  }
+  if (!token || (await isRefused(token, claimedWorld(token) ?? login.world))) return;
   login.token = remembered("sessionStorage", "token", token);
   enter(scene, claimedWorld(token));
 }

@@ -34,19 +34,22 @@ function restraint({ drive, why, braking, max_speed: most }, now, outlook) {
   return undefined;
 }
 
+/** @type {(scene: Scene, id: string) => string | undefined} */
+export const restraintOn = ({ state, client, closeUp }, id) => restraint(state.trains[id], client.trainPose(id)?.speed ?? 0, closeUp.route);
+
 /**
  * Always two lines, so that what is below them keeps its place.
  * @param {Scene} scene
  * @param {string} id A driven train.
  */
-export function describeOutlook({ state, client, closeUp: { route } }, id) {
-  const { signals = [], turnouts = [] } = route ?? {};
+export function describeOutlook(scene, id) {
+  const { signals = [], turnouts = [] } = scene.closeUp.route ?? {};
   const ahead = [
     ...signals.slice(0, 1).map((next) => `${next.aspect} signal in ${distance(next.distance)}`),
     ...turnouts.slice(0, 1).map((next) => `turnout in ${distance(next.distance)}`),
   ];
   return [
-    restraint(state.trains[id], client.trainPose(id)?.speed ?? 0, route) ?? "Nothing holds it back",
+    restraintOn(scene, id) ?? "Nothing holds it back",
     `Ahead: ${ahead.join(", ") || "no signal or turnout"}`,
   ];
 }

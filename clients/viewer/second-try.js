@@ -17,8 +17,8 @@ function withoutGoneTrains(command, isThere) {
   const { orders: all, order = 0 } = command.params;
   const orders = all.filter(({ couple }) => couple === undefined || isThere(couple));
   if (orders.length === all.length) return command;
-  const next = orders.findIndex((each) => all.indexOf(each) >= order);
-  return { ...command, params: { ...command.params, orders, order: next > 0 ? next : undefined } };
+  const served = orders.filter((each) => all.indexOf(each) < order);
+  return { ...command, params: { ...command.params, orders, order: served.length } };
 }
 
 /**

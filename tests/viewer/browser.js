@@ -75,6 +75,25 @@ export class Viewer {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  async enter(label, text) {
+    await this.page.getByLabel(label).fill(text);
+    await this.page.keyboard.press("Enter");
+    await this.settled();
+  }
+
+  /** Waits until every edit so far has been answered. */
+  settled() {
+    return this.read(({ edits }) => edits.inTurn(async () => {}));
+  }
+
+  /** Whether both ends of an element can be seen. */
+  isUncovered(locator) {
+    return locator.evaluate((node) => {
+      const { left, right, top, height } = node.getBoundingClientRect();
+      return [left + 2, right - 2].every((x) => node.contains(document.elementFromPoint(x, top + height / 2)));
+    });
+  }
+
   /** The pixel at which a point of the world is drawn. */
   pixel(x, y) {
     return this.read(({ camera }, point) => [camera.left(point.x), camera.top(point.y)], { x, y });

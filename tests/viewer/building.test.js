@@ -42,7 +42,7 @@ describe("building in the viewer", () => {
     const { viewer, client, state } = await openWorld(t, [line("main", 0, 600), ...stops]);
     const prefer = async (way) => {
       await viewer.page.getByLabel("Direction").selectOption({ label: `Prefer ${way}` });
-      await viewer.read(({ edits }) => edits.inTurn(async () => {}));
+      await viewer.settled();
     };
     await viewer.click(300, 0);
     await viewer.press("Double to the north");

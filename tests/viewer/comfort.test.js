@@ -55,19 +55,14 @@ describe("comfort in the viewer", () => {
     ]);
     const viewer = await open(t, server, { ...PHONE, fragment: `#token=${token({ sub: id })}` });
     const { page } = viewer;
-    const isUncovered = (locator) =>
-      locator.evaluate((node) => {
-        const { left, right, top, height } = node.getBoundingClientRect();
-        return [left + 2, right - 2].every((x) => node.contains(document.elementFromPoint(x, top + height / 2)));
-      });
     for (const [width, height] of [[390, 720], [720, 390]]) {
       await page.setViewportSize({ width, height });
       await page.locator("#events").evaluate((node) => (node.open = true));
-      assert.ok(await isUncovered(page.getByText("has no route")));
+      assert.ok(await viewer.isUncovered(page.getByText("has no route")));
       await page.locator("#event-list button").tap();
       await viewer.shows("#inspector h2", id);
       for (const control of [page.getByText("Sign out"), ...["#trouble", "#speed", "#undo", "#fit"].map((name) => page.locator(name))]) {
-        assert.ok(await isUncovered(control), `${control} at ${width} x ${height}`);
+        assert.ok(await viewer.isUncovered(control), `${control} at ${width} x ${height}`);
       }
       assert.equal(await page.evaluate((pixel) => document.elementFromPoint(...pixel).id, await viewer.pixel(200, 0)), "traffic");
     }
@@ -94,7 +89,7 @@ describe("comfort in the viewer", () => {
     await viewer.read(({ camera }) => camera.jumpTo({ x: 0, y: 50_000, scale: 1 }));
     await viewer.page.locator("#inspector").waitFor({ state: "hidden" });
     await keyboard.press("Delete");
-    await viewer.read(({ edits }) => edits.inTurn(async () => {}));
+    await viewer.settled();
     assert.ok((await state()).stops.west0);
   });
 
@@ -115,8 +110,11 @@ describe("comfort in the viewer", () => {
   test("a link with a token closes the prompt, and a token's own list of methods is heeded", async (t) => {
     const server = await startGuardedServer(t);
     await (await server.join({})).play(shuttles(1));
-    const viewer = await open(t, server);
-    await viewer.page.getByRole("combobox", { name: "Token" }).waitFor();
+    const viewer = await open(t, server, { ...PHONE, fragment: "#token=nonsense" });
+    await viewer.press("Cancel");
+    await viewer.shows("#notice", "does not accept that token");
+    assert.ok(await viewer.isUncovered(viewer.page.locator("#notice")));
+    await viewer.page.locator("#notice button").click();
     await viewer.page.evaluate((hash) => (location.hash = hash), `#token=${token({ methods: ["drive"] })}`);
     await count(viewer, "trains", 1);
     assert.ok(await viewer.page.locator("#prompt").isHidden());
@@ -124,6 +122,8 @@ describe("comfort in the viewer", () => {
     await viewer.shows("#inspector button", "Drive it yourself");
     assert.equal(await viewer.page.getByRole("button", { name: /Add stops|Skip|Drop|Remove train/ }).count(), 0);
     assert.ok(await viewer.page.getByRole("button", { name: "Track", exact: true }).isDisabled());
+    await viewer.press("Drive it yourself");
+    await viewer.shows("#inspector button", "Halt");
   });
 
   test("a long right-to-left name is cut at its end, and each of the demo's trains has its own colour", async (t) => {

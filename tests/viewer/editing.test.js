@@ -4,16 +4,7 @@ import { once } from "node:events";
 import net from "node:net";
 import { describe, test } from "node:test";
 import { startGuardedServer, startServer, token, until } from "../e2e/harness.js";
-import { count, line, open, openWorld, PHONE, shareBrowser } from "./world.js";
-
-const stop = (id, at) => ["add_stop", { id, track: "main", at, length: 40 }];
-const RAILWAY = [
-  line("main", 0),
-  stop("A", 120), stop("B", 220), stop("C", 320),
-  ["add_train", { id: "local", cars: [{ length: 20 }, { length: 12 }], track: "main", at: 50, priority: 3 }],
-  ["set_schedule", { train: "local", orders: ["A", "B", "C"].map((id) => ({ stop: id, dwell: 5 })), order: 1 }],
-];
-const calls = ({ trains }) => trains.local.schedule.orders.map((order) => order.stop).join("");
+import { calls, count, line, open, openWorld, PHONE, RAILWAY, shareBrowser, stop } from "./world.js";
 
 /** The server, with that many milliseconds added to each of its answers. */
 async function slowLink(t, server, delay) {
@@ -59,6 +50,9 @@ describe("editing in the viewer", () => {
     await count(viewer, "trains", 0);
     await viewer.press("Undo");
     await count(viewer, "trains", 1);
+    await viewer.reload();
+    await viewer.read(({ camera }) => camera.jumpTo({ x: 320, y: 0, scale: 20 }));
+    await viewer.until(({ state: { tracks, trains } }) => tracks.main && !trains.local);
     await viewer.press("Stop");
     await viewer.click(320, 0);
     await count(viewer, "stops", 1);
@@ -95,16 +89,14 @@ describe("editing in the viewer", () => {
   test("a depot lists its trains, and a stop's limit and a train's priority can be set and undone", async (t) => {
     const stored = ["add_train", { id: "spare", cars: [{ length: 20 }], stop: "Shed" }];
     const { viewer, state } = await openWorld(t, [line("main", 0), ["add_stop", { id: "Shed", track: "main", at: 200, length: 60, depot: true }], stored]);
-    const enter = async (label, text) => {
-      await viewer.page.getByLabel(label).fill(text);
-      await viewer.page.keyboard.press("Enter");
-    };
     const numbers = async () => state().then(({ stops, trains }) => [stops.Shed.limit, trains.spare.priority].join());
     await viewer.click(200, 0);
-    await enter("Most trains", "2");
+    await viewer.enter("Name", "Barn");
+    await viewer.shows("#toast", "only while it is empty");
+    await viewer.enter("Most trains", "2");
     await until(async () => (await numbers()) === "2,");
     await viewer.press("spare");
-    await enter("Priority", "7");
+    await viewer.enter("Priority", "7");
     await until(async () => (await numbers()) === "2,7");
     await viewer.press("Undo");
     await viewer.press("Undo");
@@ -174,7 +166,7 @@ describe("editing in the viewer", () => {
     const pressAtOnce = async (...names) => {
       const buttons = await Promise.all(names.map((name) => viewer.page.getByRole("button", { name, exact: true }).elementHandle()));
       await viewer.page.evaluate((all) => all.forEach((button) => button.click()), buttons);
-      await viewer.read(({ edits }) => edits.inTurn(async () => {}));
+      await viewer.settled();
     };
     await pressAtOnce("Drop A", "Drop C");
     assert.equal(calls(await state()), "B");
@@ -247,6 +239,8 @@ describe("editing in the viewer", () => {
     await viewer.page.getByRole("combobox", { name: "Find" }).fill("kolner");
     await viewer.press("Continue");
     await viewer.shows("#inspector h2", "Kölner Express");
+    await viewer.page.keyboard.press("Delete");
+    await viewer.shows("#toast", "Removed the train");
   });
 
   test("a player sees who is signed in, keeps a good token, and is offered only what is theirs", async (t) => {
@@ -260,6 +254,9 @@ describe("editing in the viewer", () => {
     await viewer.press("Enter a token");
     await viewer.page.getByRole("combobox", { name: "Token" }).fill("nonsense");
     await viewer.press("Continue");
+    await viewer.shows("#toast", "does not accept that token");
+    await viewer.page.goto("about:blank");
+    await viewer.page.goto(`http://${server.address}/#token=nonsense`);
     await viewer.shows("#toast", "does not accept that token");
     await viewer.press("ada (player) Sign out");
     await viewer.shows("#notice", "A token is needed");

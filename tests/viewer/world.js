@@ -33,3 +33,12 @@ export async function openWorld(t, script, options) {
 export const line = (id, y, length = 400) => ["lay_track", { id, from: { x: 0, y, heading: 0 }, pieces: [{ length }] }];
 export const count = (viewer, table, n) =>
   viewer.until(({ state }, [name, size]) => Object.keys(state[name]).length === size, [table, n]);
+
+export const stop = (id, at) => ["add_stop", { id, track: "main", at, length: 40 }];
+export const RAILWAY = [
+  line("main", 0),
+  stop("A", 120), stop("B", 220), stop("C", 320),
+  ["add_train", { id: "local", cars: [{ length: 20 }, { length: 12 }], track: "main", at: 50, priority: 3 }],
+  ["set_schedule", { train: "local", orders: ["A", "B", "C"].map((id) => ({ stop: id, dwell: 5 })), order: 1 }],
+];
+export const calls = ({ trains }) => trains.local.schedule.orders.map((order) => order.stop).join("");

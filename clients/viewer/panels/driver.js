@@ -1,9 +1,9 @@
 // The controls of a train that the user drives. Each row is a part of its own, so that a slider is
 // not rebuilt under a finger because something else has changed.
 import { button, choice, el } from "../dom.js";
+import { assigning } from "../duty.js";
 import { speed } from "../format.js";
-import { ordersAgain } from "../inverse.js";
-import { laidAside, layAside } from "../laid-aside.js";
+import { laidAside } from "../laid-aside.js";
 import { describeOutlook } from "../outlook.js";
 
 /** @import { Methods } from "../../js/types/protocol.js" */
@@ -40,19 +40,18 @@ const control = (scene, train, change) =>
 function takeOverPart(scene, train) {
   const found = scene.state.trains[train];
   const [isDriven, isParked, mayDrive] = [Boolean(found.drive), found.powered === false, scene.may("drive", found)];
+  const isStored = found.status === "stored";
   const takeOver = () =>
     scene.edits.make(() => {
       const present = scene.state.trains[train];
-      if (present.drive) return [];
-      layAside(scene, train, present);
-      return [{ method: "drive", params: { train, speed: present.max_speed / 2 } }];
+      return present.drive ? [] : [{ method: "drive", params: { train, speed: present.max_speed / 2 } }];
     });
-  const handBack = () => scene.edits.make(() => (scene.state.trains[train].drive ? ordersAgain(train, laidAside(scene, train) ?? NO_DUTY) : []));
+  const handBack = () => scene.edits.make(() => (scene.state.trains[train].drive ? [assigning(train, laidAside(scene, train) ?? NO_DUTY)] : []));
   const build = () => {
     if (isParked) return [el("p", { class: "faint" }, "It has no engine. Couple a train to it to move it.")];
-    return [mayDrive && (isDriven ? button("Hand it back", handBack) : button("Drive it yourself", takeOver))];
+    return [mayDrive && (isDriven ? button("Hand it back", handBack) : button("Drive it yourself", takeOver, { disabled: isStored }))];
   };
-  return { shows: [isDriven, isParked, mayDrive], build };
+  return { shows: [isDriven, isParked, isStored, mayDrive], build };
 }
 
 /**

@@ -1,7 +1,8 @@
 // The inspector's pages for stops and tracks.
 import { button, choice, el } from "../dom.js";
-import { checkedName, compassWord, distance, height, percent, speed } from "../format.js";
-import { addStopAgain, ordersAgain } from "../inverse.js";
+import { assigning, dutyOf, withStopRenamed } from "../duty.js";
+import { checkedName, compassWord, distance, height, isolated, percent, speed } from "../format.js";
+import { addStopAgain } from "../inverse.js";
 import { outlineOf } from "../map/outline.js";
 import { oneWayBackward, parallelTo } from "../tools/reshape.js";
 import { badge, facts, field, heading, link, numberField } from "./parts.js";
@@ -20,15 +21,13 @@ import { badge, facts, field, heading, link, numberField } from "./parts.js";
  */
 async function renaming(scene, id, name) {
   const { stops, trains } = (await scene.client.call("get_state")).state;
-  const rename = (/** @type {string | undefined} */ stop) => (stop === id ? name : stop);
+  if (Object.hasOwn(stops, name)) throw new Error(`Another stop is called ${isolated(name)}.`);
+  if (Object.values(trains).some(({ depot }) => depot === id)) throw new Error("A depot can be renamed only while it is empty.");
   const callers = Object.entries(trains).filter(([, { schedule }]) => schedule.orders.some(({ stop, via }) => (stop ?? via) === id));
   return [
     { method: "remove_stop", params: { stop: id } },
     addStopAgain(checkedName(name), stops[id]),
-    ...callers.flatMap(([train, { schedule, order }]) => {
-      const orders = schedule.orders.map((each) => ({ ...each, stop: rename(each.stop), via: rename(each.via) }));
-      return ordersAgain(train, { schedule: { ...schedule, orders }, order });
-    }),
+    ...callers.map(([caller, train]) => assigning(caller, withStopRenamed(dutyOf(train), id, name), true)),
   ];
 }
 
@@ -38,12 +37,15 @@ export function stopPage(scene, id) {
   /** @param {() => Omit<Methods["set_stop"]["params"], "stop">} change */
   const set = (change) => scene.edits.make(() => [{ method: "set_stop", params: { stop: id, ...change() } }]);
   const rename = async (/** @type {string} */ name) => {
-    if (name && name !== id && (await scene.edits.make(() => renaming(scene, id, name)))) scene.select({ kind: "stop", id: name });
+    const done = name && name !== id && (await scene.edits.make(() => renaming(scene, id, name)));
+    // The field may have been left by picking something else.
+    if (done && scene.selection?.id === id) scene.select({ kind: "stop", id: name });
+    return done;
   };
   const fields = () => [
     field("Name", id, rename),
     field("Station", stop.station ?? "", (name) => set(() => ({ station: name ? checkedName(name) : null }))),
-    numberField("Most trains", stop.limit, (limit) => set(() => ({ limit: limit ?? null }))),
+    numberField("Most trains", stop.limit, (limit) => set(() => ({ limit: limit ?? null })), { min: "0", placeholder: "Any" }),
   ];
   const mayChange = scene.may("set_stop", stop);
   const fixed = mayChange ? {} : { Station: stop.station, "Most trains": stop.limit?.toString() };

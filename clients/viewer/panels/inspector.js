@@ -17,6 +17,9 @@ export function inspectorPanel(scene) {
   const node = byId("inspector");
   // The second click of a double click would land on whatever the first one put there.
   node.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  // So would a key that is held down.
+  node.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  const isInUse = watchUse(node);
   scene.addEventListener("selection", () => (node.scrollTop = 0));
   scene.eachClient((client) =>
     client.on("event", ({ type, train, other }) => {
@@ -31,8 +34,22 @@ export function inspectorPanel(scene) {
     node.hidden = !parts;
     if (!parts) return;
     refill(node, selection, () => parts.map(({ isJoined }) => el("section", { class: isJoined && "joined" })));
-    parts.forEach(({ shows, build }, i) => refill(node.children[i], [shows, mayBuild], build));
+    parts.forEach(({ shows, build }, i) => isInUse(node.children[i]) || refill(node.children[i], [shows, mayBuild], build));
   };
+}
+
+/**
+ * The answer to one edit may come while the next is being made. Rebuilding a section then would lose
+ * the click, the drag or the typing.
+ * @param {HTMLElement} node
+ * @returns {(section: Element) => boolean}
+ */
+function watchUse(node) {
+  /** @type {Element | null} */
+  let pressed = null;
+  node.addEventListener("pointerdown", ({ target }) => (pressed = /** @type {Element} */ (target).closest("button, input")));
+  for (const end of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(end, () => (pressed = null));
+  return (section) => section.contains(pressed) || section.querySelector("[data-typing]") !== null;
 }
 
 /**

@@ -62,7 +62,7 @@ function emptyNotice(scene) {
  */
 function connectionNotice(scene, failure) {
   if (!failure) return { symbol: "train", title: "Connecting…", text: location.host };
-  const text = sentence(failure.message);
+  const text = failure.reason === "unauthorized" && login.token ? REFUSED_TOKEN : sentence(failure.message);
   if (scene.client.status !== "closed") return { symbol: "offline", title: "Offline", text: `${text} Trying again…` };
   if (failure.reason === "unauthorized" || failure.reason === "forbidden") {
     return { symbol: "key", title: "A token is needed", text, action: ["Enter a token", () => askForToken(scene)] };

@@ -1,11 +1,14 @@
 // Changes a train's orders, and the form for one of them.
 import { button, el } from "../dom.js";
-import { checkedName, secondsIn, time } from "../format.js";
+import { assigning, dutyOf } from "../duty.js";
+import { checkedName, isolated, secondsIn, time } from "../format.js";
 import { field, numberField } from "./parts.js";
 
 /** @import { Order } from "../../js/types/protocol.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Part } from "./parts.js" */
+
+const SECONDS = { min: "0", step: "any" };
 
 /** @param {Order} order */
 export const nameOf = (order) => order.stop ?? order.station ?? order.via ?? order.couple ?? "";
@@ -19,14 +22,15 @@ export const nameOf = (order) => order.stop ?? order.station ?? order.via ?? ord
  */
 export function editOrders(scene, train, change) {
   return scene.edits.make(() => {
-    const { schedule, order: current } = scene.state.trains[train];
-    const orders = structuredClone(schedule.orders);
-    const present = orders[current];
+    const { schedule, order: current } = dutyOf(scene.state.trains[train]);
+    const before = structuredClone(schedule.orders);
+    const orders = [...before];
     change(orders);
     if (JSON.stringify(orders) === JSON.stringify(schedule.orders)) return [];
-    const repeat = schedule.repeat || schedule.orders.length === 0;
-    const order = orders.includes(present) ? orders.indexOf(present) : current < orders.length ? current : 0;
-    return [{ method: "set_schedule", params: { train, orders, repeat, resume: true, order: order || undefined } }];
+    const places = before.map((each) => orders.indexOf(each));
+    const order = places.slice(current).find((place) => place >= 0) ?? Math.max(-1, ...places) + 1;
+    const repeat = schedule.repeat || before.length === 0;
+    return [assigning(train, { schedule: { orders, repeat }, order }, order === places[current])];
   });
 }
 
@@ -57,25 +61,18 @@ export function openOrderOf(scene, id) {
   return scene.may("set_schedule", train) && openOrder < train.schedule.orders.length ? openOrder : undefined;
 }
 
-/**
- * @param {number} [car] Counted from 1, as the page shows them.
- * @returns {Order}
- */
-function uncouplingBehind(car) {
-  if (car === undefined) return { uncouple: undefined, as: undefined };
-  if (!Number.isInteger(car) || car < 1) throw new Error("Give the number of a car. The first is 1.");
-  return { uncouple: car - 1 };
-}
+/** @type {(car?: number) => Order} The page counts cars from 1. */
+const uncouplingBehind = (car) => (car === undefined ? { uncouple: undefined, as: undefined } : { uncouple: car - 1 });
 
 /**
  * @param {Order} order
  * @param {(change: () => Order) => unknown} set
  */
 const haltFields = ({ dwell, depart_at: at, depart_every: every, uncouple, as }, set) => [
-  numberField("Dwell, seconds", dwell, (seconds) => set(() => ({ dwell: seconds }))),
+  numberField("Dwell, seconds", dwell, (seconds) => set(() => ({ dwell: seconds })), SECONDS),
   field("Leave at", at === undefined ? "" : time(at), (text) => set(() => ({ depart_at: secondsIn(text) })), { placeholder: "h:mm:ss", class: "short" }),
-  numberField("Leave every, seconds", every, (seconds) => set(() => ({ depart_every: seconds || undefined }))),
-  numberField("Uncouple behind car", uncouple === undefined ? undefined : uncouple + 1, (car) => set(() => uncouplingBehind(car))),
+  numberField("Leave every, seconds", every, (seconds) => set(() => ({ depart_every: seconds || undefined })), SECONDS),
+  numberField("Uncouple behind car", uncouple === undefined ? undefined : uncouple + 1, (car) => set(() => uncouplingBehind(car)), { min: "1" }),
   uncouple !== undefined && field("Call the rest", as ?? "", (name) => set(() => ({ as: checkedName(name) || undefined })), { placeholder: "Automatic" }),
 ];
 
@@ -97,6 +94,7 @@ export function orderPart(scene, train) {
       });
     const halts = (order.stop ?? order.station) !== undefined;
     return [
+      el("p", { class: "order-title clip" }, `${index + 1}. ${isolated(nameOf(order))}`),
       ...(halts ? haltFields(order, set) : []),
       el(
         "div",

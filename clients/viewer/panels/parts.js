@@ -1,5 +1,5 @@
 // What the inspector's pages are made of.
-import { button, el, iconButton } from "../dom.js";
+import { button, el, iconButton, toast } from "../dom.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Scene } from "../scene.js" */
@@ -44,13 +44,22 @@ export function facts(entries) {
 }
 
 /**
+ * While it holds something that has not been entered yet, it is marked `data-typing`.
  * @param {string} label
  * @param {string} value
- * @param {(value: string) => unknown} change
+ * @param {(value: string) => unknown} change Unless it gives or promises something, the old value comes back.
  * @param {Record<string, string>} [attributes]
  */
 export function field(label, value, change, attributes = {}) {
-  const input = el("input", { ...attributes, value, dir: "auto", change: () => change(input.value.trim()) });
+  const mark = (/** @type {boolean} */ isTyping) => void input.toggleAttribute("data-typing", isTyping);
+  async function enter() {
+    mark(false);
+    const problem = input.validationMessage;
+    const isTaken = problem ? toast(`${label}: ${problem}`) : await change(input.value.trim());
+    if (!isTaken && !input.hasAttribute("data-typing")) input.value = value;
+  }
+  /** @type {HTMLInputElement} */
+  const input = el("input", { ...attributes, value, dir: "auto", input: () => mark(true), blur: () => mark(false), change: enter });
   return el("label", { class: "field" }, label, input);
 }
 
@@ -58,9 +67,10 @@ export function field(label, value, change, attributes = {}) {
  * @param {string} label
  * @param {number | undefined} value
  * @param {(value: number | undefined) => unknown} change Takes nothing if the field is emptied.
+ * @param {Record<string, string>} attributes With no `step`, it takes whole numbers.
  */
-export const numberField = (label, value, change) =>
-  field(label, String(value ?? ""), (text) => change(text === "" ? undefined : Number(text)), { type: "number", step: "any" });
+export const numberField = (label, value, change, attributes) =>
+  field(label, String(value ?? ""), (text) => change(text === "" ? undefined : Number(text)), { type: "number", ...attributes });
 
 /**
  * @param {object} [meta]

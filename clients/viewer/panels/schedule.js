@@ -1,7 +1,7 @@
 // A train's schedule.
-import { button, el, iconButton } from "../dom.js";
+import { button, byId, el, iconButton } from "../dom.js";
+import { assigning, dutyOf } from "../duty.js";
 import { isolated } from "../format.js";
-import { ordersAgain } from "../inverse.js";
 import { laidAside } from "../laid-aside.js";
 import { editorOf, nameOf, openOrderOf } from "./order.js";
 
@@ -36,6 +36,7 @@ export function schedulePart(scene, train) {
     const toggle = () => {
       scene.openOrder = index === open ? undefined : index;
       scene.announce();
+      byId("inspector").querySelector("section:has(.order-title)")?.scrollIntoView({ block: "nearest" });
     };
     const drop = () => {
       scene.openOrder = undefined;
@@ -55,8 +56,8 @@ export function schedulePart(scene, train) {
   const note = aside ? `Laid aside: ${aside}` : "No stops yet.";
   const toggleRepeat = () =>
     scene.edits.make(() => {
-      const present = scene.state.trains[train];
-      return ordersAgain(train, { ...present, schedule: { ...present.schedule, repeat: !repeat } });
+      const duty = dutyOf(scene.state.trains[train]);
+      return [assigning(train, { ...duty, schedule: { ...duty.schedule, repeat: !repeat } }, true)];
     });
   const repeater = () => el("label", { class: "faint" }, el("input", { type: "checkbox", checked: repeat, change: toggleRepeat }), "Repeat");
   const list = () => [

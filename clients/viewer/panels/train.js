@@ -2,6 +2,7 @@
 import { button, el, iconButton } from "../dom.js";
 import { distance, isolated, KMH, plural, time } from "../format.js";
 import { swatchOf } from "../map/palette.js";
+import { restraintOn } from "../outlook.js";
 import { explain, placeOf } from "../trouble.js";
 import { driverParts } from "./driver.js";
 import { orderPart } from "./order.js";
@@ -13,6 +14,7 @@ import { scheduleButtonsPart, schedulePart } from "./schedule.js";
 
 const NOT_YET_KNOWN = "…";
 const CAR_PIXELS = 40;
+const PRIORITIES = { min: "-100", max: "100" };
 const STATUSES = new Map([
   ["idle", ["Idle", ""]],
   ["running", ["Running", "good"]],
@@ -43,15 +45,16 @@ function titlePart(scene, id) {
 }
 
 /** @type {TrainPart} */
-function speedPart({ state, client }, id) {
+function speedPart(scene, id) {
+  const { state, client } = scene;
   const { cars, length, why, schedule, order } = state.trains[id];
   const hasLostPartner = why?.cause === "stop_gone" && schedule.orders[order]?.couple !== undefined;
   const kmh = String(Math.round((client.trainPose(id)?.speed ?? 0) * KMH));
   // One line whatever it says, so that the buttons below stay put.
   const cause = hasLostPartner ? "Its train to couple is gone" : why && explain({ cause: why.cause, until: why.until });
-  const note = cause ?? `${plural(cars.length, "car")} · ${distance(length)}`;
+  const note = cause ?? restraintOn(scene, id) ?? `${plural(cars.length, "car")} · ${distance(length)}`;
   const build = () => [
-    el("div", { class: "row" }, el("p", { class: "speed" }, kmh, el("small", {}, " km/h")), el("small", { class: "grow clip aside" }, note)),
+    el("div", { class: "row" }, el("p", { class: "speed" }, kmh, el("small", {}, " km/h")), el("small", { class: "grow clip aside", title: note }, note)),
   ];
   return { shows: [kmh, note], build };
 }
@@ -91,7 +94,7 @@ function waitingPart(scene, id) {
 function priorityPart(scene, train) {
   const { priority } = scene.state.trains[train];
   const set = (value = 0) => scene.edits.make(() => [{ method: "set_train", params: { train, priority: value } }]);
-  return { shows: priority, build: () => [scene.may("set_train", scene.state.trains[train]) && numberField("Priority", priority ?? 0, set)] };
+  return { shows: priority, build: () => [scene.may("set_train", scene.state.trains[train]) && numberField("Priority", priority ?? 0, set, PRIORITIES)] };
 }
 
 /** @type {TrainPart} */

@@ -1,6 +1,7 @@
 // The tools that put stops and trains on track.
 import { el } from "../dom.js";
 import { checkedName, messageOf } from "../format.js";
+import { laidAside } from "../laid-aside.js";
 import { clamp } from "../map/box.js";
 import { legsOf, nearestTrack } from "../map/outline.js";
 import { reachOf, stopAt } from "../map/pick.js";
@@ -34,16 +35,12 @@ export function stopTool(scene) {
     return { track: near.id, at: clamp(near.at, length / 2, room - length / 2), length };
   }
 
-  /** The mirror may not hold every stop, so the server has the last word on what is free. */
-  async function freeName(/** @type {Methods["add_stop"]["params"]} */ plan) {
-    // A schedule that still names a stop which is gone would take the new one for it.
-    const orders = Object.values(scene.state.trains).flatMap(({ schedule }) => schedule.orders);
-    const used = new Set([...scene.edits.goneStops, ...orders.map(({ stop, via }) => stop ?? via)]);
-    const id = NAMES.find((each) => !scene.state.stops[each] && !used.has(each));
-    return tryOut(scene.client, "add_stop", [{ ...plan, id }]).then(
-      () => id,
-      () => undefined,
-    );
+  /** A schedule that still names a stop which is gone would take the new one for it, even out of view. */
+  async function freeName() {
+    const { stops, trains } = (await scene.client.call("get_state")).state;
+    const orders = Object.entries(trains).flatMap(([id, train]) => ((train.drive && laidAside(scene, id)) ?? train).schedule.orders);
+    const used = new Set([...Object.keys(stops), ...scene.edits.goneStops, ...orders.map(({ stop, via }) => stop ?? via)]);
+    return NAMES.find((each) => !used.has(each));
   }
 
   /** @type {(point: Point) => Promise<Command[]>} */
@@ -55,7 +52,7 @@ export function stopTool(scene) {
         legsOf(stop).some(({ track, from, to }) => track === plan.track && (plan.at - from) * (plan.at - to) <= 0),
       ) ?? [];
     if (there !== undefined) throw new Error(`${there} is already there.`);
-    const id = checkedName(name.value.trim()) || (await freeName(plan));
+    const id = checkedName(name.value.trim()) || (await freeName());
     return [{ method: "add_stop", params: { ...plan, id, depot: depot.checked } }];
   }
 

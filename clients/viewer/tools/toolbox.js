@@ -97,7 +97,8 @@ export class Toolbox {
     const { hint, options = [] } = this.tool;
     byId("hint").hidden = !hint;
     const focused = options.find((option) => option.contains(document.activeElement)) && document.activeElement;
-    fill(byId("hint"), el("p", {}, hint), ...options);
+    const words = matchMedia("(pointer: coarse)").matches ? hint?.replace(/^Click/, "Tap") : hint;
+    fill(byId("hint"), el("p", {}, words), ...options);
     if (focused instanceof HTMLElement) focused.focus();
   }
 }
