@@ -125,9 +125,13 @@ void world_set_class(World *world, TrainId id, const char *name);
 /* A train that loses its power must be standing, and loses its orders too. */
 bool world_set_powered(World *world, TrainId id, bool powered, RailError *error);
 
-/* The cars after the first `cars_kept` become a train of that name, which may be NULL. */
-bool world_uncouple(World *world, TrainId id, uint32_t cars_kept, const char *name, TrainId *added,
-                    RailError *error);
+typedef struct {
+    uint32_t front_cars; /* it parts after this many of its list */
+    bool keeps_rear;     /* the front cars become the new train, instead of the rest */
+    const char *name;    /* of the new train; may be NULL */
+} Uncoupling;
+
+bool world_uncouple(World *world, TrainId id, Uncoupling how, TrainId *added, RailError *error);
 /* The other train is gone afterwards. */
 bool world_couple(World *world, TrainId id, TrainId other, RailError *error);
 

@@ -153,6 +153,10 @@ Direction read_preferred(Arg object) {
     return arg_word(object, "preferred") == 0 ? FORWARD : BACKWARD;
 }
 
+bool read_keeps_rear(Arg object) {
+    return arg_has(object, "keep") && arg_word(object, "keep") == 1;
+}
+
 bool require_field(Arg object, const char *name, const char *context, RailError *error) {
     return arg_has(object, name) ||
            rail_fail(error, RAIL_INVALID_PARAMS, name, "%s is needed %s", name, context);

@@ -76,6 +76,8 @@ bool read_at(Arg object, const char *name, const Track *track, RailReason reason
 Direction read_direction(Arg object);
 /* 0 if `preferred` is left out or null. */
 Direction read_preferred(Arg object);
+/* Whether its "keep" is "rear". */
+bool read_keeps_rear(Arg object);
 
 /* For a method's `check`. Lists end with NULL. */
 

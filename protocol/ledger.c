@@ -41,8 +41,8 @@ static uint32_t trains_to_come(TrainDefinition train) {
     uint32_t now = 0, once_coupled = 0;
     bool couples = false;
     ARRAY_EACH (const Order, order, &train.schedule->orders) {
-        now += order->cars_kept > 0 && order->cars_kept < train.consist->cars.count;
-        once_coupled += order->cars_kept > 0;
+        now += order->front_cars > 0 && order->front_cars < train.consist->cars.count;
+        once_coupled += order->front_cars > 0;
         couples |= order->kind == ORDER_COUPLE;
     }
     return couples ? once_coupled : now;

@@ -1,4 +1,5 @@
 /* Commands that make one train of two, and two of one. */
+#include "core/base/assert.h"
 #include "core/base/limits.h"
 #include "core/dispatch/on_sight.h"
 #include "core/edit/repair.h"
@@ -31,17 +32,17 @@ static double coupler_s(const Train *train, uint32_t count) {
            (car->length - car->bogie_spacing) / 2;
 }
 
-static bool check_uncoupling(const Railway *railway, const Train *train, uint32_t cars_kept,
-                             const char *name, RailError *error) {
+static bool check_uncoupling(const Railway *railway, const Train *train, Uncoupling how,
+                             RailError *error) {
     uint32_t count = train->stock.consist.cars.count;
-    if (cars_kept >= count)
+    if (how.front_cars >= count)
         return rail_fail(error, RAIL_INVALID_PARAMS, "after_car",
                          "train \"%s\" has no car after car %u: its last is car %u",
-                         train->thing.id->chars, cars_kept - 1, count - 1);
+                         train->thing.id->chars, how.front_cars - 1, count - 1);
     if (train->motion.speed > 0)
         return fail_occupied(error, train, "train",
                              "is moving; it can be uncoupled only while it stands");
-    return registry_check_name(&railway->train_registry, name, error) &&
+    return registry_check_name(&railway->train_registry, how.name, error) &&
            trains_have_room(railway, error);
 }
 
@@ -54,13 +55,12 @@ static void stand_apart(World *world, Train *leading, Train *trailing, const Spa
     edit_stand_train(world, trailing, bodies[1]);
 }
 
-bool world_uncouple(World *world, TrainId id, uint32_t cars_kept, const char *name, TrainId *added,
-                    RailError *error) {
+bool world_uncouple(World *world, TrainId id, Uncoupling how, TrainId *added, RailError *error) {
     Railway *railway = &world->railway;
     const Train *whole = railway_train(railway, id);
     Stock parts[2];
-    if (!check_uncoupling(railway, whole, cars_kept, name, error) ||
-        !stock_split(&whole->stock, cars_kept, parts, error))
+    if (!check_uncoupling(railway, whole, how, error) ||
+        !stock_split(&whole->stock, how.front_cars, parts, error))
         return false;
     edit_begin(world);
     edit_train(world, id);
@@ -74,16 +74,17 @@ bool world_uncouple(World *world, TrainId id, uint32_t cars_kept, const char *na
     }
 
     Train made = train_blank(NO_ID);
-    made.stock = parts[1];
+    made.stock = parts[!how.keeps_rear];
     made.motion.reversed = reversed;
-    Label label = {name, whole->thing.owner ? whole->thing.owner->chars : NULL, NULL};
+    Label label = {how.name, whole->thing.owner ? whole->thing.owner->chars : NULL, NULL};
     Train *rest = edit_add_train(world, label, made), *train = railway_train(railway, id);
     *added = rest->id;
-    edit_restock_train(world, train, parts[0]);
+    edit_restock_train(world, train, parts[how.keeps_rear]);
     if (stored) {
         edit_store_train(world, rest, train->orders.depot, train->orders.exit_direction);
     } else {
-        stand_apart(world, reversed ? rest : train, reversed ? train : rest, bodies, heads_s);
+        bool leads = reversed == how.keeps_rear;
+        stand_apart(world, leads ? train : rest, leads ? rest : train, bodies, heads_s);
     }
     if (train->stock.unpowered) world_set_powered(world, id, false, error);
     start_again(world, train);
@@ -143,6 +144,7 @@ static void append_turned(Spans *spans, Way way) {
 
 /* Ends that were measured from different heads may overlap, or fall a sliver short. */
 static void append_overlapping(Spans *spans, Way way) {
+    ASSERT(spans->count > 0 && way.count > 0);
     const Span *first = way.items;
     double end_s = way_end_s(WAY(spans));
     for (uint32_t i = spans->count;

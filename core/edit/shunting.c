@@ -19,10 +19,11 @@ static void uncouple_on_arrival(World *world, const Train *train) {
     const Order *order = orders_present(&train->orders);
     const char *name = order->uncoupled_name ? order->uncoupled_name->chars : NULL;
     if (name && world_find(world, KIND_TRAIN, name) != NO_ID) name = NULL;
+    Uncoupling how = {order->front_cars, order->keeps_rear, name};
     TrainId added;
     RailError error;
     if (world_count(world, KIND_TRAIN) < MAX_TRAINS)
-        world_uncouple(world, train->id, order->cars_kept, name, &added, &error);
+        world_uncouple(world, train->id, how, &added, &error);
 }
 
 /* The two may be too long for the ring that they are on, or for a curve. */
@@ -131,7 +132,7 @@ static void attend(World *world, Train *train) {
         if (train_is_scheduled(train)) planner_request(world->planner, train);
     }
     if (orders->call != CALL_NONE) {
-        if (orders->arrived_tick == railway->tick && orders_present(orders)->cars_kept > 0)
+        if (orders->arrived_tick == railway->tick && orders_present(orders)->front_cars > 0)
             uncouple_on_arrival(world, train);
         return;
     }

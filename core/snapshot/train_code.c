@@ -80,7 +80,13 @@ void stock_code(Stock *stock, Codec *codec) {
     codec_end_record(codec);
 }
 
-enum { ORDER_TAG_OPTIONAL = 1, ORDER_TAG_LATE_TOLERANCE, ORDER_TAG_META, ORDER_TAG_UNCOUPLE };
+enum {
+    ORDER_TAG_OPTIONAL = 1,
+    ORDER_TAG_LATE_TOLERANCE,
+    ORDER_TAG_META,
+    ORDER_TAG_UNCOUPLE,
+    ORDER_TAG_KEEPS_REAR
+};
 
 static void order_code(Order *order, Codec *codec) {
     CODEC_ENUM(codec, "order kind", &order->kind, ORDER_COUPLE);
@@ -98,12 +104,13 @@ static void order_code(Order *order, Codec *codec) {
         codec_f64(codec, "late tolerance", &order->late_tolerance, 0, MAX_WAIT);
     if (codec_tagged(codec, ORDER_TAG_META, order->meta != NULL))
         codec_text(codec, "order meta", &order->meta, MAX_META_BYTES);
-    if (codec_tagged(codec, ORDER_TAG_UNCOUPLE, order->cars_kept > 0)) {
-        codec_u32(codec, "cars kept", &order->cars_kept, MAX_CARS);
+    if (codec_tagged(codec, ORDER_TAG_UNCOUPLE, order->front_cars > 0)) {
+        codec_u32(codec, "front cars", &order->front_cars, MAX_CARS);
         codec_text(codec, "uncoupled name", &order->uncoupled_name, MAX_ID_BYTES);
         codec_require(codec, order->uncoupled_name == NULL || order->uncoupled_name->length > 0,
                       "uncoupled name");
     }
+    codec_tagged_flag(codec, ORDER_TAG_KEEPS_REAR, &order->keeps_rear);
     codec_end_record(codec);
 }
 

@@ -170,7 +170,7 @@ void orders_arrive(Railway *railway, Train *train, StopId stop) {
     orders->at_order = orders->current;
     railway_set_destination(railway, train, stop);
     begin_call(railway, train);
-    if (orders_present(orders)->cars_kept > 0) ARRAY_PUSH(&railway->shunting, train->id);
+    if (orders_present(orders)->front_cars > 0) ARRAY_PUSH(&railway->shunting, train->id);
 }
 
 void orders_pass(Railway *railway, Train *train, StopId stop) {

@@ -19,14 +19,15 @@ typedef struct {
     double late_tolerance; /* a train that misses such a time by no more than this leaves at once */
     bool hold;             /* stay until released */
     bool optional;         /* passed over if it has no route or no place */
+    bool keeps_rear;       /* when it uncouples, it leaves the front cars */
     Text *meta;
-    uint32_t cars_kept;   /* the rest are uncoupled on arrival; 0 keeps all */
-    Text *uncoupled_name; /* of the train that they make; may be NULL */
+    uint32_t front_cars;  /* the train parts after this many on arrival; 0 keeps all */
+    Text *uncoupled_name; /* of the train that it leaves; may be NULL */
 } Order;
 
 /* Nothing can be planned beyond such an order before it has been served. */
 static inline bool order_changes_cars(const Order *order) {
-    return order->kind == ORDER_COUPLE || order->cars_kept > 0;
+    return order->kind == ORDER_COUPLE || order->front_cars > 0;
 }
 
 typedef struct {

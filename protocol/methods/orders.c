@@ -5,6 +5,8 @@
 static bool check_order(Arg order, RailError *error) {
     if (!require_one_of(order, order_words, error)) return false;
     if (arg_has(order, "as") && !require_field(order, "uncouple", "with as", error)) return false;
+    if (arg_has(order, "keep") && !require_field(order, "uncouple", "with keep", error))
+        return false;
     if (arg_has(order, "couple"))
         return forbid_fields(order, WORDS("uncouple", "headway"), "with couple", error);
     if (!arg_has(order, "via")) return true;
@@ -29,7 +31,7 @@ static void read_orders(Command *command, Schedule *schedule) {
     ARG_EACH (item, arg_field(command->params, "orders")) {
         OrderKind kind = ORDER_STOP;
         while (!arg_has(item, order_words[kind])) kind++;
-        uint32_t cars_kept =
+        uint32_t front_cars =
             arg_has(item, "uncouple") ? (uint32_t)arg_number(item, "uncouple") + 1 : 0;
         ARRAY_PUSH(&schedule->orders,
                    (Order){.kind = kind,
@@ -42,7 +44,8 @@ static void read_orders(Command *command, Schedule *schedule) {
                            .late_tolerance = arg_number(item, "late_tolerance"),
                            .optional = arg_bool(item, "optional"),
                            .meta = text_new(command_meta(command, item)),
-                           .cars_kept = cars_kept,
+                           .keeps_rear = read_keeps_rear(item),
+                           .front_cars = front_cars,
                            .uncoupled_name = text_new(arg_string(item, "as"))});
     }
 }

@@ -224,10 +224,11 @@ static bool run_remove_train(Command *command) {
 
 static bool run_uncouple(Command *command) {
     TrainId id, added;
-    uint32_t cars_kept = (uint32_t)arg_number(command->params, "after_car") + 1;
+    Uncoupling how = {.front_cars = (uint32_t)arg_number(command->params, "after_car") + 1,
+                      .keeps_rear = read_keeps_rear(command->params),
+                      .name = command_new_id(command)};
     return command_find_own(command, KIND_TRAIN, &id) && command_has_room(command, KIND_TRAIN, 1) &&
-           world_uncouple(command->world, id, cars_kept, command_new_id(command), &added,
-                          command->error) &&
+           world_uncouple(command->world, id, how, &added, command->error) &&
            command_made(command, KIND_TRAIN, added);
 }
 
@@ -308,11 +309,12 @@ const Method train_methods[] = {
      .run = run_set_train,
      .edits = true},
     {.name = "uncouple",
-     .summary = "Make a new train of a standing train's last cars.",
+     .summary = "Make a new train of a standing train's last cars, or its first.",
      .role = ROLE_PLAYER,
      .params = OBJECT(THE_TRAIN,
                       REQUIRED("after_car", INTEGER(0, MAX_CARS - 1),
-                               "The index of the last car that it keeps."),
+                               "The index of the last car of the front part."),
+                      DEFAULTED("keep", &part_schema, "front", "The part that stays this train."),
                       OPTIONAL("id", &id_schema, "The new train's name. Made up if left out.")),
      .result = &train_result_schema,
      .run = run_uncouple,

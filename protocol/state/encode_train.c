@@ -57,7 +57,8 @@ static void encode_order(Buffer *out, const Order *order) {
     if (order->kind == ORDER_VIA) return;
     if (order->kind != ORDER_COUPLE || order->dwell > 0)
         json_put_number(out, "dwell", order->dwell);
-    if (order->cars_kept > 0) json_put_integer(out, "uncouple", order->cars_kept - 1);
+    if (order->front_cars > 0) json_put_integer(out, "uncouple", order->front_cars - 1);
+    if (order->keeps_rear) json_put_string(out, "keep", "rear");
     if (order->uncoupled_name) json_put_string(out, "as", order->uncoupled_name->chars);
     if (order->hold) json_put_bool(out, "hold", true);
     if (order->depart_at > 0) json_put_number(out, "depart_at", order->depart_at);

@@ -90,6 +90,9 @@ const Schema traction_schema = {
         REQUIRED("resistance", &resistance_schema, "a + b v + c v^2, in newtons.")),
 };
 
+const Schema part_schema = {
+    .type = TYPE_WORD, .name = "TrainPart", .words = WORDS("front", "rear")};
+
 const Schema order_schema = {
     .type = TYPE_OBJECT,
     .name = "Order",
@@ -101,7 +104,9 @@ const Schema order_schema = {
         OPTIONAL("couple", &id_schema, "Go to this train of the same owner's, and couple to it."),
         OPTIONAL("uncouple", INTEGER(0, MAX_CARS - 2),
                  "On arrival, uncouple the cars after this index."),
-        OPTIONAL("as", &id_schema, "The name of the train that they make."),
+        OPTIONAL("keep", &part_schema,
+                 "The part that goes on with these orders; by default the front."),
+        OPTIONAL("as", &id_schema, "The name of the train that the other part makes."),
         DEFAULTED("dwell", NUMBER(0, MAX_WAIT), "0", "Seconds to stand there."),
         DEFAULTED("hold", &boolean_schema, "false", "Stay until released."),
         OPTIONAL("depart_at", NUMBER(0, MAX_WAIT),

@@ -9,8 +9,8 @@ extern const char *const status_words[], *const event_words[], *const order_word
                                                                    *const turn_words[];
 
 extern const Schema meta_schema, label_schema, coordinate_schema, speed_schema, at_schema,
-    direction_schema, traction_schema, order_schema, legs_schema, turn_schema, route_by_schema,
-    classes_schema, priority_schema, limit_schema, force_schema, resistance_schema;
+    direction_schema, traction_schema, order_schema, part_schema, legs_schema, turn_schema,
+    route_by_schema, classes_schema, priority_schema, limit_schema, force_schema, resistance_schema;
 
 extern const Schema pose_schema, place_schema, track_schema, stop_schema, train_schema,
     motion_train_schema, state_schema, settings_schema, error_data_schema, signal_ahead_schema,

@@ -184,10 +184,13 @@ static void set_schedule(Buffer *out, Aim *aim) {
             if (one_in(aim, 4)) json_put_bool(out, "optional", true);
         } else {
             put_target(out, aim);
-            if (one_in(aim, 6)) put_exact(out, "uncouple", below(aim, 2));
+            if (one_in(aim, 6)) {
+                put_exact(out, "uncouple", below(aim, 2));
+                if (one_in(aim, 3)) json_put_string(out, "keep", "rear");
+            }
             if (one_in(aim, 3)) {
                 params_write(out, aim, order,
-                             WORDS("stop", "station", "via", "couple", "uncouple", "as"));
+                             WORDS("stop", "station", "via", "couple", "uncouple", "keep", "as"));
             } else if (one_in(aim, 3)) {
                 json_put_bool(out, one_in(aim, 2) ? "optional" : "hold", true);
             }

@@ -255,3 +255,41 @@ Test(coupling, an_order_to_uncouple_counts_against_the_quota_of_trains) {
     await_event("t", "uncoupled");
     REFUSED("limit", "", ann, "uncouple", "'train':'t','after_car':0");
 }
+
+Test(coupling, a_train_may_keep_its_rear_part) {
+    lay_straight("main", 0, 0, 900, "");
+    put_cars("t", "abC", "main", 500, 20, "");
+    put_cars("u", "abC", "main", 800, 20, ",'reversed':true");
+    CALL(boss, "uncouple", "'train':'t','after_car':1,'keep':'rear','id':'w'");
+    CALL(boss, "uncouple", "'train':'u','after_car':1,'keep':'rear','id':'x'");
+    expect_cars("t", "C");
+    expect_cars("w", "ab");
+    expect_about(number_at(train_state("t"), "head/at"), 460, 0.001);
+    expect_about(number_at(train_state("w"), "head/at"), 500, 0.001);
+    expect_about(number_at(train_state("u"), "head/at"), 800, 0.001);
+    expect_about(number_at(train_state("x"), "head/at"), 780, 0.001);
+    REFUSED("invalid_params", "orders[0].uncouple", boss, "set_schedule",
+            "'train':'t','orders':[{'couple':'w','keep':'rear'}]");
+}
+
+Test(coupling, an_engine_runs_round_at_both_ends_of_a_shuttle_for_ever) {
+    lay_straight("main", 0, 0, 2000, "");
+    lay_loop("west_loop", "main", 200, 400);
+    lay_loop("east_loop", "main", 1400, 400);
+    put_stop("west", "main", 400, "");
+    put_stop("east", "main", 1600, "");
+    put_stop("by_west", "west_loop", 200, "");
+    put_stop("by_east", "east_loop", 200, "");
+    put_stop("middle", "main", 1000, "");
+    put_cars("t", "Abc", "main", 900, 20, "");
+    send_round("t", "{'stop':'east','uncouple':0,'as':'w'},{'via':'by_east'},{'stop':'middle'},"
+                    "{'couple':'w'},{'stop':'west','uncouple':1,'keep':'rear','as':'w'},"
+                    "{'via':'by_west'},{'stop':'middle'},{'couple':'w'}");
+    expect_text(train_state("t"), "schedule/orders/4/keep", "rear");
+    for (int round = 0; round < 3; round++) {
+        await_event("t", "coupled");
+        expect_cars("t", "bcA");
+        await_event("t", "coupled");
+        expect_cars("t", "Abc");
+    }
+}

@@ -28,8 +28,9 @@ static TrainId any_partner(const Shunter *shunter) {
 }
 
 static bool uncouple(Shunter *shunter) {
-    uint32_t kept = 1 + below(shunter, shunter->train->stock.consist.cars.count);
-    return world_uncouple(shunter->world, shunter->train->id, kept, NULL, &(TrainId){0}, &refusal);
+    Uncoupling how = {.front_cars = 1 + below(shunter, shunter->train->stock.consist.cars.count)};
+    how.keeps_rear = below(shunter, 3) == 0;
+    return world_uncouple(shunter->world, shunter->train->id, how, &(TrainId){0}, &refusal);
 }
 
 static bool couple(Shunter *shunter) {
@@ -47,7 +48,7 @@ static bool fetch(Shunter *shunter) {
     Order orders[] = {{.kind = ORDER_COUPLE,
                        .target = world_train(shunter->world, any_partner(shunter))->thing.id},
                       {.target = stops_get(world_stops(shunter->world), stop)->thing.id,
-                       .cars_kept = below(shunter, 4)}};
+                       .front_cars = below(shunter, 4)}};
     ScheduleDef def = {.orders = orders, .order_count = COUNT_OF(orders)};
     return world_set_schedule(shunter->world, shunter->train->id, &def, &refusal);
 }

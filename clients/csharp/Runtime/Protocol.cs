@@ -62,7 +62,7 @@ namespace Switchback
         public Task<TrainResult> SetTrainAsync(SetTrainParams parameters) =>
             Call("set_train", parameters, v => Read.Record<TrainResult>(v));
 
-        /// <summary>Make a new train of a standing train's last cars.</summary>
+        /// <summary>Make a new train of a standing train's last cars, or its first.</summary>
         public Task<TrainResult> UncoupleAsync(UncoupleParams parameters) =>
             Call("uncouple", parameters, v => Read.Record<TrainResult>(v));
 
@@ -1336,7 +1336,9 @@ namespace Switchback
         public string Couple;
         /// <summary>On arrival, uncouple the cars after this index.</summary>
         public long? Uncouple;
-        /// <summary>The name of the train that they make.</summary>
+        /// <summary>The part that goes on with these orders; by default the front.</summary>
+        public string Keep;
+        /// <summary>The name of the train that the other part makes.</summary>
         public string As;
         /// <summary>Seconds to stand there. By default 0.</summary>
         public double? Dwell;
@@ -1362,6 +1364,7 @@ namespace Switchback
             fields.Field("via", ref Via, v => Read.Text(v));
             fields.Field("couple", ref Couple, v => Read.Text(v));
             fields.Field("uncouple", ref Uncouple, v => Read.Integer(v));
+            fields.Field("keep", ref Keep, v => Read.Text(v));
             fields.Field("as", ref As, v => Read.Text(v));
             fields.Field("dwell", ref Dwell, v => Read.Number(v));
             fields.Field("hold", ref Hold, v => Read.Flag(v));
@@ -2584,6 +2587,12 @@ namespace Switchback
         }
     }
 
+    public static partial class TrainPart
+    {
+        public const string Front = "front";
+        public const string Rear = "rear";
+    }
+
     public sealed partial class TrainResult : Record
     {
         /// <summary>In the order in which it was built.</summary>
@@ -2790,8 +2799,10 @@ namespace Switchback
     {
         /// <summary>The train.</summary>
         public string Train;
-        /// <summary>The index of the last car that it keeps.</summary>
+        /// <summary>The index of the last car of the front part.</summary>
         public long AfterCar;
+        /// <summary>The part that stays this train. By default "front".</summary>
+        public string Keep;
         /// <summary>The new train's name. Made up if left out.</summary>
         public string Id;
 
@@ -2799,6 +2810,7 @@ namespace Switchback
         {
             fields.Field("train", ref Train, v => Read.Text(v));
             fields.Field("after_car", ref AfterCar, v => Read.Integer(v));
+            fields.Field("keep", ref Keep, v => Read.Text(v));
             fields.Field("id", ref Id, v => Read.Text(v));
         }
     }

@@ -281,13 +281,15 @@ export interface Methods {
     };
     result: TrainResult;
   };
-  /** Make a new train of a standing train's last cars. */
+  /** Make a new train of a standing train's last cars, or its first. */
   uncouple: {
     params: {
       /** The train. */
       train: string;
-      /** The index of the last car that it keeps. */
+      /** The index of the last car of the front part. */
       after_car: number;
+      /** The part that stays this train. By default "front". */
+      keep?: TrainPart;
       /** The new train's name. Made up if left out. */
       id?: string;
     };
@@ -1079,7 +1081,9 @@ export type Order = {
   couple?: string;
   /** On arrival, uncouple the cars after this index. */
   uncouple?: number;
-  /** The name of the train that they make. */
+  /** The part that goes on with these orders; by default the front. */
+  keep?: TrainPart;
+  /** The name of the train that the other part makes. */
   as?: string;
   /** Seconds to stand there. By default 0. */
   dwell?: number;
@@ -1699,6 +1703,8 @@ export type Train = {
   /** The view ahead, while it is driven. */
   outlook?: Outlook;
 };
+
+export type TrainPart = "front" | "rear";
 
 export type TrainResult = {
   /** In the order in which it was built. */
