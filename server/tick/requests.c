@@ -8,8 +8,8 @@
 #include "server/tick/running.h"
 #include "server/tick/state_reply.h"
 
-static bool is_hello(const Request *request) {
-    return request->method != NULL && strcmp(request->method->name, "hello") == 0;
+static bool calls(const Request *request, const char *method) {
+    return request->method != NULL && strcmp(request->method->name, method) == 0;
 }
 
 /* lay_tiles counts as its tiles, and a transaction as what its commands count as. */
@@ -37,7 +37,7 @@ static bool admit(Worker *worker, Peer *peer, const Request *request, Failure *f
     if (peer->batch_reply.length > UNSENT_BYTES_LIMIT) {
         return rail_fail(error, RAIL_LIMIT, "", "the batch's reply is over the limit of 64 MiB");
     }
-    if (is_hello(request)) return true;
+    if (calls(request, "hello")) return true;
     if (peer->halted) {
         return rail_fail(
             error, RAIL_UNAVAILABLE, "",
@@ -88,7 +88,7 @@ static void run_in_world(Worker *worker, Peer *peer, const Request *request) {
     if (!transfer_admits(worker, peer, request_edits(request), &worker->outcome.failure.error))
         return;
     const Peer *reader = peer->hosted->state_reply.reader;
-    bool in_slices = state_reply_suits(peer->hosted, peer, request);
+    bool in_slices = calls(request, "get_state");
     if (reader != NULL && reader != peer && (in_slices || request_edits(request))) {
         peer->deferred = true;
         return;

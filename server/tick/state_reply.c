@@ -2,17 +2,6 @@
 
 #include "protocol/json/write.h"
 
-/* Fewer are written in a few milliseconds. */
-enum { MANY_THINGS = 5000 };
-
-bool state_reply_suits(const HostedWorld *hosted, const Peer *peer, const Request *request) {
-    if (strcmp(request->method->name, "get_state") != 0 || !request->answered || peer->link == NULL)
-        return false;
-    uint32_t things = 0;
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) things += world_count(hosted->world, kind);
-    return things >= MANY_THINGS || hosted->state_reply.reader == peer;
-}
-
 void state_reply_drop(HostedWorld *hosted) {
     StateReply *reply = &hosted->state_reply;
     state_writer_free(&reply->writer);
@@ -41,7 +30,9 @@ bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     HostedWorld *hosted = peer->hosted;
     StateReply *reply = &hosted->state_reply;
     bool positions = arg_bool(request->params, "positions");
-    if (reply->reader == NULL) {
+    bool first_part = reply->reader == NULL;
+    if (!request->answered || peer->link == NULL) return true; /* nobody would read it */
+    if (first_part) {
         /* The reply will show this tick, so later news must not go before it. */
         if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
         if (peer->dismissed) return true;
@@ -58,6 +49,6 @@ bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     json_raw(&reply->text, "}}");
     send_text(worker, peer, request, &reply->text);
     state_reply_drop(hosted);
-    worker->slice_ends = worker->now; /* those who waited go next */
+    if (!first_part) worker->slice_ends = worker->now; /* those who waited go next */
     return true;
 }

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { scratchFolder, shuttles, startGuardedServer, startServer, straight, until } from "./harness.js";
-import { faulty, open, trackIds } from "./storage-kit.js";
+import { bulk, faulty, open, trackIds } from "./storage-kit.js";
 
 const WORLDS = ["a", "b", "c", "d", "e"];
 
@@ -151,4 +151,16 @@ test("a large state is that of one tick, though the world runs and is edited whi
   reader.write(JSON.stringify({ id: 1, method: "get_state" }));
   reader.socket.resetAndDestroy();
   await other.call(...straight(3000));
+});
+
+test("a state is never written in one go, though its things are few or nobody reads it", async (t) => {
+  const server = await startServer(t, ["--memory"], faulty({ FAULT_ON_STATE: "1" }));
+  const [client, quitter] = [await server.connect(), await server.connect()];
+  await client.play([["lay_track", { ...straight(0)[1], id: "cursed" }], ...bulk(200)]);
+  client.write(JSON.stringify({ method: "get_state" }));
+  quitter.write(Array(100).fill('{"id":1,"method":"get_state"}').join("\n"));
+  await quitter.reply();
+  quitter.socket.resetAndDestroy();
+  await until(async () => (await server.metric('switchback_clients{transport="tcp"}')) === 1);
+  assert.equal((await trackIds(client)).length, 201);
 });

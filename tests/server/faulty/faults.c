@@ -2,15 +2,17 @@
  *
  *     FAULT_AT_TICK=N     that tick fails an ASSERT in a world with a track named "cursed"
  *     FAULT_ON_LOAD=1     so does loading such a world
+ *     FAULT_ON_STATE=1    so does writing such a world's state in one go
  *     meta {"fault":1}    so does setting this, once it is set
- *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until that
- * goes */
+ *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until it goes
+ */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "core/base/assert.h"
 #include "core/world.h"
+#include "protocol/state/state_writer.h"
 
 static bool is_cursed(const World *world) {
     return world_find(world, KIND_TRACK, "cursed") != NO_ID;
@@ -30,6 +32,7 @@ static void stall(void) {
 __typeof__(world_step) __real_world_step, __wrap_world_step;
 __typeof__(world_load) __real_world_load, __wrap_world_load;
 __typeof__(world_set_meta) __real_world_set_meta, __wrap_world_set_meta;
+__typeof__(state_write) __real_state_write, __wrap_state_write;
 
 void __wrap_world_step(World *world) {
     __real_world_step(world);
@@ -48,6 +51,11 @@ void __wrap_world_set_meta(World *world, Kind kind, uint32_t slot, const char *m
     if (meta == NULL) return;
     if (strcmp(meta, "{\"stall\":1}") == 0) stall();
     ASSERT(strcmp(meta, "{\"fault\":1}") != 0);
+}
+
+void __wrap_state_write(const World *world, bool positions, Buffer *out) {
+    if (getenv("FAULT_ON_STATE")) ASSERT(!is_cursed(world));
+    __real_state_write(world, positions, out);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */
