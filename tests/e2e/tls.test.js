@@ -41,6 +41,7 @@ test("only /healthz answers in plain text", async (t) => {
   assert.equal((await server.request("/healthz")).status, 200);
   for (const target of ["/", "/readyz", "/metrics", "/rpc"]) assert.equal((await server.request(target)).status, 403);
   await assert.rejects(server.connectWebSocket(), /403/);
+  assert.match((await run(SBCTL, ["call", "--connect", `ws://${server.address}`, "get_hash"])).stderr, /403 Forbidden: this server needs TLS/);
   const client = await server.connect();
   client.write('{"id":1,"method":"hello"}');
   assert.match((await client.reply()).error.message, /TLS/);

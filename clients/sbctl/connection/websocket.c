@@ -88,6 +88,15 @@ static size_t read_head(Stream *stream) {
     return 0;
 }
 
+/* The server explains a refusal in a line of plain text, which comes with the head. */
+static void fail_refused(Stream *stream, size_t head_length) {
+    *buffer_room(&stream->input, 1) = '\0';
+    const char *head = stream->input.bytes;
+    const char *cause = strcasestr(head, "\r\nContent-Type: text/plain") ? head + head_length : "";
+    stream_fail(stream, "the WebSocket handshake was refused: %.*s%s%.*s", (int)strcspn(head, "\r"),
+                head, *cause ? ": " : "", (int)strcspn(cause, "\r\n"), cause);
+}
+
 static size_t shake_hands(Stream *stream, const Address *address) {
     unsigned char nonce[NONCE_BYTES];
     char key[KEY_SIZE];
@@ -104,8 +113,7 @@ static size_t shake_hands(Stream *stream, const Address *address) {
     const char *head = stream->input.bytes;
     if (length == 0) return 0;
     if (strncmp(head, "HTTP/1.1 101", 12) == 0 && accepts_key(head, key)) return length;
-    stream_fail(stream, "the WebSocket handshake was refused: %.*s", (int)strcspn(head, "\r"),
-                head);
+    fail_refused(stream, length);
     return 0;
 }
 

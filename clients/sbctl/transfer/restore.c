@@ -29,6 +29,8 @@ static bool send_image(const Endpoint *endpoint, const Buffer *image, bool repla
     Connection *connection = open_or_create_world(endpoint, &created);
     if (connection == NULL) return false;
     bool sent = upload_world(connection, image, replace, NULL, stamp);
+    if (!sent && connection_fault(connection))
+        report("with no reply, the world is either as it was or the whole copy");
     if (!sent && created) remove_created_world(connection, endpoint);
     connection_close(connection);
     return sent;
@@ -46,7 +48,7 @@ static int restore_world(const Arguments *arguments) {
     if (restored) {
         report("restored tick %.0f, hash %s", stamp.tick, stamp.hash);
     } else {
-        report("%s was not restored", file_label(path));
+        report("the restore of %s failed", file_label(path));
     }
     return restored ? EXIT_SUCCESS : EXIT_FAILURE;
 }
