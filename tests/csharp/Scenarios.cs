@@ -230,6 +230,69 @@ static class Scenarios
         }
     }
 
+    static async Task Coupling()
+    {
+        foreach (string detail in new[] { "motion", "bogies" })
+        {
+            Client client = await Open("local");
+            await client.SubscribeAsync(new SubscribeParams { Detail = detail });
+            await client.LayTrackAsync(new LayTrackParams { Id = "hill", From = new PoseInput { X = 0, Y = 0, Heading = 90 }, Pieces = new[] { new PieceInput { Length = 300, Grade = 10 } } });
+            await client.AddTrainAsync(new AddTrainParams { Id = "up", Cars = new[] { new CarInput { Length = 20 } }, Track = "hill", At = 100 });
+            await client.AddTrainAsync(new AddTrainParams { Id = "down", Cars = new[] { new CarInput { Length = 12, Count = 2 } }, Track = "hill", At = 120, Direction = Direction.Backward });
+            await client.DriveAsync(new DriveParams { Train = "up", Speed = 5, Couple = true });
+            var cars = new CarPose[3];
+            Action check = () =>
+            {
+                // A running world is drawn a few ticks in the past.
+                Check(client.ReadCars(cars, client.Tick - 3) == 3, $"the count of cars at tick {client.Tick}");
+                var ways = cars.Select(car => $"{client.State.Trains[car.Train].Cars[car.Number].Length} {car.Heading:F0} {car.Pitch:F0}");
+                Check(ways.OrderBy(way => way).SequenceEqual(new[] { "12 270 -6", "12 270 -6", "20 90 6" }), string.Join(",", ways));
+            };
+            for (; client.State.Trains.ContainsKey("down"); check()) await Step(client, 2);
+            Check(client.State.Trains["up"].Cars[0].Flipped == true, client.State.Trains["up"]);
+            await Step(client, 10);
+            await client.UncoupleAsync(new UncoupleParams { Train = "up", AfterCar = 0 });
+            check();
+        }
+    }
+
+    // The same value gives the same text, in whatever order its members came.
+    static string Sorted(object json) =>
+        json is Dictionary<string, object> members ? $"{{{string.Join(",", members.Select(each => $"{each.Key}:{Sorted(each.Value)}").OrderBy(each => each))}}}"
+        : json is IEnumerable<object> items ? $"[{string.Join(",", items.Select(Sorted))}]"
+        : Json.Write(json);
+
+    static async Task Signals()
+    {
+        Client client = await Open("local");
+        var changed = new List<string>();
+        client.Changed += changes => changed.AddRange(changes.Things.Where(thing => thing.Table == "signals").Select(thing => $"{thing.Id} {thing.Removed}"));
+        await client.SubscribeAsync(new SubscribeParams { Positions = true });
+        await BuildRailway(client);
+        Check(client.State.Signals.Count == 0, "signals before there are any");
+        byte[] withNone = await client.SaveAsync();
+        await client.AddSignalAsync(new AddSignalParams { Id = "exit", Track = "main", At = 140, Hold = true });
+        await Step(client, 400);
+        Signal signal = client.State.Signals["exit"];
+        Check(signal.Hold && signal.Aspect == "stop" && client.State.Trains["train"].Why.Signal == "exit", signal);
+        await client.SetSignalAsync(new SetSignalParams { Signal = "exit", Hold = false });
+        await Step(client, 3);
+        Check(client.State.Signals["exit"].Aspect == "clear" && signal.Hold, client.State.Signals["exit"]);
+
+        var turnout = client.State.Junctions.Single(each => each.Value.Position != null);
+        await client.SetJunctionAsync(new SetJunctionParams { Junction = turnout.Key, Lock = turnout.Value.Position });
+        Check(client.State.Junctions[turnout.Key].Lock.Length == 2, client.State.Junctions[turnout.Key]);
+        var whole = (Dictionary<string, object>)await client.CallAsync("get_state", new GetStateParams { Positions = true });
+        string mirror = Sorted(Json.Parse(client.State.ToString()));
+        Check(mirror == Sorted(whole["state"]), $"{mirror}\n{Sorted(whole["state"])}");
+
+        await client.AddSignalAsync(new AddSignalParams { Id = "entry", Track = "spur", At = 30 });
+        await client.RemoveSignalAsync(new RemoveSignalParams { Signal = "exit" });
+        Check(client.State.Signals.Keys.Single() == "entry" && changed.First() == "exit False" && changed.Last() == "exit True", string.Join(",", changed));
+        await client.LoadAsync(withNone);
+        Check(client.State.Signals.Count == 0, "signals after a load");
+    }
+
     static async Task SavedGame()
     {
         Client[] worlds = { await Open("local"), await Open(arguments[1]), await Open("local") };

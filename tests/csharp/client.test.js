@@ -76,6 +76,10 @@ describe("the C# client", { concurrency: 3 }, () => {
 
   test("a train in a depot has no cars until it comes out", (t) => play(t, ["Depots"]));
 
+  test("no car turns round, vanishes or shows twice as trains couple and part", (t) => play(t, ["Coupling"]));
+
+  test("signals and locks are mirrored, and the types lose nothing of the state", (t) => play(t, ["Signals"]));
+
   test("a saved game goes to a server and back", async (t) => {
     await play(t, ["SavedGame", `ws://${(await startServer(t)).address}/`]);
   });

@@ -106,6 +106,28 @@ for (const detail of ["motion", "bogies"]) {
   });
 }
 
+for (const detail of ["motion", "bogies"]) {
+  test(`with ${detail}, no car turns round, vanishes or shows twice as trains couple nose to nose and part`, async (t) => {
+    const client = await join(t, await startServer(t));
+    await play(client, [
+      ["subscribe", { detail }],
+      ["lay_track", { id: "hill", from: { x: 0, y: 0, heading: 90 }, pieces: [{ length: 300 }], grade: 10 }],
+      ["add_train", { id: "up", cars: [{ length: 20 }], track: "hill", at: 100 }],
+      ["add_train", { id: "down", cars: [{ length: 12 }, { length: 14 }], track: "hill", at: 120, direction: "backward" }],
+      ["drive", { train: "up", speed: 5, couple: true }],
+    ]);
+    // A running world is drawn a few ticks in the past.
+    const check = () => {
+      const poses = Object.keys(client.state.trains).flatMap((id) => client.trainPose(id, client.tick - 3).cars);
+      const ways = poses.map(({ car, heading, pitch }) => `${car.length} ${Math.round(heading)} ${Math.round(pitch)}`);
+      assert.deepEqual(ways.sort(), ["12 270 -6", "14 270 -6", "20 90 6"]);
+    };
+    while (client.state.trains.down) await client.call("step", { ticks: 2 }).then(check);
+    assert.deepEqual(client.state.trains.up.cars.map(({ flipped }) => flipped), [true, true, undefined]);
+    await play(client, [["step", { ticks: 10 }], ["uncouple", { train: "up", after_car: 0 }]]).then(check);
+  });
+}
+
 test("a car points the way of its nose, and trackPose agrees with the server", async (t) => {
   const client = await join(t, await startServer(t));
   await play(client, [["subscribe", { detail: "motion" }], ...RAILWAY]);

@@ -123,6 +123,27 @@ Test(library, cars_are_where_the_state_says_and_move_evenly_between_ticks) {
     cr_assert(sb_read_cars(world, cars, 3) == 3 && fabs(cars[0].y - 790) < 0.1);
 }
 
+Test(library, a_car_keeps_its_pose_when_coupling_flips_it) {
+    ask(world, CALL("lay_track", "\"id\":\"a\",\"from\":{\"x\":0,\"y\":0,\"heading\":90},"
+                                 "\"pieces\":[{\"length\":300}],\"grade\":10"));
+    ask(world, CALL("add_train", "\"id\":\"up\",\"track\":\"a\",\"at\":100,\"cars\":[{"
+                                 "\"length\":20}]"));
+    ask(world, CALL("add_train", "\"id\":\"down\",\"track\":\"a\",\"at\":120,\"direction\":"
+                                 "\"backward\",\"cars\":[{\"length\":12}]"));
+    ask(world, CALL("drive", "\"train\":\"up\",\"speed\":5,\"couple\":true"));
+    ask(world, CALL("set_clock", "\"paused\":false"));
+    SbCar cars[2];
+    for (int frame = 0; frame < 1000; frame++) {
+        sb_advance(world, 0.03);
+        cr_assert_eq(sb_read_cars(world, cars, 2), 2);
+        const SbCar *down = &cars[cars[1].length == 12], *up = &cars[cars[1].length != 12];
+        cr_assert(fabs(down->y - 126) < 1 && fabs(down->heading - 270) < 1e-9 && down->pitch < -5);
+        cr_assert(fabs(up->heading - 90) < 1e-9 && up->pitch > 5);
+    }
+    ANSWERS(CALL("get_state", ""), "\"flipped\":true");
+    cr_assert(cars[0].train == cars[1].train && cars[0].length == 12 && cars[1].number == 1);
+}
+
 Test(library, a_train_in_a_depot_has_no_cars_to_read) {
     build_shuttle(world);
     ask(world, CALL("add_stop", "\"id\":\"shed\",\"track\":\"a\",\"at\":500,\"depot\":true"));

@@ -41,6 +41,7 @@ namespace Switchback
         }
 
         public long Tick { get; }
+        public int CarCount => train.Cars.Length;
 
         /// <summary>Writes as many cars as fit from that index on, and returns how many the train has on the track.</summary>
         public int Place(string id, double tick, double tickRate, CarPose[] cars, int first)

@@ -98,6 +98,8 @@ namespace Switchback
         {
             if (!State.Trains.TryGetValue(id, out Train train)) return;
             if (!histories.TryGetValue(id, out List<Movement> history)) histories[id] = history = new List<Movement>();
+            // The other train of a coupling goes at once, and the new one of an uncoupling comes, so this one cannot lag.
+            if (history.Count > 0 && history[0].CarCount != train.Cars.Length) history.Clear();
             history.Add(new Movement(tick, train, tables["trains"][id], history.Count > 0 ? history[history.Count - 1] : null));
             double keepFrom = Tick - HistorySeconds * Clock.TickRate;
             while (history.Count > 1 && (history[1].Tick <= keepFrom || history[1].Tick == history[0].Tick)) history.RemoveAt(0);

@@ -50,6 +50,8 @@ export class History {
    * @param {{every: number, keepFrom: number}} window
    */
   record(id, sample, { every, keepFrom }) {
+    // The other train of a coupling goes at once, and the new one of an uncoupling comes, so this one cannot lag.
+    if (this.#samples.get(id)?.[0].train.cars.length !== sample.train.cars.length) this.forget(id);
     const samples = this.#samples.get(id) ?? [];
     const last = samples.at(-1);
     if (last && !hasMoved(last.train, sample.train)) return;
@@ -108,7 +110,6 @@ function hasMoved(before, after) {
  * @returns {Instant}
  */
 function blend(from, to, share) {
-  if (from.bogies.length !== to.bogies.length) return from;
   /** @type {(a: number, b: number) => number} */
   const mix = (a, b) => a + (b - a) * share;
   return {
