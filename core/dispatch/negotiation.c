@@ -1,5 +1,6 @@
 #include "core/dispatch/negotiation.h"
 
+#include "core/traffic/plans_near.h"
 #include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
 
@@ -260,6 +261,30 @@ static bool close_up(Asker *asker) {
     return plan.kind == PLAN_OPEN && book(asker->negotiation, plan);
 }
 
+/* A train hangs back from a signal at which it would foul other lines. But if it has to wait there
+ * indefinitely, and no other train is bound that way, it stops where the player meant it to. */
+static bool draw_up_to_signal(Asker *asker) {
+    Negotiation *negotiation = asker->negotiation;
+    const Railway *railway = negotiation->railway;
+    Train *train = asker->train;
+    if (!railway_has_signals(railway) || asker->blocker_count == 0 || train_is_stored(train) ||
+        !train_is_scheduled(train))
+        return false;
+    const Train *ahead = railway_train(railway, asker->blockers[0].train);
+    if (ahead->motion.speed > 0 || train_movable_from(railway, ahead) < INFINITY) return false;
+    PlanRequest request = asker->request;
+    request.goal = GOAL_ANYWHERE;
+    request.wanted_s = INFINITY;
+    request.detours = false;
+    Plan plan = negotiation_search(negotiation, train, request);
+    if (plan.kind != PLAN_OPEN) return false;
+    const Probe *end = search_probe(&negotiation->search, plan.end);
+    bool is_near = end->s < train->traffic.booked_s + train->stock.consist.length + LONGEST_FOULING;
+    return end->at_signal && is_near && !berth_holds(&end->berth, end->s) &&
+           !stretch_is_wanted(railway, train, train->traffic.booked_s, end->s) &&
+           book(negotiation, plan);
+}
+
 /* The train that this one would be behind on a ring that it had better keep out of, or NO_ID. */
 static TrainId would_crowd(Asker *asker, Plan plan) {
     Negotiation *negotiation = asker->negotiation;
@@ -334,7 +359,7 @@ static Answer ask_in_rounds(Asker *asker) {
         note_blockers(asker);
         if (reply == NO_NEWS) break;
     }
-    return close_up(asker) ? ANSWER_BOOKED : ANSWER_REFUSED;
+    return close_up(asker) || draw_up_to_signal(asker) ? ANSWER_BOOKED : ANSWER_REFUSED;
 }
 
 static Answer ask(Negotiation *negotiation, Train *train, Wish wish, uint32_t depth) {

@@ -10,10 +10,8 @@
 #include "core/traffic/bookings.h"
 #include "core/traffic/claims.h"
 #include "core/traffic/forecast.h"
+#include "core/traffic/sighting.h"
 #include "core/traffic/waiting.h"
-
-/* A train that waits for a signal at a turnout stands no further back than this. */
-#define LONGEST_FOULING 200.0
 
 /* Signals */
 

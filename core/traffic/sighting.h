@@ -3,6 +3,9 @@
 
 #include "core/traffic/claims.h"
 
+/* A train that waits for a signal at a turnout stands no further back than this. */
+#define LONGEST_FOULING 200.0
+
 /* A signal that faces a way. Of several in one place it is one that is held, if any is. */
 typedef struct {
     SignalId id;

@@ -154,3 +154,34 @@ Test(lineside, a_rival_can_neither_signal_nor_lock_anothers_line) {
     cr_assert_str_eq(try_lock(bob, FOR_BRANCH), "forbidden");
     cr_assert_str_eq(try_lock(ann, FOR_BRANCH), "ok");
 }
+
+/* "t" comes from the branch, where its signal is too near the turnout, and "parked" fills the
+ * block. */
+static void send_to_a_fouling_signal(void) {
+    put_signal("late", "branch", 10, ",'direction':'backward'");
+    put_train("parked", "main", 400, "");
+    put_train("t", "branch", 400, ",'direction':'backward'");
+    send_once("t", "{'stop':'west'}");
+    run_for(120);
+}
+
+Test(lineside, a_train_goes_up_to_a_signal_that_fouls_a_line_which_nobody_needs) {
+    lay_fork();
+    send_to_a_fouling_signal();
+    expect_text(train_state("t"), "why/signal", "late");
+    expect_about(number_at(train_state("t"), "head/at"), 10.5, 0.01);
+    CALL(boss, "remove_train", "'train':'parked'");
+    await_event("t", "arrived");
+}
+
+Test(lineside, a_train_hangs_back_from_such_a_signal_while_others_need_the_line) {
+    lay_fork();
+    put_stop("middle", "main", 700, ",'length':100");
+    put_train("shuttle", "main", 1800, "");
+    send_round("shuttle", "{'stop':'middle'},{'stop':'east'}");
+    send_to_a_fouling_signal();
+    run_for(600);
+    cr_assert_gt(number_at(train_state("t"), "head/at"), 30);
+    cr_assert_eq(events_seen("t", "reversed", NULL), 0);
+    cr_assert_geq(events_seen("shuttle", "arrived", NULL), 8);
+}
