@@ -6,5 +6,3 @@ target_compile_definitions(bad_disk PRIVATE _GNU_SOURCE)
 target_compile_options(bad_disk PRIVATE -fno-sanitize=all)
 target_link_options(bad_disk PRIVATE -fno-sanitize=all)
 set_target_properties(bad_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Whoever builds one of the two aids of tests/e2e needs the other.
-add_dependencies(bad_disk switchback_faulty)
