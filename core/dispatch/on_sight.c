@@ -24,8 +24,13 @@ TrainId train_on_rails(const Railway *railway, Layer layer, TrainId self, Way wa
     return first;
 }
 
+/* On a small ring every train is behind every other, so it is the nearer end that counts. */
 static bool is_behind(const Network *network, const Train *train, const Train *other) {
-    return approach_from(network, NULL, train, END_TAIL, other, closing_range(network), NULL);
+    Approach approach;
+    if (!approach_from_either_end(network, train, other, closing_range(network), &approach))
+        return false;
+    ARRAY_FREE(&approach.way);
+    return approach.own == END_TAIL && approach.gap < meeting_distance(network);
 }
 
 /* `partner` may be NULL. */
