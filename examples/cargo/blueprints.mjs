@@ -2,7 +2,7 @@
 
 /** @typedef {import("../../clients/js/types/protocol.js").TransactionCommand} Command */
 /** @typedef {import("../../clients/js/types/protocol.js").State} State */
-/** @typedef {{tracks?: string[], stops?: string[], trains?: string[]}} Selection */
+/** @typedef {{tracks?: string[], stops?: string[], signals?: string[], trains?: string[]}} Selection */
 
 /**
  * @template {object} T
@@ -14,7 +14,9 @@ const only = (thing, keys) => Object.fromEntries(Object.entries(thing).filter(([
 const LABEL = ["owner", "meta"];
 const TRACK = [...LABEL, "pieces", "speed_limit", "speed_limits", "one_way", "preferred", "only"];
 const STOP = [...LABEL, "track", "at", "length", "station", "over_joins", "limit", "depot"];
-const STOCK = [...LABEL, "cars", "max_speed", "acceleration", "braking", "can_reverse", "traction", "priority", "class"];
+const SIGNAL = [...LABEL, "track", "at", "direction", "hold"];
+const STOCK = [...LABEL, "cars", "max_speed", "acceleration", "braking", "can_reverse", "powered", "traction", "priority", "class"];
+const CONTROLS = ["speed", "throttle", "brake", "turn", "couple"];
 
 /** @type {(id: string, train: State["trains"][string]) => Command[]} */
 function remakeTrain(id, train) {
@@ -22,19 +24,20 @@ function remakeTrain(id, train) {
   return [
     { method: "add_train", params: { id, ...only(train, STOCK), ...place } },
     train.drive
-      ? { method: "drive", params: { train: id, ...only(train.drive, ["speed", "turn"]) } }
+      ? { method: "drive", params: { train: id, ...only(train.drive, CONTROLS), ...(train.drive.reversing && { direction: "back" }) } }
       : { method: "set_schedule", params: { train: id, ...train.schedule, order: train.order } },
   ];
 }
 
 /**
- * The commands that make those things again, and the stops on those tracks. Call it before you
- * remove them, and send the commands as one transaction to undo that. A train comes back standing.
+ * The commands that make those things again, and the stops and signals on those tracks. Call it
+ * before you remove them, and send the commands as one transaction to undo that. A train comes back
+ * standing.
  * @param {State} state From `get_state`, or a mirror with the detail `bogies`.
  * @param {Selection} selection
  * @returns {Command[]}
  */
-export function remake(state, { tracks = [], stops = [], trains = [] }) {
+export function remake(state, { tracks = [], stops = [], signals = [], trains = [] }) {
   /** @type {Command[]} */
   const commands = [];
   for (const [id, track] of Object.entries(state.tracks)) {
@@ -44,6 +47,9 @@ export function remake(state, { tracks = [], stops = [], trains = [] }) {
     const goes = stops.includes(id) || (stop.legs ?? [stop]).some(({ track }) => tracks.includes(track));
     if (goes) commands.push({ method: "add_stop", params: { id, ...only(stop, STOP) } });
   }
+  for (const [id, signal] of Object.entries(state.signals ?? {})) {
+    if (signals.includes(id) || tracks.includes(signal.track)) commands.push({ method: "add_signal", params: { id, ...only(signal, SIGNAL) } });
+  }
   for (const [id, train] of Object.entries(state.trains)) {
     if (trains.includes(id)) commands.push(...remakeTrain(id, train));
   }
@@ -51,8 +57,8 @@ export function remake(state, { tracks = [], stops = [], trains = [] }) {
 }
 
 /**
- * The commands that lay a copy of some tracks and their stops, turned about the origin and then
- * moved. The copy joins up as the original did, since joins come from geometry.
+ * The commands that lay a copy of some tracks with their stops and signals, turned about the origin
+ * and then moved. The copy joins up as the original did, since joins come from geometry.
  * @param {State} state
  * @param {string[]} tracks
  * @param {{prefix: string, degrees: number, x: number, y: number}} placing `prefix` starts each new name.

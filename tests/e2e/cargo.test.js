@@ -107,6 +107,7 @@ async function buildJunction(t) {
     ["add_train", { id: "tram", stop: "far", class: "tram", cars: [{ length: 12, meta: { seats: 40 } }, { length: 31 }, { length: 20 }] }],
     ["set_schedule", { train: "tram", orders: [{ stop: "near", hold: true }, { stop: "far", dwell: 5 }] }],
     ["step", { ticks: 2000 }],
+    ["add_signal", { id: "exit", track: "main", at: 290, direction: "backward", hold: true }],
   ]);
   return [client, (await client.call("get_state")).state];
 }
@@ -127,8 +128,22 @@ test("whatever was removed is made again from its state", async (t) => {
   await client.call("transaction", { commands });
 
   const now = (await client.call("get_state")).state;
-  for (const table of ["tracks", "stops"]) assertClose(now[table], was[table]);
+  for (const table of ["tracks", "stops", "signals"]) assertClose(now[table], was[table]);
   for (const field of ["cars", "class", "bogies", "head", "reversed", "schedule", "order"]) assertClose(now.trains.tram[field], was.trains.tram[field]);
+});
+
+test("wagons come back parked, and a driven train with its controls", async (t) => {
+  const client = await (await startServer(t)).connect();
+  await client.play([
+    ["lay_track", { id: "main", from: { x: 0, y: 0, heading: 0 }, pieces: [{ length: 900 }] }],
+    ["add_train", { id: "wagons", track: "main", at: 100, powered: false, cars: [{ length: 15, mass: 30000, flipped: true }] }],
+    ["add_train", { id: "engine", track: "main", at: 500, cars: [{ length: 20 }] }],
+    ["drive", { train: "engine", throttle: 0.5, brake: 0.25, couple: true, direction: "back" }],
+  ]);
+  const was = (await client.call("get_state")).state;
+  await client.play([["remove_train", { train: "wagons" }], ["remove_train", { train: "engine" }]]);
+  await client.call("transaction", { commands: remake(was, { trains: ["wagons", "engine"] }) });
+  assertClose((await client.call("get_state")).state.trains, was.trains);
 });
 
 test("a turned copy of a blueprint joins up as the original did", async (t) => {
