@@ -17,6 +17,9 @@
 #define PRIORITY_WEIGHT 50.0
 /* Being put back by this long makes delay to a train count 8 times, and so on as the cube. */
 #define PATIENCE_SECONDS 45.0
+/* A longer delay is passed on to each train that queues behind. If that cost nothing, trains would
+ * take a single line one by one from alternate ends, each going before all the rest. */
+#define ABSORBED_SECONDS 30.0
 
 /* Cues */
 
@@ -93,7 +96,7 @@ bool probe_enter_track(PlanSearch *search, Probe *start) {
     Way body = way_between(WAY(&train->route.path), train_tail_s(train), start->s);
     start->before = LAST_TURN;
     start->needed = INFINITY;
-    start->move.next = (NextTrain){NO_ID, 0, INFINITY};
+    start->move.next = NO_NEXT_TRAIN;
     for (uint32_t i = 0; i < body.count; i++) {
         Transit transit = {.span = span_clip(&body.items[i], train_tail_s(train), start->s),
                            .block_run = INFINITY};
@@ -143,7 +146,7 @@ static Probe child_of(PlanSearch *search, uint32_t index) {
                        .depart = ready,
                        .pause = probe.dwell,
                        .block_s = INFINITY,
-                       .next = {NO_ID, 0, INFINITY}};
+                       .next = NO_NEXT_TRAIN};
         keep_ahead_of_followers(search, index, move);
         probe.berth.gate_s = INFINITY;
         probe.block_has_berth = false;
@@ -312,7 +315,8 @@ static void charge_for_delay(const PlanSearch *search, Probe *probe) {
     }
     double weight =
         delay_weight(search->request.train, railway_train(search->railway, next->train));
-    probe->delay_cost = greater(probe->delay_cost, delay * weight);
+    double knock_on = greater(0, delay - ABSORBED_SECONDS) * next->queue;
+    probe->delay_cost = greater(probe->delay_cost, delay * weight + knock_on);
 }
 
 static bool has_counted_on(const PlanSearch *search, const Probe *probe, TrainId train) {
@@ -362,13 +366,20 @@ static void count_on_rests(const PlanSearch *search, Probe *probe, const Slot *s
     probe->passing = UNTESTED;
 }
 
+/* Keeps the train that would be held up first, with the longest queue that it has on any piece. */
+static void note_next_train(NextTrain *next, NextTrain met) {
+    if (met.train == next->train)
+        met.queue = next->queue = met.queue > next->queue ? met.queue : next->queue;
+    if (met.latest < next->latest) *next = met;
+}
+
 static void offer_slot(PlanSearch *search, Probe probe, const Slot *slot) {
     Move *move = &probe.move;
     if (slot->after > move->after) move->after = slot->after;
     if (slot->before < move->before) move->before = slot->before;
     if (move->after + 1 >= move->before) return;
     move->depart = greater(move->depart, slot->earliest);
-    if (slot->next.latest < move->next.latest) move->next = slot->next;
+    note_next_train(&move->next, slot->next);
     move->meets |= search->slots.visits.count > 0;
     probe.before = slot->before;
     probe.needed = slot->needed;

@@ -64,6 +64,15 @@ static uint64_t turn_to_leave(const Train *train, double s) {
     return count == 0 ? 0 : train->traffic.bookings.items[index - (index == count)].turn;
 }
 
+static bool waits_before(const Other *other, double s) {
+    if (other->train->status == STATUS_WAITING) return true;
+    ARRAY_EACH (const Booking, booking, &other->train->traffic.bookings) {
+        if (booking->from_s > s) break;
+        if (booking->not_before > railway_seconds(other->railway)) return true;
+    }
+    return false;
+}
+
 static double run_to(const Transit *transit, double s) {
     double share = (s - transit->span.start_s) / greater(span_length(&transit->span), SAME_PLACE);
     return transit->run_from + share * (transit->run_to - transit->run_from);
@@ -78,7 +87,8 @@ static TrackVisit visit_of(const Other *other, const Overlap *overlap, const Tra
                         turn_to_leave(other->train, overlap->their_to_s),
                         cleared - enter,
                         wanted - leave,
-                        wanted};
+                        wanted,
+                        waits_before(other, overlap->their_from_s)};
     /* One train can follow another through the piece, so only its two ends matter. */
     if (overlap->heading == HEADING_ALONG) {
         visit.earliest = greater(tail_time(other, overlap->their_from_s) - enter, cleared - leave);
@@ -103,16 +113,18 @@ static void list_visits(Slots *slots, const Railway *railway, const Transit *tra
 
 /* Fills in what each slot has to know of the visits after it. */
 static void look_at_later_visits(Slots *slots, double reach) {
-    NextTrain next = {NO_ID, 0, INFINITY};
+    NextTrain next = NO_NEXT_TRAIN;
     double needed = INFINITY, followed_to_s = -INFINITY;
-    uint32_t seen = slots->visits.count;
+    uint32_t seen = slots->visits.count, queue = 0;
     for (uint32_t i = slots->slots.count; i-- > 0;) {
         Slot *slot = &slots->slots.items[i];
         while (seen > slot->earlier) {
             const TrackVisit *visit = &slots->visits.items[--seen];
+            if (seen + 1 < slots->visits.count)
+                queue += visit[1].waits && visit[1].overlap.train != visit->overlap.train;
             if (visit->latest <= next.latest)
-                next =
-                    (NextTrain){visit->overlap.train, visit->overlap.their_from_s, visit->latest};
+                next = (NextTrain){visit->overlap.train, queue, visit->overlap.their_from_s,
+                                   visit->latest};
             needed = lesser(needed, visit->needed);
             bool on_rails = visit->overlap.heading != HEADING_ACROSS;
             followed_to_s = greater(followed_to_s, visit->overlap.to_s + (on_rails ? reach : 0));

@@ -13,10 +13,13 @@ enum { TURNS_A_SECOND = 65536 };
 
 /* The delay that a move would cause to the train that comes next. */
 typedef struct {
-    TrainId train; /* NO_ID if none does */
+    TrainId train;  /* NO_ID if none does */
+    uint32_t queue; /* how many trains already wait to come after that one */
     double their_s;
     double latest; /* a move that sets off after this holds that train up */
 } NextTrain;
+
+#define NO_NEXT_TRAIN ((NextTrain){.train = NO_ID, .latest = INFINITY})
 
 /* Times are those at which the move that runs over the piece would set off. */
 typedef struct {
@@ -25,6 +28,7 @@ typedef struct {
     double earliest;                /* to come after it */
     double latest;                  /* to go before it */
     double needed;                  /* on the clock: when it wants the track */
+    bool waits; /* for other trains on its way here, so it has no time to spare */
 } TrackVisit;
 
 typedef struct {

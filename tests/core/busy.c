@@ -127,6 +127,34 @@ Test(busy, queues_cross_a_single_line_in_convoys) {
     cr_assert_geq(count_of_all(EVENT_PASSED), 42);
 }
 
+/* Dead ends that fan out to the left from a place on the line, each with a stop. */
+static void lay_yard(const char *station, Pose throat, TrackId *tracks, int count) {
+    for (int i = 0; i < count; i++) {
+        char id[32];
+        snprintf(id, sizeof id, "%s%d", station, i);
+        double angle = 18 + 6 * i;
+        tracks[i] = lay(world, id, throat, PIECES(ARC(60, angle), ARC(60, -angle), STRAIGHT(260)));
+        add_stop(world, id, tracks[i], 240, 100, station);
+    }
+}
+
+Test(busy, trains_that_all_want_a_long_single_line_at_once_do_not_take_it_one_by_one) {
+    enum { COUNT = 10 };
+    TrackId east[COUNT], west[COUNT];
+    lay_line(5000);
+    lay_yard("east", pose_at(4600, 0, 0), east, COUNT);
+    lay_yard("west", pose_at(400, 0, 180), west, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        bool starts_east = i % 2;
+        TrainId train = add_with_speed(backward_at(starts_east ? east[i] : west[i], 150), 20, 0);
+        give_orders_like(world, train, starts_east ? "@west @east" : "@east @west",
+                         (Order){.dwell = 30}, true);
+    }
+    run(3600);
+    /* The line takes 230 s, so one at a time would make about 15. */
+    cr_assert_geq(count_of_all(EVENT_ARRIVED), 70);
+}
+
 Test(busy, a_longer_line_is_taken_while_the_shorter_is_in_use_the_other_way) {
     TrackId line = lay_line(5000);
     TrackId longer = lay(world, "longer", pose_at(500, 0, 0),
