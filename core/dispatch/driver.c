@@ -1,5 +1,6 @@
 #include "core/dispatch/driver.h"
 
+#include "core/base/assert.h"
 #include "core/base/hash.h"
 #include "core/base/limits.h"
 #include "core/dispatch/on_sight.h"
@@ -158,6 +159,7 @@ bool driver_extend_path(Railway *railway, Train *train, double wanted_s) {
 static Why foresee(const Railway *railway, const Train *train, double wanted_s, Spans *way) {
     way->count = 0;
     ARRAY_EACH (const Span, span, &train->route.path) ARRAY_PUSH(way, *span);
+    ASSERT(way->items != NULL && way->count > 0);
     return lay_way(
         &(Lookout){&railway->network, train, train_rules(railway, train, NULL), NULL, way},
         wanted_s);

@@ -48,8 +48,8 @@ static void make_room_for_bogies(Train *train) {
 static void charge_for_stock(World *world, const Stock *stock) {
     const Cars *cars = &stock->consist.cars;
     int64_t points = cars_force_points(cars->items, cars->count);
-    effort_spend(world_effort(world),
-                 points + lesser(points, cars->count) * stock->traction.force.count / 8);
+    int64_t pulling = points < cars->count ? points : cars->count;
+    effort_spend(world_effort(world), points + pulling * stock->traction.force.count / 8);
 }
 
 void edit_restock_train(World *world, Train *train, Stock stock) {

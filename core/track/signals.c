@@ -48,8 +48,8 @@ SignalRun signals_along(const Signals *signals, Place from, double to) {
 
 void signals_list_on_track(const Signals *signals, TrackId track, IdList *found) {
     for (Direction way = BACKWARD; way <= FORWARD; way += 2) {
-        SignalRun run =
-            signals_along(signals, (Place){track, way, -way * INFINITY}, way * INFINITY);
+        double end = way == FORWARD ? INFINITY : -INFINITY;
+        SignalRun run = signals_along(signals, (Place){track, way, -end}, end);
         ARRAY_EACH (const SignalId, id, &run) ARRAY_PUSH(found, *id);
     }
 }

@@ -177,7 +177,7 @@ Test(coupling, a_driver_couples_to_what_it_touches_already) {
 /* The wagons are within the clearance of the track beyond its head, too. */
 Test(coupling, an_engine_shorter_than_the_clearance_draws_away_over_joins) {
     for (int i = 0; i < 40; i++) {
-        char id[8];
+        char id[16];
         snprintf(id, sizeof id, "k%d", i);
         lay_straight(id, i, 0, 1, "");
     }
