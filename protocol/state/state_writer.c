@@ -5,18 +5,43 @@
 
 enum { BYTES_AT_ONCE = 128 << 10, TRAINS_FETCHED_AHEAD = 3 };
 
+/* A tick may have coupled, parted or reversed the train since it was last noted. */
+static NotedTrain *note_definition(StateWriter *writer, const World *world, TrainId id) {
+    if (id == writer->trains.count) ARRAY_PUSH(&writer->trains, (NotedTrain){0});
+    NotedTrain *noted = &writer->trains.items[id];
+    TrainDigest now = world_train_digest(world, id);
+    if (now.serial == noted->serial && now.changed.definition == noted->definition) return noted;
+    text_release(noted->name);
+    *noted = (NotedTrain){.serial = now.serial, .definition = now.changed.definition};
+    if (now.serial == 0) return noted;
+    noted->name = text_share(world_thing(world, KIND_TRAIN, id)->id);
+    json_raw(&writer->train_texts, "{");
+    noted->definition_start = writer->train_texts.length;
+    encode_train_definition(&writer->train_texts, world, id);
+    noted->definition_end = writer->train_texts.length;
+    return noted;
+}
+
+bool state_writer_prepare(StateWriter *writer, const World *world) {
+    size_t until = writer->train_texts.length + BYTES_AT_ONCE;
+    while (writer->trains.count < world_registry(world, KIND_TRAIN)->slot_count) {
+        if (writer->train_texts.length >= until) return false;
+        note_definition(writer, world, writer->trains.count);
+    }
+    return true;
+}
+
 static void note_trains(StateWriter *writer) {
     const World *world = writer->world;
     uint32_t slots = world_registry(world, KIND_TRAIN)->slot_count;
-    /* So that the first train's members start with a comma, like the others'. */
-    json_raw(&writer->moving_parts, " ");
     for (TrainId id = 0; id < slots; id++) {
         if (slots - id > TRAINS_FETCHED_AHEAD)
             world_train_prefetch(world, id + TRAINS_FETCHED_AHEAD);
-        TrainDigest train = world_train_digest(world, id);
-        if (train.serial != 0) encode_train_situation(&writer->moving_parts, world, id);
-        ARRAY_PUSH(&writer->trains, (NotedTrain){train.serial, train.changed.definition,
-                                                 writer->moving_parts.length});
+        NotedTrain *noted = note_definition(writer, world, id);
+        if (noted->serial == 0) continue;
+        noted->situation_start = writer->train_texts.length;
+        encode_train_situation(&writer->train_texts, world, id);
+        noted->situation_end = writer->train_texts.length;
     }
 }
 
@@ -29,7 +54,7 @@ static void note_lineside(StateWriter *writer, bool positions) {
 }
 
 void state_writer_begin(StateWriter *writer, const World *world, bool positions, Buffer *out) {
-    *writer = (StateWriter){.world = world};
+    writer->world = world;
     json_put_integer(out, "tick", world_tick(world));
     json_put_raw(out, "settings", "{"), encode_settings(out, world_settings(world)),
         json_raw(out, "}");
@@ -39,23 +64,23 @@ void state_writer_begin(StateWriter *writer, const World *world, bool positions,
     note_lineside(writer, positions);
 }
 
-static bool write_train(const StateWriter *writer, Buffer *out, TrainId id) {
-    const NotedTrain *noted = &writer->trains.items[id];
-    if (noted->serial == 0) return true;
-    if (world_thing(writer->world, KIND_TRAIN, id) == NULL) return false;
-    TrainDigest now = world_train_digest(writer->world, id);
-    if (now.serial != noted->serial || now.changed.definition != noted->definition) return false;
-    size_t start = id > 0 ? noted[-1].end : 1;
-    json_name(out, thing_name(writer->world, KIND_TRAIN, id)), json_raw(out, "{");
-    encode_train_definition(out, writer->world, id);
-    buffer_append(out, writer->moving_parts.bytes + start, noted->end - start);
+static void write_train(const StateWriter *writer, Buffer *out, const NotedTrain *noted) {
+    if (noted->serial == 0) return;
+    const char *texts = writer->train_texts.bytes;
+    json_name(out, noted->name->chars), json_raw(out, "{");
+    buffer_append(out, texts + noted->definition_start,
+                  noted->definition_end - noted->definition_start);
+    buffer_append(out, texts + noted->situation_start,
+                  noted->situation_end - noted->situation_start);
     json_raw(out, "}");
-    return true;
 }
 
-static bool write_thing(const StateWriter *writer, Buffer *out, uint32_t slot) {
-    if (writer->kind == KIND_TRAIN) return write_train(writer, out, slot);
-    if (world_thing(writer->world, writer->kind, slot) == NULL) return true;
+static void write_thing(const StateWriter *writer, Buffer *out, uint32_t slot) {
+    if (writer->kind == KIND_TRAIN) {
+        write_train(writer, out, &writer->trains.items[slot]);
+        return;
+    }
+    if (world_thing(writer->world, writer->kind, slot) == NULL) return;
     json_name(out, thing_name(writer->world, writer->kind, slot));
     json_raw(out, "{");
     if (writer->kind == KIND_SIGNAL) {
@@ -66,7 +91,6 @@ static bool write_thing(const StateWriter *writer, Buffer *out, uint32_t slot) {
     if (writer->kind == KIND_JUNCTION && slot < writer->blades.count)
         encode_position(out, writer->world, slot, writer->blades.items[slot], false);
     json_raw(out, "}");
-    return true;
 }
 
 static uint32_t slot_count(const StateWriter *writer) {
@@ -74,34 +98,36 @@ static uint32_t slot_count(const StateWriter *writer) {
     return world_registry(writer->world, writer->kind)->slot_count;
 }
 
-StateProgress state_writer_advance(StateWriter *writer, Buffer *out) {
+bool state_writer_advance(StateWriter *writer, Buffer *out) {
     for (size_t until = out->length + BYTES_AT_ONCE; out->length < until;) {
         if (writer->slot < slot_count(writer)) {
-            if (!write_thing(writer, out, writer->slot++)) return STATE_OVERTAKEN;
+            write_thing(writer, out, writer->slot++);
             continue;
         }
         json_raw(out, "}");
         if (++writer->kind == KIND_COUNT) {
             json_raw(out, "}");
-            return STATE_WRITTEN;
+            return true;
         }
         if (!kind_has_table(writer->world, writer->kind)) writer->kind++;
         writer->slot = 0;
         json_put_raw(out, kind_table(writer->kind), "{");
     }
-    return STATE_UNFINISHED;
+    return false;
 }
 
 void state_writer_free(StateWriter *writer) {
+    ARRAY_EACH (NotedTrain, noted, &writer->trains) text_release(noted->name);
     ARRAY_FREE(&writer->trains);
     ARRAY_FREE(&writer->aspects);
     ARRAY_FREE(&writer->blades);
-    buffer_free(&writer->moving_parts);
+    buffer_free(&writer->train_texts);
+    *writer = (StateWriter){0};
 }
 
 void state_write(const World *world, bool positions, Buffer *out) {
-    StateWriter writer;
+    StateWriter writer = {0};
     state_writer_begin(&writer, world, positions, out);
-    while (state_writer_advance(&writer, out) == STATE_UNFINISHED) continue;
+    while (!state_writer_advance(&writer, out)) continue;
     state_writer_free(&writer);
 }

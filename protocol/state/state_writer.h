@@ -1,35 +1,33 @@
-/* Writes the members of get_state's result, a part at a time. It notes at the start all that ticks
- * change, which is a small share of the work. The world may then tick between the parts, but must
- * not be edited. */
+/* Writes the members of get_state's result, a part at a time. The world may tick between the parts,
+ * but must not be edited. The result is the state at `state_writer_begin`, which notes all that
+ * ticks change. That is a small share of the work if the writer has been prepared. */
 #pragma once
 
 #include "core/read.h"
 
-/* A train as it was at the start. */
+/* A train's members, as ranges of `train_texts`. */
 typedef struct {
     uint64_t serial, definition; /* its TrainDigest's; `serial` is 0 for an empty slot */
-    size_t end;                  /* of its members in `moving_parts` */
+    size_t definition_start, definition_end, situation_start, situation_end;
+    Text *name; /* shared, since a tick may couple the train away */
 } NotedTrain;
 
+/* Starts as zeros. */
 typedef struct {
-    const World *world;
+    const World *world; /* NULL until it has begun */
     Kind kind;
     uint32_t slot;
     ARRAY(NotedTrain) trains;
-    Buffer moving_parts;
+    Buffer train_texts;
     ARRAY(bool) aspects;
     ARRAY(Blades) blades; /* empty unless positions are wanted */
 } StateWriter;
 
-typedef enum {
-    STATE_WRITTEN,
-    STATE_UNFINISHED,
-    STATE_OVERTAKEN, /* a tick has made, removed or redefined a train, so the output is no use */
-} StateProgress;
-
+/* Encodes some trains' definitions ahead of time. True once it has done them all. */
+bool state_writer_prepare(StateWriter *writer, const World *world);
 void state_writer_begin(StateWriter *writer, const World *world, bool positions, Buffer *out);
-/* Well under a millisecond's work. */
-StateProgress state_writer_advance(StateWriter *writer, Buffer *out);
+/* Well under a millisecond's work. True once all is written. */
+bool state_writer_advance(StateWriter *writer, Buffer *out);
 void state_writer_free(StateWriter *writer);
 
 /* All of it at once. */

@@ -29,23 +29,22 @@ static void open_text(Buffer *text, const Peer *peer, const Request *request) {
 bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     HostedWorld *hosted = peer->hosted;
     StateReply *reply = &hosted->state_reply;
-    bool positions = arg_bool(request->params, "positions");
     bool first_part = reply->reader == NULL;
     if (!request->answered || peer->link == NULL) return true; /* nobody would read it */
-    if (first_part) {
+    reply->reader = peer;
+    if (reply->writer.world == NULL) {
+        if (!state_writer_prepare(&reply->writer, hosted->world)) return false;
         /* The reply will show this tick, so later news must not go before it. */
         if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
-        if (peer->dismissed) return true;
-        reply->reader = peer;
+        if (peer->dismissed) {
+            state_reply_drop(hosted);
+            return true;
+        }
         open_text(&reply->text, peer, request);
-        state_writer_begin(&reply->writer, hosted->world, positions, &reply->text);
+        state_writer_begin(&reply->writer, hosted->world, arg_bool(request->params, "positions"),
+                           &reply->text);
     }
-    StateProgress progress = state_writer_advance(&reply->writer, &reply->text);
-    if (progress == STATE_UNFINISHED) return false;
-    if (progress == STATE_OVERTAKEN) {
-        open_text(&reply->text, peer, request);
-        state_write(hosted->world, positions, &reply->text);
-    }
+    if (!state_writer_advance(&reply->writer, &reply->text)) return false;
     json_raw(&reply->text, "}}");
     send_text(worker, peer, request, &reply->text);
     state_reply_drop(hosted);

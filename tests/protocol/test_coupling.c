@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "protocol/state/state_writer.h"
 #include "tests/protocol/yard.h"
 
 YARD_SUITE(coupling);
@@ -292,4 +293,25 @@ Test(coupling, an_engine_runs_round_at_both_ends_of_a_shuttle_for_ever) {
         await_event("t", "coupled");
         expect_cars("t", "Abc");
     }
+}
+
+Test(coupling, a_state_in_slices_is_of_one_tick_though_trains_part_and_join_meanwhile) {
+    lay_straight("main", 0, 0, 2000, "");
+    put_stop("middle", "main", 1000, "");
+    put_stop("east", "main", 1500, "");
+    put_cars("t", "Abc", "main", 500, 20, "");
+    send_once("t", "{'stop':'middle','uncouple':0,'as':'w'},{'stop':'east'},{'couple':'w'}");
+    StateWriter writer = {0};
+    Buffer sliced = {0}, whole = {0};
+    cr_assert(state_writer_prepare(&writer, yard->world));
+    await_event("t", "uncoupled");
+    state_writer_begin(&writer, yard->world, true, &sliced);
+    state_write(yard->world, true, &whole);
+    await_event("t", "coupled");
+    while (!state_writer_advance(&writer, &sliced)) continue;
+    cr_assert_eq(sliced.length, whole.length);
+    cr_assert_arr_eq(sliced.bytes, whole.bytes, whole.length);
+    state_writer_free(&writer);
+    buffer_free(&sliced);
+    buffer_free(&whole);
 }
