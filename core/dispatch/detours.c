@@ -184,3 +184,12 @@ bool probe_reverses(PlanSearch *search, uint32_t index) {
     return probe_cost_to_go(search, index) <
            cost_from_place(&search->costs, probe->head, probe->stage, probe->reversed);
 }
+
+bool probe_would_be_sent_back(PlanSearch *search, uint32_t index) {
+    const Probe *probe = search_probe(search, index);
+    /* The way back reverses here and again on the old path, and both seem cheaper to the planner.
+     */
+    double back =
+        cost_reversing(search, probe, probe_trace_body(search, index)) - 2 * search->stopping_cost;
+    return back < cost_from_place(&search->costs, probe->head, probe->stage, probe->reversed);
+}

@@ -9,3 +9,6 @@ void probe_branch_out(PlanSearch *search, uint32_t index);
 double probe_cost_to_go(PlanSearch *search, uint32_t index);
 /* Whether the train would do best to reverse where the probe stands. */
 bool probe_reverses(PlanSearch *search, uint32_t index);
+/* Whether the planner, which knows nothing of the wait that a detour avoids, would take the train
+ * back out of it from where the probe stands. */
+bool probe_would_be_sent_back(PlanSearch *search, uint32_t index);

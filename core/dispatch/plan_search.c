@@ -123,7 +123,9 @@ static void offer_standing_aside(PlanSearch *search, uint32_t index) {
 static bool is_settled(const PlanSearch *search, const Probe *probe) {
     if (probe->end == NO_ID) return false;
     const Probe *end = search_probe(search, probe->end);
-    return end->s >= search->request.wanted_s || end->halts || probe->blocked != NO_ID;
+    bool goes_far_enough = end->s >= search->request.wanted_s &&
+                           !(end->turns_back && probe->reversed == end->reversed);
+    return goes_far_enough || end->halts || probe->blocked != NO_ID;
 }
 
 /* The search */
@@ -200,6 +202,7 @@ static bool test_probe(PlanSearch *search, uint32_t index) {
         offer_standing_aside(search, index);
     } else if (!is_settled(search, probe) && may_end(search, index)) {
         probe->end = index;
+        probe->turns_back = probe->branch != OWN_PATH && probe_would_be_sent_back(search, index);
     }
     if (search->request.detours) note_fork(search, index);
     return true;
@@ -257,9 +260,11 @@ static uint32_t try_detours(PlanSearch *search, uint32_t own) {
     if (own != NO_ID) {
         search->bound = probe_cost(search, search_probe(search, own));
         search->judged_s = search_probe(search, own)->s;
+        search->wait_is_sure =
+            search_probe(search, own)->stuck_cost == 0 && !search->request.forced;
     }
     probes_hurry(search, 0);
-    double seconds = lesser(detour_within(search->bound), search->request.most_detour);
+    double seconds = lesser(detour_within(search, search->bound), search->request.most_detour);
     find_cost_to_go(search, seconds * search->rules.max_speed);
     for (; search->forks.count > 0; search->forks.count--)
         probe_branch_out(search, ARRAY_LAST(&search->forks));
@@ -272,13 +277,14 @@ static void begin(PlanSearch *search, const Railway *railway, PlanRequest reques
     search->request = request;
     search->rules = train_rules(railway, request.train, NULL);
     const Performance *performance = &request.train->stock.performance;
-    search->rules.reversal_cost += performance->max_speed * performance->max_speed / 2 *
-                                   (1 / performance->acceleration + 1 / performance->braking);
+    search->stopping_cost = performance->max_speed * performance->max_speed / 2 *
+                            (1 / performance->acceleration + 1 / performance->braking);
+    search->rules.reversal_cost += search->stopping_cost;
     search->length = 1.01 * request.train->stock.consist.length;
     search->bound = INFINITY;
     search->judged_s = -INFINITY;
     search->hurry = 0;
-    search->has_forks = false;
+    search->has_forks = search->wait_is_sure = false;
     search->probes.count = search->branches.count = search->spans.count = search->cues.count = 0;
     search->open.count = search->forks.count = 0;
     table_clear(&search->best_at);

@@ -5,6 +5,8 @@
 /* A detour also uses track that others might have had, and a long one rests on forecasts that are
  * seldom good. So it costs its own time, and as much again for each so many seconds of it. */
 #define DETOUR_DOUBLING_SECONDS 20.0
+/* A wait for turns that are already booked is sure, so a detour round it costs little extra. */
+#define SURE_DETOUR_WEIGHT 1.5
 
 Way branch_way(const PlanSearch *search, uint32_t branch) {
     if (branch == OWN_PATH) return WAY(&search->request.train->route.path);
@@ -25,14 +27,17 @@ double probe_cost(const PlanSearch *search, const Probe *probe) {
     if (search->request.goal == GOAL_ASIDE) {
         seconds += probe->route_cost / 2 / search->rules.max_speed;
     } else {
-        seconds *= 1 + seconds / DETOUR_DOUBLING_SECONDS;
+        double weight = 1 + seconds / DETOUR_DOUBLING_SECONDS;
+        seconds *= search->wait_is_sure ? lesser(weight, SURE_DETOUR_WEIGHT) : weight;
     }
     return seconds + probe->lost + probe->delay_cost + probe->earlier_delay_costs +
            probe->stuck_cost + (probe->move.depart - probe->move.ready);
 }
 
-double detour_within(double cost) {
-    return DETOUR_DOUBLING_SECONDS * (sqrt(1 + 4 * cost / DETOUR_DOUBLING_SECONDS) - 1) / 2;
+double detour_within(const PlanSearch *search, double cost) {
+    double seconds =
+        DETOUR_DOUBLING_SECONDS * (sqrt(1 + 4 * cost / DETOUR_DOUBLING_SECONDS) - 1) / 2;
+    return search->wait_is_sure ? greater(seconds, cost / SURE_DETOUR_WEIGHT) : seconds;
 }
 
 /* Of equals the newest comes first, so a way that costs nothing is followed straight on. */

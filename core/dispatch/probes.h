@@ -98,6 +98,7 @@ typedef struct {
     bool in_traffic;      /* its piece was near other trains */
     bool at_signal;       /* which it passes as soon as it runs on */
     bool block_has_berth; /* since its latest signal */
+    bool turns_back;      /* out of its detour, if its plan ends here */
     bool tested, finished;
     Passing passing; /* the stretch of line that it is on */
     double speed, dwell;
@@ -126,10 +127,12 @@ typedef struct {
     const Railway *railway;
     PlanRequest request;
     Rules rules;
-    double length; /* of the train, with a little to spare */
-    double bound;  /* the cost of the best plan so far */
+    double length;        /* of the train, with a little to spare */
+    double stopping_cost; /* metres that it adds to the planner's cost of a reversal */
+    double bound;         /* the cost of the best plan so far */
     double hurry; /* seconds of cost that a second of progress makes up for, in the order of work */
-    double judged_s; /* how far along its path that plan looked */
+    double judged_s;   /* how far along its path that plan looked */
+    bool wait_is_sure; /* the plan on its own path waits only for trains that are running */
     bool has_forks;
     uint64_t work;
 
@@ -158,7 +161,7 @@ const Cue *branch_cue(const PlanSearch *search, uint32_t branch, uint32_t index)
 /* In seconds. */
 double probe_cost(const PlanSearch *search, const Probe *probe);
 /* The longest detour, in seconds, that costs no more than that. */
-double detour_within(double cost);
+double detour_within(const PlanSearch *search, double cost);
 /* Adds the probe, unless it cannot beat the best plan so far. */
 void probe_offer(PlanSearch *search, const Probe *probe);
 /* Takes the most promising probe that can still beat the best plan, or NO_ID. */

@@ -155,11 +155,14 @@ Test(busy, trains_that_all_want_a_long_single_line_at_once_do_not_take_it_one_by
     cr_assert_geq(count_of_all(EVENT_ARRIVED), 70);
 }
 
-Test(busy, a_longer_line_is_taken_while_the_shorter_is_in_use_the_other_way) {
+/* A train finds the direct line in use the other way for 200 s. True if it takes the other line,
+ * whose two legs each add that much, and keeps to it. */
+static bool takes_longer_line(double leg) {
+    scene_replace(world_create(TICK_RATE, 0));
     TrackId line = lay_line(5000);
     TrackId longer = lay(world, "longer", pose_at(500, 0, 0),
-                         PIECES(ARC(50, 90), STRAIGHT(200), ARC(50, -90), STRAIGHT(3800),
-                                ARC(50, -90), STRAIGHT(200), ARC(50, 90)));
+                         PIECES(ARC(50, 90), STRAIGHT(leg), ARC(50, -90), STRAIGHT(3800),
+                                ARC(50, -90), STRAIGHT(leg), ARC(50, 90)));
     add_stop(world, "east", line, 4900, 100, NULL);
     add_stop(world, "west", line, 100, 100, NULL);
     TrainId first = add_with_speed(backward_at(line, 4400), 20, 0);
@@ -167,8 +170,16 @@ Test(busy, a_longer_line_is_taken_while_the_shorter_is_in_use_the_other_way) {
     give_orders(world, first, "west");
     give_orders(world, second, "east");
     run(100);
-    cr_assert_eq(train_head(train_of(second)).track, longer);
-    cr_assert_lt(run_until(second, EVENT_ARRIVED), 200);
+    bool is_on_longer = train_head(train_of(second)).track == longer;
+    run_until(second, EVENT_ARRIVED);
+    return is_on_longer && count_events(second, EVENT_REVERSED) == 0;
+}
+
+Test(busy, a_longer_line_is_taken_if_that_clearly_beats_waiting_for_the_shorter) {
+    cr_assert(takes_longer_line(200));
+    cr_assert(takes_longer_line(600));
+    cr_assert(takes_longer_line(900));
+    cr_assert_not(takes_longer_line(2500));
 }
 
 /* How long an express takes along a one-way line, with or without a freight ahead of it. */
