@@ -224,25 +224,51 @@ void train_reverse_bogies(Train *train) {
     }
 }
 
+/* The bogies that are on the walker's piece, from `bogie` on. Returns the first that is not. */
+typedef struct {
+    const Bogie *bogie, *end;
+    Point *point;
+    ptrdiff_t step;
+} BogieRun;
+
+static void locate_on_curve(const Walker *walker, BogieRun *run) {
+    double head_at = walker_at(walker, walker->span, 0) - walker->piece->start_at;
+    double direction = walker->way.items[walker->span].direction;
+    do {
+        *run->point = piece_point(
+            walker->piece, head_at - direction * (run->bogie->behind_head - run->bogie->overrun));
+        run->point += run->step;
+    } while (++run->bogie < run->end && run->bogie->behind_head <= walker->piece_until);
+}
+
+static void locate_on_straight(const Walker *walker, BogieRun *run) {
+    const Piece *piece = walker->piece;
+    Point head = walker_point(walker, 0);
+    double direction = walker->way.items[walker->span].direction, until = walker->piece_until;
+    Point along = {direction * piece->start_cos, direction * piece->start_sin,
+                   direction * piece->shape.grade / 100};
+    do {
+        double behind = run->bogie->behind_head - run->bogie->overrun;
+        *run->point = (Point){head.x - behind * along.x, head.y - behind * along.y,
+                              head.z - behind * along.z};
+        run->point += run->step;
+    } while (++run->bogie < run->end && run->bogie->behind_head <= until);
+}
+
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
     Walker walker = {
         .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
     walker_enter(&walker, way_index(walker.way, walker.head_s - SAME_PLACE), 0);
     uint32_t last = 2 * train->stock.consist.cars.count - 1;
-    const Bogie *bogie = train->motion.bogies, *end = bogie + last + 1;
-    ptrdiff_t step = train->motion.reversed ? -1 : 1, index = train->motion.reversed ? last : 0;
-    while (bogie < end) {
-        if (bogie->behind_head > walker.piece_until)
-            walker_enter(&walker, span_behind(&walker, walker.span, bogie->behind_head),
-                         bogie->behind_head);
-        /* Copies, which writing a point cannot alter, so that they stay in registers. */
-        Piece piece = *walker.piece;
-        double head_at = walker_at(&walker, walker.span, 0) - piece.start_at;
-        double direction = walker.way.items[walker.span].direction, until = walker.piece_until;
-        do {
-            points[index] =
-                piece_point(&piece, head_at - direction * (bogie->behind_head - bogie->overrun));
-            index += step;
-        } while (++bogie < end && bogie->behind_head <= until);
+    BogieRun run = {train->motion.bogies, train->motion.bogies + last + 1,
+                    points + (train->motion.reversed ? last : 0), train->motion.reversed ? -1 : 1};
+    while (run.bogie < run.end) {
+        double behind = run.bogie->behind_head;
+        if (behind > walker.piece_until)
+            walker_enter(&walker, span_behind(&walker, walker.span, behind), behind);
+        if (walker.piece->curvature == 0)
+            locate_on_straight(&walker, &run);
+        else
+            locate_on_curve(&walker, &run);
     }
 }

@@ -154,9 +154,10 @@ static double review_train(Publisher *publisher, TrainId id, const TrainDigest *
     bool redefined = fresh || relocated || view->seen.definition != train->changed.definition;
     bool moved = redefined || view->seen.motion != train->changed.motion;
     bool replanned = view->seen.path != train->changed.path;
+    bool has_new_status = view->seen.status != train->changed.status;
+    view->seen = train->changed;
     if (redefined) mark(publisher, id, FACET_DEFINITION);
-    if (redefined || view->seen.status != train->changed.status)
-        review_status(publisher, id, train);
+    if (redefined || has_new_status) review_status(publisher, id, train);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
         bool new_view = train->driven && (outlook_changed(publisher->world, id, view) || replanned);
         if (moved || new_view) mark(publisher, id, FACET_MOVEMENT);
@@ -171,7 +172,6 @@ static double review_train(Publisher *publisher, TrainId id, const TrainDigest *
     view->stored = train->stored;
     view->odometer = train->odometer;
     view->serial = train->serial;
-    view->seen = train->changed;
     return rolled;
 }
 

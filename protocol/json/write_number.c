@@ -84,16 +84,17 @@ ALWAYS_INLINE char *copy_digits(char *cursor, const Digits *digits) {
 ALWAYS_INLINE char *format_thousandths(char *cursor, double value) {
     if (!(fabs(value) < 999999)) return json_format_fixed(cursor, value, 3);
     /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
-    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5), whole = scaled / 1000;
+    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5);
+    uint32_t whole = scaled / 1000, thousands = scaled / 1000000;
     if (value < 0 && scaled != 0) *cursor++ = '-';
-    if (whole < 1000) {
+    if (thousands == 0) {
         cursor = copy_digits(cursor, &leading[whole]);
     } else {
-        cursor = copy_digits(cursor, &leading[whole / 1000]);
-        memcpy(cursor, fractions[whole % 1000].text + 1, 4);
+        cursor = copy_digits(cursor, &leading[thousands]);
+        memcpy(cursor, fractions[whole - 1000 * thousands].text + 1, 4);
         cursor += 3;
     }
-    return copy_digits(cursor, &fractions[scaled % 1000]);
+    return copy_digits(cursor, &fractions[scaled - 1000 * whole]);
 }
 
 char *json_format_thousandths(char *cursor, double value) {
@@ -104,26 +105,49 @@ void json_number(Buffer *out, double value) {
     json_end_at(out, format_thousandths(buffer_room(out, JSON_NUMBER_BYTES), value));
 }
 
-/* One coordinate of the first point in a list, as text with what follows it. Along a level or
- * straight track the other points repeat it. */
-typedef struct {
-    double value;
-    size_t length;
-    char text[JSON_NUMBER_BYTES];
-} Column;
+/* Lists of points. On level track they all have the same z, and along a grid line the same x or y.
+ * Such a coordinate is formatted once, into the text that joins one point to the next. */
 
-ALWAYS_INLINE void begin_column(Column *column, double value, const char *separator) {
-    char *end = json_format_raw(format_thousandths(column->text, value), separator);
-    column->value = value;
-    column->length = (size_t)(end - column->text);
+typedef enum { AXIS_X, AXIS_Y, AXIS_Z } Axis;
+
+enum { JOINT_BYTES = 32 };
+/* Two coordinates smaller than this fit in a joint. */
+#define LARGEST_IN_JOINT 9e7
+
+ALWAYS_INLINE double coordinate(const Point *point, Axis axis) {
+    return axis == AXIS_X ? point->x : axis == AXIS_Y ? point->y : point->z;
 }
 
-ALWAYS_INLINE char *format_in_column(char *cursor, const Column *column, double value,
-                                     const char *separator) {
-    if (value != column->value)
-        return json_format_raw(format_thousandths(cursor, value), separator);
-    memcpy(cursor, column->text, sizeof column->text);
-    return cursor + column->length;
+ALWAYS_INLINE bool is_shared(const Point *points, size_t count, Axis axis) {
+    double first = coordinate(points, axis);
+    for (size_t i = count - 1; i > 0; i--) {
+        if (coordinate(&points[i], axis) != first) return false;
+    }
+    return fabs(first) < LARGEST_IN_JOINT;
+}
+
+/* The coordinates before `first` and after `last` are shared. It is inlined for each case, so that
+ * the loop keeps all that it needs in registers. Returns the end, after a spare ",[". */
+ALWAYS_INLINE char *format_points(char *cursor, const Point *points, size_t count, Axis first,
+                                  Axis last) {
+    char text[JOINT_BYTES + JSON_NUMBER_BYTES], joint[JOINT_BYTES], *end = text;
+    if (last < AXIS_Y) end = json_format_thousandths(json_format_raw(end, ","), points->y);
+    if (last < AXIS_Z) end = json_format_thousandths(json_format_raw(end, ","), points->z);
+    const char *lead = end = json_format_raw(end, "],[");
+    if (first > AXIS_X) end = json_format_raw(json_format_thousandths(end, points->x), ",");
+    size_t joint_length = (size_t)(end - text), lead_length = (size_t)(end - lead);
+    memcpy(joint, text, JOINT_BYTES);
+    memcpy(cursor, lead, JOINT_BYTES);
+    cursor += lead_length;
+    for (const Point *point = points; point < points + count; point++) {
+        cursor = format_thousandths(cursor, coordinate(point, first));
+        if (first < AXIS_Y && last >= AXIS_Y)
+            cursor = format_thousandths(json_format_raw(cursor, ","), point->y);
+        if (last == AXIS_Z) cursor = format_thousandths(json_format_raw(cursor, ","), point->z);
+        memcpy(cursor, joint, JOINT_BYTES);
+        cursor += joint_length;
+    }
+    return cursor - lead_length;
 }
 
 void json_points(Buffer *out, const Point *points, size_t count) {
@@ -131,15 +155,15 @@ void json_points(Buffer *out, const Point *points, size_t count) {
         json_raw(out, "[]");
         return;
     }
-    Column x, y, z;
-    begin_column(&x, points->x, ",");
-    begin_column(&y, points->y, ",");
-    begin_column(&z, points->z, "],[");
-    char *cursor = json_format_raw(buffer_room(out, 2 + count * 3 * JSON_NUMBER_BYTES), "[[");
-    for (const Point *point = points; point < points + count; point++) {
-        cursor = format_in_column(cursor, &x, point->x, ",");
-        cursor = format_in_column(cursor, &y, point->y, ",");
-        cursor = format_in_column(cursor, &z, point->z, "],[");
+    char *cursor = json_format_raw(buffer_room(out, (count + 1) * 3 * JSON_NUMBER_BYTES), "[[");
+    if (!is_shared(points, count, AXIS_Z)) {
+        cursor = format_points(cursor, points, count, AXIS_X, AXIS_Z);
+    } else if (is_shared(points, count, AXIS_Y)) {
+        cursor = format_points(cursor, points, count, AXIS_X, AXIS_X);
+    } else if (is_shared(points, count, AXIS_X)) {
+        cursor = format_points(cursor, points, count, AXIS_Y, AXIS_Y);
+    } else {
+        cursor = format_points(cursor, points, count, AXIS_X, AXIS_Y);
     }
     json_end_at(out, json_format_raw(cursor - strlen(",["), "]"));
 }
