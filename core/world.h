@@ -239,6 +239,8 @@ void world_save(World *world, Buffer *bytes);
  * tick undoes. True when there is no more, or edits keep undoing it. `*calls` starts at 0, and is
  * then 0 again. */
 bool world_prepare_save(World *world, uint32_t *calls);
+/* About how many bytes a save would take, once it has been prepared. */
+size_t world_estimate_save(World *world);
 
 typedef struct {
     uint32_t simulation; /* the version that wrote it */

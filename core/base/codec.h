@@ -33,6 +33,7 @@ typedef struct {
     uint32_t format;   /* of the snapshot that is being read; 0 stands for the latest */
     Caching caching;
     int64_t runs_to_fill; /* falls below 0 if more were wanted */
+    size_t cached_bytes;  /* of the runs that filling has passed */
 } Codec;
 
 static inline bool codec_reading(const Codec *codec) {

@@ -29,6 +29,7 @@ void record_cache_write(RecordCache *cache, const RecordRun *run, Codec *codec) 
     bool good = cached->bytes != NULL && cached->key == run->key;
     if (codec->caching == CACHING_FILL) {
         if (!good && codec->runs_to_fill-- > 0) encode_and_keep(cached, run, codec);
+        codec->cached_bytes += cached->length;
     } else if (good) {
         buffer_append(codec->output, cached->bytes, cached->length);
     } else {

@@ -128,6 +128,22 @@ static void code_working_state(World *world, Codec *codec) {
     }
 }
 
+size_t sections_estimate_trains(World *world) {
+    enum { STRIDE = 61 };
+    Buffer sample = {0};
+    Codec codec = {.output = &sample};
+    for (TrainId id = STRIDE / 2; id < world->railway.trains.count; id += STRIDE) {
+        Train *train = railway_train(&world->railway, id);
+        if (train->thing.id == NULL) continue;
+        train_position_code(train, &codec);
+        train_planning_code(train, world->planner, &codec);
+        train_traffic_code(train, &world->railway, &codec);
+    }
+    size_t bytes = STRIDE * sample.length;
+    buffer_free(&sample);
+    return bytes;
+}
+
 const Section *section_at(uint32_t index) {
     static const Section sections[] = {
         {.tag = 1, .code = code_clock},

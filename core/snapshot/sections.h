@@ -23,5 +23,8 @@ enum { FIRST_WORKING_TAG = 128 };
 /* Whether the caches give what encoding afresh would. */
 bool sections_caches_hold(World *world);
 
+/* About how many bytes the trains' positions and working state take, from a sample. */
+size_t sections_estimate_trains(World *world);
+
 /* In the order in which they are stored, working state last. NULL past the end. */
 const Section *section_at(uint32_t index);

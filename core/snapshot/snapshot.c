@@ -30,16 +30,28 @@ void world_save(World *world, Buffer *bytes) {
         write_section(world, section_at(i), CACHING_USE, bytes);
 }
 
-bool world_prepare_save(World *world, uint32_t *calls) {
-    enum { RUNS_AT_ONCE = 256, MOST_CALLS = 1000 };
+static Codec fill_caches(World *world, int64_t runs) {
     Buffer scratch = {0};
-    Codec codec = {.output = &scratch, .caching = CACHING_FILL, .runs_to_fill = RUNS_AT_ONCE};
+    Codec codec = {.output = &scratch, .caching = CACHING_FILL, .runs_to_fill = runs};
     for (uint32_t i = 0; section_at(i) && codec.runs_to_fill >= 0; i++) {
         if (section_at(i)->cached) section_at(i)->code(world, &codec);
     }
     buffer_free(&scratch);
-    *calls = codec.runs_to_fill >= 0 || *calls == MOST_CALLS ? 0 : *calls + 1;
+    codec.output = NULL;
+    return codec;
+}
+
+bool world_prepare_save(World *world, uint32_t *calls) {
+    enum { RUNS_AT_ONCE = 256, MOST_CALLS = 1000 };
+    bool filled = fill_caches(world, RUNS_AT_ONCE).runs_to_fill >= 0;
+    *calls = filled || *calls == MOST_CALLS ? 0 : *calls + 1;
     return *calls == 0;
+}
+
+/* Stops, signals and landmarks are taken to add a quarter. */
+size_t world_estimate_save(World *world) {
+    size_t bytes = fill_caches(world, 0).cached_bytes + sections_estimate_trains(world);
+    return bytes + bytes / 4;
 }
 
 /* It uses no cache, so that comparing a world with its loaded copy checks those too. */

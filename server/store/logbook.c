@@ -13,10 +13,11 @@
 enum { WORK_PER_SNAPSHOT_TIME = 10 };
 /* Replay has to parse what the I/O thread parsed the first time. */
 #define PARSE_TIME_A_BYTE ((Nanos)20)
-enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48 };
+enum { SMALLEST_JOURNAL_TO_PRUNE = 256 << 10, ROW_OVERHEAD_BYTES = 48, TOUCHED_AT_ONCE = 2 << 20 };
 
 void logbook_reset(Logbook *logbook) {
     buffer_free(&logbook->journal);
+    buffer_free(&logbook->room);
     *logbook = (Logbook){.header.clock.speed = 1};
 }
 
@@ -39,19 +40,33 @@ bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count) {
            logbook->journal_bytes > logbook->snapshot_bytes + SMALLEST_JOURNAL_TO_PRUNE;
 }
 
-bool logbook_prepare_snapshot(Logbook *logbook, World *world) {
-    return logbook->founding || logbook->replay_time >= SNAPSHOT_NOW ||
-           world_prepare_save(world, &logbook->preparations);
+/* Fresh pages take longer to fault in than to fill, so that is done a slice at a time as well. */
+static bool touch_room(Buffer *room, size_t wanted) {
+    if (room->length + TOUCHED_AT_ONCE > wanted) return true;
+    memset(buffer_room(room, wanted - room->length), 0, TOUCHED_AT_ONCE);
+    room->length += TOUCHED_AT_ONCE;
+    return false;
 }
 
-Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room) {
+bool logbook_prepare_snapshot(Logbook *logbook, World *world) {
+    if (logbook->founding || logbook->replay_time >= SNAPSHOT_NOW) return true;
+    if (logbook->room_wanted == 0) {
+        if (!world_prepare_save(world, &logbook->preparations)) return false;
+        logbook->room_wanted = world_estimate_save(world);
+    }
+    return touch_room(&logbook->room, logbook->room_wanted);
+}
+
+Buffer logbook_take_snapshot(Logbook *logbook, World *world) {
     Nanos started = steady_now();
-    buffer_room(&room, logbook->snapshot_bytes + logbook->snapshot_bytes / 8);
+    Buffer room = logbook->room;
+    room.length = 0;
+    logbook->room = (Buffer){0};
     world_save(world, &room);
     logbook->snapshot_time = steady_now() - started;
     logbook->snapshot_bytes = room.length;
     logbook->replay_time = 0;
-    logbook->journal_bytes = logbook->preparations = 0;
+    logbook->journal_bytes = logbook->room_wanted = logbook->preparations = 0;
     return room;
 }
 

@@ -20,6 +20,8 @@ typedef struct {
     Nanos replay_time;
     size_t journal_bytes;
     uint32_t preparations; /* slices of work on the next one */
+    Buffer room;           /* for the next one; its `length` is how much of it has been touched */
+    size_t room_wanted;    /* 0 until the world has been prepared */
     /* Of the last snapshot. */
     Nanos snapshot_time;
     size_t snapshot_bytes;
@@ -33,10 +35,12 @@ void logbook_add_command(Logbook *logbook, const World *world, const Buffer *rec
 bool logbook_is_behind(const Logbook *logbook, const World *world, Nanos now);
 /* `world_count` is how many worlds a recovery would have to share its time between. */
 bool logbook_wants_snapshot(const Logbook *logbook, uint32_t world_count);
+static inline bool logbook_is_preparing(const Logbook *logbook) {
+    return logbook->preparations > 0 || logbook->room_wanted > 0;
+}
 /* Does a slice of the work on a snapshot that is wanted. True when it is time to take it. */
 bool logbook_prepare_snapshot(Logbook *logbook, World *world);
-/* Returns a snapshot, in `room`, which may be empty. */
-Buffer logbook_take_snapshot(Logbook *logbook, World *world, Buffer room);
+Buffer logbook_take_snapshot(Logbook *logbook, World *world);
 /* Hands over the commands that are new, and that the world has reached that tick. */
 WorldWrite logbook_write_journal(Logbook *logbook, uint64_t tick, Nanos now);
 /* Hands over all that is new, and takes the snapshot, which is empty if there is none. */

@@ -291,7 +291,6 @@ Buffer store_take_spare(Store *store) {
     uv_mutex_lock(&store->lock);
     buffer_swap(&spare, &store->spare);
     uv_mutex_unlock(&store->lock);
-    spare.length = 0;
     return spare;
 }
 

@@ -33,8 +33,7 @@ void store_submit(Store *store, Batch *batch);
  * which would otherwise wait for all of it. This waits for the disk. The write must be submitted.
  */
 void store_stage(Store *store, WorldWrite *write);
-/* Room for a large snapshot, left from an earlier one, or an empty buffer. Fresh pages take longer
- * to fault in than to fill. */
+/* An earlier large snapshot, whose memory can be used again, or an empty buffer. */
 Buffer store_take_spare(Store *store);
 /* Waits until all that was submitted has been delivered. */
 void store_drain(Store *store);

@@ -59,16 +59,17 @@ void journalling_note_reply(const Host *host, HostedWorld *hosted) {
         hosted->logbook.due = true;
 }
 
-static Buffer take_snapshot(Worker *worker, Logbook *logbook, World *world) {
-    Buffer room = {0};
-    if (logbook->snapshot_bytes > SNAPSHOT_CHUNK_BYTES)
-        room = store_take_spare(worker->host->store);
+/* Does a slice of the work. The result is empty until that is all done. */
+static Buffer work_on_snapshot(Worker *worker, Logbook *logbook, World *world) {
+    if (!logbook_is_preparing(logbook) && logbook->snapshot_bytes > SNAPSHOT_CHUNK_BYTES)
+        logbook->room = store_take_spare(worker->host->store);
+    if (!logbook_prepare_snapshot(logbook, world)) return (Buffer){0};
     worker->metrics.snapshots++;
-    return logbook_take_snapshot(logbook, world, room);
+    return logbook_take_snapshot(logbook, world);
 }
 
 bool journalling_has_work(const Host *host, const HostedWorld *hosted) {
-    bool preparing = hosted->logbook.preparations > 0 && !host->relay->storage_failing;
+    bool preparing = logbook_is_preparing(&hosted->logbook) && !host->relay->storage_failing;
     return (hosted->logbook.due || preparing) && is_journalling(host) && !hosted->damage &&
            !hosted->closed;
 }
@@ -77,10 +78,10 @@ void journalling_write(Worker *worker, HostedWorld *hosted) {
     Logbook *logbook = &hosted->logbook;
     if (!journalling_has_work(worker->host, hosted)) return;
     Buffer snapshot = {0};
-    if (logbook->preparations > 0 || logbook_wants_snapshot(logbook, worker->host->worlds.count)) {
+    if (logbook_is_preparing(logbook) ||
+        logbook_wants_snapshot(logbook, worker->host->worlds.count)) {
         Nanos started = steady_now(), cpu_before = thread_cpu_time();
-        if (logbook_prepare_snapshot(logbook, hosted->world))
-            snapshot = take_snapshot(worker, logbook, hosted->world);
+        snapshot = work_on_snapshot(worker, logbook, hosted->world);
         worker->metrics.snapshot_cpu_time += thread_cpu_time() - cpu_before;
         worker->metrics.longest_snapshot =
             later(worker->metrics.longest_snapshot, steady_now() - started);

@@ -51,6 +51,11 @@ Test(snapshots, a_large_one_is_prepared_a_slice_at_a_time_and_only_once) {
     World *copy = world_copy(world);
     uint32_t slices = 1, calls = 0;
     while (!world_prepare_save(copy, &calls)) slices++;
+    Buffer saved = {0};
+    world_save(copy, &saved);
+    size_t estimate = world_estimate_save(copy);
+    cr_assert(estimate > saved.length * 3 / 4 && estimate < saved.length * 3 / 2);
+    buffer_free(&saved);
     cr_assert(slices > 2 && world_prepare_save(copy, &calls) && sections_caches_hold(copy));
     cr_assert_eq(events_get(&copy->railway.events, 1001)->tick, 1000);
     world_destroy(copy);
