@@ -125,7 +125,7 @@ static bool find_room(RoomSearch *room, Stride stride) {
     return false;
 }
 
-/* A way back may lack a sliver. Turn after turn at one turnout, those would add up to a gap. */
+/* A way back may lack a sliver. Over many set-backs at one turnout, those would add up to a gap. */
 static void reach_junction(Course *course, const Network *network) {
     Span rest = stride_from(network, course_end(course)).span;
     if (span_length(&rest) > SAME_PLACE / 4 && span_length(&rest) < 4 * SAME_PLACE)

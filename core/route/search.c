@@ -71,7 +71,7 @@ static void begin_trace(Search *search, uint32_t origin, uint32_t last, Course *
     search->nodes += (search->chain.count + course->spans.count) / 8;
 }
 
-/* False if the step is a turn for which there is no room. */
+/* False if the step sets back where there is no room. */
 static bool trace_next(Search *search, Course *course) {
     return replay_step(search, &search->steps.items[search->chain.items[--search->chain.count]],
                        course);
@@ -140,8 +140,8 @@ static bool trace_body(Search *search, uint32_t index) {
     return true;
 }
 
-/* A turn is queued as if its room were plain track. True if it is dearer, and queued again. */
-static bool requeue_dearer_turn(Search *search, uint32_t index) {
+/* A set-back is queued as if its room were plain track. True if it is dearer, and queued again. */
+static bool requeue_dearer_set_back(Search *search, uint32_t index) {
     const Rules *rules = search->rules;
     Step step = search->steps.items[index];
     if (step.kind != STEP_SET_BACK || step.priced) return false;
@@ -174,7 +174,7 @@ static bool admit(Search *search, uint32_t index) {
         return false;
     search->nodes++;
     if (step->kind != STEP_RUN || search->careful) {
-        if (!trace_body(search, index) || requeue_dearer_turn(search, index)) return false;
+        if (!trace_body(search, index) || requeue_dearer_set_back(search, index)) return false;
     }
     visit->times++;
     return true;

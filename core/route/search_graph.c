@@ -36,7 +36,7 @@ void search_push(Search *search, Step step, Point point) {
     step.visit = search_visit(search, &step);
     Visit *visit = &search->visits.items[step.visit];
     if (search->careful ? visit->times >= CAREFUL_VISITS : step.cost >= visit->best_cost) return;
-    /* Whether there is room for a turn is found out only if its time comes. */
+    /* Whether there is room to set back is found out only if its time comes. */
     if (step.kind != STEP_SET_BACK) visit->best_cost = step.cost;
     ARRAY_PUSH(&search->steps, step);
     double estimate =

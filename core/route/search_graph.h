@@ -21,7 +21,7 @@ struct Step {
     JunctionId junction;
     uint8_t side;
     bool reversed;
-    bool priced;      /* a turn whose room has been found and paid for */
+    bool priced;      /* a set-back whose room has been found and paid for */
     bool standing;    /* so it serves the stops that it covers */
     bool running_off; /* it has yet to leave the tracks that are closed to its class */
     double cost, offset;

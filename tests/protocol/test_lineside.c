@@ -127,7 +127,7 @@ Test(lineside, a_signalled_ring_with_one_block_to_spare_keeps_running) {
     put_stop("a", "ring", 200, "");
     put_stop("b", "ring", 1400, "");
     for (int i = 0; i < 6; i++) {
-        char id[8];
+        char id[16];
         snprintf(id, sizeof id, "t%d", i);
         put_signal(id, "ring", 400 * (i + 1), "");
         if (i == 5) break;
