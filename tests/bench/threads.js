@@ -20,12 +20,12 @@ function build(server, id, script) {
   return play(server, [["create_world", { id }], ["hello", { world: id }], ...script, ["step", { ticks: 200 }]]);
 }
 
-/** Ticks a second with two busy worlds, over those with one. */
+/** Ticks a second with two busy worlds, over those with one. All three run the same ticks, since some cost twice as much as others. */
 async function scaling(server) {
-  for (const id of ["a", "b"]) await build(server, id, grid(5000).script);
+  for (const id of ["alone", "a", "b"]) await build(server, id, grid(5000).script);
   const time = (...worlds) => seconds(Promise.all(worlds.map((world) => inWorld(server, world, [["step", { ticks: TICKS }]]))));
   const ratios = [];
-  for (let round = 0; round < 3; round++) ratios.push((2 * (await time("a"))) / (await time("a", "b")));
+  for (let round = 0; round < 5; round++) ratios.push((2 * (await time("alone"))) / (await time("a", "b")));
   return median(ratios);
 }
 
