@@ -1,5 +1,6 @@
 #include "core/read.h"
 
+#include "core/base/limits.h"
 #include "core/dispatch/status.h"
 #include "core/traffic/blades.h"
 #include "core/world_state.h"
@@ -93,6 +94,29 @@ TrainActivity world_train_activity(const World *world, TrainId id) {
         .waiting_for = waiting ? &train->traffic.waiting_for : NULL,
         .depot = stored ? stops_get(&world->railway.stops, train->orders.depot)->thing.id : NULL,
         .why = why};
+}
+
+static uint32_t first_order_to_serve(const Train *train) {
+    const Orders *orders = &train->orders;
+    if (!train_is_scheduled(train)) return NO_ORDER;
+    if (orders->schedule.repeat) return 0;
+    return orders->call == CALL_NONE ? orders->current : orders_next(orders);
+}
+
+TrainGrowth world_train_growth(const World *world, TrainId id) {
+    const Train *train = railway_train(&world->railway, id);
+    const Stock *stock = &train->stock;
+    const Cars *cars = &stock->consist.cars;
+    uint32_t own = cars_force_points(cars->items, cars->count);
+    uint32_t shared = stock_shared_force_points(stock);
+    /* With more than that it can be neither coupled nor uncoupled. */
+    if (shared > MAX_FORCE_POINTS_TO_SPLIT) shared = MAX_FORCE_POINTS_TO_SPLIT;
+    TrainGrowth growth = {.new_trains = schedule_most_uncouplings(
+                              &train->orders.schedule, first_order_to_serve(train), cars->count),
+                          .car_force_points = own > shared ? own : shared};
+    ARRAY_EACH (const Car, car, cars)
+        growth.cars_with_traction += car->traction != NULL || stock->traction.mass > 0;
+    return growth;
 }
 
 TrainMovement world_train_movement(const World *world, TrainId id) {

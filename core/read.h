@@ -86,6 +86,15 @@ TrainDefinition world_train_definition(const World *world, TrainId id);
 TrainActivity world_train_activity(const World *world, TrainId id);
 TrainMovement world_train_movement(const World *world, TrainId id);
 
+/* The most that a train can grow to with no further command, as its orders uncouple its cars and
+ * its traction is shared out among them. Cars that it has yet to couple to are left out. */
+typedef struct {
+    uint32_t new_trains;
+    uint32_t cars_with_traction, car_force_points;
+} TrainGrowth;
+
+TrainGrowth world_train_growth(const World *world, TrainId id);
+
 /* For a stored train, its depot's centre. */
 Place world_train_head(const World *world, TrainId id);
 /* The most seconds that a train of another owner's, now waiting for this one, has stood. */

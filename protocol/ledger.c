@@ -26,26 +26,18 @@ static uint64_t track_bytes(const Track *track) {
            (uint64_t)CLASS_BYTES * track->classes.count;
 }
 
-static uint64_t train_bytes(TrainDefinition train) {
-    uint64_t bytes = TRAIN_BYTES + (uint64_t)ORDER_BYTES * train.schedule->orders.count;
+/* A tick cannot refuse to couple or uncouple, so a train counts as all that it can grow to. */
+static uint64_t train_bytes(TrainDefinition train, TrainGrowth growth) {
+    uint64_t bytes = (uint64_t)TRAIN_BYTES * (1 + growth.new_trains) +
+                     (uint64_t)ORDER_BYTES * train.schedule->orders.count +
+                     (uint64_t)CAR_BYTES * (train.consist->cars.count + growth.cars_with_traction);
     ARRAY_EACH (const Order, order, &train.schedule->orders) bytes += text_bytes(order->meta);
-    ARRAY_EACH (const Car, car, &train.consist->cars) {
-        bytes += CAR_BYTES + text_bytes(car->meta);
-        if (car->traction) bytes += CAR_BYTES + (uint64_t)RANGE_BYTES * car->traction->force.count;
-    }
-    return bytes + (train.traction ? (uint64_t)RANGE_BYTES * train.traction->force.count : 0);
-}
-
-/* A tick cannot refuse an order to uncouple, so each counts as the train that it will make. */
-static uint32_t trains_to_come(TrainDefinition train) {
-    uint32_t now = 0, once_coupled = 0;
-    bool couples = false;
-    ARRAY_EACH (const Order, order, &train.schedule->orders) {
-        now += order->front_cars > 0 && order->front_cars < train.consist->cars.count;
-        once_coupled += order->front_cars > 0;
-        couples |= order->kind == ORDER_COUPLE;
-    }
-    return couples ? once_coupled : now;
+    ARRAY_EACH (const Car, car, &train.consist->cars) bytes += text_bytes(car->meta);
+    uint64_t points = growth.car_force_points + (train.traction ? train.traction->force.count : 0);
+    /* Each new train has a curve of its own, the sum of its cars'. */
+    if (growth.new_trains > 0 && growth.cars_with_traction > 0)
+        points += growth.car_force_points + growth.new_trains;
+    return bytes + RANGE_BYTES * points;
 }
 
 /* All but the account. False for a thing that the open transaction has removed. */
@@ -67,9 +59,9 @@ static bool measure(const World *world, Kind kind, uint32_t slot, Charge *charge
         return !signals_get(world_signals(world), slot)->lifted;
     }
     if (kind == KIND_TRAIN) {
-        TrainDefinition train = world_train_definition(world, slot);
-        charge->bytes += train_bytes(train);
-        charge->spare_things = trains_to_come(train);
+        TrainGrowth growth = world_train_growth(world, slot);
+        charge->bytes += train_bytes(world_train_definition(world, slot), growth);
+        charge->spare_things = growth.new_trains;
     }
     return true;
 }

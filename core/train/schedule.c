@@ -30,6 +30,22 @@ const Order *schedule_trip_end(const Schedule *schedule, uint32_t index) {
     return NULL;
 }
 
+uint32_t schedule_most_uncouplings(const Schedule *schedule, uint32_t first, uint32_t cars) {
+    uint32_t of_own_cars = 0, once_coupled = 0;
+    bool couples = false;
+    for (uint32_t i = first; i < schedule->orders.count; i++) {
+        const Order *order = &schedule->orders.items[i];
+        couples |= order->kind == ORDER_COUPLE;
+        if (order->front_cars == 0) continue;
+        once_coupled++;
+        /* A train that keeps its rear has cars to leave the next time round too. */
+        bool again = schedule->repeat && order->keeps_rear;
+        of_own_cars += again ? (cars - 1) / order->front_cars : order->front_cars < cars;
+    }
+    if (of_own_cars >= cars) of_own_cars = cars - 1;
+    return couples && once_coupled > of_own_cars ? once_coupled : of_own_cars;
+}
+
 static bool same_target(const Order *a, const Order *b) {
     return a && b && a->kind == b->kind && text_equal(a->target, b->target);
 }

@@ -63,3 +63,7 @@ const Order *schedule_trip_end(const Schedule *schedule, uint32_t index);
 /* The order of `fresh` that stands where `index` does in `old`, or NO_ORDER if none has its target.
  * Of several, it is the one with the most neighbours in common. */
 uint32_t schedule_find_match(const Schedule *old, uint32_t index, const Schedule *fresh);
+
+/* How many trains its orders from `first` on, which may be NO_ORDER, can uncouple from a train of
+ * that many cars. */
+uint32_t schedule_most_uncouplings(const Schedule *schedule, uint32_t first, uint32_t cars);

@@ -38,15 +38,18 @@ static bool sum_cars(const Car *cars, uint32_t count, Traction *sum, RailError *
                      MAX_FORCE_POINTS);
 }
 
+static bool fail_force_points(RailError *error) {
+    return rail_fail(error, RAIL_LIMIT, "cars",
+                     "a train's cars may have at most %d points of force in all",
+                     MAX_CAR_FORCE_POINTS);
+}
+
 bool stock_replace_cars(Stock *stock, const Car *cars, uint32_t count, RailError *error) {
     ASSERT(count > 0);
     if (count > MAX_CARS)
         return rail_fail(error, RAIL_LIMIT, "cars", "that is %u cars; the limit is %d", count,
                          MAX_CARS);
-    if (cars_force_points(cars, count) > MAX_CAR_FORCE_POINTS)
-        return rail_fail(error, RAIL_LIMIT, "cars",
-                         "a train's cars may have at most %d points of force in all",
-                         MAX_CAR_FORCE_POINTS);
+    if (cars_force_points(cars, count) > MAX_CAR_FORCE_POINTS) return fail_force_points(error);
     Traction sum = {0};
     if (all_have_mass(cars, count) && !sum_cars(cars, count, &sum, error)) return false;
     if (sum.mass > 0 || stock_sums_traction(stock)) {
@@ -98,11 +101,22 @@ static uint32_t count_engines(const Car *cars, uint32_t count) {
     return engines;
 }
 
+static bool shares_traction(const Stock *stock) {
+    return stock->traction.mass > 0 && !stock_sums_traction(stock);
+}
+
+uint32_t stock_shared_force_points(const Stock *stock) {
+    const Cars *cars = &stock->consist.cars;
+    if (!shares_traction(stock)) return cars_force_points(cars->items, cars->count);
+    uint32_t engines = count_engines(cars->items, cars->count);
+    return (engines > 0 ? engines : cars->count) * stock->traction.force.count;
+}
+
 /* Appends copies of its cars, each with its share of a traction that was given as a whole. */
 static void append_cars(Cars *cars, const Stock *stock, bool turned) {
     const Consist *consist = &stock->consist;
     uint32_t engines = count_engines(consist->cars.items, consist->cars.count);
-    bool shares = stock->traction.mass > 0 && !stock_sums_traction(stock);
+    bool shares = shares_traction(stock);
     for (uint32_t i = 0; i < consist->cars.count; i++) {
         Car car = *consist_car(consist, turned, i);
         car.flipped ^= turned;
@@ -131,6 +145,9 @@ static bool make_like(const Stock *model, const Car *cars, uint32_t count, Stock
 }
 
 bool stock_split(const Stock *whole, uint32_t count, Stock parts[2], RailError *error) {
+    /* Asked before anything is copied, since a tick does this for orders, with no budget. */
+    if (stock_shared_force_points(whole) > MAX_FORCE_POINTS_TO_SPLIT)
+        return fail_force_points(error);
     Cars cars = {0};
     append_cars(&cars, whole, false);
     ASSERT(count > 0 && count < cars.count);
@@ -161,6 +178,8 @@ static Performance joint_performance(const Stock *own, const Stock *other) {
 
 bool stock_join(const Stock *own, const Stock *other, bool before, bool turned, Stock *joined,
                 RailError *error) {
+    if (stock_shared_force_points(own) + stock_shared_force_points(other) > MAX_CAR_FORCE_POINTS)
+        return fail_force_points(error);
     Cars cars = {0};
     if (before) append_cars(&cars, other, turned);
     append_cars(&cars, own, false);

@@ -20,6 +20,8 @@ void stock_free(Stock *stock);
 /* Copies the cars. The train's bogies must then be placed again. A refusal changes nothing. */
 bool stock_replace_cars(Stock *stock, const Car *cars, uint32_t count, RailError *error);
 bool stock_sums_traction(const Stock *stock);
+/* Of its cars, once a traction that was given as a whole is shared out among them. */
+uint32_t stock_shared_force_points(const Stock *stock);
 void stock_set_powered(Stock *stock, bool powered);
 void stock_set_performance(Stock *stock, Performance performance);
 void stock_set_priority(Stock *stock, int priority);

@@ -257,6 +257,64 @@ Test(coupling, an_order_to_uncouple_counts_against_the_quota_of_trains) {
     REFUSED("limit", "", ann, "uncouple", "'train':'t','after_car':0");
 }
 
+static Client *join_with_depot(Quota quota) {
+    lay_straight("main", 0, 0, 900, "");
+    put_stop("shed", "main", 500, ",'depot':true");
+    put_stop("east", "main", 800, "");
+    return rig_join(yard, (Caller){.role = ROLE_PLAYER, .player = "ann", .quota = quota});
+}
+
+#define SIX_ENGINES "'id':'t','stop':'shed','cars':[{'length':5,'count':6,'engine':true}]"
+#define LEAVE_ONE "{'stop':'shed','uncouple':0,'keep':'rear','hold':true}"
+
+Test(coupling, an_order_that_comes_round_counts_as_every_train_that_it_will_make) {
+    Client *ann = join_with_depot((Quota){.trains = 5});
+    CALL(ann, "add_train", SIX_ENGINES);
+    REFUSED("limit", "", ann, "set_schedule",
+            "'train':'t','repeat':true,'orders':[" LEAVE_ONE ",{'stop':'east'}]");
+    ann->caller.quota.trains = 6;
+    CALL(ann, "set_schedule", "'train':'t','repeat':true,'orders':[" LEAVE_ONE ",{'stop':'east'}]");
+}
+
+Test(coupling, an_order_that_is_given_again_counts_again) {
+    Client *ann = join_with_depot((Quota){.trains = 2});
+    CALL(ann, "add_train", SIX_ENGINES);
+    CALL(ann, "set_schedule", "'train':'t','repeat':false,'orders':[" LEAVE_ONE "]");
+    await_event("t", "uncoupled");
+    REFUSED("limit", "", ann, "release", "'train':'t','order':0");
+    REFUSED("limit", "", ann, "set_schedule",
+            "'train':'t','repeat':false,'orders':[" LEAVE_ONE "]");
+    CALL(ann, "release", "'train':'t'");
+}
+
+static const char *try_long_curve(Client *client, const char *id, int engines) {
+    Buffer force = {0};
+    for (int i = 0; i < 1000; i++) buffer_printf(&force, "%s[%g,1e5]", i ? "," : "", i / 10.0);
+    const char *reason =
+        client_try(client, "add_train",
+                   "'id':'%s','stop':'shed','cars':[{'length':0.2,'count':%d,'engine':true}],"
+                   "'traction':{'mass':1e5,'resistance':[0,0,0],'force':[%s]}",
+                   id, engines, force.bytes);
+    buffer_free(&force);
+    return reason;
+}
+
+Test(coupling, a_traction_counts_as_it_will_be_once_it_is_shared_out) {
+    Client *ann = join_with_depot((Quota){.bytes = 1 << 20});
+    cr_assert_str_eq(try_long_curve(ann, "t", 10), "ok");
+    cr_assert_str_eq(try_long_curve(ann, "u", 10), "limit");
+    cr_assert_str_eq(try_long_curve(ann, "u", 1), "ok");
+}
+
+Test(coupling, a_traction_is_shared_out_only_if_each_part_can_hold_it) {
+    join_with_depot((Quota){0});
+    cr_assert_str_eq(try_long_curve(boss, "t", 20), "ok");
+    cr_assert_str_eq(try_long_curve(boss, "u", 1000), "ok");
+    REFUSED("limit", "cars", boss, "uncouple", "'train':'u','after_car':0");
+    REFUSED("limit", "cars", boss, "uncouple", "'train':'t','after_car':8");
+    CALL(boss, "uncouple", "'train':'t','after_car':9");
+}
+
 Test(coupling, a_train_may_keep_its_rear_part) {
     lay_straight("main", 0, 0, 900, "");
     put_cars("t", "abC", "main", 500, 20, "");
