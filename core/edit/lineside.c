@@ -15,26 +15,49 @@
 
 /* Signals */
 
+/* For the commit, in which each train that is booked near the signal looks along its way. */
+static void charge_for_heeding(World *world, SignalId id) {
+    const Railway *railway = &world->railway;
+    Place place = signals_get(&railway->signals, id)->place;
+    Interval near = {place.at - LONGEST_FOULING, place.at + LONGEST_FOULING};
+    IdList trains = {0};
+    reservations_on(railway, LAYER_BOOKED, place.track, near, &trains);
+    id_list_sort_unique(&trains);
+    ARRAY_EACH (const TrainId, train_id, &trains) {
+        const Train *train = railway_train(railway, *train_id);
+        effort_spend(world_effort(world),
+                     1 + (train->route.path.count + train->traffic.bookings.count) / 8);
+    }
+    ARRAY_FREE(&trains);
+}
+
 bool world_add_signal(World *world, const SignalDef *def, SignalId *added, RailError *error) {
     edit_begin(world);
     if (!signals_add(&world->railway.signals, &world->railway.network, def, added, error))
         return edit_abandon(world);
     edit_added(world, KIND_SIGNAL, *added);
+    charge_for_heeding(world, *added);
     return edit_finish(world);
 }
 
 void world_hold_signal(World *world, SignalId id, bool hold) {
     edit_begin(world);
     edit_signal(world, id)->hold = hold;
+    charge_for_heeding(world, id);
     edit_note(world, KIND_SIGNAL, id);
     edit_finish(world);
 }
 
-void world_remove_signal(World *world, SignalId id) {
-    edit_begin(world);
+static void remove_signal(World *world, SignalId id) {
     edit_signal(world, id);
     signals_unlist(&world->railway.signals, id);
     edit_note(world, KIND_SIGNAL, id);
+}
+
+void world_remove_signal(World *world, SignalId id) {
+    edit_begin(world);
+    charge_for_heeding(world, id);
+    remove_signal(world, id);
     edit_finish(world);
 }
 
@@ -59,7 +82,7 @@ void signals_follow_track(World *world, TrackId id, Interval gap, const Cut *cut
         } else if (cut && cut->after != NO_ID && at > gap.to - LENGTH_ROUNDING) {
             move_signal(world, *signal, cut->after, at - gap.to);
         } else {
-            world_remove_signal(world, *signal);
+            remove_signal(world, *signal);
         }
     }
     ARRAY_FREE(&signals);
@@ -131,7 +154,7 @@ static void find_trains_near(const Railway *railway, Place place, Contacts *near
     reservations_near(railway, booked, (Way){&span, 1}, 0, span_end_s(&span), near);
 }
 
-static void tell_of_signal(World *world, const SavedSignal *saved, Contacts *near) {
+static void tell_of_signal(World *world, const SavedSignal *saved, Contacts *near, IdList *told) {
     Railway *railway = &world->railway;
     const Signal *signal = signals_get(&railway->signals, saved->id);
     bool removed = signal->thing.id == NULL, added = saved->signal.thing.id == NULL;
@@ -143,7 +166,7 @@ static void tell_of_signal(World *world, const SavedSignal *saved, Contacts *nea
         Train *train = railway_train(railway, contact->train);
         if (added || removed || (signal->hold && !saved->signal.hold))
             heed_signal(world, train, place, added || removed);
-        aspects_renew(railway, train);
+        ARRAY_PUSH(told, train->id);
         train_ask_again(train);
         waiters_wake(railway, train->id);
         train_refresh_status(railway, world->planner, train);
@@ -170,8 +193,9 @@ static void align_blades_under(Railway *railway, const IdList *trains) {
 void lineside_tell_trains(World *world, uint32_t first_change) {
     Railway *railway = &world->railway;
     Contacts near = {0};
+    IdList told = {0};
     ARRAY_EACH (const SavedSignal, saved, &world->edits->signals)
-        tell_of_signal(world, saved, &near);
+        tell_of_signal(world, saved, &near, &told);
     ARRAY_FREE(&near);
     for (uint32_t i = first_change; i < world->changes.count; i++) {
         const Change *change = &world->changes.items[i];
@@ -179,8 +203,8 @@ void lineside_tell_trains(World *world, uint32_t first_change) {
     }
     align_blades_under(railway, &world->edits->to_review);
     align_blades_under(railway, &world->edits->unsettled);
-    ARRAY_EACH (const SavedTrain, saved, &world->edits->trains) {
-        const Train *train = railway_train(railway, saved->id);
-        if (train->thing.id && !train_is_stored(train)) aspects_renew(railway, train);
-    }
+    ARRAY_EACH (const SavedTrain, saved, &world->edits->trains) ARRAY_PUSH(&told, saved->id);
+    id_list_sort_unique(&told);
+    aspects_renew(railway, &told);
+    ARRAY_FREE(&told);
 }

@@ -43,16 +43,27 @@ void aspects_note_claim(Railway *railway, const Train *train, double from_s) {
     show_leaves(railway, first);
 }
 
-void aspects_renew(Railway *railway, const Train *train) {
+static int compare_leaves(const void *left, const void *right) {
+    const Leave *a = left, *b = right;
+    if (a->signal != b->signal) return a->signal < b->signal ? -1 : 1;
+    if (a->train != b->train) return a->train < b->train ? -1 : 1;
+    return (a->s > b->s) - (a->s < b->s);
+}
+
+void aspects_renew(Railway *railway, const IdList *trains) {
     Leaves *leaves = &railway->leaves;
-    uint32_t old_count = leaves->count, kept = old_count;
-    aspects_note_claim(railway, train, train->motion.head_s);
-    for (uint32_t i = old_count; i < leaves->count; i++) {
-        Leave fresh = leaves->items[i];
-        bool known = false;
-        for (const Leave *old = leaves->items; old < leaves->items + old_count && !known; old++)
-            known = old->signal == fresh.signal && old->train == fresh.train && old->s == fresh.s;
-        if (!known) leaves->items[kept++] = fresh;
+    uint32_t old_count = leaves->count;
+    ARRAY_EACH (const TrainId, id, trains) {
+        const Train *train = railway_train(railway, *id);
+        if (train->thing.id && !train_is_stored(train))
+            aspects_note_claim(railway, train, train->motion.head_s);
+    }
+    if (leaves->count == old_count) return;
+    /* Most of those were listed already. */
+    ARRAY_SORT_IN_PLACE(leaves, compare_leaves);
+    uint32_t kept = 1;
+    ARRAY_EACH (const Leave, leave, leaves) {
+        if (compare_leaves(leave, &leaves->items[kept - 1]) != 0) leaves->items[kept++] = *leave;
     }
     leaves->count = kept;
 }

@@ -6,8 +6,8 @@
 
 /* Call when the train's claim has grown from `from_s`. */
 void aspects_note_claim(Railway *railway, const Train *train, double from_s);
-/* Call when an edit may have put a signal within its claim. */
-void aspects_renew(Railway *railway, const Train *train);
+/* Call when an edit may have put a signal within the claims of these trains. */
+void aspects_renew(Railway *railway, const IdList *trains);
 /* Call after each tick and edit. Puts back to stop the signals that were passed or given up. */
 void aspects_follow_trains(Railway *railway);
 /* Works them out afresh, slowly, and compares. */

@@ -66,6 +66,58 @@ Test(budgets, short_commands_on_a_large_thing_are_counted_by_the_thing) {
     buffer_free(&commands);
 }
 
+/* Tries a transaction with one command for each of the signals "g0", "g1" and so on. */
+static const char *try_on_signals(int count, const char *method, const char *more, bool adds) {
+    Buffer commands = {0};
+    for (int i = 0; i < count; i++) {
+        buffer_printf(&commands, "%s{'method':'%s','params':{'%s':'g%d'%s", i ? "," : "", method,
+                      adds ? "id" : "signal", i, more);
+        if (adds) buffer_printf(&commands, ",'at':%.2f", 600 + 0.05 * i);
+        buffer_printf(&commands, "}}");
+    }
+    const char *reason = client_try(player, "transaction", "'commands':[%s]", commands.bytes);
+    buffer_free(&commands);
+    return reason;
+}
+
+/* With work that grew as the cube of their number, this would take minutes. */
+Test(budgets, many_signals_within_one_claim_can_change_at_once, .timeout = 60) {
+    enum { SIGNALS = 10000 };
+    build_line(player);
+    player->caller.quota.bytes = 0;
+    CALL(player, "set_train", "'train':'t','acceleration':100,'max_speed':200,'braking':0.1");
+    CALL(player, "set_schedule", "'train':'t','orders':[{'stop':'east'}]");
+    rig_step(rig, 40);
+    cr_assert_str_eq(try_on_signals(SIGNALS, "add_signal", ",'track':'main'", true), "ok");
+    cr_assert_eq(rig->world->railway.leaves.count, SIGNALS);
+    cr_assert_str_eq(try_on_signals(SIGNALS, "set_signal", ",'hold':true", false), "ok");
+    cr_assert_eq(rig->world->railway.leaves.count, SIGNALS);
+    cr_assert_null(world_validate(rig->world));
+}
+
+Test(budgets, a_signal_is_counted_by_the_ways_of_the_trains_that_must_heed_it) {
+    enum { TRACKS = 16000, SIGNALS = 3000 };
+    Buffer line = {0};
+    for (int i = 0; i <= TRACKS; i++) {
+        buffer_printf(&line,
+                      "%s{'method':'lay_track','params':{'id':'k%d','pieces':[{'length':%d}],"
+                      "'from':{'x':%d,'y':0,'heading':0}}}",
+                      i ? "," : "", TRACKS - i, i < TRACKS ? 10 : 1000, 10 * i);
+    }
+    CALL(admin, "transaction", "'commands':[%s]", line.bytes);
+    buffer_free(&line);
+    CALL(admin, "add_stop", "'id':'end','track':'k0','at':900");
+    CALL(admin, "add_train",
+         "'id':'t','track':'k%d','at':8,'cars':[{'length':5}],'acceleration':100,"
+         "'max_speed':200,'braking':0.02",
+         TRACKS);
+    CALL(admin, "set_schedule", "'train':'t','orders':[{'stop':'end'}]");
+    rig_step(rig, 100);
+    cr_assert_str_eq(try_on_signals(SIGNALS, "add_signal", ",'track':'k0'", true), "limit");
+    CALL(admin, "remove_train", "'train':'t'");
+    cr_assert_str_eq(try_on_signals(SIGNALS, "add_signal", ",'track':'k0'", true), "ok");
+}
+
 Test(budgets, memory_counts_what_things_expand_to) {
     build_line(player);
     const char *cars = "'cars':[{'length':0.1,'count':200,'meta':{'m':'%03000d'}}]";
