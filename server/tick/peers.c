@@ -309,6 +309,17 @@ static Nanos may_go_at(Worker *worker, Peer *peer) {
                         : 0;
 }
 
+/* Edits and other states could not run while a state was written. If its end left the round to go
+ * on, the next state would begin before those at the head of the list had a turn, and so for ever.
+ */
+static void skip_rest_of_round(Room *room, uint32_t left) {
+    for (; left > 0; left--) {
+        Peer *peer = TAILQ_FIRST(&room->waiting);
+        set_waiting(room, peer, false);
+        set_waiting(room, peer, true);
+    }
+}
+
 Nanos peers_serve(Worker *worker) {
     Room *room = worker->room;
     Nanos wake_at = NEVER;
@@ -319,9 +330,14 @@ Nanos peers_serve(Worker *worker) {
         set_waiting(room, peer, false);
         worker_begin_slice(worker, contenders);
         Nanos go_at = may_go_at(worker, peer);
-        bool goes = go_at <= worker->now;
+        bool goes = go_at <= worker->now, was_reading = awaits_state(peer);
         peer->deferred = false;
         if (goes && has_work(peer)) take_slice(worker, peer);
+        if (was_reading && !awaits_state(peer)) {
+            skip_rest_of_round(room, contenders - 1 - i);
+            contenders = 0;
+            wake_at = worker->now;
+        }
         if (peer->leaving) continue;
 
         if (has_work(peer) && (goes || !peer->closed)) {

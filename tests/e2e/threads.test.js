@@ -153,6 +153,32 @@ test("a large state is that of one tick, though the world runs and is edited whi
   await other.call(...straight(3000));
 });
 
+test("clients that poll a large state take turns with a pipeline of edits", async (t) => {
+  const server = await startServer(t);
+  const editor = await server.connect();
+  await editor.play(Array.from({ length: 4000 }, (_, n) => straight(n)));
+  const pollers = 48;
+  let [states, polling] = [0, true];
+  const poll = async () => {
+    const socket = (await server.socket()).removeAllListeners("data");
+    const ask = () => polling && socket.write('{"id":1,"method":"get_state"}\n');
+    socket.on("data", (bytes) => bytes.includes("\n") && ++states && ask());
+    ask();
+  };
+  await Promise.all(Array.from({ length: pollers }, poll));
+  await until(() => states > pollers);
+  for (let n = 0, end = Date.now() + 2000; Date.now() < end; n++) {
+    const before = states;
+    let laid = false;
+    const laying = editor.play([["get_state"], straight(-1 - n)]).then(() => (laid = true));
+    await until(() => laid || states > before + 6 * pollers);
+    polling = laid;
+    await laying;
+    assert.ok(polling, `an edit waited for ${states - before} states`);
+  }
+  polling = false;
+});
+
 test("a state is never written in one go, though its things are few or nobody reads it", async (t) => {
   const server = await startServer(t, ["--memory"], faulty({ FAULT_ON_STATE: "1" }));
   const [client, quitter] = [await server.connect(), await server.connect()];
