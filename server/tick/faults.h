@@ -1,5 +1,5 @@
-/* A fault in one world's tick or request is that world's crash, and no other's: it is set aside,
- * and all that was acknowledged of it stays stored. */
+/* A fault in one world's tick, request or delta is that world's crash, and no other's: it is set
+ * aside, and all that was acknowledged of it stays stored. */
 #pragma once
 
 #include "server/tick/host.h"

@@ -1,6 +1,7 @@
 #include "server/tick/peers.h"
 
 #include "core/base/memory.h"
+#include "server/tick/faults.h"
 #include "server/tick/requests.h"
 #include "server/tick/state_reply.h"
 
@@ -193,6 +194,8 @@ void peer_send_buffer(Worker *worker, Peer *peer, Buffer *text) {
 typedef struct {
     Worker *worker;
     Peer *peer;
+    PublishMode mode;
+    bool lost;
 } Reader;
 
 static void send_delta(void *context, const char *bytes, size_t length) {
@@ -200,12 +203,17 @@ static void send_delta(void *context, const char *bytes, size_t length) {
     peer_send(reader->worker, reader->peer, bytes, length);
 }
 
+static void write_delta(void *context) {
+    Reader *reader = context;
+    DeltaSink sink = {send_delta, reader};
+    reader->lost = !subscriber_publish(reader->peer->subscriber, reader->mode, sink);
+}
+
 void peer_publish(Worker *worker, Peer *peer, PublishMode mode) {
     if (peer->subscriber == NULL) return;
-    DeltaSink sink = {send_delta, &(Reader){worker, peer}};
-    if (!subscriber_publish(peer->subscriber, mode, sink)) {
+    Reader reader = {worker, peer, mode, false};
+    if (hosted_attempt(worker, peer->hosted, "a delta", write_delta, &reader) && reader.lost)
         peer_dismiss(worker, peer, FAREWELL_TOO_SLOW);
-    }
 }
 
 Nanos peer_may_be_sent_news_at(Worker *worker, const Peer *peer) {

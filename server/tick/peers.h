@@ -76,7 +76,8 @@ void peer_dismiss(Worker *worker, Peer *peer, Farewell farewell);
 void peer_send(Worker *worker, Peer *peer, const char *bytes, size_t length);
 /* The same, and frees the text. A large one is not copied, since that would hold up a tick. */
 void peer_send_buffer(Worker *worker, Peer *peer, Buffer *text);
-/* Does nothing if it has no subscription. Dismisses it if it has missed events. */
+/* Does nothing if it has no subscription. Dismisses it if it has missed events. A fault sets its
+ * world aside. */
 void peer_publish(Worker *worker, Peer *peer, PublishMode mode);
 /* After `worker->now` while its deltas are thinned: it is behind with its reading, or its player
  * has had their share of time. It must have a subscription. */

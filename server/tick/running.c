@@ -18,6 +18,10 @@ enum { QUIET_PER_NEWS_TIME = 50 };
 
 /* Publishing */
 
+static void prepare_delta(void *subscriber) {
+    subscriber_prepare(subscriber);
+}
+
 /* True if it had to do any work. */
 static bool publish_to_next_member(Worker *worker, HostedWorld *hosted) {
     if (hosted->next_member >= hosted->room.members.count) hosted->next_member = 0;
@@ -31,7 +35,7 @@ static bool publish_to_next_member(Worker *worker, HostedWorld *hosted) {
         worker->metrics.deltas_put_off++;
         return false;
     }
-    subscriber_prepare(peer->subscriber);
+    if (!hosted_attempt(worker, hosted, "a delta", prepare_delta, peer->subscriber)) return true;
     Nanos started = peer->player ? worker_look_at_clock(worker) : 0;
     peer_publish(worker, peer, PUBLISH_DUE);
     if (peer->player)
@@ -61,7 +65,7 @@ static bool publish(Worker *worker, HostedWorld *hosted) {
 }
 
 static bool may_tick(Worker *worker, HostedWorld *hosted) {
-    return !hosted->owes_tick || publish(worker, hosted);
+    return (!hosted->owes_tick || publish(worker, hosted)) && !hosted->damage;
 }
 
 /* Ticking */

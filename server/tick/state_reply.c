@@ -1,6 +1,7 @@
 #include "server/tick/state_reply.h"
 
 #include "protocol/json/write.h"
+#include "server/tick/faults.h"
 
 void state_reply_drop(HostedWorld *hosted) {
     StateReply *reply = &hosted->state_reply;
@@ -26,6 +27,32 @@ static void open_text(Buffer *text, const Peer *peer, const Request *request) {
     json_raw(text, "{");
 }
 
+typedef struct {
+    HostedWorld *hosted;
+    bool positions;
+    bool done;
+} Part;
+
+static void prepare(void *context) {
+    Part *part = context;
+    part->done = state_writer_prepare(&part->hosted->state_reply.writer, part->hosted->world);
+}
+
+static void write_more(void *context) {
+    Part *part = context;
+    StateReply *reply = &part->hosted->state_reply;
+    if (reply->writer.world == NULL)
+        state_writer_begin(&reply->writer, part->hosted->world, part->positions, &reply->text);
+    part->done = state_writer_advance(&reply->writer, &reply->text);
+}
+
+/* True if that stage is now done. */
+static bool do_part(Worker *worker, HostedWorld *hosted, const Request *request,
+                    void (*stage)(void *part)) {
+    Part part = {hosted, arg_bool(request->params, "positions"), false};
+    return hosted_attempt(worker, hosted, "get_state", stage, &part) && part.done;
+}
+
 bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     HostedWorld *hosted = peer->hosted;
     StateReply *reply = &hosted->state_reply;
@@ -33,18 +60,17 @@ bool state_reply_work(Worker *worker, Peer *peer, const Request *request) {
     if (!request->answered || peer->link == NULL) return true; /* nobody would read it */
     reply->reader = peer;
     if (reply->writer.world == NULL) {
-        if (!state_writer_prepare(&reply->writer, hosted->world)) return false;
+        if (!do_part(worker, hosted, request, prepare)) return false;
         /* The reply will show this tick, so later news must not go before it. */
         if (peer->link->unsent < UNSENT_BYTES_TO_THIN) peer_publish(worker, peer, PUBLISH_DUE);
+        if (hosted->damage) return false;
         if (peer->dismissed) {
             state_reply_drop(hosted);
             return true;
         }
         open_text(&reply->text, peer, request);
-        state_writer_begin(&reply->writer, hosted->world, arg_bool(request->params, "positions"),
-                           &reply->text);
     }
-    if (!state_writer_advance(&reply->writer, &reply->text)) return false;
+    if (!do_part(worker, hosted, request, write_more)) return false;
     json_raw(&reply->text, "}}");
     send_text(worker, peer, request, &reply->text);
     state_reply_drop(hosted);

@@ -33,8 +33,9 @@ bool transfer_admits(Worker *worker, Peer *peer, bool changes, RailError *error)
     if (peer->hosted->damage) return fail_set_aside(peer->hosted, error);
     if (handover->state != HANDOVER_GONE)
         return !changes || hosted_allows_change(worker->host, peer->hosted, error);
+    handover_require_here(handover, error);
     tell_where_it_went(worker, peer);
-    return handover_require_here(handover, error);
+    return false;
 }
 
 /* Export and restore */

@@ -56,6 +56,34 @@ test("a fault in an edit loses that edit, and nothing that was acknowledged", as
   assert.deepEqual((await again.client.play([["hello", { world: "bad" }], ["get_hash"]]))[1], replies[2].result);
 });
 
+test("a fault in showing a world sets it aside, and loses nothing that was acknowledged", async (t) => {
+  const step = ["step", { ticks: 10 }];
+  const ways = {
+    state: (bad) => Promise.all([bad.play([["unsubscribe"], step]), bad.refused("unavailable", "get_state")]),
+    "first delta": (bad) => bad.play([["unsubscribe"], step, ["subscribe"]]),
+    "delta of a step": (bad) => bad.refused("unavailable", ...step),
+    "delta of the clock": (bad) => bad.call("set_clock", { paused: false, speed: 10 }),
+  };
+  for (const [way, show] of Object.entries(ways)) {
+    const data = scratchFolder(t);
+    const { server } = await open(t, data, ["--paused"], faulty({ FAULT_ON_VIEW: "10" }));
+    const { good, bad } = await twoWorlds(server);
+    await bad.call("drive", { train: "train0", speed: 5 });
+    await show(bad);
+    assert.match(await until(() => damageOf(good, "bad")), /a fault in Switchback: .*faults\.c/, way);
+    await bad.refused("unavailable", ...straight(1));
+    const told = way === "state" ? [] : ["damaged"];
+    assert.deepEqual(bad.notices.map(({ params }) => params.reason), told, way);
+    assert.equal((await good.call(...step)).tick, 10);
+    await server.stop();
+
+    const { client } = await open(t, data);
+    const [, { tick, state }] = await client.play([["hello", { world: "bad" }], ["get_state"]]);
+    assert.ok(state.trains.train0.drive, way);
+    if (!way.startsWith("delta")) assert.equal(tick, 10, way);
+  }
+});
+
 test("a world that is restored and fails at once is stored as it was restored", async (t) => {
   const data = scratchFolder(t);
   const { server, client } = await open(t, data, ["--paused"], faulty());

@@ -3,6 +3,7 @@
  *     FAULT_AT_TICK=N     that tick fails an ASSERT in a world with a track named "cursed"
  *     FAULT_ON_LOAD=1     so does loading such a world
  *     FAULT_ON_STATE=1    so does writing such a world's state in one go
+ *     FAULT_ON_VIEW=N     so does showing a driver's outlook there, from that tick on
  *     meta {"fault":1}    so does setting this, once it is set
  *     meta {"stall":1}    setting this adds a byte to the file STALL_FILE, and waits until it goes
  */
@@ -33,6 +34,7 @@ __typeof__(world_step) __real_world_step, __wrap_world_step;
 __typeof__(world_load) __real_world_load, __wrap_world_load;
 __typeof__(world_set_meta) __real_world_set_meta, __wrap_world_set_meta;
 __typeof__(state_write) __real_state_write, __wrap_state_write;
+__typeof__(world_outlook) __real_world_outlook, __wrap_world_outlook;
 
 void __wrap_world_step(World *world) {
     __real_world_step(world);
@@ -56,6 +58,12 @@ void __wrap_world_set_meta(World *world, Kind kind, uint32_t slot, const char *m
 void __wrap_state_write(const World *world, bool positions, Buffer *out) {
     if (getenv("FAULT_ON_STATE")) ASSERT(!is_cursed(world));
     __real_state_write(world, positions, out);
+}
+
+Outlook __wrap_world_outlook(const World *world, TrainId id) {
+    const char *tick = getenv("FAULT_ON_VIEW");
+    if (tick && is_cursed(world)) ASSERT(world_tick(world) < strtoull(tick, NULL, 10));
+    return __real_world_outlook(world, id);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */
