@@ -186,24 +186,48 @@ static const char *lookahead_fault(const Railway *railway, const Train *train) {
     return same ? NULL : "what lies ahead of a train is stale";
 }
 
-/* Along one track, claims are kept apart in plan alone. On a slope that is more than the rule asks,
- * and a train that comes in from another track need not keep to it. */
-static bool climbs_clear(const Network *network, Place place) {
-    const Track *track = network_track(network, place.track);
-    double here = track_point(track, place.at).z;
-    double ahead = track_point(track, place.at + place.direction * track->reach).z;
-    return fabs(ahead - here) >= network->headroom;
+typedef struct {
+    Way way;
+    double from_s, to_s;
+} Stretch;
+
+/* From geometry alone. It may miss a conflict within the last hundredth of the clearance. */
+static bool stretches_conflict(const Network *network, Stretch one, Stretch other) {
+    if (other.to_s - other.from_s > one.to_s - one.from_s)
+        return stretches_conflict(network, other, one);
+    double middle_s = (one.from_s + one.to_s) / 2;
+    Point a = network_pose(network, way_place(one.way, middle_s)).point;
+    Point b = network_pose(network, way_place(other.way, (other.from_s + other.to_s) / 2)).point;
+    double plan = point_plan_distance(a, b), height = fabs(a.z - b.z);
+    double clearance = greater(network->clearance, LENGTH_ROUNDING);
+    if (plan < 0.999 * clearance && height < 0.999 * network->headroom) return true;
+    double spread = (one.to_s - one.from_s + other.to_s - other.from_s) / 2;
+    if (plan - spread >= 0.99 * clearance || height - spread >= 0.99 * network->headroom ||
+        spread < SAME_PLACE)
+        return false;
+    return stretches_conflict(network, (Stretch){one.way, one.from_s, middle_s}, other) ||
+           stretches_conflict(network, (Stretch){one.way, middle_s, one.to_s}, other);
 }
 
+/* Reservations keep trains further apart than the rule asks: along a slope, and by a zone's slack,
+ * which changes when its track is cut. So a contact is a fault only if geometry confirms it. */
 static bool claims_anothers_track(const Railway *railway, const Train *train) {
     ReservationQuery claimed = {.layer = LAYER_PRIOR, .self = train->id};
     double from_s = train->motion.head_s + JOIN_SLACK, to_s = train->traffic.claim_s - JOIN_SLACK;
     Way path = WAY(&train->route.path);
     if (train->motion.on_sight)
         return train_on_rails(railway, LAYER_COMMITTED, train->id, path, from_s, to_s) != NO_ID;
-    Contact contact = reservations_nearest(railway, claimed, path, from_s, to_s);
-    return contact.train != NO_ID && !railway_train(railway, contact.train)->motion.on_sight &&
-           !climbs_clear(&railway->network, way_place(path, contact.s));
+    Contacts near = {0};
+    reservations_near(railway, claimed, path, from_s, to_s, &near);
+    bool overlaps = false;
+    for (uint32_t i = 0; i < near.count && !overlaps; i++) {
+        const Train *other = railway_train(railway, near.items[i].train);
+        Stretch theirs = {WAY(&other->route.path), train_tail_s(other), other->traffic.claim_s};
+        overlaps = !other->motion.on_sight &&
+                   stretches_conflict(&railway->network, (Stretch){path, from_s, to_s}, theirs);
+    }
+    ARRAY_FREE(&near);
+    return overlaps;
 }
 
 static const char *derived_fault(const Railway *railway, const Train *train) {

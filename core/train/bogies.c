@@ -123,7 +123,9 @@ typedef struct {
 static Fit fit_chord(const Walker *walker, double front, double chord, const uint32_t *span) {
     Point anchor = walker_point(walker, front);
     Walker rear = *walker;
-    double low = LEAST_STRETCH * chord, high = MOST_STRETCH * chord + JOIN_DISTANCE;
+    /* The gap of a join adds to the chord, or takes from it, and not to the track distance. */
+    double low = greater(0, LEAST_STRETCH * chord - JOIN_DISTANCE);
+    double high = MOST_STRETCH * chord + JOIN_DISTANCE;
     double run = chord, last_run = 0, last_error = -chord;
     uint32_t near_span = walker->span;
     for (int i = 0; i < 64 && high - low > CHORD_TOLERANCE / 8; i++) {
