@@ -19,7 +19,9 @@ void *memory_copy(const void *block, size_t count, size_t size) __attribute__((r
 
 PREFETCHER memory_prefetch(const void *block, size_t bytes) {
     enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
+#ifdef __OPTIMIZE__
 #pragma GCC unroll 16
+#endif
     for (size_t at = 0; at < bytes && at < MOST_BYTES; at += CACHE_LINE)
         __builtin_prefetch((const char *)block + at);
 }

@@ -106,8 +106,9 @@ static void mark_lost(Store *store, Batch *batches, bool commit_failed) {
 /* Returns the bytes that it wrote. */
 static size_t commit(Store *store, Batch *batches) {
     size_t writes = 0, bytes = 0;
-    mark_lost(store, batches, false);
+    /* A world that hears of a loss reads itself back, and must find the good batches before it. */
     uv_mutex_lock(&store->disk_lock);
+    mark_lost(store, batches, false);
     for (Batch *batch = batches; batch; batch = batch->next) {
         if (batch->write_set.lost) continue;
         ARRAY_EACH (WorldWrite, write, &batch->write_set.writes) {
