@@ -11,8 +11,8 @@
 
 /* An end is named by twice its link's index, plus 0 or 1. */
 typedef struct {
-    Gate gates[2];    /* the lower first */
-    uint32_t next[2]; /* the end that the run goes on into, or NO_ID */
+    TileGate gates[2]; /* the lower first */
+    uint32_t next[2];  /* the end that the run goes on into, or NO_ID */
     uint32_t tile;
     bool closed[2]; /* one-way track has no way in at one end */
     bool merges, laid;
@@ -20,7 +20,7 @@ typedef struct {
 } Link;
 
 typedef struct {
-    Gate gate;
+    TileGate gate;
     uint32_t id;
 } End;
 
@@ -37,11 +37,11 @@ static int compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);
 }
 
-static int compare_places(Gate a, Gate b) {
+static int compare_places(TileGate a, TileGate b) {
     return a.x != b.x ? compare(a.x, b.x) : compare(a.y, b.y);
 }
 
-static int compare_gates(Gate a, Gate b) {
+static int compare_gates(TileGate a, TileGate b) {
     int order = compare_places(a, b);
     return order != 0 ? order : compare(a.side, b.side);
 }
@@ -67,7 +67,7 @@ static int compare_ends(const void *left, const void *right) {
 }
 
 static Link link_of(TilePath path, const Tile *tile, bool one_way) {
-    Gate from = gate_of(path.from, tile), to = gate_of(path.to, tile);
+    TileGate from = gate_of(path.from, tile), to = gate_of(path.to, tile);
     bool rising = compare_gates(from, to) < 0;
     return (Link){.gates = {rising ? from : to, rising ? to : from},
                   .next = {NO_ID, NO_ID},
@@ -130,7 +130,7 @@ static bool check_tileset(const TileMap *map, RailError *error) {
     return true;
 }
 
-static bool on_the_map(Gate gate, double tile_size) {
+static bool on_the_map(TileGate gate, double tile_size) {
     Point point = gate_pose(gate, gate.side, tile_size).point;
     return fabs(point.x) <= MAX_COORDINATE && fabs(point.y) <= MAX_COORDINATE;
 }
@@ -188,7 +188,7 @@ static bool drop_repeats(Tiling *tiling) {
 
 /* `ends` are all those at one place, sorted by side. Only two sides can share a place. */
 static void meet(Tiling *tiling, const End *ends, uint32_t count) {
-    Gate gate = ends[0].gate;
+    TileGate gate = ends[0].gate;
     if (gate.side == ends[count - 1].gate.side) {
         OpenPort open = {gate_port(gate), gate_pose(gate, gate.side, tiling->map->tile_size)};
         ARRAY_PUSH(&tiling->plan->open_ports, open);
@@ -210,7 +210,7 @@ static void find_meetings(Tiling *tiling) {
     }
     ARRAY_SORT(&ends, compare_ends);
     for (uint32_t first = 0, past = 0; first < ends.count; first = past) {
-        Gate gate = ends.items[first].gate;
+        TileGate gate = ends.items[first].gate;
         while (past < ends.count && compare_places(ends.items[past].gate, gate) == 0) past++;
         meet(tiling, &ends.items[first], past - first);
     }
@@ -236,7 +236,7 @@ static void lay_run(Tiling *tiling, uint32_t end) {
     TilePlan *plan = tiling->plan;
     while (end != NO_ID && !tiling->links.items[end / 2].laid) {
         Link *link = &tiling->links.items[end / 2];
-        Gate in = link->gates[end % 2];
+        TileGate in = link->gates[end % 2];
         TileCurve curve;
         tile_curve(in, link->gates[1 - end % 2], tile_size, &curve);
         if (tiling->draft.count > 0 && !has_room(tiling, &curve)) finish_track(tiling);

@@ -6,25 +6,25 @@
 
 static const int OUT_X[] = {1, 0, -1, 0}, OUT_Y[] = {0, 1, 0, -1};
 
-Gate gate_of(TilePort port, const Tile *tile) {
+TileGate gate_of(TilePort port, const Tile *tile) {
     /* Measured from the middle of the tile's own cell, which mirroring and turning leave alone. */
-    Gate gate = {2 * (int64_t)port.i + OUT_X[port.side], 2 * (int64_t)port.j + OUT_Y[port.side],
-                 port.side};
-    if (tile->mirror) gate = (Gate){gate.x, -gate.y, (CellSide)((4 - gate.side) % 4)};
+    TileGate gate = {2 * (int64_t)port.i + OUT_X[port.side], 2 * (int64_t)port.j + OUT_Y[port.side],
+                     port.side};
+    if (tile->mirror) gate = (TileGate){gate.x, -gate.y, (CellSide)((4 - gate.side) % 4)};
     for (int i = 0; i < tile->quarter_turns % 4; i++) {
-        gate = (Gate){-gate.y, gate.x, (CellSide)((gate.side + 1) % 4)};
+        gate = (TileGate){-gate.y, gate.x, (CellSide)((gate.side + 1) % 4)};
     }
     gate.x += 2 * (int64_t)tile->i + 1;
     gate.y += 2 * (int64_t)tile->j + 1;
     return gate;
 }
 
-TilePort gate_port(Gate gate) {
+TilePort gate_port(TileGate gate) {
     return (TilePort){(int32_t)((gate.x - OUT_X[gate.side] - 1) / 2),
                       (int32_t)((gate.y - OUT_Y[gate.side] - 1) / 2), gate.side};
 }
 
-Pose gate_pose(Gate gate, CellSide side, double tile_size) {
+Pose gate_pose(TileGate gate, CellSide side, double tile_size) {
     return (Pose){{(double)gate.x * tile_size / 2, (double)gate.y * tile_size / 2, 0},
                   side * (PI / 2)};
 }
@@ -47,7 +47,7 @@ static void add_shift(TileCurve *curve, double ahead, double left) {
     add(curve, piece_arc(radius, -angle_deg, 0));
 }
 
-bool tile_curve(Gate in, Gate out, double tile_size, TileCurve *curve) {
+bool tile_curve(TileGate in, TileGate out, double tile_size, TileCurve *curve) {
     CellSide travel = side_opposite(in.side);
     int64_t dx = out.x - in.x, dy = out.y - in.y;
     double ahead = (double)(dx * OUT_X[travel] + dy * OUT_Y[travel]) * tile_size / 2;

@@ -7,7 +7,7 @@
 typedef struct {
     int64_t x, y;
     CellSide side;
-} Gate;
+} TileGate;
 
 typedef struct {
     PieceShape pieces[2];
@@ -19,11 +19,11 @@ static inline CellSide side_opposite(CellSide side) {
     return (CellSide)((side + 2) % 4);
 }
 
-Gate gate_of(TilePort port, const Tile *tile);
+TileGate gate_of(TilePort port, const Tile *tile);
 /* The gate must lie within MAX_COORDINATE, for its cell to fit. */
-TilePort gate_port(Gate gate);
+TilePort gate_port(TileGate gate);
 /* Heads towards `side`. */
-Pose gate_pose(Gate gate, CellSide side, double tile_size);
+Pose gate_pose(TileGate gate, CellSide side, double tile_size);
 
 /* The track that comes in by one gate and goes out by the other. False if no shape does. */
-bool tile_curve(Gate in, Gate out, double tile_size, TileCurve *curve);
+bool tile_curve(TileGate in, TileGate out, double tile_size, TileCurve *curve);

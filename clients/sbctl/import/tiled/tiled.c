@@ -157,7 +157,7 @@ static void lay_buffers(const Reader *reader, double tile_size) {
     ARRAY_EACH (const Tile, tile, &reader->tiles) {
         const TrackTile *kind = &kinds[tile->kind];
         ARRAY_EACH (const TilePort, port, &kind->buffers) {
-            Gate gate = gate_of(*port, tile);
+            TileGate gate = gate_of(*port, tile);
             Pose start = gate_pose(gate, side_opposite(gate.side), tile_size);
             lay_track(reader->import->layout,
                       (TrackDef){.start = start, .pieces = &half, .piece_count = 1});
