@@ -2,8 +2,8 @@
 
 #include "core/dispatch/adopt.h"
 #include "core/dispatch/driver.h"
-
 #include "core/dispatch/partner.h"
+#include "core/dispatch/path_allowance.h"
 #include "core/route/placement.h"
 #include "core/state/orders.h"
 #include "core/state/route.h"
@@ -175,6 +175,7 @@ static Replanning finish(Railway *railway, Train *train) {
 
 /* Leaves the train no way on from the fork. */
 static Replanning end_at(Railway *railway, Train *train, Fork fork, Why why) {
+    route_mark_cut(train, false);
     if (train_is_stored(train)) {
         route_drop_exit(train);
     } else {
@@ -194,6 +195,8 @@ static Replanning end_at(Railway *railway, Train *train, Fork fork, Why why) {
 static Replanning take_route(RoutePlan *plan, Railway *railway, Train *train, Fork fork) {
     Course *best = &plan->course;
     course_keep_trips(best, railway, train, 2);
+    make_room_for_course(best, railway, train);
+    route_mark_cut(train, course_keep_allowance(best, railway, train, fork.s, &plan->search.nodes));
     route_mark_reachable(railway, train);
     if (fork.on_present_trip) route_stop_awaiting_place(railway, train);
     train->route.avoids_parked = plan->avoids_parked;
@@ -355,6 +358,9 @@ static bool add_trips(Drafts *drafts, Railway *railway, Train *train, Fork fork,
     if (result != ROUTE_FOUND && result != ROUTE_PARTIAL) return false;
     Course *best = &drafts->plan.course;
     course_keep_trips(best, railway, train, trips);
+    /* The mark is never cleared here, since a proposal may yet put back the path that was cut. */
+    if (course_keep_allowance(best, railway, train, fork.s, &drafts->plan.search.nodes))
+        route_mark_cut(train, true);
     route_continue(railway, train, fork.s, fork.kept_cues, WAY(&best->spans), course_end_s(best),
                    best->cues.items, best->cues.count);
     train->route.avoids_parked |= drafts->plan.avoids_parked;
@@ -370,7 +376,8 @@ bool replan_beyond_bookings(Drafts *drafts, Railway *railway, Train *train) {
 }
 
 bool replan_add_trip(Drafts *drafts, Railway *railway, Train *train) {
-    if (!train_is_scheduled(train) || train->route.awaits_place) return false;
+    if (!train_is_scheduled(train) || train->route.awaits_place || train->route.is_cut)
+        return false;
     Fork fork = fork_at(railway, train, way_end_s(WAY(&train->route.path)));
     return has_trip_to_plan(railway, train, fork) && add_trips(drafts, railway, train, fork, 1);
 }

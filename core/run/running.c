@@ -1,6 +1,7 @@
 #include "core/run/running.h"
 
 #include "core/dispatch/driver.h"
+#include "core/dispatch/path_allowance.h"
 #include "core/dispatch/status.h"
 #include "core/dispatch/wait_cycles.h"
 #include "core/run/calls.h"
@@ -97,6 +98,7 @@ static void advance(Railway *railway, Planner *planner, Train *train) {
         train_serve_cues(railway, planner, train);
         train_review(railway, train);
         if (was_on_turnouts) blades_align(railway, train);
+        if (train_nears_cut(train)) planner_request(planner, train);
     }
     if (train->motion.speed == 0) {
         /* Standing, it may serve a stop that it could not have braked for. */

@@ -56,6 +56,7 @@ void train_planning_code(Train *train, const Planner *planner, Codec *codec) {
     codec_bool(codec, "plan is long", &route->plan_is_long);
     CODEC_ENUM(codec, "plans lost", &route->plans_lost, MAX_PLANS_LOST);
     codec_bool(codec, "route broken", &route->broken);
+    codec_bool(codec, "route is cut", &route->is_cut);
     codec_bool(codec, "avoids parked", &route->avoids_parked);
     codec_u64(codec, "planned epoch", &route->planned_epoch, MAX_COUNTER);
 }

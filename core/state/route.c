@@ -110,6 +110,22 @@ void route_mark_broken(Train *train) {
     train->route.broken = true;
 }
 
+void route_mark_cut(Train *train, bool is_cut) {
+    train->route.is_cut = is_cut;
+}
+
+static void free_spare_spans(Spans *spans, uint32_t least) {
+    uint32_t wanted = spans->count > least ? spans->count : least;
+    if (spans->capacity / 2 <= wanted) return;
+    spans->items = memory_resize(spans->items, wanted, sizeof *spans->items);
+    spans->capacity = wanted;
+}
+
+void route_free_spare_room(Train *train, uint32_t least) {
+    free_spare_spans(&train->route.path, least);
+    free_spare_spans(&train->route.exit.path, least);
+}
+
 void route_set_obstacle(Railway *railway, Train *train, Why why) {
     if (why_set(&train->route.obstacle, why)) train->changed.status = railway_stamp(railway, train);
 }

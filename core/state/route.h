@@ -35,6 +35,10 @@ void route_clear(Train *train);
 
 /* An edit has cut the path short of its next halt. */
 void route_mark_broken(Train *train);
+/* Whether the path ends in the middle of a trip, and is to be planned further as the train goes. */
+void route_mark_cut(Train *train, bool is_cut);
+/* Frees room that is mostly unused, but for `least` spans of it. */
+void route_free_spare_room(Train *train, uint32_t least);
 /* The train has no route. This is reported once. */
 void route_mark_unreachable(Railway *railway, Train *train, Why why);
 /* Whether a driven train stands where it can go no further. */

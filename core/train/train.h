@@ -149,7 +149,8 @@ typedef struct {
     bool unreachable;          /* it has no route, or is driven and at the end of the line */
     Why obstacle;              /* while it is unreachable or stalled */
     bool broken;               /* by an edit, since it was last planned */
-    /* The planner's notes */
+    bool is_cut;               /* short of its halt, for want of allowance */
+    /* The planner's notes, which it changes itself */
     bool needs_plan;    /* it has no usable route, and is in the planner's queue */
     bool needs_review;  /* it is in the queue, and may have a better route */
     bool plan_is_long;  /* planning it takes more than one turn */

@@ -187,3 +187,14 @@ Test(traffic, trains_keep_running_on_double_track_that_is_not_marked_one_way) {
     add_shuttle(3, backward_at(line, 4770), "@west @east");
     expect_all_keep_arriving(3600, 8);
 }
+
+Test(traffic, validation_finds_a_claim_that_reaches_another_train) {
+    Chase chase = start_chase(300, 10);
+    run(150);
+    Train *follower = train_of(chase.follower);
+    double claim_s = follower->traffic.claim_s;
+    follower->traffic.claim_s = follower->motion.head_s + chase_gap(chase) + CAR_LENGTH;
+    const char *fault = world_validate_traffic(world);
+    follower->traffic.claim_s = claim_s;
+    cr_assert_str_eq(fault, "two trains' claims overlap");
+}
