@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { ROOT, SWITCHBACK, run, scratchFolder } from "./harness.js";
-import { definitions, open, places, sbctl } from "./storage-kit.js";
+import { definitions, lastingState, open, places, sbctl } from "./storage-kit.js";
 
 const FIXTURES = path.join(ROOT, "tests/store/fixture");
 
@@ -90,5 +90,24 @@ for (const fixture of fixturesNamed("traffic-")) {
       assert.deepEqual(await places(client), expected[world]);
       await assertRunsOn(client);
     }
+  });
+}
+
+for (const fixture of fixturesNamed("features-")) {
+  for (const ending of ["stopped", "killed"]) {
+    test(`${fixture}: a world that was ${ending} keeps every feature`, async (t) => {
+      const { server, client } = await open(t, unpack(t, fixture, ending));
+      assertHolds(await lastingState(client), expectedOf(t, fixture));
+      assert.doesNotMatch(server.log, /fault in/);
+    });
+  }
+
+  test(`${fixture}: an export keeps every feature, and its orders go on`, async (t) => {
+    const { server, client } = await open(t, scratchFolder(t));
+    assert.equal((await sbctl(server, "restore", [path.join(unpack(t, fixture), "export")])).status, 0);
+    assertHolds(await lastingState(client), expectedOf(t, fixture));
+    await client.call("step", { ticks: 3000 });
+    const { shunter, left, train1 } = (await client.call("get_state")).state.trains;
+    assert.deepEqual([shunter.cars.length, left.cars.length, train1.why.signal], [1, 2, "home"]);
   });
 }

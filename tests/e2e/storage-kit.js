@@ -54,6 +54,14 @@ export async function places(client) {
   return { tick, trains: Object.fromEntries(Object.entries(state.trains).map(([id, train]) => [id, place(train)])) };
 }
 
+/** The settings, guests and state, without what another dispatcher may decide afresh. */
+export async function lastingState(client) {
+  const { tick, state } = await client.call("get_state", { positions: true });
+  const lasting = { tick, state, settings: await client.call("set_world"), access: await client.call("get_access") };
+  const decided = new Set(["status", "why", "waiting_for", "outlook", "aspect"]);
+  return JSON.parse(JSON.stringify(lasting, (key, value) => (decided.has(key) ? undefined : value)));
+}
+
 /** Tracks with much `meta`: a large world that is quick to build. */
 export function bulk(count, first = 0) {
   return Array.from({ length: count }, (_, i) => {
