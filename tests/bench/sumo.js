@@ -10,10 +10,10 @@ import { grid, lines } from "./layouts.js";
 const TICK_RATE = 20;
 const ROUNDS = 3;
 const CASES = [
-  { name: "grid", layout: grid, trains: 1000, sumoSeconds: 5, target: 50 },
-  { name: "grid", layout: grid, trains: 5000, sumoSeconds: 1, target: 50 },
+  { name: "grid", layout: grid, trains: 1000, sumoSeconds: 20, target: 50 },
+  { name: "grid", layout: grid, trains: 5000, sumoSeconds: 4, target: 50 },
   { name: "lines", layout: lines, trains: 1000, sumoSeconds: 40, target: 3 },
-  { name: "watched grid", layout: grid, trains: 1000, sumoSeconds: 5, target: 40, watched: true },
+  { name: "watched grid", layout: grid, trains: 1000, sumoSeconds: 20, target: 40, watched: true },
 ];
 
 function element(name, attributes, inside = "") {
