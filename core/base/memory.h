@@ -19,6 +19,7 @@ void *memory_copy(const void *block, size_t count, size_t size) __attribute__((r
 
 PREFETCHER memory_prefetch(const void *block, size_t bytes) {
     enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
+    if (block == NULL) return;
 #ifdef __OPTIMIZE__
 #pragma GCC unroll 16
 #endif

@@ -3,6 +3,8 @@
 #define CHORD_TOLERANCE 2e-8
 /* Track distance over chord, on a grade of 100%. */
 #define LEAST_STRETCH 0.7
+/* A valid train covers at least half its length of track, even if a gap is half of a tiny car. */
+#define LEAST_STRETCH_OVER_GAP 0.55
 /* Two spans may meet with a gap, so it matters which a bogie is on. A bogie stays on a span until
  * it is this far past its end, and is recorded well within it. Then rounding, reversing and the
  * dropping of slivers from a path cannot put it on another. */
@@ -124,7 +126,7 @@ static Fit fit_chord(const Walker *walker, double front, double chord, const uin
     Point anchor = walker_point(walker, front);
     Walker rear = *walker;
     /* The gap of a join adds to the chord, or takes from it, and not to the track distance. */
-    double low = greater(0, LEAST_STRETCH * chord - JOIN_DISTANCE);
+    double low = greater(LEAST_STRETCH_OVER_GAP * chord, LEAST_STRETCH * chord - JOIN_DISTANCE);
     double high = MOST_STRETCH * chord + JOIN_DISTANCE;
     double run = chord, last_run = 0, last_error = -chord;
     uint32_t near_span = walker->span;
