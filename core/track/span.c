@@ -65,6 +65,7 @@ void spans_append_retrace(Spans *spans, double length) {
     for (uint32_t i = spans->count; i-- > first;) {
         Span part = span_clip(&spans->items[i], from_s, INFINITY);
         spans_append(spans, span_reversed(&part));
+        if (way_reverses_before(WAY(spans), i)) break;
     }
 }
 

@@ -98,7 +98,8 @@ static inline double way_end_s(Way way) {
 void spans_append(Spans *spans, Span span);
 /* Adds a part of another way. Into an empty list it keeps its distances. */
 void spans_append_way(Spans *spans, Way way, double from_s, double to_s);
-/* Adds the last `length` metres again, the other way round, as a train that reverses sees them. */
+/* Adds the last `length` metres again, the other way round, as a train that reverses sees them. It
+ * goes no further back than the last reversal, which a tail may overhang across a join's gap. */
 void spans_append_retrace(Spans *spans, double length);
 void spans_truncate(Spans *spans, double end_s);
 
