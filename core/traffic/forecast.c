@@ -81,8 +81,9 @@ double forecast_head_time(const Railway *railway, const Train *train, const Book
 double forecast_departure(const Railway *railway, const Order *order, double arrival) {
     double time = arrival + (order->hold ? greater(order->dwell, LEAST_HOLD) : order->dwell);
     if (order->depart_every == 0) return greater(time, order->depart_at);
-    return tick_time(railway,
-                     timetabled_tick(railway, order, railway_ticks(railway, lesser(time, MAX_S))));
+    uint64_t tick = timetabled_tick(railway, order, railway_ticks(railway, lesser(time, MAX_S)));
+    /* A time that is a hair past a tick counts as that tick. */
+    return greater(arrival, tick_time(railway, tick));
 }
 
 double forecast_ready(const Railway *railway, const Train *train, double arrival) {
