@@ -61,6 +61,27 @@ void railway_follow_destination(Railway *railway, Train *train) {
     }
 }
 
+static bool path_has_any(const Train *train, const IdList *keys) {
+    ARRAY_EACH (const Span, span, &train->route.path) {
+        if (id_list_has(keys, span->track)) return true;
+    }
+    ARRAY_EACH (const Cue, cue, &train->route.cues) {
+        if (cue->stop != NO_ID && id_list_has(keys, path_key_of_stop(cue->stop))) return true;
+    }
+    return false;
+}
+
+void railway_find_paths(const Railway *railway, const IdList *keys, IdList *trains) {
+    IdList likely = {0};
+    path_index_find(&railway->paths, keys, &likely);
+    ARRAY_EACH (const TrainId, id, &likely) {
+        if (*id >= railway->trains.count) continue;
+        const Train *train = railway_train(railway, *id);
+        if (train->thing.id && path_has_any(train, keys)) ARRAY_PUSH(trains, *id);
+    }
+    ARRAY_FREE(&likely);
+}
+
 void railway_path_changed(Railway *railway, Train *train) {
     path_index_put(&railway->paths, train);
     railway_follow_destination(railway, train);

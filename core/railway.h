@@ -110,6 +110,8 @@ void railway_follow_destination(Railway *railway, Train *train);
 Thing *railway_thing(const Railway *railway, Kind kind, uint32_t slot);
 /* Makes sure that there is a slot for a train of that id. */
 void railway_make_slot(Railway *railway, TrainId id);
+/* Appends exactly the trains whose paths have one of the path index's `keys`, which are sorted. */
+void railway_find_paths(const Railway *railway, const IdList *keys, IdList *trains);
 /* Call after any change to a train's path or cues. */
 void railway_path_changed(Railway *railway, Train *train);
 /* Its head, or its depot's centre. */

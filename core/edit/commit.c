@@ -30,6 +30,7 @@ static void cut_broken_paths(World *world) {
         ARRAY_PUSH(&keys, stop->track);
         ARRAY_PUSH(&keys, path_key_of_stop(saved->id));
     }
+    id_list_sort_unique(&keys);
     if (keys.count > 0) repair_paths(world, &keys, NULL);
     ARRAY_FREE(&keys);
 }

@@ -67,20 +67,6 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
     }
 }
 
-/* Appends the trains whose paths use the track. */
-static void find_users(const Railway *railway, TrackId id, IdList *trains) {
-    IdList likely = {0};
-    path_index_find(&railway->paths, &(IdList){&id, 1, 1}, &likely);
-    ARRAY_EACH (const TrainId, train, &likely) {
-        if (*train >= railway->trains.count) continue;
-        bool uses = false;
-        ARRAY_EACH (const Span, span, &railway_train(railway, *train)->route.path)
-            uses |= span->track == id;
-        if (uses) ARRAY_PUSH(trains, *train);
-    }
-    ARRAY_FREE(&likely);
-}
-
 static void follow_cut(World *world, TrackId id, Interval gap, double length, Cut cut,
                        IdList *trains) {
     RailError error;
@@ -95,13 +81,14 @@ static void follow_cut(World *world, TrackId id, Interval gap, double length, Cu
         }
     }
     signals_follow_track(world, id, gap, &cut);
-    find_users(railway, id, trains);
+    railway_find_paths(railway, &(IdList){&id, 1, 1}, trains);
     id_list_sort_unique(trains);
     ARRAY_PUSH(&keys, id);
     ARRAY_EACH (const StopId, stop, &stops) {
         ARRAY_PUSH(&keys, stops_get(&railway->stops, *stop)->track);
         ARRAY_PUSH(&keys, path_key_of_stop(*stop));
     }
+    id_list_sort_unique(&keys);
     repair_paths(world, &keys, &(Closure){id, gap, false});
     move_trains_past_gap(world, trains, id, gap, cut);
     ARRAY_FREE(&keys);

@@ -95,11 +95,9 @@ void repair_path(World *world, TrainId id, const Closure *closure) {
 
 void repair_paths(World *world, const IdList *keys, const Closure *closure) {
     IdList trains = {0};
-    path_index_find(&world->railway.paths, keys, &trains);
+    railway_find_paths(&world->railway, keys, &trains);
     effort_spend(world_effort(world), (int64_t)keys->count * world->railway.paths.count / 8);
-    ARRAY_EACH (const TrainId, id, &trains) {
-        if (world_thing(world, KIND_TRAIN, *id)) repair_path(world, *id, closure);
-    }
+    ARRAY_EACH (const TrainId, id, &trains) repair_path(world, *id, closure);
     ARRAY_FREE(&trains);
 }
 

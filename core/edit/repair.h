@@ -17,7 +17,7 @@ void repair_trim_path(World *world, Train *train, double s, uint32_t first_cue);
 /* Trims a path where it meets lifted track, a lifted stop or the closure (which may be NULL), and
  * has it planned again. */
 void repair_path(World *world, TrainId id, const Closure *closure);
-/* The same for each path that has one of the path index's `keys`. */
+/* The same for each path that has one of the path index's `keys`, which are sorted. */
 void repair_paths(World *world, const IdList *keys, const Closure *closure);
 /* Trims each path where it meets track that is closed to its owner. */
 void repair_access(World *world);
