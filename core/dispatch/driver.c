@@ -82,9 +82,15 @@ static const Leg *choose_leg(const Lookout *lookout, const Stride *arrival) {
     return best;
 }
 
+/* A train that has run off a track that is closed to it may not come back. */
+static void note_running_on(Rules *rules, const Span *span) {
+    if (!rules_run_off(rules, span->track)) rules->runs_off_count = 0;
+}
+
 /* Appends as much of the span as is open. True if that is all. */
-static bool append_open_part(const Lookout *lookout, Span span) {
+static bool append_open_part(Lookout *lookout, Span span) {
     if (span_length(&span) < SAME_PLACE) return true;
+    note_running_on(&lookout->rules, &span);
     double open = rules_open_length(&lookout->rules, &span);
     if (open > 0) spans_append(lookout->way, span_clip(&span, span.start_s, span.start_s + open));
     return open == span_length(&span);
@@ -113,7 +119,7 @@ static void keep_clear_of(const Lookout *lookout, const Leg *lock, double from_s
 }
 
 /* Returns the turnout that is locked against the train, if the way ends short of one. */
-static Why lay_way(const Lookout *lookout, double wanted_s) {
+static Why lay_way(Lookout *lookout, double wanted_s) {
     const Network *network = lookout->network;
     const Train *train = lookout->train;
     Spans *way = lookout->way;
@@ -125,6 +131,7 @@ static Why lay_way(const Lookout *lookout, double wanted_s) {
         way->count + MAX_SPANS_AHEAD / 4 > most_spans)
         return why;
 
+    note_running_on(&lookout->rules, &ARRAY_LAST(way));
     Stride stride = stride_from(network, span_end(&ARRAY_LAST(way)));
     for (int i = 0; i < MAX_STRIDES; i++) {
         if (!append_open_part(lookout, stride.span)) {

@@ -43,7 +43,6 @@ static void set_up_trial(Trial *trial, const Diagnosis *diagnosis, const Symptom
     rules->by_time = false;
     rules->toll = toll_breaches;
     rules->toll_context = (void *)symptom->rules;
-    if (rules_waive(rules, CAUSE_CLASS)) rules->runs_off_count = 0;
     if (rules_waive(rules, CAUSE_CANNOT_REVERSE) && !rules->can_reverse) {
         rules->can_reverse = true;
         rules->reversal_cost = BREACH_TOLL;

@@ -18,18 +18,24 @@ Rules rules_of_stock(const Network *network, const Stock *stock) {
                    .rate = {1, 1}};
 }
 
-Cause rules_closure(const Rules *rules, TrackId id) {
+static Cause closure_to_newcomers(const Rules *rules, TrackId id) {
     const Track *track = network_track(rules->network, id);
-    Cause cause = CAUSE_NONE;
-    if (!track_admits(track, rules->train_class) && !rules_waive(rules, CAUSE_CLASS))
-        cause = CAUSE_CLASS;
     if (rules->owner && !guests_admit(rules->guests, track->thing.owner, rules->owner->chars) &&
         !rules_waive(rules, CAUSE_ACCESS))
-        cause = CAUSE_ACCESS;
-    for (uint32_t i = 0; cause != CAUSE_NONE && i < rules->runs_off_count; i++) {
-        if (rules->runs_off[i] == id) return CAUSE_NONE;
+        return CAUSE_ACCESS;
+    bool admits = track_admits(track, rules->train_class) || rules_waive(rules, CAUSE_CLASS);
+    return admits ? CAUSE_NONE : CAUSE_CLASS;
+}
+
+bool rules_run_off(const Rules *rules, TrackId id) {
+    for (uint32_t i = 0; i < rules->runs_off_count; i++) {
+        if (rules->runs_off[i] == id) return closure_to_newcomers(rules, id) != CAUSE_NONE;
     }
-    return cause;
+    return false;
+}
+
+Cause rules_closure(const Rules *rules, TrackId id) {
+    return rules_run_off(rules, id) ? CAUSE_NONE : closure_to_newcomers(rules, id);
 }
 
 void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s) {

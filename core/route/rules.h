@@ -52,6 +52,8 @@ static inline bool rules_close_track(const Rules *rules, TrackId id) {
 
 /* Lets the train run off any track in that stretch that is closed to it. */
 void rules_let_run_off(Rules *rules, Way way, double from_s, double to_s);
+/* Whether the track is open to the train only so that it can leave. */
+bool rules_run_off(const Rules *rules, TrackId id);
 
 static inline bool rules_waive(const Rules *rules, Cause cause) {
     return rules->waived >> cause & 1;

@@ -96,14 +96,9 @@ static void offer_target(Search *search, uint32_t parent, uint32_t index, Span s
     search_push(search, serving_step(search, parent, index, span, offset), (Point){0});
 }
 
-static bool is_being_run_off(const Rules *rules, TrackId track) {
-    return rules->runs_off_count > 0 &&
-           !track_admits(network_track(rules->network, track), rules->train_class);
-}
-
 /* A train that has run off a track that is closed to it may not come back. */
 static bool may_run(const Rules *rules, const Step *step, const Span *span) {
-    return rules_allow(rules, span) && (step->running_off || !is_being_run_off(rules, span->track));
+    return rules_allow(rules, span) && (step->running_off || !rules_run_off(rules, span->track));
 }
 
 /* A waypoint that the head is already on has been served, if it is also the one before. */
@@ -136,7 +131,7 @@ static void offer_stride(Search *search, uint32_t parent, Stride stride) {
     }
     if (!may_run(rules, &step, &stride.span)) return;
     step.running_off = step.running_off && (span_length(&stride.span) < SAME_PLACE ||
-                                            is_being_run_off(rules, stride.span.track));
+                                            rules_run_off(rules, stride.span.track));
     step.span = stride.span;
     step.junction = stride.junction;
     step.side = stride.side;

@@ -115,6 +115,38 @@ Test(rights, a_guest_who_is_dropped_stops_short_or_runs_off) {
     run_until("b", "head/track", "spur");
 }
 
+/* Bob's "r" is on Ann's half of a small ring when she drops him. His stop is just behind it. */
+static void strand_bob_on_a_ring(void) {
+    CALL(ann, "set_access", "'guests':['bob']");
+    CALL(ann, "lay_track",
+         "'id':'hers','from':{'x':0,'y':5000,'heading':0},'pieces':[{'radius':20,'angle':180}]");
+    CALL(bob, "lay_track",
+         "'id':'his','from':{'track':'hers','at':'end'},'pieces':[{'radius':20,'angle':180}]");
+    CALL(bob, "add_stop", "'id':'behind','track':'hers','at':10,'length':5");
+    CALL(bob, "add_train",
+         "'id':'r','track':'hers','at':62,'can_reverse':false,'cars':[{'length':5}],"
+         "'acceleration':5,'braking':0.1");
+    CALL(ann, "set_access", "'guests':[]");
+}
+
+Test(rights, a_driver_who_has_run_off_closed_track_does_not_come_back) {
+    strand_bob_on_a_ring();
+    CALL(bob, "drive", "'train':'r','speed':30");
+    run_until("r", "head/track", "his");
+    for (int second = 0; second < 120; second++) {
+        rig_step(rig, 20);
+        cr_assert_str_eq(train_text("r", "head/track"), "his");
+    }
+    cr_assert_str_eq(train_text("r", "why/cause"), "access");
+}
+
+Test(rights, no_route_leads_off_closed_track_and_back_onto_it) {
+    strand_bob_on_a_ring();
+    CALL(bob, "set_schedule", "'train':'r','orders':[{'stop':'behind'}]");
+    rig_step(rig, 20);
+    cr_assert_str_eq(train_text("r", "why/cause"), "access");
+}
+
 Test(rights, a_change_of_owner_closes_track_ahead_of_a_train) {
     CALL(ann, "lay_track",
          "'id':'on','from':{'track':'main','at':'end'},'pieces':[{'length':200}]");
