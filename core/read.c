@@ -135,6 +135,19 @@ TrainMovement world_train_movement(const World *world, TrainId id) {
                            .turnouts = &train->motion.turnouts};
 }
 
+void world_train_position(const World *world, TrainId id, TrainPosition *position) {
+    const Train *train = railway_train(&world->railway, id);
+    position->speed = train->motion.speed;
+    position->odometer = train->motion.odometer;
+    position->driven = train_is_driven(train);
+    position->turnouts = &train->motion.turnouts;
+    position->bogie_count = position->run_count = 0;
+    if (train->route.path.count == 0) return;
+    position->head = way_place(WAY(&train->route.path), train->motion.head_s);
+    position->bogie_count = 2 * train->stock.consist.cars.count;
+    position->run_count = train_bogie_runs(train, &world->railway.network, position->runs);
+}
+
 double world_longest_wait_for(const World *world, TrainId id) {
     const Railway *railway = &world->railway;
     const Text *owner = railway_train(railway, id)->thing.owner;
@@ -174,8 +187,17 @@ bool world_train_reaches(const World *world, TrainId id, Box box) {
     return boxes_meet(box, (Box){centre.x, centre.y, centre.x, centre.y});
 }
 
-void world_train_prefetch(const World *world, TrainId id) {
-    train_prefetch(railway_train(&world->railway, id));
+void world_train_prefetch(const World *world, TrainId soon, TrainId later) {
+    const Train *train = railway_train(&world->railway, soon);
+    train_prefetch(train);
+    __builtin_prefetch(train->motion.turnouts.items);
+    train = railway_train(&world->railway, later);
+    __builtin_prefetch(&train->thing.id);
+    __builtin_prefetch(&train->motion.bogies);
+    __builtin_prefetch(&train->motion.odometer);
+    __builtin_prefetch(&train->stock.consist.cars);
+    __builtin_prefetch(&train->orders.control);
+    __builtin_prefetch(&train->route.path);
 }
 
 uint64_t world_revision(const World *world) {

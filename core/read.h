@@ -5,12 +5,14 @@
  * only through the functions here, so that routing and traffic control can change freely. */
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/events.h"
 #include "core/guests.h"
 #include "core/route/stops.h"
 #include "core/settings.h"
 #include "core/track/locks.h"
 #include "core/track/signals.h"
+#include "core/train/bogie_run.h"
 #include "core/train/consist.h"
 #include "core/train/schedule.h"
 #include "core/train/visible.h"
@@ -86,6 +88,18 @@ TrainDefinition world_train_definition(const World *world, TrainId id);
 TrainActivity world_train_activity(const World *world, TrainId id);
 TrainMovement world_train_movement(const World *world, TrainId id);
 
+/* What a viewer draws of a train. */
+typedef struct {
+    double speed, odometer;
+    bool driven;
+    uint32_t bogie_count, run_count; /* 0 while it is stored, when it has no head either */
+    Place head;
+    const TurnoutsUnder *turnouts;
+    BogieRun runs[2 * MAX_CARS];
+} TrainPosition;
+
+void world_train_position(const World *world, TrainId id, TrainPosition *position);
+
 /* The most that a train can grow to with no further command, as its orders uncouple its cars and
  * its traction is shared out among them. Cars that it has yet to couple to are left out. */
 typedef struct {
@@ -106,8 +120,9 @@ double world_train_run_end_s(const World *world, TrainId id);
 uint32_t world_train_bogies(const World *world, TrainId id, Point *points);
 /* Whether any part between head and tail reaches into the box, or its depot's centre lies there. */
 bool world_train_reaches(const World *world, TrainId id, Box box);
-/* For a loop that will read this train's bogies next. */
-void world_train_prefetch(const World *world, TrainId id);
+/* For a loop that will read these trains' positions. It fetches `later` itself, and what `soon`
+ * points to, so that each train is fetched in two steps. */
+void world_train_prefetch(const World *world, TrainId soon, TrainId later);
 
 /* Following changes */
 

@@ -14,7 +14,7 @@ void buffer_free(Buffer *buffer);
 
 /* Where the next `extra` bytes may be written. The caller adds what it wrote to `length`. */
 static inline char *buffer_room(Buffer *buffer, size_t extra) {
-    if (buffer->bytes == NULL || buffer->capacity - buffer->length < extra) {
+    if (buffer->capacity - buffer->length < extra || (extra == 0 && buffer->bytes == NULL)) {
         buffer_grow(buffer, extra);
     }
     return buffer->bytes + buffer->length;

@@ -6,10 +6,13 @@
 #include "core/base/memory.h"
 
 Text *text_from_bytes(const char *bytes, size_t length) {
-    Text *text = memory_new(1, sizeof(Text) + length + 1);
+    Text *text = memory_new(1, sizeof(Text) + (length < TEXT_BLOCK ? TEXT_BLOCK : length + 1));
     text->references = 1;
     text->length = (uint32_t)length;
     memcpy(text->chars, bytes, length);
+    size_t plain = 0;
+    while (plain < length && byte_is_plain(bytes[plain])) plain++;
+    text->plain = plain == length;
     return text;
 }
 

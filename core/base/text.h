@@ -6,10 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* This many of a text's chars can be read, however short it is. */
+enum { TEXT_BLOCK = 16 };
+
 typedef struct {
-    uint32_t references, length;
+    uint32_t references;
+    uint32_t length : 31, plain : 1; /* every byte is, so it can be quoted as it stands */
     char chars[];
 } Text;
+
+static inline bool byte_is_plain(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
 
 Text *text_new(const char *chars);
 Text *text_from_bytes(const char *bytes, size_t length);

@@ -2,12 +2,6 @@
 
 #include "core/base/limits.h"
 
-Place way_place(Way way, double s) {
-    const Span *span = &way.items[way_index(way, s - SAME_PLACE)];
-    Interval bounds = span_interval(span);
-    return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
-}
-
 bool way_reverses_before(Way way, uint32_t index) {
     if (index == 0) return false;
     const Span *span = &way.items[index];

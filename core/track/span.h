@@ -87,7 +87,11 @@ static inline uint32_t way_index(Way way, double s) {
     return low;
 }
 
-Place way_place(Way way, double s);
+static inline Place way_place(Way way, double s) {
+    const Span *span = &way.items[way_index(way, s - SAME_PLACE)];
+    Interval bounds = span_interval(span);
+    return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
+}
 
 static inline double way_end_s(Way way) {
     return span_end_s(&way.items[way.count - 1]);

@@ -1,5 +1,7 @@
 #include "core/train/bogies.h"
 
+#include "core/base/limits.h"
+
 #define CHORD_TOLERANCE 2e-8
 /* Track distance over chord, on a grade of 100%. */
 #define LEAST_STRETCH 0.7
@@ -228,51 +230,58 @@ void train_reverse_bogies(Train *train) {
     }
 }
 
-/* The bogies that are on the walker's piece, from `bogie` on. Returns the first that is not. */
-typedef struct {
-    const Bogie *bogie, *end;
-    Point *point;
-    ptrdiff_t step;
-} BogieRun;
-
-static void locate_on_curve(const Walker *walker, BogieRun *run) {
-    double head_at = walker_at(walker, walker->span, 0) - walker->piece->start_at;
-    double direction = walker->way.items[walker->span].direction;
-    do {
-        *run->point = piece_point(
-            walker->piece, head_at - direction * (run->bogie->behind_head - run->bogie->overrun));
-        run->point += run->step;
-    } while (++run->bogie < run->end && run->bogie->behind_head <= walker->piece_until);
+/* The first bogie from `bogie` on that is behind the walker's piece. */
+static const Bogie *end_of_run(const Walker *walker, const Bogie *bogie, const Bogie *end) {
+    if (end[-1].behind_head <= walker->piece_until) return end;
+    while (++bogie < end && bogie->behind_head <= walker->piece_until) continue;
+    return bogie;
 }
 
-static void locate_on_straight(const Walker *walker, BogieRun *run) {
-    const Piece *piece = walker->piece;
-    Point head = walker_point(walker, 0);
-    double direction = walker->way.items[walker->span].direction, until = walker->piece_until;
-    Point along = {direction * piece->start_cos, direction * piece->start_sin,
-                   direction * piece->shape.grade / 100};
-    do {
-        double behind = run->bogie->behind_head - run->bogie->overrun;
-        *run->point = (Point){head.x - behind * along.x, head.y - behind * along.y,
-                              head.z - behind * along.z};
-        run->point += run->step;
-    } while (++run->bogie < run->end && run->bogie->behind_head <= until);
+static void reverse_runs(BogieRun *runs, uint32_t count) {
+    for (uint32_t i = 0; i < count / 2; i++) {
+        BogieRun front = runs[i];
+        runs[i] = runs[count - 1 - i];
+        runs[count - 1 - i] = front;
+    }
+    for (BogieRun *run = runs; run < runs + count; run++) {
+        run->first += run->count - 1;
+        run->step = -1;
+    }
 }
 
-void train_bogie_points(const Train *train, const Network *network, Point *points) {
+uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs) {
     Walker walker = {
         .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
     walker_enter(&walker, way_index(walker.way, walker.head_s - SAME_PLACE), 0);
-    uint32_t last = 2 * train->stock.consist.cars.count - 1;
-    BogieRun run = {train->motion.bogies, train->motion.bogies + last + 1,
-                    points + (train->motion.reversed ? last : 0), train->motion.reversed ? -1 : 1};
-    while (run.bogie < run.end) {
-        double behind = run.bogie->behind_head;
+    const Bogie *bogie = train->motion.bogies, *end = bogie + 2 * train->stock.consist.cars.count;
+    uint32_t count = 0;
+    while (bogie < end) {
+        double behind = bogie->behind_head;
         if (behind > walker.piece_until)
             walker_enter(&walker, span_behind(&walker, walker.span, behind), behind);
-        if (walker.piece->curvature == 0)
-            locate_on_straight(&walker, &run);
-        else
-            locate_on_curve(&walker, &run);
+        const Bogie *next = end_of_run(&walker, bogie, end);
+        runs[count++] =
+            (BogieRun){.piece = walker.piece,
+                       .head_at = walker_at(&walker, walker.span, 0) - walker.piece->start_at,
+                       .first = bogie,
+                       .count = (uint16_t)(next - bogie),
+                       .step = 1,
+                       .direction = walker.way.items[walker.span].direction};
+        bogie = next;
+    }
+    if (train->motion.reversed) reverse_runs(runs, count);
+    return count;
+}
+
+void train_bogie_points(const Train *train, const Network *network, Point *points) {
+    BogieRun runs[2 * MAX_CARS];
+    uint32_t count = train_bogie_runs(train, network, runs);
+    for (const BogieRun *run = runs; run < runs + count; run++) {
+        BogieLine line = bogie_run_line(run);
+        for (ptrdiff_t i = 0; i < run->count; i++) {
+            const Bogie *bogie = run->first + i * run->step;
+            *points++ = bogie_run_is_straight(run) ? bogie_on_line(&line, bogie)
+                                                   : bogie_on_curve(run, bogie);
+        }
     }
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "core/track/span.h"
+#include "core/train/bogie_run.h"
 #include "core/train/schedule.h"
 #include "core/train/stock.h"
 #include "core/train/visible.h"
@@ -25,12 +26,6 @@ typedef struct {
 } Cue;
 
 typedef ARRAY(Cue) Cues;
-
-typedef struct {
-    double behind_head; /* along the path */
-    /* How far ahead of that place it lies, on the same piece. It is 0 except at a join. */
-    double overrun;
-} Bogie;
 
 /* A turn to run from one standing place to the next. Where two bookings conflict, the lower turn
  * goes first, however late it is. The times are only a forecast. */
@@ -252,6 +247,8 @@ PREFETCHER train_prefetch(const Train *train) {
 Place train_head(const Train *train);
 /* Where full braking would stop the head. The path is fixed up to here. */
 double train_braking_s(const Train *train);
+/* Writes at most two runs a car, in the order in which the train was built. Returns how many. */
+uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs);
 /* Writes two points a car, in the order in which the train was built. */
 void train_bogie_points(const Train *train, const Network *network, Point *points);
 /* The rails under a part of its body. The caller frees them. */

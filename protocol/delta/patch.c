@@ -120,10 +120,10 @@ static bool stays(const Table *table, uint32_t slot) {
     return !id_list_has(table->entered, slot);
 }
 
-static Buffer *begin_member(const Table *table, const Text *name) {
+static inline Buffer *begin_member(const Table *table, const Text *name) {
     Buffer *out = parts_begin_item(table->parts, (int)table->kind);
-    json_string_bytes(out, name->chars, name->length);
-    json_raw(out, ":");
+    char *cursor = json_format_id(buffer_room(out, JSON_ID_BYTES + 1), name);
+    json_end_at(out, json_format_raw(cursor, ":"));
     return out;
 }
 
@@ -133,7 +133,7 @@ static Buffer *begin_thing(const Table *table, uint32_t slot) {
     return out;
 }
 
-static void end_thing(const Table *table, Buffer *out) {
+static inline void end_thing(const Table *table, Buffer *out) {
     json_raw(out, "}");
     parts_end_item(table->parts);
 }
@@ -244,47 +244,63 @@ static void update_train(const Table *table, TrainId id) {
     end_thing(table, out);
 }
 
-enum { TRAINS_FETCHED_AHEAD = 3 };
-
-/* Waiting for a train's bogies to come from memory would take longer than writing them. */
-static TrainId prefetch_next(const Table *table, TrainId id) {
-    if (id == NO_ID) return NO_ID;
-    world_train_prefetch(table->world, id);
-    return table->publisher->trains.items[id].links[BY_MOVEMENT].older;
-}
-
 /* update_train, for one of which only the bogies detail's movement is new, in an unbounded mirror.
  * That is nearly all of a stream of bogies. */
 static void update_movement(const Table *table, TrainId id) {
     const Thing *thing = world_thing(table->world, KIND_TRAIN, id);
-    if (thing == NULL || id_list_has(table->entered, id)) return;
+    if (thing == NULL || (table->entered->count > 0 && id_list_has(table->entered, id))) return;
     Buffer *out = begin_member(table, thing->id);
     json_raw(out, "{");
     publisher_write_facet(table->publisher, out, id, FACET_MOVEMENT);
     end_thing(table, out);
 }
 
+/* So many trains further down the list by movement, or the last on it. */
+static TrainId moved_before(const TrainView *views, TrainId id, int steps) {
+    for (; steps > 0 && views[id].links[BY_MOVEMENT].older != NO_ID; steps--)
+        id = views[id].links[BY_MOVEMENT].older;
+    return id;
+}
+
+static void update_moved_trains(const Table *table) {
+    /* Waiting for a train's bogies to come from memory would take longer than writing them. */
+    enum { TRAINS_FETCHED_AHEAD = 3 };
+    const Subscriber *subscriber = table->subscriber;
+    const TrainView *views = table->publisher->trains.items;
+    TrainId id = table->publisher->newest[BY_MOVEMENT];
+    if (id == NO_ID) return;
+    TrainId soon = moved_before(views, id, TRAINS_FETCHED_AHEAD);
+    TrainId later = moved_before(views, soon, TRAINS_FETCHED_AHEAD);
+    for (; id != NO_ID; id = views[id].links[BY_MOVEMENT].older) {
+        if (views[id].links[BY_MOVEMENT].edition <= subscriber->movement_edition) break;
+        world_train_prefetch(table->world, soon, later);
+        soon = moved_before(views, soon, 1);
+        later = moved_before(views, later, 1);
+        if (views[id].links[BY_STATUS].edition <= subscriber->status_edition)
+            update_movement(table, id);
+    }
+}
+
 /* Walks back through the trains that changed, rather than over them all. */
 static void update_recent_trains(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
     const Publisher *publisher = table->publisher;
-    Recency moving = subscriber->interest.detail == DETAIL_BOGIES ? BY_MOVEMENT : BY_FORECAST;
     for (TrainId id = publisher->newest[BY_STATUS]; id != NO_ID;) {
         const RecencyLink *links = publisher->trains.items[id].links;
         if (links[BY_STATUS].edition <= subscriber->status_edition) break;
         update_train(table, id);
         id = links[BY_STATUS].older;
     }
-    TrainId first = table->due ? publisher->newest[moving] : NO_ID;
-    TrainId ahead = moving == BY_MOVEMENT ? first : NO_ID;
-    for (int i = 0; i < TRAINS_FETCHED_AHEAD; i++) ahead = prefetch_next(table, ahead);
-    for (TrainId id = first; id != NO_ID;) {
+    if (!table->due) return;
+    if (subscriber->interest.detail == DETAIL_BOGIES) {
+        update_moved_trains(table);
+        return;
+    }
+    for (TrainId id = publisher->newest[BY_FORECAST]; id != NO_ID;) {
         const RecencyLink *links = publisher->trains.items[id].links;
-        if (links[moving].edition <= subscriber->movement_edition) break;
-        ahead = prefetch_next(table, ahead);
-        if (links[BY_STATUS].edition <= subscriber->status_edition)
-            (moving == BY_MOVEMENT ? update_movement : update_train)(table, id);
-        id = links[moving].older;
+        if (links[BY_FORECAST].edition <= subscriber->movement_edition) break;
+        if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
+        id = links[BY_FORECAST].older;
     }
 }
 

@@ -87,7 +87,7 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
     }
 }
 
-static void make_newest(Publisher *publisher, Recency list, TrainId id) {
+static inline void make_newest(Publisher *publisher, Recency list, TrainId id) {
     TrainView *views = publisher->trains.items;
     RecencyLink *link = &views[id].links[list];
     TrainId newest = publisher->newest[list];
@@ -103,7 +103,7 @@ static void make_newest(Publisher *publisher, Recency list, TrainId id) {
     link->edition = publisher->edition;
 }
 
-static void mark(Publisher *publisher, TrainId id, Facet facet) {
+static inline void mark(Publisher *publisher, TrainId id, Facet facet) {
     static const Recency lists[FACET_COUNT] = {BY_STATUS, BY_STATUS, BY_MOVEMENT, BY_FORECAST,
                                                BY_FORECAST};
     publisher->trains.items[id].changed_in[facet] = publisher->edition;

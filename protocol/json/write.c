@@ -1,69 +1,40 @@
 #include "protocol/json/write.h"
 
-/* Writes the character that starts `bytes`, and returns how many bytes it took. */
-static size_t write_character(Buffer *out, const char *bytes, size_t available) {
+/* Writes the character that starts `bytes`, and says how many bytes it took. */
+static char *format_character(char *cursor, const char *bytes, size_t available, size_t *taken) {
+    static const char hex[] = "0123456789abcdef";
     size_t length = utf8_sequence_length(bytes, available);
-    if (length == 0) {
-        json_raw(out, "\xef\xbf\xbd");
-        return 1;
-    }
+    *taken = length > 0 ? length : 1;
+    if (length == 0) return json_format_raw(cursor, "\xef\xbf\xbd");
     int control = utf8_control_code(bytes);
     if (control >= 0) {
-        buffer_printf(out, "\\u%04x", (unsigned)control);
-    } else {
-        buffer_append(out, bytes, length);
+        cursor = json_format_raw(cursor, "\\u00");
+        *cursor++ = hex[control / 16];
+        *cursor++ = hex[control % 16];
+        return cursor;
     }
-    return length;
+    return (char *)memcpy(cursor, bytes, length) + length;
 }
 
-static bool is_plain(char byte) {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-}
-
-/* is_plain for eight bytes at once. Each term sets the top bit of some byte if any is of its kind.
- */
-static bool are_plain(uint64_t word) {
-    const uint64_t each = 0x0101010101010101;
-    uint64_t control = word - ' ' * each, high = word | (word + each);
-    uint64_t quote = (word ^ '"' * each) - each, backslash = (word ^ '\\' * each) - each;
-    return ((control | high | quote | backslash) & 0x80 * each) == 0;
-}
-
-/* Copies four bytes from each end at a time. Going byte by byte, a branch on the length of each
- * name was mispredicted, and that took a twentieth of the time to stream a train. */
-static bool copy_if_plain(char *room, const char *bytes, size_t length) {
-    for (size_t at = 0; 2 * at < length; at += 4) {
-        uint32_t front, back;
-        memcpy(&front, bytes + at, 4);
-        memcpy(&back, bytes + length - 4 - at, 4);
-        if (!are_plain((uint64_t)front << 32 | back)) return false;
-        memcpy(room + at, &front, 4);
-        memcpy(room + length - 4 - at, &back, 4);
+char *json_format_string(char *cursor, const char *bytes, size_t length) {
+    *cursor++ = '"';
+    for (size_t at = 0, taken; at < length; at += taken) {
+        taken = 1;
+        if (byte_is_plain(bytes[at])) {
+            *cursor++ = bytes[at];
+        } else {
+            if (bytes[at] == '"' || bytes[at] == '\\') *cursor++ = '\\';
+            cursor = format_character(cursor, bytes + at, length - at, &taken);
+        }
     }
-    return true;
-}
-
-__attribute__((noinline)) static void write_escaped(Buffer *out, const char *bytes, size_t length) {
-    json_raw(out, "\"");
-    for (size_t at = 0; at < length;) {
-        size_t start = at;
-        while (at < length && is_plain(bytes[at])) at++;
-        buffer_append(out, bytes + start, at - start);
-        if (at == length) break;
-        if (bytes[at] == '"' || bytes[at] == '\\') json_raw(out, "\\");
-        at += write_character(out, bytes + at, length - at);
-    }
-    json_raw(out, "\"");
+    return json_format_raw(cursor, "\"");
 }
 
 void json_string_bytes(Buffer *out, const char *bytes, size_t length) {
-    char *room = buffer_room(out, length + 2);
-    if (length >= 4 && copy_if_plain(room + 1, bytes, length)) {
-        room[0] = room[length + 1] = '"';
-        json_end_at(out, room + length + 2);
-    } else {
-        write_escaped(out, bytes, length);
-    }
+    size_t room = length + 2;
+    for (size_t at = 0; at < length; at++)
+        room += byte_is_plain(bytes[at]) ? 0 : JSON_ESCAPE_BYTES - 1;
+    json_end_at(out, json_format_string(buffer_room(out, room), bytes, length));
 }
 
 void json_string(Buffer *out, const char *text) {
@@ -78,6 +49,14 @@ void json_name(Buffer *out, const char *name) {
 
 void json_bool(Buffer *out, bool value) {
     json_raw(out, value ? "true" : "false");
+}
+
+/* Returns how many bytes it took. */
+static size_t write_character(Buffer *out, const char *bytes, size_t available) {
+    size_t taken;
+    json_end_at(out,
+                format_character(buffer_room(out, JSON_ESCAPE_BYTES), bytes, available, &taken));
+    return taken;
 }
 
 /* Copies the escape at that offset, and returns how many bytes it took. */

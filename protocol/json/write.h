@@ -8,11 +8,15 @@
 #include <stdint.h>
 
 #include "core/base/buffer.h"
-#include "core/track/piece.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "protocol/json/scan.h"
 
 /* The longest number leaves room in that for a few bytes of punctuation. */
 enum { JSON_NUMBER_BYTES = 32, JSON_MAX_DECIMALS = 9 };
+
+/* An id between quotes, with every byte escaped. */
+enum { JSON_ID_BYTES = JSON_ESCAPE_BYTES * MAX_ID_BYTES + 2 };
 
 /* Only inlined do these know the lengths of their texts, which makes each a few stores. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -59,22 +63,31 @@ void json_name(Buffer *out, const char *name);
 /* Escapes every control character, and writes U+FFFD for each byte that is not UTF-8. */
 void json_string(Buffer *out, const char *text);
 void json_string_bytes(Buffer *out, const char *bytes, size_t length);
+/* The same, into room for its escapes and quotes. */
+char *json_format_string(char *cursor, const char *bytes, size_t length);
 void json_bool(Buffer *out, bool value);
 void json_integer(Buffer *out, uint64_t value);
 /* Rounded to that many decimals, without trailing zeros or "-0". What is not finite becomes 0. */
 void json_fixed(Buffer *out, double value, int decimals);
 /* The same, into JSON_NUMBER_BYTES of room. Returns the end. */
 char *json_format_fixed(char *cursor, double value, int decimals);
-/* The same with three decimals, several times faster. */
-char *json_format_thousandths(char *cursor, double value);
+/* Three decimals. */
 void json_number(Buffer *out, double value);
-/* A list of [x, y, z], with three decimals. */
-void json_points(Buffer *out, const Point *points, size_t count);
 /* Enough digits to read back as the same double. Slow. */
 void json_exact(Buffer *out, double value);
 /* Copies text that passed the scan, on one line, with every number's digits as they were.
  * Escaped letters beyond ASCII become UTF-8, so that its size does not depend on who encoded it. */
 void json_compact(Buffer *out, JsonSlice text);
+
+/* A thing's id, into JSON_ID_BYTES of room. Nearly all are plain, and one block long. */
+ALWAYS_INLINE char *json_format_id(char *cursor, const Text *id) {
+    size_t length = id->length;
+    if (!id->plain) return json_format_string(cursor, id->chars, length);
+    *cursor++ = '"';
+    memcpy(cursor, id->chars, TEXT_BLOCK);
+    if (length > TEXT_BLOCK) memcpy(cursor, id->chars, length);
+    return json_format_raw(cursor + length, "\"");
+}
 
 /* Whole members. */
 

@@ -19,17 +19,6 @@ void encode_pose(Buffer *out, Pose pose) {
     put_precise(out, "heading", heading_degrees(pose.heading));
 }
 
-void encode_place(Buffer *out, const World *world, Place place) {
-    const Text *track = network_track(world_network(world), place.track)->thing.id;
-    json_key(out, "track"), json_string_bytes(out, track->chars, track->length);
-    json_raw(out, ",\"at\":"), json_number(out, place.at);
-    if (place.direction == FORWARD) {
-        json_raw(out, ",\"direction\":\"forward\"");
-    } else {
-        json_raw(out, ",\"direction\":\"backward\"");
-    }
-}
-
 void encode_leg(Buffer *out, const World *world, const Span *leg) {
     json_item(out), json_raw(out, "{");
     json_put_string(out, "track", thing_name(world, KIND_TRACK, leg->track));

@@ -26,6 +26,8 @@ void encode_train_situation(Buffer *out, const World *world, TrainId id);
 
 void encode_why(Buffer *out, const Why *why, bool over_old);
 void encode_outlook(Buffer *out, const World *world, TrainId id);
+/* The member `outlook`. */
+void encode_drivers_view(Buffer *out, const World *world, TrainId id);
 /* One item of an array, and the whole member `legs`. */
 void encode_leg(Buffer *out, const World *world, const Span *leg);
 void encode_legs(Buffer *out, const World *world, const Spans *legs);

@@ -140,24 +140,6 @@ void encode_train_standing(Buffer *out, const World *world, TrainId id, bool ove
     if (over_old && train.why.cause == CAUSE_NONE) json_put_raw(out, "why", "null");
 }
 
-static void encode_bogies(Buffer *out, const World *world, TrainId id) {
-    Point points[2 * MAX_CARS];
-    size_t count = world_train_bogies(world, id, points);
-    json_raw(out, ",\"bogies\":"), json_points(out, points, count);
-}
-
-static void encode_turnouts(Buffer *out, const World *world, const TurnoutsUnder *turnouts) {
-    json_raw(out, ",\"turnouts\":[");
-    ARRAY_EACH (const TurnoutUnder, turnout, turnouts) {
-        json_item(out), json_raw(out, "{");
-        json_put_string(out, "junction", thing_name(world, KIND_JUNCTION, turnout->junction));
-        json_put_string(out, "from", thing_name(world, KIND_TRACK, turnout->from));
-        json_put_string(out, "to", thing_name(world, KIND_TRACK, turnout->to));
-        json_raw(out, "}");
-    }
-    json_raw(out, "]");
-}
-
 /* `clear` is NULL for turnouts. */
 static void encode_sighted(Buffer *out, const World *world, Kind kind, const Sighted *sighted,
                            const bool *clear) {
@@ -183,29 +165,17 @@ void encode_outlook(Buffer *out, const World *world, TrainId id) {
     encode_sighted(out, world, KIND_JUNCTION, &outlook.turnouts, NULL);
 }
 
-static void encode_drivers_view(Buffer *out, const World *world, TrainId id,
-                                const TrainMovement *train) {
+void encode_drivers_view(Buffer *out, const World *world, TrainId id) {
+    TrainMovement train = world_train_movement(world, id);
     /* The way ahead is read straight from the path, which costs no allocation. */
     json_put_raw(out, "outlook", "{");
     encode_outlook(out, world, id);
     json_put_raw(out, "legs", "[");
-    Way way = train->path;
-    for (uint32_t i = way_index(way, train->head_s); i < way.count; i++) {
-        if (span_end_s(&way.items[i]) - train->head_s < SAME_PLACE) continue;
-        Span leg = span_clip(&way.items[i], train->head_s, way_end_s(way));
+    Way way = train.path;
+    for (uint32_t i = way_index(way, train.head_s); i < way.count; i++) {
+        if (span_end_s(&way.items[i]) - train.head_s < SAME_PLACE) continue;
+        Span leg = span_clip(&way.items[i], train.head_s, way_end_s(way));
         encode_leg(out, world, &leg);
     }
     json_raw(out, "]}");
-}
-
-void encode_train_movement(Buffer *out, const World *world, TrainId id) {
-    TrainMovement train = world_train_movement(world, id);
-    json_put_number(out, "speed", train.speed);
-    json_raw(out, ",\"odometer\":"), json_number(out, train.odometer);
-    if (train.path.count == 0) return;
-    json_raw(out, ",\"head\":{"), encode_place(out, world, way_place(train.path, train.head_s)),
-        json_raw(out, "}");
-    encode_bogies(out, world, id);
-    encode_turnouts(out, world, train.turnouts);
-    if (world_train_digest(world, id).driven) encode_drivers_view(out, world, id, &train);
 }

@@ -35,8 +35,8 @@ static void note_trains(StateWriter *writer) {
     const World *world = writer->world;
     uint32_t slots = world_registry(world, KIND_TRAIN)->slot_count;
     for (TrainId id = 0; id < slots; id++) {
-        if (slots - id > TRAINS_FETCHED_AHEAD)
-            world_train_prefetch(world, id + TRAINS_FETCHED_AHEAD);
+        if (slots - id > 2 * TRAINS_FETCHED_AHEAD)
+            world_train_prefetch(world, id + TRAINS_FETCHED_AHEAD, id + 2 * TRAINS_FETCHED_AHEAD);
         NotedTrain *noted = note_definition(writer, world, id);
         if (noted->serial == 0) continue;
         noted->situation_start = writer->train_texts.length;

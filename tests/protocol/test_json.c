@@ -5,8 +5,8 @@
 #include "core/base/array.h"
 #include "core/base/hash.h"
 #include "protocol/json/base64.h"
+#include "protocol/json/digits.h"
 #include "protocol/json/parse.h"
-#include "protocol/json/write.h"
 
 static bool parses(const char *text, JsonRules rules, JsonFault *fault) {
     cJSON *json = json_parse(text, strlen(text), rules, fault);
@@ -32,33 +32,6 @@ Test(json, numbers_read_as_the_c_library_reads_them) {
         cJSON *json = json_parse(text, strlen(text), JSON_STRICT, &fault);
         if (json->valuedouble != strtod(text, NULL)) cr_assert_fail("%s", text);
         cJSON_Delete(json);
-    }
-}
-
-Test(json, points_are_written_as_their_numbers_would_be_one_by_one) {
-    const double values[] = {0,    -0.0,     -0.0004,   -0.0006,     7,
-                             1000, 999.9996, -20000.05, 999998.9996, 9e6};
-    uint64_t random = 9;
-    for (size_t count = 0; count < 40; count++) {
-        Point points[40];
-        Buffer slow = {0}, fast = {0};
-        json_raw(&slow, "[");
-        for (size_t i = 0; i < count; i++) {
-            double xyz[3];
-            json_item(&slow), json_raw(&slow, "[");
-            for (int k = 0; k < 3; k++) {
-                char digits[JSON_NUMBER_BYTES];
-                xyz[k] = values[random_below(&random, COUNT_OF(values))];
-                *json_format_fixed(digits, xyz[k], 3) = '\0';
-                json_item(&slow), json_raw(&slow, digits);
-            }
-            json_raw(&slow, "]");
-            points[i] = (Point){xyz[0], xyz[1], xyz[2]};
-        }
-        buffer_append(&slow, "]", 2);
-        json_points(&fast, points, count);
-        assert_wrote(&fast, slow.bytes);
-        buffer_free(&slow);
     }
 }
 
@@ -185,6 +158,46 @@ Test(json, a_written_number_is_within_half_its_last_place) {
             fmax(worst, (fabs(strtod(digits, NULL) - value) - size * 3e-16) * pow(10, decimals));
     }
     cr_assert_leq(worst, 0.500001);
+}
+
+Test(json, every_three_digits_in_the_tables_are_right) {
+    for (int n = 0; n < 1000; n++) {
+        const double values[] = {n, n / 1000.0, -n - 0.25, 1000 + n, 1000.0 * n + 0.001};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            char fast[JSON_NUMBER_BYTES], slow[JSON_NUMBER_BYTES];
+            *json_format_thousandths(fast, values[i]) = '\0';
+            *json_format_fixed(slow, values[i], 3) = '\0';
+            if (strcmp(fast, slow) != 0) cr_assert_fail("%s is not %s", fast, slow);
+        }
+    }
+}
+
+/* The room is allocated to the byte, so that AddressSanitizer sees any write past it. */
+static bool id_is_written_as_a_string(const char *bytes, size_t length) {
+    Buffer wanted = {0};
+    json_string_bytes(&wanted, bytes, length);
+    Text *id = text_from_bytes(bytes, length);
+    char *room = malloc(JSON_ID_BYTES);
+    bool same = (size_t)(json_format_id(room, id) - room) == wanted.length &&
+                memcmp(room, wanted.bytes, wanted.length) == 0;
+    free(room);
+    text_release(id);
+    buffer_free(&wanted);
+    return same;
+}
+
+Test(json, an_id_of_any_length_with_any_byte_is_written_as_a_string) {
+    for (int byte = 0; byte < 256; byte++) {
+        for (size_t length = 1; length <= MAX_ID_BYTES; length++) {
+            char mixed[MAX_ID_BYTES], alike[MAX_ID_BYTES];
+            for (size_t i = 0; i < length; i++) mixed[i] = (char)('a' + i % 26);
+            mixed[(size_t)byte % length] = (char)byte;
+            memset(alike, byte, length);
+            if (!id_is_written_as_a_string(mixed, length) ||
+                !id_is_written_as_a_string(alike, length))
+                cr_assert_fail("byte %d among %zu", byte, length);
+        }
+    }
 }
 
 Test(json, any_bytes_become_a_valid_string_with_no_control_characters) {

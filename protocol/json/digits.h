@@ -1,0 +1,47 @@
+/* Numbers with three decimals, which are most of what a server writes. They are copied from tables
+ * of the numbers below 1,000. Each entry is copied whole, and what follows overwrites the part of
+ * it that does not count. */
+#pragma once
+
+#include <math.h>
+
+#include "protocol/json/write.h"
+
+typedef struct {
+    char text[3];
+    uint8_t length;
+} Digits;
+
+extern const Digits leading_digits[1000]; /* 50 is "50" */
+extern const Digits padded_digits[1000]; /* 50 is "050"; as decimals it is 3 long, with the point */
+
+ALWAYS_INLINE char *format_leading(char *cursor, uint32_t number) {
+    memcpy(cursor, &leading_digits[number], sizeof(Digits));
+    return cursor + leading_digits[number].length;
+}
+
+ALWAYS_INLINE char *format_padded(char *cursor, uint32_t number) {
+    memcpy(cursor, &padded_digits[number], sizeof(Digits));
+    return cursor + 3;
+}
+
+ALWAYS_INLINE char *format_decimals(char *cursor, uint32_t thousandths) {
+    *cursor = '.';
+    format_padded(cursor + 1, thousandths);
+    return cursor + padded_digits[thousandths].length;
+}
+
+/* What json_format_fixed writes for three decimals, several times faster. */
+ALWAYS_INLINE char *json_format_thousandths(char *cursor, double value) {
+    if (!(fabs(value) < 999999)) return json_format_fixed(cursor, value, 3);
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
+    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5);
+    uint32_t whole = scaled / 1000, thousands = scaled / 1000000;
+    if (value < 0 && scaled != 0) *cursor++ = '-';
+    if (thousands == 0) {
+        cursor = format_leading(cursor, whole);
+    } else {
+        cursor = format_padded(format_leading(cursor, thousands), whole - 1000 * thousands);
+    }
+    return format_decimals(cursor, scaled - 1000 * whole);
+}
