@@ -75,7 +75,10 @@ static inline Span span_clip(const Span *span, double from_s, double to_s) {
 /* The span that holds `s`: the earlier one at a boundary, and the nearest beyond an end. */
 static inline uint32_t way_index(Way way, double s) {
     /* A train is at the start of its path, and the rest of that need not come from memory. */
-    uint32_t low = 0, high = way.count > 3 && way.items[3].start_s >= s ? 2 : way.count - 1;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (i + 1 >= way.count || !(way.items[i + 1].start_s < s)) return i;
+    }
+    uint32_t low = 3, high = way.count - 1;
     while (low < high) {
         uint32_t middle = (low + high + 1) / 2;
         if (way.items[middle].start_s < s) {

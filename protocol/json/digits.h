@@ -15,17 +15,17 @@ typedef struct {
 extern const Digits leading_digits[1000]; /* 50 is "50" */
 extern const Digits padded_digits[1000]; /* 50 is "050"; as decimals it is 3 long, with the point */
 
-ALWAYS_INLINE char *format_leading(char *cursor, uint32_t number) {
+ALWAYS_INLINE char *format_leading(char *cursor, size_t number) {
     memcpy(cursor, &leading_digits[number], sizeof(Digits));
     return cursor + leading_digits[number].length;
 }
 
-ALWAYS_INLINE char *format_padded(char *cursor, uint32_t number) {
+ALWAYS_INLINE char *format_padded(char *cursor, size_t number) {
     memcpy(cursor, &padded_digits[number], sizeof(Digits));
     return cursor + 3;
 }
 
-ALWAYS_INLINE char *format_decimals(char *cursor, uint32_t thousandths) {
+ALWAYS_INLINE char *format_decimals(char *cursor, size_t thousandths) {
     *cursor = '.';
     format_padded(cursor + 1, thousandths);
     return cursor + padded_digits[thousandths].length;

@@ -54,8 +54,8 @@ ALWAYS_INLINE char *format_same_thousands(char *cursor, BogieRun *run, const Bog
         /* NOLINTNEXTLINE(bugprone-incorrect-roundings): a negative is out of range anyway */
         uint64_t rest = (uint64_t)((int64_t)(value * scale + 0.5) - (int64_t)thousands * 1000000);
         if (rest >= 1000000) break;
-        cursor =
-            format_decimals(format_padded(cursor, (uint32_t)rest / 1000), (uint32_t)rest % 1000);
+        size_t whole = (uint32_t)rest / 1000;
+        cursor = format_decimals(format_padded(cursor, whole), rest - 1000 * whole);
         cursor = format_joint(cursor, text, length);
         if (--run->count == 0) break;
     }
