@@ -111,13 +111,18 @@ static void sort_candidates(Table *table) {
     }
 }
 
+/* For a slot that the mirror holds after this delta, if it holds a thing at all. */
+static inline bool was_shown_before(const Table *table, uint32_t slot) {
+    return world_thing(table->world, table->kind, slot) != NULL &&
+           (table->entered->count == 0 || !id_list_has(table->entered, slot));
+}
+
 /* Whether the mirror held the slot's thing before this delta, and still will after it. */
 static bool stays(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
-    if (world_thing(table->world, table->kind, slot) == NULL) return false;
     if (subscriber->interest.bounded && !id_list_has(&subscriber->shown[table->kind], slot))
         return false;
-    return !id_list_has(table->entered, slot);
+    return was_shown_before(table, slot);
 }
 
 static inline Buffer *begin_member(const Table *table, const Text *name) {
@@ -217,6 +222,7 @@ static void clear_place(Buffer *out, Detail detail) {
     }
 }
 
+/* In a bounded mirror, the train must be one that is shown. */
 static void update_train(const Table *table, TrainId id) {
     const Subscriber *subscriber = table->subscriber;
     const TrainView *view = &table->publisher->trains.items[id];
@@ -228,7 +234,7 @@ static void update_train(const Table *table, TrainId id) {
     if (table->due || facets & escorts) {
         facets |= facets_changed(view, moving_facets(subscriber), subscriber->movement_edition);
     }
-    if (facets == 0 || !stays(table, id)) return;
+    if (facets == 0 || !was_shown_before(table, id)) return;
 
     Buffer *out = begin_thing(table, id);
     write_facets(table, out, id, facets);

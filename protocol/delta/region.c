@@ -72,6 +72,7 @@ static void find_near_trains(Subscriber *subscriber, IdList *candidates) {
     world_trains_in(publisher->world, box_grown(subscriber->interest.region, margin),
                     &publisher->scratch.pieces, found);
     subscriber->near.count = 0;
+    subscriber->near_safe_travel = -1;
     ARRAY_EACH (const uint32_t, id, found) ARRAY_PUSH(&subscriber->near, (NearTrain){*id, -1, -1});
     subscriber->near_until = publisher->travel + 0.9 * margin;
     ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) ARRAY_PUSH(candidates, *id);
@@ -91,20 +92,27 @@ static double safe_distance(const World *world, TrainId id, Box region) {
     return greater(0, (depth >= 0 ? depth : -depth - body_length(world, id)) / 2 - JOIN_DISTANCE);
 }
 
-void region_gather_trains(Subscriber *subscriber, IdList *candidates) {
+static void look_at_near_train(const Subscriber *subscriber, NearTrain *near, IdList *candidates) {
     const Publisher *publisher = subscriber->publisher;
     const World *world = publisher->world;
-    if (publisher->travel >= subscriber->near_until) find_near_trains(subscriber, candidates);
-    ARRAY_EACH (NearTrain, near, &subscriber->near) {
-        if (publisher->travel <= near->safe_travel) continue;
-        double odometer = publisher->trains.items[near->id].odometer;
-        if (odometer > near->safe_odometer && world_thing(world, KIND_TRAIN, near->id)) {
-            near->safe_odometer =
-                odometer + safe_distance(world, near->id, subscriber->interest.region);
-            ARRAY_PUSH(candidates, near->id);
-        }
-        near->safe_travel = publisher->travel + (near->safe_odometer - odometer);
+    double odometer = publisher->trains.items[near->id].odometer;
+    if (odometer > near->safe_odometer && world_thing(world, KIND_TRAIN, near->id)) {
+        near->safe_odometer =
+            odometer + safe_distance(world, near->id, subscriber->interest.region);
+        ARRAY_PUSH(candidates, near->id);
     }
+    near->safe_travel = publisher->travel + (near->safe_odometer - odometer);
+}
+
+void region_gather_trains(Subscriber *subscriber, IdList *candidates) {
+    double travel = subscriber->publisher->travel, least = INFINITY;
+    if (travel >= subscriber->near_until) find_near_trains(subscriber, candidates);
+    if (travel <= subscriber->near_safe_travel) return;
+    ARRAY_EACH (NearTrain, near, &subscriber->near) {
+        if (travel > near->safe_travel) look_at_near_train(subscriber, near, candidates);
+        least = lesser(least, near->safe_travel);
+    }
+    subscriber->near_safe_travel = least;
 }
 
 void region_note_train(Subscriber *subscriber, TrainId id) {

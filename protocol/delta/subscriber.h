@@ -41,6 +41,7 @@ struct Subscriber {
     uint64_t serials[KIND_COUNT];
 
     ARRAY(NearTrain) near;
+    double near_safe_travel; /* the least `safe_travel` among them */
     double near_until; /* the publisher's `travel` at which other trains could reach the region */
 };
 
