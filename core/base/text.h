@@ -11,10 +11,12 @@ enum { TEXT_BLOCK = 16 };
 
 typedef struct {
     uint32_t references;
-    uint32_t length : 31, plain : 1; /* every byte is, so it can be quoted as it stands */
+    uint32_t length : 31;
+    uint32_t plain : 1; /* byte_is_plain holds for all of it */
     char chars[];
 } Text;
 
+/* Whether it can stand between quotes as it is. */
 static inline bool byte_is_plain(char byte) {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }

@@ -1,7 +1,5 @@
 #include "core/train/bogies.h"
 
-#include "core/base/limits.h"
-
 #define CHORD_TOLERANCE 2e-8
 /* Track distance over chord, on a grade of 100%. */
 #define LEAST_STRETCH 0.7
@@ -237,6 +235,26 @@ static const Bogie *end_of_run(const Walker *walker, const Bogie *bogie, const B
     return bogie;
 }
 
+static inline void walker_start(Walker *walker, const Train *train, const Network *network) {
+    walker->network = network;
+    walker->way = WAY(&train->route.path);
+    walker->head_s = train->motion.head_s;
+    walker_enter(walker, way_index(walker->way, walker->head_s - SAME_PLACE), 0);
+}
+
+/* Walks back to `bogie`, and gives the run that goes from there towards the tail. */
+static inline BogieRun run_from(Walker *walker, const Bogie *bogie, const Bogie *end) {
+    double behind = bogie->behind_head;
+    if (behind > walker->piece_until)
+        walker_enter(walker, span_behind(walker, walker->span, behind), behind);
+    return (BogieRun){.piece = walker->piece,
+                      .head_at = walker_at(walker, walker->span, 0) - walker->piece->start_at,
+                      .first = bogie,
+                      .count = (uint16_t)(end_of_run(walker, bogie, end) - bogie),
+                      .step = 1,
+                      .direction = walker->way.items[walker->span].direction};
+}
+
 static void reverse_runs(BogieRun *runs, uint32_t count) {
     for (uint32_t i = 0; i < count / 2; i++) {
         BogieRun front = runs[i];
@@ -250,38 +268,27 @@ static void reverse_runs(BogieRun *runs, uint32_t count) {
 }
 
 uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs) {
-    Walker walker = {
-        .network = network, .way = WAY(&train->route.path), .head_s = train->motion.head_s};
-    walker_enter(&walker, way_index(walker.way, walker.head_s - SAME_PLACE), 0);
+    Walker walker;
+    walker_start(&walker, train, network);
     const Bogie *bogie = train->motion.bogies, *end = bogie + 2 * train->stock.consist.cars.count;
     uint32_t count = 0;
-    while (bogie < end) {
-        double behind = bogie->behind_head;
-        if (behind > walker.piece_until)
-            walker_enter(&walker, span_behind(&walker, walker.span, behind), behind);
-        const Bogie *next = end_of_run(&walker, bogie, end);
-        runs[count++] =
-            (BogieRun){.piece = walker.piece,
-                       .head_at = walker_at(&walker, walker.span, 0) - walker.piece->start_at,
-                       .first = bogie,
-                       .count = (uint16_t)(next - bogie),
-                       .step = 1,
-                       .direction = walker.way.items[walker.span].direction};
-        bogie = next;
-    }
+    for (; bogie < end; bogie += runs[count++].count) runs[count] = run_from(&walker, bogie, end);
     if (train->motion.reversed) reverse_runs(runs, count);
     return count;
 }
 
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
-    BogieRun runs[2 * MAX_CARS];
-    uint32_t count = train_bogie_runs(train, network, runs);
-    for (const BogieRun *run = runs; run < runs + count; run++) {
-        BogieLine line = bogie_run_line(run);
-        for (ptrdiff_t i = 0; i < run->count; i++) {
-            const Bogie *bogie = run->first + i * run->step;
-            *points++ = bogie_run_is_straight(run) ? bogie_on_line(&line, bogie)
-                                                   : bogie_on_curve(run, bogie);
+    Walker walker;
+    walker_start(&walker, train, network);
+    const Bogie *bogies = train->motion.bogies;
+    uint32_t count = 2 * train->stock.consist.cars.count;
+    for (uint32_t i = 0; i < count;) {
+        BogieRun run = run_from(&walker, bogies + i, bogies + count);
+        bool straight = bogie_run_is_straight(&run);
+        BogieLine line = straight ? bogie_run_line(&run) : (BogieLine){0};
+        for (uint32_t end = i + run.count; i < end; i++) {
+            points[train->motion.reversed ? count - 1 - i : i] =
+                straight ? bogie_on_line(&line, &bogies[i]) : bogie_on_curve(&run, &bogies[i]);
         }
     }
 }

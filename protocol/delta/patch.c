@@ -111,10 +111,10 @@ static void sort_candidates(Table *table) {
     }
 }
 
-/* For a slot that the mirror holds after this delta, if it holds a thing at all. */
-static inline bool was_shown_before(const Table *table, uint32_t slot) {
-    return world_thing(table->world, table->kind, slot) != NULL &&
-           (table->entered->count == 0 || !id_list_has(table->entered, slot));
+/* The slot's thing, unless it has none or this delta has already written it whole. */
+static inline const Thing *thing_to_update(const Table *table, uint32_t slot) {
+    if (table->entered->count > 0 && id_list_has(table->entered, slot)) return NULL;
+    return world_thing(table->world, table->kind, slot);
 }
 
 /* Whether the mirror held the slot's thing before this delta, and still will after it. */
@@ -122,7 +122,7 @@ static bool stays(const Table *table, uint32_t slot) {
     const Subscriber *subscriber = table->subscriber;
     if (subscriber->interest.bounded && !id_list_has(&subscriber->shown[table->kind], slot))
         return false;
-    return was_shown_before(table, slot);
+    return thing_to_update(table, slot) != NULL;
 }
 
 static inline Buffer *begin_member(const Table *table, const Text *name) {
@@ -132,8 +132,8 @@ static inline Buffer *begin_member(const Table *table, const Text *name) {
     return out;
 }
 
-static Buffer *begin_thing(const Table *table, uint32_t slot) {
-    Buffer *out = begin_member(table, world_thing(table->world, table->kind, slot)->id);
+static inline Buffer *begin_thing(const Table *table, const Thing *thing) {
+    Buffer *out = begin_member(table, thing->id);
     json_raw(out, "{");
     return out;
 }
@@ -160,9 +160,9 @@ static void write_removals(const Table *table) {
         rewritten |= id_list_has(table->entered, registry_find(registry, (*name)->chars));
     }
     ARRAY_EACH (const uint32_t, slot, table->stale_meta) {
-        if (!stays(table, *slot) || world_thing(table->world, table->kind, *slot)->meta == NULL)
-            continue;
-        Buffer *out = begin_thing(table, *slot);
+        const Thing *thing = world_thing(table->world, table->kind, *slot);
+        if (!stays(table, *slot) || thing->meta == NULL) continue;
+        Buffer *out = begin_thing(table, thing);
         json_put_raw(out, "meta", "null");
         end_thing(table, out);
         rewritten = true;
@@ -189,7 +189,7 @@ static void write_facets(const Table *table, Buffer *out, TrainId id, Facets fac
 }
 
 static void write_whole(const Table *table, uint32_t slot, bool over_old) {
-    Buffer *out = begin_thing(table, slot);
+    Buffer *out = begin_thing(table, world_thing(table->world, table->kind, slot));
     if (table->kind == KIND_TRAIN) {
         write_facets(table, out, slot, STANDING_FACETS | moving_facets(table->subscriber));
         if (table->publisher->trains.items[slot].explained)
@@ -234,9 +234,10 @@ static void update_train(const Table *table, TrainId id) {
     if (table->due || facets & escorts) {
         facets |= facets_changed(view, moving_facets(subscriber), subscriber->movement_edition);
     }
-    if (facets == 0 || !was_shown_before(table, id)) return;
+    const Thing *thing = facets == 0 ? NULL : thing_to_update(table, id);
+    if (thing == NULL) return;
 
-    Buffer *out = begin_thing(table, id);
+    Buffer *out = begin_thing(table, thing);
     write_facets(table, out, id, facets);
     if (facets & FACET_BIT(FACET_DEFINITION)) encode_absent(out, table->world, KIND_TRAIN, id);
     if (facets & FACET_BIT(FACET_DEFINITION) && view->stored)
@@ -253,10 +254,9 @@ static void update_train(const Table *table, TrainId id) {
 /* update_train, for one of which only the bogies detail's movement is new, in an unbounded mirror.
  * That is nearly all of a stream of bogies. */
 static void update_movement(const Table *table, TrainId id) {
-    const Thing *thing = world_thing(table->world, KIND_TRAIN, id);
-    if (thing == NULL || (table->entered->count > 0 && id_list_has(table->entered, id))) return;
-    Buffer *out = begin_member(table, thing->id);
-    json_raw(out, "{");
+    const Thing *thing = thing_to_update(table, id);
+    if (thing == NULL) return;
+    Buffer *out = begin_thing(table, thing);
     publisher_write_facet(table->publisher, out, id, FACET_MOVEMENT);
     end_thing(table, out);
 }

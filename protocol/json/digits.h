@@ -12,8 +12,10 @@ typedef struct {
     uint8_t length;
 } Digits;
 
-extern const Digits leading_digits[1000]; /* 50 is "50" */
-extern const Digits padded_digits[1000]; /* 50 is "050"; as decimals it is 3 long, with the point */
+/* 50 is "50", of length 2. */
+extern const Digits leading_digits[1000];
+/* 50 is "050". Its length is that of ".05": as decimals, with the point and no trailing zeros. */
+extern const Digits padded_digits[1000];
 
 ALWAYS_INLINE char *format_leading(char *cursor, size_t number) {
     memcpy(cursor, &leading_digits[number], sizeof(Digits));

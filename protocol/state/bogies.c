@@ -32,25 +32,30 @@ ALWAYS_INLINE char *format_joint(char *cursor, const char *text, size_t length) 
     return (char *)memcpy(cursor, text, JOINT_BYTES) + length;
 }
 
-ALWAYS_INLINE double coordinate(Point point, Axis axis) {
+/* The first that varies is never z. */
+ALWAYS_INLINE double plan_coordinate(Point point, Axis axis) {
     return axis == AXIS_X ? point.x : point.y;
 }
 
-/* Where one coordinate varies, its sign and thousands seldom do. They join the joint, which leaves
- * six digits to write. Takes bogies from the front of the run for as long as that holds. */
+ALWAYS_INLINE char *format_prefix(char *cursor, double value, uint32_t thousands) {
+    return format_leading(value < 0 ? json_format_raw(cursor, "-") : cursor, thousands);
+}
+
+/* Where one coordinate varies, its sign and thousands seldom do. That prefix goes on the end of the
+ * joint, which leaves six digits to write. Takes bogies from the front of the run for as long as
+ * they have it. The cursor starts and ends just after a joint, with no prefix. */
 ALWAYS_INLINE char *format_same_thousands(char *cursor, BogieRun *run, const BogieLine *line,
                                           Axis axis, Joint *joint) {
-    double value = coordinate(bogie_on_line(line, run->first), axis);
+    double value = plan_coordinate(bogie_on_line(line, run->first), axis);
     if (!(fabs(value) >= 1000 && fabs(value) < LARGEST_IN_JOINT)) return cursor;
     uint32_t thousands = (uint32_t)fabs(value) / 1000;
-    char *start = cursor, *end = joint->text + joint->length, text[JOINT_BYTES];
-    if (value < 0) *cursor++ = *end++ = '-';
-    format_leading(end, thousands);
-    cursor = format_leading(cursor, thousands);
-    size_t prefix = (size_t)(cursor - start), length = joint->length + prefix;
+    char *start = cursor, text[JOINT_BYTES];
+    cursor = format_prefix(cursor, value, thousands);
+    format_prefix(joint->text + joint->length, value, thousands);
     memcpy(text, joint->text, JOINT_BYTES);
+    size_t prefix = (size_t)(cursor - start), length = joint->length + prefix;
     for (double scale = copysign(1000, value);; run->first += run->step) {
-        value = coordinate(bogie_on_line(line, run->first), axis);
+        value = plan_coordinate(bogie_on_line(line, run->first), axis);
         /* NOLINTNEXTLINE(bugprone-incorrect-roundings): a negative is out of range anyway */
         uint64_t rest = (uint64_t)((int64_t)(value * scale + 0.5) - (int64_t)thousands * 1000000);
         if (rest >= 1000000) break;
@@ -74,7 +79,7 @@ ALWAYS_INLINE char *format_run(char *cursor, BogieRun run, const BogieLine *line
     for (ptrdiff_t i = 0; i < run.count; i++) {
         const Bogie *bogie = run.first + i * run.step;
         Point point = line ? bogie_on_line(line, bogie) : bogie_on_curve(&run, bogie);
-        cursor = json_format_thousandths(cursor, coordinate(point, first));
+        cursor = json_format_thousandths(cursor, plan_coordinate(point, first));
         if (first < AXIS_Y && last >= AXIS_Y)
             cursor = json_format_thousandths(json_format_raw(cursor, ","), point.y);
         if (last == AXIS_Z) cursor = json_format_thousandths(json_format_raw(cursor, ","), point.z);
