@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { promisify } from "node:util";
 import { SBCTL, SWITCHBACK, scratchFolder, sleep, startServer } from "../e2e/harness.js";
-import { cpuSeconds, during, mebibytes, metrics, play, tidily, verdict, whole } from "./kit.js";
+import { cpuSeconds, during, mebibytes, median, metrics, play, tidily, verdict, whole } from "./kit.js";
 import { grid } from "./layouts.js";
 
 const TICK_RATE = 20;
@@ -89,13 +89,19 @@ async function serveCrowd(t, file, seconds) {
   return { keptTime: keptTime(rise), share: rise.cpu / rise.seconds };
 }
 
-/** Beside the server in $BASELINE_DIR, if that is set. */
-export async function subscribers(seconds = 10) {
-  const own = await tidily((t) => serveCrowd(t, SWITCHBACK, seconds));
-  if (!process.env.BASELINE_DIR) return verdict(own.keptTime, "real time");
-  const baseline = await tidily((t) => serveCrowd(t, path.resolve(process.env.BASELINE_DIR, "switchback"), seconds));
-  console.log(`${(own.share / baseline.share).toFixed(2)} of the baseline's cost`);
-  return verdict(own.keptTime && own.share <= baseline.share / 2, "real time, at half the baseline's cost");
+/** Beside the server in $BASELINE_DIR, if that is set: the median of alternating runs. */
+export async function subscribers(seconds = 10, rounds = 5) {
+  const serve = (file) => tidily((t) => serveCrowd(t, file, seconds));
+  if (!process.env.BASELINE_DIR) return verdict((await serve(SWITCHBACK)).keptTime, "real time");
+  const runs = [];
+  while (runs.length < rounds) {
+    const own = await serve(SWITCHBACK);
+    const baseline = await serve(path.resolve(process.env.BASELINE_DIR, "switchback"));
+    runs.push({ ...own, ratio: own.share / baseline.share });
+  }
+  const ratios = runs.map((run) => run.ratio);
+  console.log(`${median(ratios).toFixed(2)} of the baseline's cost (${ratios.map((ratio) => ratio.toFixed(2)).join(", ")})`);
+  return verdict(runs.every((run) => run.keptTime) && median(ratios) <= 0.5, "real time, at half the baseline's cost");
 }
 
 async function runWorlds(t, worlds, trains, seconds) {
