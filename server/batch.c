@@ -22,6 +22,7 @@ void batch_clear(Batch *batch) {
     clear_buffer(&batch->output);
     batch->deliveries.count = 0;
     batch->addressed = batch->weight = 0;
+    batch->hurried = false;
     batch->next = NULL;
 }
 

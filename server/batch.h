@@ -25,6 +25,7 @@ typedef struct Batch {
     ARRAY(Delivery) deliveries;
     size_t addressed;   /* how much of the output belongs to a delivery */
     size_t weight;      /* what it adds to the bytes in transit */
+    bool hurried;       /* it answers a client that may be awaiting it, to send the next request */
     struct Batch *next; /* for whichever queue holds it */
 } Batch;
 

@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "server/log.h"
 #include "server/store/losses.h"
+#include "server/store/pacing.h"
 #include "server/store/recording.h"
 #include "server/store/retract.h"
 #include "server/store/writer.h"
@@ -24,6 +25,7 @@ struct Store {
     Writer writer;        /* its database is NULL with no data folder */
     FILE *recording;
     Nanos chores_resume_at, probe_at;
+    Pacing pacing;
     /* Staged snapshots whose commits are to come. Chores wait, since they would sweep those. */
     _Atomic uint32_t staged_count;
 
@@ -31,6 +33,9 @@ struct Store {
     uv_cond_t has_work, drained;
     Batch *first, *last;
     Nanos queued_at, taken_at; /* of the oldest batch in the queue, and in hand; else NEVER */
+    Gathered gathered;
+    bool urgent;    /* something in the queue should not wait for company */
+    bool gathering; /* the store thread is letting the queue fill, until it is urgent */
     bool finishing;
     StoreHealth health;
     Losses losses;
@@ -203,6 +208,8 @@ static bool take_batches(Store *store, Batch **batches) {
     }
     *batches = store->first;
     store->first = store->last = NULL;
+    store->gathered = (Gathered){0};
+    store->urgent = false;
     store->taken_at = store->queued_at;
     store->queued_at = NEVER;
     bool goes_on = *batches || steady_now() >= next_duty(store) || !store->finishing;
@@ -218,10 +225,22 @@ static void finish_batches(Store *store, bool committed) {
     uv_cond_broadcast(&store->drained);
 }
 
+static void gather_batches(Store *store, Nanos until) {
+    Nanos began = steady_now(), now = began;
+    if (now >= until || !pacing_should_wait(&store->pacing)) return;
+    uv_mutex_lock(&store->lock);
+    store->gathering = true;
+    for (; now < until && !store->urgent && !store->finishing; now = steady_now())
+        uv_cond_timedwait(&store->has_work, &store->lock, (uint64_t)(until - now));
+    store->gathering = false;
+    if (now >= until) pacing_learn(&store->pacing, store->gathered, began, until);
+    uv_mutex_unlock(&store->lock);
+}
+
 static void run_store(void *context) {
     Store *store = context;
     for (Batch *batches; take_batches(store, &batches);) {
-        store->relay->storing_since = steady_now();
+        Nanos began = store->relay->storing_since = steady_now();
         size_t bytes = commit(store, batches);
         for (Batch *next; batches; batches = next) {
             next = batches->next;
@@ -235,25 +254,38 @@ static void run_store(void *context) {
             probe_again(store);
         }
         store->relay->storing_since = 0;
+        /* Chores are done between commits, so they would fall behind. */
+        if (bytes > 0 && !writer_has_chores(&store->writer))
+            gather_batches(store, began + PACED_INTERVAL);
     }
 }
 
 /* Other threads */
+
+/* Under the lock. */
+static void enqueue(Store *store, Batch *batch) {
+    Nanos now = steady_now();
+    if (!write_set_is_empty(&batch->write_set)) {
+        store->gathered = (Gathered){store->gathered.writes + 1, now};
+    }
+    /* Output that is behind no write has no commit to wait for. */
+    store->urgent |= batch->hurried || store->gathered.writes == 0;
+    if (store->first == NULL) store->queued_at = now;
+    *(store->first ? &store->last->next : &store->first) = batch;
+    store->last = batch;
+}
 
 void store_submit(Store *store, Batch *batch) {
     batch->next = NULL;
     uv_mutex_lock(&store->lock);
     bool direct = write_set_is_empty(&batch->write_set) && !is_spoilt(store, &batch->write_set) &&
                   store->first == NULL && store->taken_at == NEVER;
-    if (!direct) {
-        if (store->first == NULL) store->queued_at = steady_now();
-        *(store->first ? &store->last->next : &store->first) = batch;
-        store->last = batch;
-    }
+    if (!direct) enqueue(store, batch);
+    bool wakes = store->urgent || !store->gathering;
     uv_mutex_unlock(&store->lock);
     if (direct) {
         relay_deliver(store->relay, batch);
-    } else {
+    } else if (wakes) {
         uv_cond_signal(&store->has_work);
     }
 }
@@ -261,6 +293,10 @@ void store_submit(Store *store, Batch *batch) {
 /* A mutex is not fair, so the store thread could otherwise wait for every chunk. */
 static void let_batches_pass(Store *store) {
     uv_mutex_lock(&store->lock);
+    if (store->first) {
+        store->urgent = true;
+        uv_cond_signal(&store->has_work);
+    }
     if (store->first || store->taken_at != NEVER) uv_cond_wait(&store->drained, &store->lock);
     uv_mutex_unlock(&store->lock);
 }

@@ -7,6 +7,9 @@
 
 /* A player's deltas stop while they still have this much time, so that their requests go first. */
 #define TIME_KEPT_FOR_REQUESTS (100 * MILLISECOND)
+/* A client that is new, or was served this lately, may be waiting for each reply before it goes on.
+ */
+#define HURRIED_WITHIN (50 * MILLISECOND)
 
 /* Membership */
 
@@ -304,6 +307,8 @@ static void take_slice(Worker *worker, Peer *peer) {
     } while (!worker_slice_is_over(worker) && has_work(peer) && !peer->deferred &&
              !worker_is_congested(worker));
     peer_note_unfinished(worker, peer);
+    worker->batch->hurried |= peer->served_at == 0 || started - peer->served_at < HURRIED_WITHIN;
+    peer->served_at = worker->now;
     if (peer->player) player_charge(&worker->host->players, peer->player, worker->now - started);
 }
 

@@ -30,6 +30,7 @@ struct Peer {
 
     ARRAY(Message *) queue; /* NULL asks for the metrics */
     uint32_t queue_start;
+    Nanos served_at;        /* when its last slice ended; 0 before its first */
     uint32_t request_index; /* in the first message of the queue */
     Buffer batch_reply;     /* to that message so far, if it is a batch */
     bool batch_spans_flushes;

@@ -165,3 +165,23 @@ test("a running world is recorded with --memory too, but never over another file
   assert.match(refused.stderr, /not a recording/);
   assert.equal(fs.readFileSync(notes, "utf8"), "mine");
 });
+
+test("a crowd's occasional commands come to share commits, and every one is stored", async (t) => {
+  const data = scratchFolder(t);
+  const { server } = await open(t, data);
+  const crowd = await Promise.all(Array.from({ length: 100 }, () => server.connect()));
+  const commits = () => server.metric("switchback_storage_commits_total");
+  let laid = 0;
+  await until(async () => {
+    const [before, replies] = [await commits(), []];
+    for (const client of crowd) {
+      replies.push(client.call(...straight(laid++)));
+      await sleep(1);
+    }
+    await Promise.all(replies);
+    return (await commits()) - before <= crowd.length / 2;
+  }, "two commands to a commit");
+  await server.kill();
+  const { client } = await open(t, data);
+  assert.equal((await trackIds(client)).length, laid);
+});
