@@ -240,7 +240,8 @@ static void gather_batches(Store *store, Nanos until) {
 static void run_store(void *context) {
     Store *store = context;
     for (Batch *batches; take_batches(store, &batches);) {
-        Nanos began = store->relay->storing_since = steady_now();
+        Nanos began = steady_now();
+        store->relay->storing_since = began;
         size_t bytes = commit(store, batches);
         for (Batch *next; batches; batches = next) {
             next = batches->next;

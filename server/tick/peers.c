@@ -7,8 +7,7 @@
 
 /* A player's deltas stop while they still have this much time, so that their requests go first. */
 #define TIME_KEPT_FOR_REQUESTS (100 * MILLISECOND)
-/* A client that is new, or was served this lately, may be waiting for each reply before it goes on.
- */
+/* A client that is new, or was served this lately, may be awaiting each reply in turn. */
 #define HURRIED_WITHIN (50 * MILLISECOND)
 
 /* Membership */
