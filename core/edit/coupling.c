@@ -28,8 +28,7 @@ static void start_again(World *world, Train *train) {
 static double coupler_s(const Train *train, uint32_t count) {
     const Car *car = consist_car(&train->stock.consist, train->motion.reversed, count - 1);
     const Bogie *bogie = &train->motion.bogies[2 * count - 1];
-    return train->motion.head_s - (bogie->behind_head - bogie->overrun) -
-           (car->length - car->bogie_spacing) / 2;
+    return train->motion.head_s - bogie_behind(bogie) - (car->length - car->bogie_spacing) / 2;
 }
 
 static bool check_uncoupling(const Railway *railway, const Train *train, Uncoupling how,

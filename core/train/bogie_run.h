@@ -12,6 +12,11 @@ typedef struct {
     double overrun;
 } Bogie;
 
+/* How far behind the head it lies, with its overrun taken off. */
+static inline double bogie_behind(const Bogie *bogie) {
+    return bogie->behind_head - bogie->overrun;
+}
+
 /* Bogies that lie on one piece, in the order in which their train was built. */
 typedef struct {
     const Piece *piece;
@@ -40,12 +45,11 @@ static inline BogieLine bogie_run_line(const BogieRun *run) {
 }
 
 static inline Point bogie_on_line(const BogieLine *line, const Bogie *bogie) {
-    double behind = bogie->behind_head - bogie->overrun;
+    double behind = bogie_behind(bogie);
     return (Point){line->head.x - behind * line->along.x, line->head.y - behind * line->along.y,
                    line->head.z - behind * line->along.z};
 }
 
 static inline Point bogie_on_curve(const BogieRun *run, const Bogie *bogie) {
-    return piece_point(run->piece,
-                       run->head_at - run->direction * (bogie->behind_head - bogie->overrun));
+    return piece_point(run->piece, run->head_at - run->direction * bogie_behind(bogie));
 }

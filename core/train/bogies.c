@@ -197,7 +197,7 @@ static double lay_out(const Posture *posture, const Network *network, Bogie *bog
             leading = walker_bogie(&walker, front);
             rear = rear_bogie(&walker, front, car->bogie_spacing);
         }
-        behind = rear.behind_head - rear.overrun + overhang;
+        behind = bogie_behind(&rear) + overhang;
         if (bogies == NULL) continue;
         bogies[2 * i] = leading;
         bogies[2 * i + 1] = rear;
