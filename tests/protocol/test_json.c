@@ -160,16 +160,25 @@ Test(json, a_written_number_is_within_half_its_last_place) {
     cr_assert_leq(worst, 0.500001);
 }
 
+static void assert_tables_write_as_the_slow_way(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char fast[JSON_NUMBER_BYTES], slow[JSON_NUMBER_BYTES];
+        *json_format_thousandths(fast, values[i]) = '\0';
+        *json_format_fixed(slow, values[i], 3) = '\0';
+        if (strcmp(fast, slow) != 0) cr_assert_fail("%s is not %s", fast, slow);
+    }
+}
+
 Test(json, every_three_digits_in_the_tables_are_right) {
     for (int n = 0; n < 1000; n++) {
         const double values[] = {n, n / 1000.0, -n - 0.25, 1000 + n, 1000.0 * n + 0.001};
-        for (size_t i = 0; i < COUNT_OF(values); i++) {
-            char fast[JSON_NUMBER_BYTES], slow[JSON_NUMBER_BYTES];
-            *json_format_thousandths(fast, values[i]) = '\0';
-            *json_format_fixed(slow, values[i], 3) = '\0';
-            if (strcmp(fast, slow) != 0) cr_assert_fail("%s is not %s", fast, slow);
-        }
+        assert_tables_write_as_the_slow_way(values, COUNT_OF(values));
     }
+}
+
+Test(json, three_decimals_round_rightly_at_zero_and_at_a_new_thousand) {
+    const double values[] = {-0.0, -0.0004, -0.0006, 999.9996, -20000.05, 999998.9996, 9e6};
+    assert_tables_write_as_the_slow_way(values, COUNT_OF(values));
 }
 
 /* The room is allocated to the byte, so that AddressSanitizer sees any write past it. */
