@@ -135,17 +135,21 @@ TrainMovement world_train_movement(const World *world, TrainId id) {
                            .turnouts = &train->motion.turnouts};
 }
 
+static TrainProgress progress_of(const Train *train) {
+    return (TrainProgress){train->motion.speed, train->motion.odometer, train->motion.head_s};
+}
+
 void world_train_position(const World *world, TrainId id, TrainPosition *position) {
     const Train *train = railway_train(&world->railway, id);
-    position->speed = train->motion.speed;
-    position->odometer = train->motion.odometer;
+    position->progress = progress_of(train);
     position->driven = train_is_driven(train);
     position->turnouts = &train->motion.turnouts;
     position->bogie_count = position->run_count = 0;
     if (train->route.path.count == 0) return;
-    position->head = way_place(WAY(&train->route.path), train->motion.head_s);
+    position->span = way_span(WAY(&train->route.path), train->motion.head_s);
     position->bogie_count = 2 * train->stock.consist.cars.count;
-    position->run_count = train_bogie_runs(train, &world->railway.network, position->runs);
+    position->run_count =
+        train_bogie_runs(train, &world->railway.network, position->runs, position->behind);
 }
 
 double world_longest_wait_for(const World *world, TrainId id) {
@@ -210,7 +214,7 @@ const Changes *world_changes(const World *world) {
 
 TrainDigest world_train_digest(const World *world, TrainId id) {
     const Train *train = railway_train(&world->railway, id);
-    return (TrainDigest){train->thing.serial, train->changed, train->motion.odometer,
+    return (TrainDigest){train->thing.serial, train->changed, progress_of(train),
                          train_is_driven(train), train_is_stored(train)};
 }
 

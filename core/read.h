@@ -90,12 +90,13 @@ TrainMovement world_train_movement(const World *world, TrainId id);
 
 /* What a viewer draws of a train. */
 typedef struct {
-    double speed, odometer;
+    TrainProgress progress;
     bool driven;
-    uint32_t bogie_count, run_count; /* 0 while it is stored, when it has no head either */
-    Place head;
+    uint32_t bogie_count, run_count; /* 0 while it is stored, when it has no span either */
+    const Span *span;                /* under the head */
     const TurnoutsUnder *turnouts;
     BogieRun runs[2 * MAX_CARS];
+    double behind[2 * MAX_CARS]; /* what the runs point to */
 } TrainPosition;
 
 void world_train_position(const World *world, TrainId id, TrainPosition *position);
@@ -136,7 +137,7 @@ const Changes *world_changes(const World *world);
 typedef struct {
     uint64_t serial;
     TrainRevisions changed;
-    double odometer;
+    TrainProgress progress;
     bool driven, stored;
 } TrainDigest;
 

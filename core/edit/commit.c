@@ -88,7 +88,7 @@ static void list_touches(World *world, uint32_t first) {
         changes->items[*index].meta_replaced |= touch->meta_replaced;
         if (touch->kind != KIND_TRAIN) continue;
         Train *train = railway_train(&world->railway, touch->id);
-        train->changed.definition = train->changed.status = train->changed.motion =
+        train->changed.definition = train->changed.status = train->changed.placement =
             railway_stamp(&world->railway, train);
     }
     table_free(&listed);

@@ -62,7 +62,7 @@ static void move_trains_past_gap(World *world, const IdList *trains, TrackId id,
         move_spans_past_gap(&train->route.path, id, gap, cut);
         railway_path_changed(railway, train);
         reservations_renew(railway, train);
-        train->changed.motion = railway_stamp(railway, train);
+        train->changed.placement = railway_stamp(railway, train);
         ARRAY_PUSH(&world->edits->to_review, *train_id);
     }
 }

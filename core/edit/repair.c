@@ -126,7 +126,7 @@ void repair_finish(World *world) {
         if (train->thing.id == NULL || train_is_stored(train)) continue;
         bool had_turnouts = train->motion.turnouts.count > 0;
         train_review(railway, train);
-        if (had_turnouts) train->changed.motion = railway_stamp(railway, train);
+        if (had_turnouts) train->changed.placement = railway_stamp(railway, train);
     }
 }
 

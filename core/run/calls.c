@@ -64,7 +64,7 @@ static void reverse(Railway *railway, Train *train, double cue_s) {
         route_drop_passed(train, way_index(WAY(&train->route.path), cue_s + SAME_PLACE));
         reservations_renew(railway, train);
     }
-    train->changed.motion = train->changed.status = train->changed.path =
+    train->changed.placement = train->changed.status = train->changed.path =
         railway_stamp(railway, train);
     railway_report(railway, EVENT_REVERSED, train, NULL);
 }

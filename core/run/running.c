@@ -48,13 +48,16 @@ static void roll(Railway *railway, Train *train) {
         stall(railway, train);
     }
     if (train->motion.head_s == from_s && train->motion.speed == old_speed) return;
-    train->changed.motion = railway->revision;
+    train->changed.progress = railway->revision;
     if (old_speed == 0) {
         if (train->orders.at_stop) orders_depart(railway, train);
         train_stop_waiting(train);
     }
     orders_note_moving(railway, train);
-    if (train->motion.head_s > train->ahead.rigid_s) train_place_bogies(train, &railway->network);
+    if (train->motion.head_s > train->ahead.rigid_s) {
+        train_place_bogies(train, &railway->network);
+        train->changed.placement = railway->revision;
+    }
     /* A car that enters the gap of a join can push the tail back onto track that it had left. */
     if (train_tail_s(train) < tail_s) {
         reservations_renew(railway, train);
@@ -135,7 +138,7 @@ static bool roll_steadily(const Railway *railway, Train *train) {
     motion->odometer += head_s - motion->head_s;
     motion->head_s = head_s;
     motion->last_acceleration = 0;
-    train->changed.motion = railway->revision;
+    train->changed.progress = railway->revision;
     return true;
 }
 

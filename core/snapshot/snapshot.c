@@ -166,7 +166,7 @@ static const char *revive_trains(World *world, LoadReport *report) {
         if (fault) return fault;
         railway_count_train(railway, train, 1);
         train_revive(railway, train, restart);
-        train->changed.motion = train->changed.status = train->changed.definition =
+        train->changed.placement = train->changed.status = train->changed.definition =
             railway->revision;
     }
     railway->lineside_changes.count = 0;

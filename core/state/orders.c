@@ -240,7 +240,7 @@ static void set_depot(Railway *railway, Train *train, StopId depot, Direction di
     train->orders.exit_direction = direction;
     railway_count_train(railway, train, 1);
     note_change(railway, train);
-    train->changed.motion = train->changed.path = train->changed.status;
+    train->changed.placement = train->changed.path = train->changed.status;
 }
 
 void orders_store(Railway *railway, Train *train, StopId depot, Direction direction) {

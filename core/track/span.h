@@ -36,6 +36,12 @@ static inline Interval span_interval(const Span *span) {
     return (Interval){lesser(span->from, span->to), greater(span->from, span->to)};
 }
 
+/* The nearer end, for an `s` beyond the span. */
+static inline Place span_place(const Span *span, double s) {
+    Interval bounds = span_interval(span);
+    return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
+}
+
 static inline Place span_end(const Span *span) {
     return (Place){span->track, span->direction, span->to};
 }
@@ -90,10 +96,13 @@ static inline uint32_t way_index(Way way, double s) {
     return low;
 }
 
+/* The span that a head at `s` is on. */
+static inline const Span *way_span(Way way, double s) {
+    return &way.items[way_index(way, s - SAME_PLACE)];
+}
+
 static inline Place way_place(Way way, double s) {
-    const Span *span = &way.items[way_index(way, s - SAME_PLACE)];
-    Interval bounds = span_interval(span);
-    return (Place){span->track, span->direction, clamp(span_at(span, s), bounds.from, bounds.to)};
+    return span_place(way_span(way, s), s);
 }
 
 static inline double way_end_s(Way way) {

@@ -19,7 +19,7 @@ void train_review(Railway *railway, Train *train) {
     railway->cruising.items[train->id] = false;
     drop_passed(train);
     if (train_look_ahead(train, &railway->network, railway->settings.lateral_acceleration)) {
-        train->changed.motion = railway_stamp(railway, train);
+        train->changed.placement = railway_stamp(railway, train);
     }
     /* A tail may overhang the start of its path, but nothing behind that start stays reserved. */
     double left_s = greater(train_tail_s(train), train->route.path.items[0].start_s);

@@ -2,28 +2,14 @@
  * given them piece by piece, and works out the coordinates that it needs. */
 #pragma once
 
-#include <stddef.h>
-
 #include "core/track/track.h"
-
-typedef struct {
-    double behind_head; /* along the path */
-    /* How far ahead of that place it lies, on the same piece. It is 0 except at a join. */
-    double overrun;
-} Bogie;
-
-/* How far behind the head it lies, with its overrun taken off. */
-static inline double bogie_behind(const Bogie *bogie) {
-    return bogie->behind_head - bogie->overrun;
-}
 
 /* Bogies that lie on one piece, in the order in which their train was built. */
 typedef struct {
     const Piece *piece;
-    double head_at; /* from the piece's start, were it extended as far as the head */
-    const Bogie *first;
-    uint16_t count;
-    int16_t step; /* from one to the next: -1 while the train is reversed */
+    double head_at;       /* from the piece's start, were it extended as far as the head */
+    const double *behind; /* how far each is from the head, along the piece */
+    uint32_t count;
     Direction direction;
 } BogieRun;
 
@@ -44,12 +30,11 @@ static inline BogieLine bogie_run_line(const BogieRun *run) {
                         direction * piece->shape.grade / 100}};
 }
 
-static inline Point bogie_on_line(const BogieLine *line, const Bogie *bogie) {
-    double behind = bogie_behind(bogie);
+static inline Point bogie_on_line(const BogieLine *line, double behind) {
     return (Point){line->head.x - behind * line->along.x, line->head.y - behind * line->along.y,
                    line->head.z - behind * line->along.z};
 }
 
-static inline Point bogie_on_curve(const BogieRun *run, const Bogie *bogie) {
-    return piece_point(run->piece, run->head_at - run->direction * bogie_behind(bogie));
+static inline Point bogie_on_curve(const BogieRun *run, double behind) {
+    return piece_point(run->piece, run->head_at - run->direction * behind);
 }

@@ -242,16 +242,15 @@ static inline void walker_start(Walker *walker, const Train *train, const Networ
     walker_enter(walker, way_index(walker->way, walker->head_s - SAME_PLACE), 0);
 }
 
-/* Walks back to `bogie`, and gives the run that goes from there towards the tail. */
+/* Walks back to `bogie`, and gives the run that goes from there towards the tail, without
+ * its distances. */
 static inline BogieRun run_from(Walker *walker, const Bogie *bogie, const Bogie *end) {
     double behind = bogie->behind_head;
     if (behind > walker->piece_until)
         walker_enter(walker, span_behind(walker, walker->span, behind), behind);
     return (BogieRun){.piece = walker->piece,
                       .head_at = walker_at(walker, walker->span, 0) - walker->piece->start_at,
-                      .first = bogie,
-                      .count = (uint16_t)(end_of_run(walker, bogie, end) - bogie),
-                      .step = 1,
+                      .count = (uint32_t)(end_of_run(walker, bogie, end) - bogie),
                       .direction = walker->way.items[walker->span].direction};
 }
 
@@ -261,20 +260,24 @@ static void reverse_runs(BogieRun *runs, uint32_t count) {
         runs[i] = runs[count - 1 - i];
         runs[count - 1 - i] = front;
     }
-    for (BogieRun *run = runs; run < runs + count; run++) {
-        run->first += run->count - 1;
-        run->step = -1;
-    }
 }
 
-uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs) {
+uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs,
+                          double *behind) {
     Walker walker;
     walker_start(&walker, train, network);
-    const Bogie *bogie = train->motion.bogies, *end = bogie + 2 * train->stock.consist.cars.count;
-    uint32_t count = 0;
-    for (; bogie < end; bogie += runs[count++].count) runs[count] = run_from(&walker, bogie, end);
-    if (train->motion.reversed) reverse_runs(runs, count);
-    return count;
+    const Bogie *bogies = train->motion.bogies;
+    uint32_t count = 2 * train->stock.consist.cars.count, run_count = 0;
+    bool reversed = train->motion.reversed;
+    for (uint32_t i = 0; i < count; i++)
+        behind[i] = bogie_behind(&bogies[reversed ? count - 1 - i : i]);
+    for (uint32_t i = 0; i < count; i += runs[run_count++].count) {
+        BogieRun run = run_from(&walker, bogies + i, bogies + count);
+        run.behind = behind + (reversed ? count - run.count - i : i);
+        runs[run_count] = run;
+    }
+    if (reversed) reverse_runs(runs, run_count);
+    return run_count;
 }
 
 void train_bogie_points(const Train *train, const Network *network, Point *points) {
@@ -287,8 +290,9 @@ void train_bogie_points(const Train *train, const Network *network, Point *point
         bool straight = bogie_run_is_straight(&run);
         BogieLine line = straight ? bogie_run_line(&run) : (BogieLine){0};
         for (uint32_t end = i + run.count; i < end; i++) {
+            double behind = bogie_behind(&bogies[i]);
             points[train->motion.reversed ? count - 1 - i : i] =
-                straight ? bogie_on_line(&line, &bogies[i]) : bogie_on_curve(&run, &bogies[i]);
+                straight ? bogie_on_line(&line, behind) : bogie_on_curve(&run, behind);
         }
     }
 }

@@ -70,6 +70,17 @@ typedef struct {
     bool reported;    /* in a deadlock event */
 } Refusal;
 
+typedef struct {
+    double behind_head; /* along the path */
+    /* How far ahead of that place it lies, on the same piece. It is 0 except at a join. */
+    double overrun;
+} Bogie;
+
+/* How far behind the head it lies, with its overrun taken off. */
+static inline double bogie_behind(const Bogie *bogie) {
+    return bogie->behind_head - bogie->overrun;
+}
+
 /* Where the train is and how it moves. */
 typedef struct {
     Bogie *bogies;          /* two a car, from the head back */
@@ -247,8 +258,10 @@ PREFETCHER train_prefetch(const Train *train) {
 Place train_head(const Train *train);
 /* Where full braking would stop the head. The path is fixed up to here. */
 double train_braking_s(const Train *train);
-/* Writes at most two runs a car, in the order in which the train was built. Returns how many. */
-uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs);
+/* Writes at most two runs a car, in the order in which the train was built, and returns how many.
+ * They point into `behind`, which needs room for two distances a car. */
+uint32_t train_bogie_runs(const Train *train, const Network *network, BogieRun *runs,
+                          double *behind);
 /* Writes two points a car, in the order in which the train was built. */
 void train_bogie_points(const Train *train, const Network *network, Point *points);
 /* The rails under a part of its body. The caller frees them. */

@@ -111,10 +111,14 @@ static void sort_candidates(Table *table) {
     }
 }
 
-/* The slot's thing, unless it has none or this delta has already written it whole. */
+/* Whether this delta has already written the slot's thing whole. */
+static inline bool was_entered(const Table *table, uint32_t slot) {
+    return table->entered->count > 0 && id_list_has(table->entered, slot);
+}
+
+/* NULL if the slot is empty or was entered. */
 static inline const Thing *thing_to_update(const Table *table, uint32_t slot) {
-    if (table->entered->count > 0 && id_list_has(table->entered, slot)) return NULL;
-    return world_thing(table->world, table->kind, slot);
+    return was_entered(table, slot) ? NULL : world_thing(table->world, table->kind, slot);
 }
 
 /* Whether the mirror held the slot's thing before this delta, and still will after it. */
@@ -222,6 +226,21 @@ static void clear_place(Buffer *out, Detail detail) {
     }
 }
 
+/* For a train of which only the bogies detail's movement is new: nearly all of such a stream. */
+ALWAYS_INLINE void update_movement(const Table *table, TrainId id) {
+    if (was_entered(table, id)) return;
+    if (publisher_ready_stencil(table->publisher, id)) {
+        publisher_write_stencil(table->publisher, parts_begin_item(table->parts, KIND_TRAIN), id);
+        parts_end_item(table->parts);
+        return;
+    }
+    const Thing *thing = world_thing(table->world, KIND_TRAIN, id);
+    if (thing == NULL) return;
+    Buffer *out = begin_thing(table, thing);
+    publisher_write_facet(table->publisher, out, id, FACET_MOVEMENT);
+    end_thing(table, out);
+}
+
 /* In a bounded mirror, the train must be one that is shown. */
 static void update_train(const Table *table, TrainId id) {
     const Subscriber *subscriber = table->subscriber;
@@ -233,6 +252,10 @@ static void update_train(const Table *table, TrainId id) {
                                                                   : FACET_BIT(FACET_DEFINITION);
     if (table->due || facets & escorts) {
         facets |= facets_changed(view, moving_facets(subscriber), subscriber->movement_edition);
+    }
+    if (facets == FACET_BIT(FACET_MOVEMENT)) {
+        update_movement(table, id);
+        return;
     }
     const Thing *thing = facets == 0 ? NULL : thing_to_update(table, id);
     if (thing == NULL) return;
@@ -251,71 +274,50 @@ static void update_train(const Table *table, TrainId id) {
     end_thing(table, out);
 }
 
-/* update_train, for one of which only the bogies detail's movement is new, in an unbounded mirror.
- * That is nearly all of a stream of bogies. */
-static void update_movement(const Table *table, TrainId id) {
-    const Thing *thing = thing_to_update(table, id);
-    if (thing == NULL) return;
-    Buffer *out = begin_thing(table, thing);
-    publisher_write_facet(table->publisher, out, id, FACET_MOVEMENT);
-    end_thing(table, out);
-}
-
-/* So many trains further down the list by movement, or the last on it. */
-static TrainId moved_before(const TrainView *views, TrainId id, int steps) {
-    for (; steps > 0 && views[id].links[BY_MOVEMENT].older != NO_ID; steps--)
-        id = views[id].links[BY_MOVEMENT].older;
-    return id;
-}
-
-static void update_moved_trains(const Table *table) {
-    /* Waiting for a train's bogies to come from memory would take longer than writing them. */
-    enum { TRAINS_FETCHED_AHEAD = 3 };
-    const Subscriber *subscriber = table->subscriber;
-    const TrainView *views = table->publisher->trains.items;
-    TrainId id = table->publisher->newest[BY_MOVEMENT];
-    if (id == NO_ID) return;
-    TrainId soon = moved_before(views, id, TRAINS_FETCHED_AHEAD);
-    TrainId later = moved_before(views, soon, TRAINS_FETCHED_AHEAD);
-    for (; id != NO_ID; id = views[id].links[BY_MOVEMENT].older) {
-        if (views[id].links[BY_MOVEMENT].edition <= subscriber->movement_edition) break;
+PREFETCHER prefetch_movement(const Table *table, TrainId soon, TrainId later) {
+    const Stencil *stencil = table->publisher->trains.items[soon].stencil;
+    if (stencil) {
+        stencil_prefetch(stencil);
+    } else {
         world_train_prefetch(table->world, soon, later);
-        soon = moved_before(views, soon, 1);
-        later = moved_before(views, later, 1);
-        if (views[id].links[BY_STATUS].edition <= subscriber->status_edition)
-            update_movement(table, id);
     }
 }
 
-/* Walks back through the trains that changed, rather than over them all. */
-static void update_recent_trains(const Table *table) {
+/* Those with a new status have been written already. */
+static void update_moved_trains(const Table *table, const IdList *moved) {
+    /* Waiting for a train's bogies to come from memory would take longer than writing them. */
+    enum { AHEAD = 3 };
+    const Editions *statuses = &table->publisher->status_editions;
+    uint64_t status_edition = table->subscriber->status_edition;
+    for (const TrainId *id = moved->items, *end = id + moved->count; id < end; id++) {
+        if (end - id > 2 * AHEAD) prefetch_movement(table, id[AHEAD], id[2 * AHEAD]);
+        if (!editions_newer(statuses, *id, status_edition)) update_movement(table, *id);
+    }
+}
+
+static void update_changed_trains(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
-    const Publisher *publisher = table->publisher;
-    for (TrainId id = publisher->newest[BY_STATUS]; id != NO_ID;) {
-        const RecencyLink *links = publisher->trains.items[id].links;
-        if (links[BY_STATUS].edition <= subscriber->status_edition) break;
-        update_train(table, id);
-        id = links[BY_STATUS].older;
+    Publisher *publisher = table->publisher;
+    IdList *changed = &publisher->scratch.changed;
+    if (table->due && subscriber->interest.detail == DETAIL_MOTION) {
+        editions_list(&publisher->motion_editions, subscriber->movement_edition, changed);
+    } else {
+        editions_list(&publisher->status_editions, subscriber->status_edition, changed);
     }
-    if (!table->due) return;
-    if (subscriber->interest.detail == DETAIL_BOGIES) {
-        update_moved_trains(table);
-        return;
-    }
-    for (TrainId id = publisher->newest[BY_FORECAST]; id != NO_ID;) {
-        const RecencyLink *links = publisher->trains.items[id].links;
-        if (links[BY_FORECAST].edition <= subscriber->movement_edition) break;
-        if (links[BY_STATUS].edition <= subscriber->status_edition) update_train(table, id);
-        id = links[BY_FORECAST].older;
+    ARRAY_EACH (const TrainId, id, changed) update_train(table, *id);
+    if (table->due && subscriber->interest.detail == DETAIL_BOGIES) {
+        editions_list(&publisher->movement_editions, subscriber->movement_edition, changed);
+        update_moved_trains(table, changed);
     }
 }
 
 static void update_shown_trains(const Table *table) {
     const Subscriber *subscriber = table->subscriber;
-    const uint64_t *editions = table->publisher->motion_editions.items;
+    const Editions *editions = &table->publisher->motion_editions;
     bool every_move = table->due && subscriber->interest.detail == DETAIL_BOGIES;
     ARRAY_EACH (const uint32_t, id, &subscriber->shown[KIND_TRAIN]) {
-        if (every_move || editions[*id] > subscriber->movement_edition) update_train(table, *id);
+        if (every_move || editions_newer(editions, *id, subscriber->movement_edition))
+            update_train(table, *id);
     }
 }
 
@@ -328,7 +330,7 @@ static void write_updates(const Table *table) {
     } else if (subscriber->interest.bounded) {
         update_shown_trains(table);
     } else {
-        update_recent_trains(table);
+        update_changed_trains(table);
     }
 }
 

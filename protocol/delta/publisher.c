@@ -16,8 +16,7 @@ enum {
 #define RELOCATION_METRES 1000.0
 
 void publisher_init(Publisher *publisher, const World *world) {
-    *publisher = (Publisher){
-        .world = world, .clock = {.speed = 1}, .stale = true, .newest = {NO_ID, NO_ID, NO_ID}};
+    *publisher = (Publisher){.world = world, .clock = {.speed = 1}, .stale = true};
 }
 
 static void drop_edits(Publisher *publisher, uint32_t count) {
@@ -39,6 +38,7 @@ static void free_scratch(Publisher *publisher) {
     ARRAY_FREE(&publisher->scratch.entered);
     ARRAY_FREE(&publisher->scratch.left);
     ARRAY_FREE(&publisher->scratch.found);
+    ARRAY_FREE(&publisher->scratch.changed);
     ARRAY_FREE(&publisher->scratch.gone);
     ARRAY_FREE(&publisher->scratch.pieces);
 }
@@ -47,15 +47,21 @@ void publisher_free(Publisher *publisher) {
     drop_edits(publisher, publisher->edits.count);
     ARRAY_FREE(&publisher->edits);
     ARRAY_FREE(&publisher->subscribers);
-    ARRAY_EACH (TrainView, view, &publisher->trains) free(view->outlook);
+    ARRAY_EACH (TrainView, view, &publisher->trains) {
+        free(view->outlook);
+        free(view->stencil);
+    }
     ARRAY_FREE(&publisher->trains);
     ARRAY_EACH (Forecast, forecast, &publisher->forecasts) forecast_free(forecast);
     ARRAY_FREE(&publisher->forecasts);
-    ARRAY_FREE(&publisher->motion_editions);
+    editions_free(&publisher->status_editions);
+    editions_free(&publisher->movement_editions);
+    editions_free(&publisher->motion_editions);
     buffer_free(&publisher->fragments);
     for (Kind kind = 0; kind < KIND_TRAIN; kind++) ARRAY_FREE(&publisher->fixed_fragments[kind]);
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
         ARRAY_FREE(&publisher->facet_fragments[facet]);
+    ARRAY_FREE(&publisher->stencil_fragments);
     free_scratch(publisher);
     ShownClock clock = publisher->clock;
     publisher_init(publisher, publisher->world);
@@ -87,28 +93,13 @@ void publisher_note_changes(Publisher *publisher, const Changes *changes) {
     }
 }
 
-static inline void make_newest(Publisher *publisher, Recency list, TrainId id) {
-    TrainView *views = publisher->trains.items;
-    RecencyLink *link = &views[id].links[list];
-    TrainId newest = publisher->newest[list];
-    if (newest != id) {
-        if (link->edition != 0) {
-            views[link->newer].links[list].older = link->older;
-            if (link->older != NO_ID) views[link->older].links[list].newer = link->newer;
-        }
-        if (newest != NO_ID) views[newest].links[list].newer = id;
-        link->older = newest;
-        publisher->newest[list] = id;
-    }
-    link->edition = publisher->edition;
-}
-
 static inline void mark(Publisher *publisher, TrainId id, Facet facet) {
-    static const Recency lists[FACET_COUNT] = {BY_STATUS, BY_STATUS, BY_MOVEMENT, BY_FORECAST,
-                                               BY_FORECAST};
-    publisher->trains.items[id].changed_in[facet] = publisher->edition;
-    if (facet != FACET_MOVEMENT) publisher->motion_editions.items[id] = publisher->edition;
-    make_newest(publisher, lists[facet], id);
+    uint64_t edition = publisher->trains.items[id].changed_in[facet] = publisher->edition;
+    editions_note(facet == FACET_MOVEMENT ? &publisher->movement_editions
+                                          : &publisher->motion_editions,
+                  id, edition);
+    if (facet == FACET_DEFINITION || facet == FACET_STATUS)
+        editions_note(&publisher->status_editions, id, edition);
 }
 
 static bool outlook_changed(const World *world, TrainId id, TrainView *view) {
@@ -146,16 +137,26 @@ static void review_status(Publisher *publisher, TrainId id, const TrainDigest *t
     mark(publisher, id, FACET_STATUS);
 }
 
+static void drop_stencil(TrainView *view) {
+    view->rolling_on = false;
+    if (view->stencil == NULL) return;
+    free(view->stencil);
+    view->stencil = NULL;
+}
+
 /* Returns how far the train has rolled since it was last looked at. */
 static double review_train(Publisher *publisher, TrainId id, const TrainDigest *train) {
     TrainView *view = &publisher->trains.items[id];
     bool fresh = view->serial != train->serial;
     bool relocated = view->stored != train->stored;
     bool redefined = fresh || relocated || view->seen.definition != train->changed.definition;
-    bool moved = redefined || view->seen.motion != train->changed.motion;
+    bool placed = redefined || view->seen.placement != train->changed.placement;
+    bool moved = placed || view->seen.progress != train->changed.progress;
     bool replanned = view->seen.path != train->changed.path;
     bool has_new_status = view->seen.status != train->changed.status;
     view->seen = train->changed;
+    view->rolling_on = moved && !train->driven;
+    if (placed || replanned) drop_stencil(view);
     if (redefined) mark(publisher, id, FACET_DEFINITION);
     if (redefined || has_new_status) review_status(publisher, id, train);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
@@ -167,10 +168,10 @@ static double review_train(Publisher *publisher, TrainId id, const TrainDigest *
         review_forecast(publisher, id, anew, redefined, replanned);
     }
 
-    double rolled = fresh ? 0 : train->odometer - view->odometer;
+    double rolled = fresh ? 0 : train->progress.odometer - view->progress.odometer;
     if (relocated) rolled += RELOCATION_METRES;
     view->stored = train->stored;
-    view->odometer = train->odometer;
+    view->progress = train->progress;
     view->serial = train->serial;
     return rolled;
 }
@@ -190,7 +191,9 @@ static void review_trains(Publisher *publisher) {
     uint64_t count = few ? world_train_change_count(world) - publisher->stamps_seen : slots;
     if (slots > publisher->trains.count) {
         ARRAY_RESERVE(&publisher->trains, slots);
-        ARRAY_RESERVE(&publisher->motion_editions, slots);
+        editions_grow(&publisher->status_editions, slots);
+        editions_grow(&publisher->movement_editions, slots);
+        editions_grow(&publisher->motion_editions, slots);
         publisher->trains.count = slots;
     }
     if (publisher->watching[DETAIL_MOTION] > 0 && slots > publisher->forecasts.count) {
@@ -202,7 +205,11 @@ static void review_trains(Publisher *publisher) {
         TrainId id = few ? world_changed_train(world, publisher->stamps_seen + i) : i;
         if (id >= slots) continue;
         TrainDigest train = world_train_digest(world, id);
-        if (train.serial != 0) furthest = greater(furthest, review_train(publisher, id, &train));
+        if (train.serial == 0) {
+            drop_stencil(&publisher->trains.items[id]);
+        } else {
+            furthest = greater(furthest, review_train(publisher, id, &train));
+        }
     }
     publisher->travel += furthest;
     publisher->forecasts_stale = false;
@@ -230,7 +237,7 @@ void publisher_refresh(Publisher *publisher) {
  * else who might. False if it has yet to be encoded. */
 static bool recall(const Publisher *publisher, const Fragment *fragment, Buffer *out) {
     if (fragment->edition != publisher->edition) return false;
-    json_item(out);
+    if (out->bytes[out->length - 1] != ',') json_item(out);
     buffer_append(out, publisher->fragments.bytes + fragment->offset, fragment->length);
     return true;
 }
@@ -277,4 +284,17 @@ void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet 
     size_t start = out->length;
     encode_facet(publisher, out, id, facet);
     if (shared) keep(publisher, fragment, out, start);
+}
+
+void publisher_write_stencil(Publisher *publisher, Buffer *out, TrainId id) {
+    const TrainView *view = &publisher->trains.items[id];
+    if (publisher->subscribers.count == 1) {
+        stencil_write(out, view->stencil, &view->progress);
+        return;
+    }
+    Fragment *fragment = fragment_at(&publisher->stencil_fragments, id);
+    if (recall(publisher, fragment, out)) return;
+    size_t start = out->length;
+    stencil_write(out, view->stencil, &view->progress);
+    keep(publisher, fragment, out, start);
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "core/world.h"
+#include "protocol/delta/editions.h"
 #include "protocol/delta/forecast.h"
+#include "protocol/state/stencil.h"
 
 typedef enum { DETAIL_BOGIES, DETAIL_MOTION, DETAIL_EVENTS, DETAIL_COUNT } Detail;
 
@@ -17,14 +19,6 @@ typedef enum {
     FACET_COUNT
 } Facet;
 
-/* Trains by their latest change, so that any subscriber finds just those that are new to it. */
-typedef enum {
-    BY_STATUS,   /* or definition */
-    BY_MOVEMENT, /* for the bogies detail */
-    BY_FORECAST, /* for the motion detail */
-    RECENCY_COUNT,
-} Recency;
-
 /* Where some JSON lies in the publisher's `fragments`. Good for one edition. */
 typedef struct {
     uint64_t edition;
@@ -34,20 +28,15 @@ typedef struct {
 typedef ARRAY(Fragment) Fragments;
 
 typedef struct {
-    uint64_t edition; /* 0 if the train is not on this list */
-    TrainId older, newer;
-} RecencyLink;
-
-typedef struct {
-    double odometer;
-    uint64_t changed_in[FACET_COUNT]; /* editions */
-    uint64_t serial;                  /* 0 until the slot's train has been seen */
+    TrainProgress progress;
+    Stencil *stencil; /* once it is needed, while the train only rolls on */
+    uint64_t serial;  /* 0 until the slot's train has been seen */
     TrainRevisions seen;
+    uint64_t changed_in[FACET_COUNT]; /* editions */
+    bool rolling_on;           /* it had moved along its piece, and no more, with no driver */
     bool stored, explained;    /* it had a `depot`, and that or a `why` */
     uint64_t standing_edition; /* in which those last changed */
-
-    RecencyLink links[RECENCY_COUNT];
-    Outlook *outlook; /* once it has been driven; other trains can change that */
+    Outlook *outlook;          /* once it has been driven; other trains can change that */
 } TrainView;
 
 typedef struct {
@@ -75,22 +64,22 @@ typedef struct Publisher {
     uint64_t first_edit;
     uint32_t trim_at;
 
-    ARRAY(TrainView) trains;   /* by id */
-    ARRAY(Forecast) forecasts; /* likewise, once the motion detail has been watched */
-    /* Each train's latest edition as the motion detail sees it. Every region reads this every
-     * tick, so it is kept apart from the views, where it fits in the cache. */
-    ARRAY(uint64_t) motion_editions;
-    TrainId newest[RECENCY_COUNT];
-    double travel; /* no train rolls further than this grows */
+    ARRAY(TrainView) trains;    /* by id */
+    ARRAY(Forecast) forecasts;  /* likewise, once the motion detail has been watched */
+    Editions status_editions;   /* of definition or status */
+    Editions movement_editions; /* for the bogies detail */
+    Editions motion_editions;   /* of anything that the motion detail has */
+    double travel;              /* no train rolls further than this grows */
 
     Buffer fragments;
     Fragments fixed_fragments[KIND_TRAIN];  /* by kind and slot */
     Fragments facet_fragments[FACET_COUNT]; /* by facet and train */
+    Fragments stencil_fragments;            /* by train */
 
     /* For the subscriber whose delta is being built. */
     struct {
         Buffer part, spare;
-        IdList edited, stale_meta, dropped, candidates, entered, left, found;
+        IdList edited, stale_meta, dropped, candidates, entered, left, found, changed;
         NameList gone;
         PieceRefs pieces;
     } scratch;
@@ -112,3 +101,14 @@ void publisher_refresh(Publisher *publisher);
 /* Each appends members to an open object. The first is for all kinds but trains. */
 void publisher_write_thing(Publisher *publisher, Buffer *out, Kind kind, uint32_t slot);
 void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet facet);
+
+/* Whether the train has a stencil. If it is rolling on, one is cut. */
+static inline bool publisher_ready_stencil(Publisher *publisher, TrainId id) {
+    TrainView *view = &publisher->trains.items[id];
+    if (view->stencil == NULL && view->rolling_on)
+        view->stencil = stencil_cut(publisher->world, id);
+    return view->stencil != NULL;
+}
+
+/* Appends the train's name and its movement. */
+void publisher_write_stencil(Publisher *publisher, Buffer *out, TrainId id);

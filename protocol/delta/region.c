@@ -95,7 +95,7 @@ static double safe_distance(const World *world, TrainId id, Box region) {
 static void look_at_near_train(const Subscriber *subscriber, NearTrain *near, IdList *candidates) {
     const Publisher *publisher = subscriber->publisher;
     const World *world = publisher->world;
-    double odometer = publisher->trains.items[near->id].odometer;
+    double odometer = publisher->trains.items[near->id].progress.odometer;
     if (odometer > near->safe_odometer && world_thing(world, KIND_TRAIN, near->id)) {
         near->safe_odometer =
             odometer + safe_distance(world, near->id, subscriber->interest.region);

@@ -14,23 +14,26 @@ typedef struct {
 
 /* 50 is "50", of length 2. */
 extern const Digits leading_digits[1000];
-/* 50 is "050". Its length is that of ".05": as decimals, with the point and no trailing zeros. */
-extern const Digits padded_digits[1000];
+/* 50 is "050.". */
+extern const char padded_digits[1000][4];
+/* 50 is "050". Its length is that of ".05": with the point, and no trailing zeros. */
+extern const Digits decimal_digits[1000];
 
 ALWAYS_INLINE char *format_leading(char *cursor, size_t number) {
     memcpy(cursor, &leading_digits[number], sizeof(Digits));
     return cursor + leading_digits[number].length;
 }
 
+/* Leaves a decimal point at the cursor that it returns. */
 ALWAYS_INLINE char *format_padded(char *cursor, size_t number) {
-    memcpy(cursor, &padded_digits[number], sizeof(Digits));
+    memcpy(cursor, padded_digits[number], sizeof padded_digits[0]);
     return cursor + 3;
 }
 
-ALWAYS_INLINE char *format_decimals(char *cursor, size_t thousandths) {
-    *cursor = '.';
-    format_padded(cursor + 1, thousandths);
-    return cursor + padded_digits[thousandths].length;
+/* The cursor is at a decimal point, which is kept only if there are decimals. */
+ALWAYS_INLINE char *format_decimals(char *cursor, const Digits *decimals) {
+    memcpy(cursor + 1, decimals, sizeof *decimals);
+    return cursor + decimals->length;
 }
 
 /* What json_format_fixed writes for three decimals, several times faster. */
@@ -42,8 +45,9 @@ ALWAYS_INLINE char *json_format_thousandths(char *cursor, double value) {
     if (value < 0 && scaled != 0) *cursor++ = '-';
     if (thousands == 0) {
         cursor = format_leading(cursor, whole);
+        *cursor = '.';
     } else {
         cursor = format_padded(format_leading(cursor, thousands), whole - 1000 * thousands);
     }
-    return format_decimals(cursor, scaled - 1000 * whole);
+    return format_decimals(cursor, &decimal_digits[scaled - 1000 * whole]);
 }

@@ -53,8 +53,9 @@ char *json_format_fixed(char *cursor, double value, int decimals) {
 #define DIGIT(n) (char)('0' + (n) % 10)
 #define LEADING(n) {{DIGIT((n) > 99 ? (n) / 100 : (n) > 9 ? (n) / 10 : (n)), \
                      DIGIT((n) > 99 ? (n) / 10 : (n)), DIGIT(n)}, 1 + ((n) > 9) + ((n) > 99)}
-#define PADDED(n) {{DIGIT((n) / 100), DIGIT((n) / 10), DIGIT(n)}, \
-                   (n) == 0 ? 0 : 4 - ((n) % 10 == 0) - ((n) % 100 == 0)}
+#define PADDED(n) {DIGIT((n) / 100), DIGIT((n) / 10), DIGIT(n), '.'}
+#define DECIMALS(n) {{DIGIT((n) / 100), DIGIT((n) / 10), DIGIT(n)}, \
+                     (n) == 0 ? 0 : 4 - ((n) % 10 == 0) - ((n) % 100 == 0)}
 #define TEN(entry, n) entry(n), entry((n) + 1), entry((n) + 2), entry((n) + 3), entry((n) + 4), \
     entry((n) + 5), entry((n) + 6), entry((n) + 7), entry((n) + 8), entry((n) + 9)
 #define HUNDRED(entry, n) TEN(entry, n), TEN(entry, (n) + 10), TEN(entry, (n) + 20), \
@@ -66,7 +67,8 @@ char *json_format_fixed(char *cursor, double value, int decimals) {
 /* clang-format on */
 
 const Digits leading_digits[1000] = {THOUSAND(LEADING)};
-const Digits padded_digits[1000] = {THOUSAND(PADDED)};
+const char padded_digits[1000][4] = {THOUSAND(PADDED)};
+const Digits decimal_digits[1000] = {THOUSAND(DECIMALS)};
 
 void json_number(Buffer *out, double value) {
     json_end_at(out, json_format_thousandths(buffer_room(out, JSON_NUMBER_BYTES), value));

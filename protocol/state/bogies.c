@@ -1,116 +1,176 @@
-/* On level track the bogies of a run all have the same z, and along a grid line the same x or y.
- * What they share is formatted once, into the text that joins one point to the next. Everything is
- * inlined for each case, so that its loop works out only the coordinates that vary. */
 #include "protocol/state/bogies.h"
 
 #include "protocol/json/digits.h"
 
-typedef enum { AXIS_X, AXIS_Y, AXIS_Z } Axis;
-
-enum { JOINT_BYTES = 32 };
-/* Two coordinates smaller than this fit in a joint, with the thousands of a third. */
+/* Two coordinates smaller than this fit in a joint. */
 #define LARGEST_IN_JOINT 9e5
 
-/* From the last coordinate that varies in one point to the first in the next. */
-typedef struct {
-    char text[JOINT_BYTES + JSON_NUMBER_BYTES];
-    size_t length;
-    size_t lead; /* how much of that belongs to the next point */
-} Joint;
+static bool is_shared(double start, double change) {
+    return change == 0 && fabs(start) < LARGEST_IN_JOINT;
+}
 
-ALWAYS_INLINE void make_joint(Joint *joint, Point shared, Axis first, Axis last) {
+void joint_make(Joint *joint, const Piece *piece) {
+    Point start = piece->start.point;
+    Axis first = AXIS_X, last = is_shared(start.z, piece->shape.grade) ? AXIS_Y : AXIS_Z;
+    if (last == AXIS_Y && piece->curvature == 0) {
+        if (fabs(piece->start_cos) == 1 && is_shared(start.y, piece->start_sin)) last = AXIS_X;
+        if (fabs(piece->start_sin) == 1 && is_shared(start.x, piece->start_cos)) first = AXIS_Y;
+    }
     char *end = joint->text;
-    if (last < AXIS_Y) end = json_format_thousandths(json_format_raw(end, ","), shared.y);
-    if (last < AXIS_Z) end = json_format_thousandths(json_format_raw(end, ","), shared.z);
+    if (last < AXIS_Y) end = json_format_thousandths(json_format_raw(end, ","), start.y);
+    if (last < AXIS_Z) end = json_format_thousandths(json_format_raw(end, ","), start.z);
     const char *next = end = json_format_raw(end, "],[");
-    if (first > AXIS_X) end = json_format_raw(json_format_thousandths(end, shared.x), ",");
-    joint->length = (size_t)(end - joint->text);
-    joint->lead = (size_t)(end - next);
+    if (first > AXIS_X) end = json_format_raw(json_format_thousandths(end, start.x), ",");
+    joint->first = first;
+    joint->last = last;
+    joint->length = (uint8_t)(end - joint->text);
+    joint->lead = (uint8_t)(end - next);
 }
 
-ALWAYS_INLINE char *format_joint(char *cursor, const char *text, size_t length) {
-    return (char *)memcpy(cursor, text, JOINT_BYTES) + length;
+/* Text that is written many times, of a size that the compiler keeps in registers. */
+typedef struct {
+    char __attribute__((vector_size(JOINT_BYTES / 2))) front, back;
+    size_t length;
+} Snippet;
+
+ALWAYS_INLINE Snippet snippet_of(const char *text, size_t length) {
+    Snippet snippet = {.length = length};
+    memcpy(&snippet.front, text, sizeof snippet.front);
+    memcpy(&snippet.back, text + sizeof snippet.front, sizeof snippet.back);
+    return snippet;
 }
 
-/* The first that varies is never z. */
-ALWAYS_INLINE double plan_coordinate(Point point, Axis axis) {
-    return axis == AXIS_X ? point.x : point.y;
+ALWAYS_INLINE char *format_snippet(char *cursor, Snippet snippet) {
+    memcpy(cursor, &snippet.front, sizeof snippet.front);
+    memcpy(cursor + sizeof snippet.front, &snippet.back, sizeof snippet.back);
+    return cursor + snippet.length;
 }
 
-ALWAYS_INLINE char *format_prefix(char *cursor, double value, uint32_t thousands) {
-    return format_leading(value < 0 ? json_format_raw(cursor, "-") : cursor, thousands);
+/* As json_format_thousandths rounds. A negative comes out too small to be of use, or negative. */
+ALWAYS_INLINE int64_t round_to_millimetres(double metres) {
+    return (int64_t)(metres * 1000 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
 }
 
-/* Where one coordinate varies, its sign and thousands seldom do. That prefix goes on the end of the
- * joint, which leaves six digits to write. Takes bogies from the front of the run for as long as
- * they have it. The cursor starts and ends just after a joint, with no prefix. */
-ALWAYS_INLINE char *format_same_thousands(char *cursor, BogieRun *run, const BogieLine *line,
-                                          Axis axis, Joint *joint) {
-    double value = plan_coordinate(bogie_on_line(line, run->first), axis);
-    if (!(fabs(value) >= 1000 && fabs(value) < LARGEST_IN_JOINT)) return cursor;
-    uint32_t thousands = (uint32_t)fabs(value) / 1000;
-    char *start = cursor, text[JOINT_BYTES];
-    cursor = format_prefix(cursor, value, thousands);
-    format_prefix(joint->text + joint->length, value, thousands);
-    memcpy(text, joint->text, JOINT_BYTES);
-    size_t prefix = (size_t)(cursor - start), length = joint->length + prefix;
-    for (double scale = copysign(1000, value);; run->first += run->step) {
-        value = plan_coordinate(bogie_on_line(line, run->first), axis);
-        /* NOLINTNEXTLINE(bugprone-incorrect-roundings): a negative is out of range anyway */
-        uint64_t rest = (uint64_t)((int64_t)(value * scale + 0.5) - (int64_t)thousands * 1000000);
+/* The bogies that are left of a run along a grid line. Each is at `(head - behind) * along`. */
+typedef struct {
+    double head, along; /* `along` is 1 or -1 */
+    const double *behind, *end;
+    Snippet joint;
+} GridRun;
+
+/* The sign and thousands of a coordinate, which neighbouring bogies seldom differ in. */
+typedef struct {
+    char text[4];
+    size_t length;
+    int64_t metres;
+    double outwards; /* 1 if the train is heading away from 0, else -1 */
+} Prefix;
+
+ALWAYS_INLINE Prefix prefix_of(const GridRun *run, double value, uint32_t millimetres) {
+    uint32_t thousands = millimetres / 1000000;
+    char text[2 * sizeof(Digits)] = "-";
+    Prefix prefix = {.length = (size_t)(format_leading(text + (value < 0), thousands) - text),
+                     .metres = 1000 * (int64_t)thousands,
+                     .outwards = copysign(1, value) * run->along};
+    memcpy(prefix.text, text, sizeof prefix.text);
+    return prefix;
+}
+
+ALWAYS_INLINE char *format_prefixed(char *cursor, const Prefix *prefix, size_t metres,
+                                    const Digits *decimals) {
+    memcpy(cursor, prefix->text, sizeof prefix->text);
+    return format_decimals(format_padded(cursor + prefix->length, metres), decimals);
+}
+
+/* Takes bogies for as long as they have the prefix. */
+ALWAYS_INLINE char *format_same_thousands(char *cursor, GridRun *run, Prefix prefix) {
+    for (; run->behind < run->end; run->behind++) {
+        int64_t size = round_to_millimetres((run->head - *run->behind) * prefix.outwards);
+        uint64_t rest = (uint64_t)(size - 1000 * prefix.metres);
         if (rest >= 1000000) break;
-        size_t whole = (uint32_t)rest / 1000;
-        cursor = format_decimals(format_padded(cursor, whole), rest - 1000 * whole);
-        cursor = format_joint(cursor, text, length);
-        if (--run->count == 0) break;
+        size_t metres = (uint32_t)rest / 1000;
+        cursor = format_prefixed(cursor, &prefix, metres, &decimal_digits[rest - 1000 * metres]);
+        cursor = format_snippet(cursor, run->joint);
     }
-    return cursor - prefix;
+    return cursor;
 }
 
-/* The coordinates from `first` to `last` vary. `line` is NULL on a curve. Each point is followed by
- * the next one's bracket. */
-ALWAYS_INLINE char *format_run(char *cursor, BogieRun run, const BogieLine *line, Axis first,
-                               Axis last) {
-    Joint joint;
-    make_joint(&joint, line ? line->head : run.piece->start.point, first, last);
-    if (first > AXIS_X)
-        cursor = format_joint(cursor, joint.text + joint.length - joint.lead, joint.lead);
-    if (first == last) cursor = format_same_thousands(cursor, &run, line, first, &joint);
-    for (ptrdiff_t i = 0; i < run.count; i++) {
-        const Bogie *bogie = run.first + i * run.step;
-        Point point = line ? bogie_on_line(line, bogie) : bogie_on_curve(&run, bogie);
-        cursor = json_format_thousandths(cursor, plan_coordinate(point, first));
-        if (first < AXIS_Y && last >= AXIS_Y)
-            cursor = json_format_thousandths(json_format_raw(cursor, ","), point.y);
+/* The same, for bogies that are whole metres apart. They have the decimals of the first, which is
+ * that far from 0, so three digits are all that differ. */
+ALWAYS_INLINE char *format_same_decimals(char *cursor, GridRun *run, Prefix prefix,
+                                         uint32_t millimetres) {
+    Digits decimals = decimal_digits[millimetres % 1000];
+    int64_t step = -(int64_t)prefix.outwards;
+    int64_t at_head = millimetres / 1000 - prefix.metres - step * (int64_t)*run->behind;
+    for (; run->behind < run->end; run->behind++) {
+        uint64_t metres = (uint64_t)(at_head + step * (int64_t)*run->behind);
+        if (metres >= 1000) break;
+        cursor = format_snippet(format_prefixed(cursor, &prefix, metres, &decimals), run->joint);
+    }
+    return cursor;
+}
+
+ALWAYS_INLINE char *format_on_grid_line(char *cursor, const BogieRun *bogies, const Joint *joint,
+                                        bool whole_metres) {
+    BogieLine line = bogie_run_line(bogies);
+    GridRun run = {line.head.x * line.along.x + line.head.y * line.along.y,
+                   line.along.x + line.along.y, bogies->behind, bogies->behind + bogies->count,
+                   snippet_of(joint->text, joint->length)};
+    while (run.behind < run.end) {
+        double value = (run.head - *run.behind) * run.along;
+        if (!(fabs(value) >= 1000 && fabs(value) < LARGEST_IN_JOINT)) {
+            cursor = format_snippet(json_format_thousandths(cursor, value), run.joint);
+            run.behind++;
+            continue;
+        }
+        uint32_t millimetres = (uint32_t)round_to_millimetres(fabs(value));
+        Prefix prefix = prefix_of(&run, value, millimetres);
+        /* Close to half a millimetre, they might not all round the same way. */
+        if (whole_metres && fabs(fabs(value) * 1000 - millimetres) < 0.499) {
+            cursor = format_same_decimals(cursor, &run, prefix, millimetres);
+        } else {
+            cursor = format_same_thousands(cursor, &run, prefix);
+        }
+    }
+    return cursor;
+}
+
+/* `line` is NULL on a curve. It is inlined for each case, so that z is worked out only if it
+ * varies. */
+ALWAYS_INLINE char *format_points(char *cursor, const BogieRun *run, const Joint *joint,
+                                  const BogieLine *line, Axis last) {
+    Snippet between = snippet_of(joint->text, joint->length);
+    for (const double *behind = run->behind, *end = behind + run->count; behind < end; behind++) {
+        Point point = line ? bogie_on_line(line, *behind) : bogie_on_curve(run, *behind);
+        cursor = json_format_thousandths(cursor, point.x);
+        cursor = json_format_thousandths(json_format_raw(cursor, ","), point.y);
         if (last == AXIS_Z) cursor = json_format_thousandths(json_format_raw(cursor, ","), point.z);
-        cursor = format_joint(cursor, joint.text, joint.length);
+        cursor = format_snippet(cursor, between);
     }
-    return cursor - joint.lead;
+    return cursor;
 }
 
-static bool is_level(const Piece *piece) {
-    return piece->shape.grade == 0 && fabs(piece->start.point.z) < LARGEST_IN_JOINT;
-}
-
-static char *format_curve(char *cursor, const BogieRun *run) {
-    if (is_level(run->piece)) return format_run(cursor, *run, NULL, AXIS_X, AXIS_Y);
-    return format_run(cursor, *run, NULL, AXIS_X, AXIS_Z);
-}
-
-static char *format_straight(char *cursor, const BogieRun *run) {
+static char *format_off_grid(char *cursor, const BogieRun *run, const Joint *joint) {
+    if (!bogie_run_is_straight(run)) return format_points(cursor, run, joint, NULL, joint->last);
     BogieLine line = bogie_run_line(run);
-    if (!is_level(run->piece)) return format_run(cursor, *run, &line, AXIS_X, AXIS_Z);
-    if (line.along.y == 0 && fabs(line.head.y) < LARGEST_IN_JOINT)
-        return format_run(cursor, *run, &line, AXIS_X, AXIS_X);
-    if (line.along.x == 0 && fabs(line.head.x) < LARGEST_IN_JOINT)
-        return format_run(cursor, *run, &line, AXIS_Y, AXIS_Y);
-    return format_run(cursor, *run, &line, AXIS_X, AXIS_Y);
+    if (joint->last == AXIS_Y) return format_points(cursor, run, joint, &line, AXIS_Y);
+    return format_points(cursor, run, joint, &line, AXIS_Z);
+}
+
+char *format_bogie_run(char *cursor, const BogieRun *run, const Joint *joint, bool whole_metres) {
+    size_t lead = joint->lead;
+    cursor = format_snippet(cursor, snippet_of(joint->text + joint->length - lead, lead));
+    cursor = joint->first == joint->last ? format_on_grid_line(cursor, run, joint, whole_metres)
+                                         : format_off_grid(cursor, run, joint);
+    return cursor - lead - strlen("],[");
 }
 
 char *format_bogies(char *cursor, const BogieRun *runs, uint32_t run_count) {
-    cursor = json_format_raw(cursor, "[[");
-    for (const BogieRun *run = runs; run < runs + run_count; run++)
-        cursor =
-            bogie_run_is_straight(run) ? format_straight(cursor, run) : format_curve(cursor, run);
-    return json_format_raw(cursor - strlen(",["), "]");
+    for (const BogieRun *run = runs; run < runs + run_count; run++) {
+        Joint joint;
+        joint_make(&joint, run->piece);
+        if (run > runs) cursor = json_format_raw(cursor, "],[");
+        cursor = format_bogie_run(cursor, run, &joint, false);
+    }
+    return cursor;
 }

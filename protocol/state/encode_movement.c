@@ -1,5 +1,7 @@
 /* A train's movement is written for every train in every tick. So room is made for it once, and it
  * is written through a cursor. */
+#include "protocol/state/encode_movement.h"
+
 #include "protocol/json/digits.h"
 #include "protocol/state/bogies.h"
 #include "protocol/state/encode.h"
@@ -15,16 +17,23 @@ ALWAYS_INLINE char *format_track(char *cursor, const Network *network, TrackId i
     return json_format_id(cursor, network_track(network, id)->thing.id);
 }
 
-ALWAYS_INLINE char *format_place(char *cursor, const Network *network, Place place) {
+ALWAYS_INLINE char *format_gap(char *cursor, double value, TextRange *gap) {
+    char *end = json_format_thousandths(cursor, value);
+    *gap = (TextRange){cursor, end};
+    return end;
+}
+
+ALWAYS_INLINE char *format_place(char *cursor, const Network *network, Place place, TextRange *at) {
     cursor = format_track(json_format_raw(cursor, "\"track\":"), network, place.track);
-    cursor = json_format_thousandths(json_format_raw(cursor, ",\"at\":"), place.at);
+    cursor = format_gap(json_format_raw(cursor, ",\"at\":"), place.at, at);
     if (place.direction == FORWARD) return json_format_raw(cursor, ",\"direction\":\"forward\"");
     return json_format_raw(cursor, ",\"direction\":\"backward\"");
 }
 
 void encode_place(Buffer *out, const World *world, Place place) {
+    TextRange at;
     json_item(out);
-    json_end_at(out, format_place(buffer_room(out, PLACE_BYTES), world_network(world), place));
+    json_end_at(out, format_place(buffer_room(out, PLACE_BYTES), world_network(world), place, &at));
 }
 
 static char *format_turnouts(char *cursor, const Network *network, const TurnoutsUnder *turnouts) {
@@ -40,22 +49,33 @@ static char *format_turnouts(char *cursor, const Network *network, const Turnout
     return json_format_raw(cursor, "]");
 }
 
+size_t movement_bytes(const TrainPosition *train) {
+    return MOVEMENT_BYTES + (size_t)train->bogie_count * BOGIE_BYTES +
+           (size_t)train->turnouts->count * TURNOUT_BYTES;
+}
+
+char *format_movement(char *cursor, const Network *network, const TrainPosition *train,
+                      TextRange gaps[GAP_COUNT]) {
+    const TrainProgress *progress = &train->progress;
+    cursor = json_format_raw(cursor, "\"speed\":");
+    cursor = format_gap(cursor, progress->speed, &gaps[GAP_SPEED]);
+    cursor = json_format_raw(cursor, ",\"odometer\":");
+    cursor = format_gap(cursor, progress->odometer, &gaps[GAP_ODOMETER]);
+    if (train->run_count == 0) return cursor;
+    cursor = json_format_raw(cursor, ",\"head\":{");
+    cursor =
+        format_place(cursor, network, span_place(train->span, progress->head_s), &gaps[GAP_AT]);
+    gaps[GAP_BOGIES].start = cursor = json_format_raw(cursor, "},\"bogies\":[[");
+    gaps[GAP_BOGIES].end = cursor = format_bogies(cursor, train->runs, train->run_count);
+    return format_turnouts(json_format_raw(cursor, "]],\"turnouts\":"), network, train->turnouts);
+}
+
 void encode_train_movement(Buffer *out, const World *world, TrainId id) {
-    const Network *network = world_network(world);
     TrainPosition train;
+    TextRange gaps[GAP_COUNT];
     world_train_position(world, id, &train);
     json_item(out);
-    char *cursor = buffer_room(out, MOVEMENT_BYTES + (size_t)train.bogie_count * BOGIE_BYTES +
-                                        (size_t)train.turnouts->count * TURNOUT_BYTES);
-    cursor = json_format_thousandths(json_format_raw(cursor, "\"speed\":"), train.speed);
-    cursor = json_format_thousandths(json_format_raw(cursor, ",\"odometer\":"), train.odometer);
-    if (train.run_count == 0) {
-        json_end_at(out, cursor);
-        return;
-    }
-    cursor = format_place(json_format_raw(cursor, ",\"head\":{"), network, train.head);
-    cursor = format_bogies(json_format_raw(cursor, "},\"bogies\":"), train.runs, train.run_count);
-    cursor = format_turnouts(json_format_raw(cursor, ",\"turnouts\":"), network, train.turnouts);
-    json_end_at(out, cursor);
-    if (train.driven) encode_drivers_view(out, world, id);
+    char *cursor = buffer_room(out, movement_bytes(&train));
+    json_end_at(out, format_movement(cursor, world_network(world), &train, gaps));
+    if (train.driven && train.run_count > 0) encode_drivers_view(out, world, id);
 }

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(edges ${sources})
+add_executable(edges ${sources} ../protocol/stencil_check.c)
 target_compile_definitions(edges PRIVATE _GNU_SOURCE)
 target_link_libraries(edges PRIVATE switchback_protocol)
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*.jsonl)

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/snapshot/sections.h"
+#include "tests/protocol/stencil_check.h"
 
 enum { DEFAULT_TICK_RATE = 20, LAST_TICKS = 20 };
 
@@ -35,10 +36,11 @@ static void read_delta(void *all_json, const char *bytes, size_t length) {
 
 static const char *check_live_world(Session *session) {
     const char *fault = world_validate_traffic(session->world);
+    if (fault || session->subscriber == NULL) return fault;
     bool all_json = true;
-    if (fault == NULL && session->subscriber)
-        subscriber_publish(session->subscriber, PUBLISH_DUE, (DeltaSink){read_delta, &all_json});
-    return all_json ? fault : "a delta is not JSON";
+    subscriber_publish(session->subscriber, PUBLISH_DUE, (DeltaSink){read_delta, &all_json});
+    if (!all_json) return "a delta is not JSON";
+    return stencils_hold(session->subscriber) ? NULL : "a stencil is stale";
 }
 
 /* NULL after a fault, which is in the session's error. */

@@ -7,6 +7,7 @@
 #include "core/base/memory.h"
 #include "protocol/json/write.h"
 #include "protocol/state/schemas.h"
+#include "tests/protocol/stencil_check.h"
 
 Rig *rig_create(void) {
     return rig_create_at(20);
@@ -101,6 +102,8 @@ static void publish(Client *client, PublishMode mode) {
         !subscriber_publish(client->subscriber, mode, (DeltaSink){receive_delta, client})) {
         cr_assert_fail("the subscriber lost events");
     }
+    if (client->subscriber && !stencils_hold(client->subscriber))
+        cr_assert_fail("a stencil is stale");
 }
 
 void client_catch_up(Client *client) {

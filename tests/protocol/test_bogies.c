@@ -9,9 +9,10 @@ enum { MOST_RUNS = 3, MOST_IN_RUN = 9 };
 
 typedef struct {
     Piece pieces[MOST_RUNS];
-    Bogie bogies[MOST_RUNS][MOST_IN_RUN];
+    double behind[MOST_RUNS][MOST_IN_RUN];
     BogieRun runs[MOST_RUNS];
     uint32_t run_count, bogie_count;
+    bool whole_metres; /* in the last run */
 } Sample;
 
 /* Near zero, a new thousand, or the end of what the tables hold; or anywhere. */
@@ -36,29 +37,27 @@ static Piece any_piece(uint64_t *random) {
 
 static void add_run(Sample *sample, uint64_t *random) {
     uint32_t index = sample->run_count++, count = 1 + random_below(random, MOST_IN_RUN);
-    Bogie *bogies = sample->bogies[index];
+    double *behind = sample->behind[index], spacing = random_below(random, 2) ? 7 : 6.2345;
     bool reversed = random_below(random, 2), in_order = random_below(random, 8) > 0;
+    sample->whole_metres = spacing == 7;
     for (uint32_t i = 0; i < count; i++) {
-        bogies[i] = in_order
-                        ? (Bogie){7.0 * i, 0}
-                        : (Bogie){random_between(random, 0, 3000), random_between(random, -1, 1)};
+        double steps = in_order ? i : random_below(random, 500);
+        behind[reversed ? count - 1 - i : i] = steps * spacing;
     }
     sample->pieces[index] = any_piece(random);
     sample->runs[index] = (BogieRun){.piece = &sample->pieces[index],
                                      .head_at = 7.0 * random_below(random, 4),
-                                     .first = bogies + (reversed ? count - 1 : 0),
-                                     .count = (uint16_t)count,
-                                     .step = reversed ? -1 : 1,
+                                     .behind = behind,
+                                     .count = count,
                                      .direction = random_below(random, 2) ? FORWARD : BACKWARD};
     sample->bogie_count += count;
 }
 
 static void write_one_by_one(Buffer *out, const BogieRun *run) {
     BogieLine line = bogie_run_line(run);
-    for (ptrdiff_t i = 0; i < run->count; i++) {
-        const Bogie *bogie = run->first + i * run->step;
-        Point point =
-            bogie_run_is_straight(run) ? bogie_on_line(&line, bogie) : bogie_on_curve(run, bogie);
+    for (const double *behind = run->behind; behind < run->behind + run->count; behind++) {
+        Point point = bogie_run_is_straight(run) ? bogie_on_line(&line, *behind)
+                                                 : bogie_on_curve(run, *behind);
         json_item(out), json_raw(out, "[");
         json_number(out, point.x), json_raw(out, ",");
         json_number(out, point.y), json_raw(out, ",");
@@ -66,22 +65,28 @@ static void write_one_by_one(Buffer *out, const BogieRun *run) {
     }
 }
 
+/* A run alone is written as a stencil would write it. */
+static char *format_sample(char *cursor, const Sample *sample) {
+    if (sample->run_count > 1) return format_bogies(cursor, sample->runs, sample->run_count);
+    Joint joint;
+    joint_make(&joint, sample->runs->piece);
+    return format_bogie_run(cursor, sample->runs, &joint, sample->whole_metres);
+}
+
 /* The room is allocated to the byte, so that AddressSanitizer sees any write past it. */
 Test(bogies, they_are_written_as_their_numbers_would_be_one_by_one) {
     uint64_t random = 9;
     Buffer wanted = {0};
-    for (int i = 0; i < 100000; i++) {
+    for (int i = 0; i < 300000; i++) {
         Sample sample = {0};
         wanted.length = 0;
-        json_raw(&wanted, "[");
         for (uint32_t left = 1 + random_below(&random, MOST_RUNS); left > 0; left--) {
             add_run(&sample, &random);
             write_one_by_one(&wanted, &sample.runs[sample.run_count - 1]);
         }
-        json_raw(&wanted, "]");
         char *text = memory_new(sample.bogie_count, BOGIE_BYTES);
-        size_t length = (size_t)(format_bogies(text, sample.runs, sample.run_count) - text);
-        if (length != wanted.length || memcmp(text, wanted.bytes, length) != 0) {
+        size_t length = (size_t)(format_sample(text, &sample) - text);
+        if (length != wanted.length - strlen("[]") || memcmp(text, wanted.bytes + 1, length) != 0) {
             cr_assert_fail("%.*s is not %.*s", (int)length, text, (int)wanted.length, wanted.bytes);
         }
         free(text);
