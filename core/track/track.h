@@ -72,6 +72,22 @@ void track_copy_rules(Track *to, const Track *from);
 
 /* The piece that holds `at`: the later one at a boundary, and the nearest beyond an end. */
 uint32_t track_piece_index(const Track *track, double at);
+
+/* The same, and sooner if it is `guess` or beside it. Any guess will do. */
+static inline uint32_t track_piece_index_near(const Track *track, double at, uint32_t guess) {
+    const Piece *pieces = track->pieces.items;
+    uint32_t last = track->pieces.count - 1;
+    if (guess > last) return track_piece_index(track, at);
+    if (guess < last && pieces[guess + 1].start_at <= at) {
+        guess++;
+        if (guess == last || pieces[guess + 1].start_at > at) return guess;
+    } else {
+        if (guess == 0 || pieces[guess].start_at <= at) return guess;
+        if (--guess == 0 || pieces[guess].start_at <= at) return guess;
+    }
+    return track_piece_index(track, at);
+}
+
 /* Beyond an end these extend the end piece. The heading is the forward one. */
 Point track_point(const Track *track, double at);
 Pose track_pose(const Track *track, double at);

@@ -16,7 +16,7 @@ typedef struct {
     const Network *network;
     Way way;
     double head_s;
-    uint32_t span;
+    uint32_t span, piece_index;
     const Piece *piece;
     double piece_until;  /* behind the head: where this piece or span begins */
     Interval inside;     /* likewise: the part of the piece that is clear of both margins */
@@ -57,11 +57,10 @@ static inline Bogie bogie_on(const Walker *walker, uint32_t index, double behind
 }
 
 /* Past either end of the span, this is the piece at that end. */
-static inline const Piece *piece_under(const Walker *walker, uint32_t index, double behind) {
-    const Track *track = network_track(walker->network, walker->way.items[index].track);
-    if (track->pieces.count == 1) return track->pieces.items;
-    double at = walker_at(walker, index, bogie_on(walker, index, behind).behind_head);
-    return &track->pieces.items[track_piece_index(track, at)];
+static inline uint32_t piece_under(const Walker *walker, const Track *track, double behind) {
+    if (track->pieces.count == 1) return 0;
+    double at = walker_at(walker, walker->span, bogie_on(walker, walker->span, behind).behind_head);
+    return track_piece_index_near(track, at, walker->piece_index);
 }
 
 /* Where the head leaves the walker's piece, less the margin. */
@@ -75,7 +74,9 @@ static inline double piece_end_s(const Walker *walker) {
 static inline void walker_enter(Walker *walker, uint32_t span_index, double behind) {
     walker->span = span_index;
     const Span *span = &walker->way.items[walker->span];
-    const Piece *piece = walker->piece = piece_under(walker, span_index, behind);
+    const Track *track = network_track(walker->network, span->track);
+    walker->piece_index = piece_under(walker, track, behind);
+    const Piece *piece = walker->piece = &track->pieces.items[walker->piece_index];
     double entry = piece->start_at + (span->direction == FORWARD ? 0 : piece->shape.length);
     walker->piece_until = walker->head_s - greater(span->start_s, span_s(span, entry));
     walker->inside =
@@ -137,7 +138,8 @@ static Fit fit_chord(const Walker *walker, double front, double chord, const uin
         double error = point_distance(anchor, walker_point(&rear, behind)) - chord;
         if (fabs(error) < CHORD_TOLERANCE) return (Fit){behind, rear.span, true};
         if (error < 0) near_span = rear.span;
-        *(error < 0 ? &low : &high) = run;
+        low = error < 0 ? run : low;
+        high = error < 0 ? high : run;
         double next =
             error == last_error ? low : run - error * (run - last_run) / (error - last_error);
         last_run = run;
@@ -178,11 +180,16 @@ static uint32_t head_span(const Walker *walker) {
     return index;
 }
 
-/* `bogies` and `rigid_s` are NULL when only the length is wanted. */
-static double lay_out(const Posture *posture, const Network *network, Bogie *bogies,
-                      double *rigid_s) {
-    Walker walker = {.network = network, .way = posture->way, .head_s = posture->head_s};
+/* Sets the train's bogies, `head_piece` and `rigid_s`. It is NULL when only the length is wanted.
+ */
+static double lay_out(const Posture *posture, const Network *network, Train *train) {
+    Bogie *bogies = train ? train->motion.bogies : NULL;
+    Walker walker = {.network = network,
+                     .way = posture->way,
+                     .head_s = posture->head_s,
+                     .piece_index = train ? train->motion.head_piece : 0};
     walker_enter(&walker, head_span(&walker), 0);
+    if (train) train->motion.head_piece = walker.piece_index;
     double head_piece_until = walker.piece_until, head_piece_end_s = piece_end_s(&walker);
     double behind = 0;
     for (uint32_t i = 0; i < posture->consist->cars.count; i++) {
@@ -202,19 +209,20 @@ static double lay_out(const Posture *posture, const Network *network, Bogie *bog
         bogies[2 * i] = leading;
         bogies[2 * i + 1] = rear;
     }
-    if (rigid_s) *rigid_s = behind + SPAN_MARGIN < head_piece_until ? head_piece_end_s : -INFINITY;
+    if (train)
+        train->ahead.rigid_s =
+            behind + SPAN_MARGIN < head_piece_until ? head_piece_end_s : -INFINITY;
     return behind;
 }
 
 double posture_length(const Posture *posture, const Network *network) {
-    return lay_out(posture, network, NULL, NULL);
+    return lay_out(posture, network, NULL);
 }
 
 void train_place_bogies(Train *train, const Network *network) {
     Posture posture = {&train->stock.consist, train->motion.reversed, WAY(&train->route.path),
                        train->motion.head_s};
-    train->motion.body_length =
-        lay_out(&posture, network, train->motion.bogies, &train->ahead.rigid_s);
+    train->motion.body_length = lay_out(&posture, network, train);
 }
 
 void train_reverse_bogies(Train *train) {
@@ -237,6 +245,7 @@ static const Bogie *end_of_run(const Walker *walker, const Bogie *bogie, const B
 
 static inline void walker_start(Walker *walker, const Train *train, const Network *network) {
     walker->network = network;
+    walker->piece_index = train->motion.head_piece;
     walker->way = WAY(&train->route.path);
     walker->head_s = train->motion.head_s;
     walker_enter(walker, way_index(walker->way, walker->head_s - SAME_PLACE), 0);

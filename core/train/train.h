@@ -88,6 +88,7 @@ typedef struct {
     bool reversed;          /* the last car leads */
     bool stalled;           /* on a hill that is too much for it */
     bool on_sight;          /* it has claimed within the clearance of trains in line with it */
+    uint32_t head_piece;    /* a guess at its index on its track, which only saves searching */
     double head_s, speed, odometer;
     double body_length;       /* head to tail along the track, which curves and grades alter */
     double last_acceleration; /* over the latest tick */

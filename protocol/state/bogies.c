@@ -158,11 +158,10 @@ static char *format_off_grid(char *cursor, const BogieRun *run, const Joint *joi
 }
 
 char *format_bogie_run(char *cursor, const BogieRun *run, const Joint *joint, bool whole_metres) {
+    if (joint->first != joint->last) return format_off_grid(cursor, run, joint) - strlen("],[");
     size_t lead = joint->lead;
     cursor = format_snippet(cursor, snippet_of(joint->text + joint->length - lead, lead));
-    cursor = joint->first == joint->last ? format_on_grid_line(cursor, run, joint, whole_metres)
-                                         : format_off_grid(cursor, run, joint);
-    return cursor - lead - strlen("],[");
+    return format_on_grid_line(cursor, run, joint, whole_metres) - lead - strlen("],[");
 }
 
 char *format_bogies(char *cursor, const BogieRun *runs, uint32_t run_count) {

@@ -69,3 +69,19 @@ Test(piece, nearest_bounds_and_reach_agree_with_dense_samples) {
         if (inside == almost) cr_assert_eq(piece_reaches(&piece, 0, length, target), inside);
     }
 }
+
+Test(geometry, any_guess_finds_the_same_piece) {
+    Piece pieces[6];
+    for (uint32_t count = 1; count <= COUNT_OF(pieces); count++) {
+        pieces[count - 1] = piece_place(piece_straight(10, 0), (Pose){0}, 10.0 * (count - 1));
+        Track track = {.pieces = {pieces, count, count}};
+        for (int at = -10; at <= 70; at += 5) {
+            uint32_t wanted = at < 0 ? 0 : (uint32_t)at / 10;
+            if (wanted >= count) wanted = count - 1;
+            cr_assert_eq(track_piece_index(&track, at), wanted);
+            cr_assert_eq(track_piece_index_near(&track, at, NO_ID), wanted);
+            for (uint32_t guess = 0; guess <= count; guess++)
+                cr_assert_eq(track_piece_index_near(&track, at, guess), wanted);
+        }
+    }
+}
