@@ -1,6 +1,6 @@
 /* A train's member of a patch, with gaps for the numbers that change while it rolls along one
- * piece. Filling those in gives the same text as encode_train_movement, from one block of memory.
- */
+ * piece. Filling those in gives the text of encode_train_movement without reading the train, its
+ * path or its track. docs/performance.md says what that saves. */
 #pragma once
 
 #include "core/base/memory.h"
