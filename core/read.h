@@ -88,7 +88,7 @@ TrainDefinition world_train_definition(const World *world, TrainId id);
 TrainActivity world_train_activity(const World *world, TrainId id);
 TrainMovement world_train_movement(const World *world, TrainId id);
 
-/* What a viewer draws of a train. */
+/* What a viewer draws of a train. It points into itself, so do not copy it. */
 typedef struct {
     TrainProgress progress;
     bool driven;

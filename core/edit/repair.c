@@ -126,6 +126,7 @@ void repair_finish(World *world) {
         if (train->thing.id == NULL || train_is_stored(train)) continue;
         bool had_turnouts = train->motion.turnouts.count > 0;
         train_review(railway, train);
+        /* A review notices only a new first turnout or a new count, and an edit can change any. */
         if (had_turnouts) train->changed.placement = railway_stamp(railway, train);
     }
 }

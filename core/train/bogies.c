@@ -138,8 +138,7 @@ static Fit fit_chord(const Walker *walker, double front, double chord, const uin
         double error = point_distance(anchor, walker_point(&rear, behind)) - chord;
         if (fabs(error) < CHORD_TOLERANCE) return (Fit){behind, rear.span, true};
         if (error < 0) near_span = rear.span;
-        low = error < 0 ? run : low;
-        high = error < 0 ? high : run;
+        *(error < 0 ? &low : &high) = run;
         double next =
             error == last_error ? low : run - error * (run - last_run) / (error - last_error);
         last_run = run;
@@ -180,7 +179,7 @@ static uint32_t head_span(const Walker *walker) {
     return index;
 }
 
-/* Sets the train's bogies, `head_piece` and `rigid_s`. It is NULL when only the length is wanted.
+/* Sets the train's bogies, `head_piece` and `rigid_s`. With no `train`, it only measures.
  */
 static double lay_out(const Posture *posture, const Network *network, Train *train) {
     Bogie *bogies = train ? train->motion.bogies : NULL;

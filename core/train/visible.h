@@ -29,8 +29,8 @@ typedef struct {
 /* The world's revision when each part of a train last changed. While only `progress` does, the
  * train keeps to one piece, and to one span of its path. */
 typedef struct {
-    uint64_t progress;   /* speed, odometer and `head_s`, by rolling */
-    uint64_t placement;  /* those by any other means; turnouts; the bogies' pieces and spacing */
+    uint64_t progress;   /* its TrainProgress, by rolling */
+    uint64_t placement;  /* turnouts; how its bogies lie; TrainProgress, other than by rolling */
     uint64_t status;     /* status, order, reversed, waiting_for, depot and why */
     uint64_t path;       /* the spans or cues ahead */
     uint64_t definition; /* all else */

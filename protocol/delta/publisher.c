@@ -155,8 +155,12 @@ static double review_train(Publisher *publisher, TrainId id, const TrainDigest *
     bool replanned = view->seen.path != train->changed.path;
     bool has_new_status = view->seen.status != train->changed.status;
     view->seen = train->changed;
-    view->rolling_on = moved && !train->driven;
-    if (placed || replanned) drop_stencil(view);
+    /* A stencil has a copy of a span of the path, too. */
+    if (placed || replanned || publisher->watching[DETAIL_BOGIES] == 0) {
+        drop_stencil(view);
+    } else {
+        view->rolling_on = moved && !train->driven;
+    }
     if (redefined) mark(publisher, id, FACET_DEFINITION);
     if (redefined || has_new_status) review_status(publisher, id, train);
     if (publisher->watching[DETAIL_BOGIES] > 0) {
@@ -237,7 +241,7 @@ void publisher_refresh(Publisher *publisher) {
  * else who might. False if it has yet to be encoded. */
 static bool recall(const Publisher *publisher, const Fragment *fragment, Buffer *out) {
     if (fragment->edition != publisher->edition) return false;
-    if (out->bytes[out->length - 1] != ',') json_item(out);
+    if (out->bytes[out->length - 1] != ',') json_item(out); /* a stencil's comma is there already */
     buffer_append(out, publisher->fragments.bytes + fragment->offset, fragment->length);
     return true;
 }

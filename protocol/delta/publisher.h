@@ -33,7 +33,7 @@ typedef struct {
     uint64_t serial;  /* 0 until the slot's train has been seen */
     TrainRevisions seen;
     uint64_t changed_in[FACET_COUNT]; /* editions */
-    bool rolling_on;           /* it had moved along its piece, and no more, with no driver */
+    bool rolling_on; /* it has only rolled since the edition before, so it is worth a stencil */
     bool stored, explained;    /* it had a `depot`, and that or a `why` */
     uint64_t standing_edition; /* in which those last changed */
     Outlook *outlook;          /* once it has been driven; other trains can change that */
@@ -110,5 +110,5 @@ static inline bool publisher_ready_stencil(Publisher *publisher, TrainId id) {
     return view->stencil != NULL;
 }
 
-/* Appends the train's name and its movement. */
+/* Appends the train's name and its movement, to an item that has been begun. */
 void publisher_write_stencil(Publisher *publisher, Buffer *out, TrainId id);

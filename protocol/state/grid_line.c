@@ -4,7 +4,7 @@
 
 #include "protocol/json/digits.h"
 
-/* Well short of where json_format_thousandths stops using the tables of digits. */
+/* A prefix has at most three digits. */
 #define LARGEST_WITH_PREFIX 9e5
 
 /* As json_format_thousandths rounds. It is wrong below 0, where no prefix applies anyway. */
@@ -16,7 +16,7 @@ ALWAYS_INLINE int64_t round_to_millimetres(double metres) {
 typedef struct {
     double head, along; /* `along` is 1 or -1 */
     const double *behind, *end;
-    Snippet joint;
+    Snippet separator;
 } GridRun;
 
 /* The sign and thousands of a coordinate, which neighbouring bogies seldom differ in. */
@@ -51,7 +51,7 @@ ALWAYS_INLINE char *format_same_thousands(char *cursor, GridRun *run, Prefix pre
         if (rest >= 1000000) break;
         size_t metres = (uint32_t)rest / 1000;
         cursor = format_prefixed(cursor, &prefix, metres, &decimal_digits[rest - 1000 * metres]);
-        cursor = format_snippet(cursor, run->joint);
+        cursor = format_snippet(cursor, run->separator);
     }
     return cursor;
 }
@@ -66,29 +66,31 @@ ALWAYS_INLINE char *format_same_decimals(char *cursor, GridRun *run, Prefix pref
     for (; run->behind < run->end; run->behind++) {
         uint64_t metres = (uint64_t)(at_head + step * (int64_t)*run->behind);
         if (metres >= 1000) break;
-        cursor = format_snippet(format_prefixed(cursor, &prefix, metres, &decimals), run->joint);
+        cursor =
+            format_snippet(format_prefixed(cursor, &prefix, metres, &decimals), run->separator);
     }
     return cursor;
 }
 
-char *format_on_grid_line(char *cursor, const BogieRun *bogies, const Joint *joint,
+char *format_on_grid_line(char *cursor, const BogieRun *bogies, const Separator *separator,
                           bool whole_metres) {
     BogieLine line = bogie_run_line(bogies);
     GridRun run = {line.head.x * line.along.x + line.head.y * line.along.y,
                    line.along.x + line.along.y, bogies->behind, bogies->behind + bogies->count,
-                   snippet_of(joint->text, joint->length)};
-    size_t lead = joint->lead;
-    cursor = format_snippet(cursor, snippet_of(joint->text + joint->length - lead, lead));
+                   snippet_of(separator->text, separator->length)};
+    size_t lead = separator->lead;
+    cursor = format_snippet(cursor, snippet_of(separator->text + separator->length - lead, lead));
     while (run.behind < run.end) {
         double value = (run.head - *run.behind) * run.along;
         if (!(fabs(value) >= 1000 && fabs(value) < LARGEST_WITH_PREFIX)) {
-            cursor = format_snippet(json_format_thousandths(cursor, value), run.joint);
+            cursor = format_snippet(json_format_thousandths(cursor, value), run.separator);
             run.behind++;
             continue;
         }
         uint32_t millimetres = (uint32_t)round_to_millimetres(fabs(value));
         Prefix prefix = prefix_of(&run, value, millimetres);
-        /* Close to half a millimetre, they might not all round the same way. */
+        /* Either takes at least this bogie. Close to half a millimetre, whole metres might not
+         * all round the same way. */
         if (whole_metres && fabs(fabs(value) * 1000 - millimetres) < 0.499) {
             cursor = format_same_decimals(cursor, &run, prefix, millimetres);
         } else {

@@ -14,7 +14,7 @@ struct Stencil {
     uint32_t lengths[GAP_COUNT + 1]; /* of the fixed text before each gap, and after the last */
     uint32_t bogie_count;
     bool whole_metres; /* each bogie is that far behind the head */
-    Joint joint;
+    Separator separator;
     double behind[]; /* followed by the fixed texts */
 };
 
@@ -38,7 +38,7 @@ static Stencil *cut_from(TextRange member, const TextRange *gaps, const TrainPos
                                  (size_t)train->bogie_count * BOGIE_BYTES,
                          .bogie_count = train->bogie_count,
                          .whole_metres = are_whole(train->behind, train->bogie_count)};
-    joint_make(&stencil->joint, &stencil->piece);
+    separator_make(&stencil->separator, &stencil->piece);
     char *fixed = (char *)memcpy(stencil->behind, train->behind, behind_bytes) + behind_bytes;
     for (int i = 0; i <= GAP_COUNT; i++) {
         const char *start = i > 0 ? gaps[i - 1].end : member.start;
@@ -88,6 +88,6 @@ void stencil_write(Buffer *out, const Stencil *stencil, const TrainProgress *pro
     cursor = format_fixed_text(cursor, &fixed, stencil->lengths[GAP_AT]);
     cursor = json_format_thousandths(cursor, at);
     cursor = format_fixed_text(cursor, &fixed, stencil->lengths[GAP_BOGIES]);
-    cursor = format_bogie_run(cursor, &run, &stencil->joint, stencil->whole_metres);
+    cursor = format_bogie_run(cursor, &run, &stencil->separator, stencil->whole_metres);
     json_end_at(out, format_fixed_text(cursor, &fixed, stencil->lengths[GAP_COUNT]));
 }

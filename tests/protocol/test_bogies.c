@@ -68,9 +68,9 @@ static void write_one_by_one(Buffer *out, const BogieRun *run) {
 /* A run alone is written as a stencil would write it. */
 static char *format_sample(char *cursor, const Sample *sample) {
     if (sample->run_count > 1) return format_bogies(cursor, sample->runs, sample->run_count);
-    Joint joint;
-    joint_make(&joint, sample->runs->piece);
-    return format_bogie_run(cursor, sample->runs, &joint, sample->whole_metres);
+    Separator separator;
+    separator_make(&separator, sample->runs->piece);
+    return format_bogie_run(cursor, sample->runs, &separator, sample->whole_metres);
 }
 
 /* The room is allocated to the byte, so that AddressSanitizer sees any write past it. */

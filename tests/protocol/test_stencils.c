@@ -84,6 +84,30 @@ Test(stencils, one_follows_a_turnout_that_is_laid_under_its_train) {
     cr_assert_eq(count_at(admin->mirror, "trains/t/turnouts"), 0);
 }
 
+#define LAY_SPUR                                                                             \
+    "{'method':'lay_track','params':{'id':'%s','from':{'track':'main','at':%f},'pieces':[{'" \
+    "radius':100,'angle':%d}]}}"
+
+Test(stencils, one_follows_a_swap_of_the_last_turnout_under_its_train) {
+    start_shuttle();
+    double head = number_at(admin->mirror, "trains/t/head/at");
+    CALL(admin, "transaction", "'commands':[" LAY_SPUR "," LAY_SPUR "]", "first", head - 2, 40,
+         "last", head - 10, -40);
+    roll_until_cut();
+    CALL(admin, "transaction",
+         "'commands':[{'method':'remove_track','params':{'track':'last'}}," LAY_SPUR "]", "other",
+         head - 15, -40);
+    roll_until_cut();
+    cr_assert_eq(count_at(admin->mirror, "trains/t/turnouts"), 2);
+}
+
+Test(stencils, none_is_kept_while_nobody_watches_bogies) {
+    start_shuttle();
+    CALL(admin, "subscribe", "'detail':'motion'");
+    rig_step(rig, 1);
+    cr_assert_eq(stencil_count(admin->subscriber), 0);
+}
+
 Test(stencils, one_goes_with_its_train) {
     start_shuttle();
     Client *late = rig_admin(rig);

@@ -1,6 +1,6 @@
 /* On level track all bogies have the same z, and along a grid line the same x or y. What they share
- * is formatted once, into the joint: the text from the last coordinate that varies in one point to
- * the first in the next. */
+ * is formatted once, into the separator: the text from the last coordinate that varies in one point
+ * to the first in the next. */
 #pragma once
 
 #include "core/read.h"
@@ -8,25 +8,25 @@
 
 typedef enum { AXIS_X, AXIS_Y, AXIS_Z } Axis;
 
-enum { JOINT_BYTES = 32 };
+enum { SEPARATOR_BYTES = 32 };
 
 typedef struct {
     uint8_t first, last; /* each an Axis; the first is never z */
     uint8_t length;
     uint8_t lead; /* how much of that belongs to the next point */
-    char text[JOINT_BYTES + JSON_NUMBER_BYTES];
-} Joint;
+    char text[SEPARATOR_BYTES + JSON_NUMBER_BYTES];
+} Separator;
 
-void joint_make(Joint *joint, const Piece *piece);
+void separator_make(Separator *separator, const Piece *piece);
 
 /* Whether only x varies, or only y. */
-static inline bool joint_is_on_grid_line(const Joint *joint) {
-    return joint->first == joint->last;
+static inline bool separator_is_on_grid_line(const Separator *separator) {
+    return separator->first == separator->last;
 }
 
 /* Text that is written many times, of a size that the compiler keeps in registers. */
 typedef struct {
-    char __attribute__((vector_size(JOINT_BYTES / 2))) front, back;
+    char __attribute__((vector_size(SEPARATOR_BYTES / 2))) front, back;
     size_t length;
 } Snippet;
 
