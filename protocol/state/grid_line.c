@@ -1,5 +1,4 @@
-/* One coordinate varies, and only in its last digits. So only those are worked out for each bogie.
- */
+/* One coordinate varies, mostly in its last digits, so only those are worked out for each bogie. */
 #include "protocol/state/grid_line.h"
 
 #include "protocol/json/digits.h"
