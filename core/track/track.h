@@ -73,18 +73,19 @@ void track_copy_rules(Track *to, const Track *from);
 /* The piece that holds `at`: the later one at a boundary, and the nearest beyond an end. */
 uint32_t track_piece_index(const Track *track, double at);
 
-/* The same, and sooner if it is `guess` or beside it. Any guess will do. */
-static inline uint32_t track_piece_index_near(const Track *track, double at, uint32_t guess) {
+/* Whether track_piece_index would give that index, which may be any number. */
+static inline bool track_piece_holds(const Track *track, uint32_t index, double at) {
     const Piece *pieces = track->pieces.items;
-    uint32_t last = track->pieces.count - 1;
-    if (guess > last) return track_piece_index(track, at);
-    if (guess < last && pieces[guess + 1].start_at <= at) {
-        guess++;
-        if (guess == last || pieces[guess + 1].start_at > at) return guess;
-    } else {
-        if (guess == 0 || pieces[guess].start_at <= at) return guess;
-        if (--guess == 0 || pieces[guess].start_at <= at) return guess;
-    }
+    uint32_t count = track->pieces.count;
+    return index < count && (index == 0 || pieces[index].start_at <= at) &&
+           (index + 1 == count || pieces[index + 1].start_at > at);
+}
+
+/* track_piece_index, but sooner if it is `guess` or beside it. Any guess will do. */
+static inline uint32_t track_piece_index_near(const Track *track, double at, uint32_t guess) {
+    if (track_piece_holds(track, guess, at)) return guess;
+    if (track_piece_holds(track, guess - 1, at)) return guess - 1;
+    if (track_piece_holds(track, guess + 1, at)) return guess + 1;
     return track_piece_index(track, at);
 }
 

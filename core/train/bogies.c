@@ -179,8 +179,7 @@ static uint32_t head_span(const Walker *walker) {
     return index;
 }
 
-/* Sets the train's bogies, `head_piece` and `rigid_s`. With no `train`, it only measures.
- */
+/* Sets the train's bogies, `head_piece` and `rigid_s`. With no train, it only measures. */
 static double lay_out(const Posture *posture, const Network *network, Train *train) {
     Bogie *bogies = train ? train->motion.bogies : NULL;
     Walker walker = {.network = network,

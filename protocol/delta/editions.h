@@ -1,5 +1,7 @@
 /* The edition in which each train last changed in some way. A subscriber finds those that are new
- * to it without looking at them all: each block of trains has its latest edition too. */
+ * to it without looking at them all: each block of trains has its latest edition too. Every region
+ * reads these every tick, so they are kept apart from the trains' views, where they fit in the
+ * cache. */
 #pragma once
 
 #include "core/base/array.h"

@@ -237,12 +237,20 @@ void publisher_refresh(Publisher *publisher) {
     review_trains(publisher);
 }
 
+static bool is_current(const Publisher *publisher, const Fragment *fragment) {
+    return fragment->edition == publisher->edition;
+}
+
+static void append_fragment(const Publisher *publisher, const Fragment *fragment, Buffer *out) {
+    buffer_append(out, publisher->fragments.bytes + fragment->offset, fragment->length);
+}
+
 /* A fragment is encoded straight into the first delta that needs it, and kept if there is anybody
  * else who might. False if it has yet to be encoded. */
 static bool recall(const Publisher *publisher, const Fragment *fragment, Buffer *out) {
-    if (fragment->edition != publisher->edition) return false;
-    if (out->bytes[out->length - 1] != ',') json_item(out); /* a stencil's comma is there already */
-    buffer_append(out, publisher->fragments.bytes + fragment->offset, fragment->length);
+    if (!is_current(publisher, fragment)) return false;
+    json_item(out);
+    append_fragment(publisher, fragment, out);
     return true;
 }
 
@@ -292,13 +300,13 @@ void publisher_write_facet(Publisher *publisher, Buffer *out, TrainId id, Facet 
 
 void publisher_write_stencil(Publisher *publisher, Buffer *out, TrainId id) {
     const TrainView *view = &publisher->trains.items[id];
-    if (publisher->subscribers.count == 1) {
-        stencil_write(out, view->stencil, &view->progress);
+    bool shared = publisher->subscribers.count > 1;
+    Fragment *fragment = shared ? fragment_at(&publisher->stencil_fragments, id) : NULL;
+    if (shared && is_current(publisher, fragment)) {
+        append_fragment(publisher, fragment, out);
         return;
     }
-    Fragment *fragment = fragment_at(&publisher->stencil_fragments, id);
-    if (recall(publisher, fragment, out)) return;
     size_t start = out->length;
     stencil_write(out, view->stencil, &view->progress);
-    keep(publisher, fragment, out, start);
+    if (shared) keep(publisher, fragment, out, start);
 }

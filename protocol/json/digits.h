@@ -36,11 +36,15 @@ ALWAYS_INLINE char *format_decimals(char *cursor, const Digits *decimals) {
     return cursor + decimals->length;
 }
 
+/* For a size that is not negative, and well within the range of the result. */
+ALWAYS_INLINE int64_t round_to_thousandths(double size) {
+    return (int64_t)(size * 1000 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+}
+
 /* What json_format_fixed writes for three decimals, several times faster. */
 ALWAYS_INLINE char *json_format_thousandths(char *cursor, double value) {
     if (!(fabs(value) < 999999)) return json_format_fixed(cursor, value, 3);
-    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
-    uint32_t scaled = (uint32_t)(fabs(value) * 1000 + 0.5);
+    uint32_t scaled = (uint32_t)round_to_thousandths(fabs(value));
     uint32_t whole = scaled / 1000, thousands = scaled / 1000000;
     if (value < 0 && scaled != 0) *cursor++ = '-';
     if (thousands == 0) {

@@ -15,7 +15,7 @@ ALWAYS_INLINE char *format_points(char *cursor, const BogieRun *run, const Separ
         if (last == AXIS_Z) cursor = json_format_thousandths(json_format_raw(cursor, ","), point.z);
         cursor = format_snippet(cursor, between);
     }
-    return cursor - strlen("],[");
+    return cursor - strlen(BETWEEN_POINTS);
 }
 
 static char *format_off_grid(char *cursor, const BogieRun *run, const Separator *separator) {
@@ -37,7 +37,7 @@ char *format_bogies(char *cursor, const BogieRun *runs, uint32_t run_count) {
     for (const BogieRun *run = runs; run < runs + run_count; run++) {
         Separator separator;
         separator_make(&separator, run->piece);
-        if (run > runs) cursor = json_format_raw(cursor, "],[");
+        if (run > runs) cursor = json_format_raw(cursor, BETWEEN_POINTS);
         cursor = format_bogie_run(cursor, run, &separator, false);
     }
     return cursor;

@@ -6,11 +6,6 @@
 /* A prefix has at most three digits. */
 #define LARGEST_WITH_PREFIX 9e5
 
-/* As json_format_thousandths rounds. It is wrong below 0, where no prefix applies anyway. */
-ALWAYS_INLINE int64_t round_to_millimetres(double metres) {
-    return (int64_t)(metres * 1000 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
-}
-
 /* The bogies that are left of a run along a grid line. Each is at `(head - behind) * along`. */
 typedef struct {
     double head, along; /* `along` is 1 or -1 */
@@ -42,10 +37,11 @@ ALWAYS_INLINE char *format_prefixed(char *cursor, const Prefix *prefix, size_t m
     return format_decimals(format_padded(cursor + prefix->length, metres), decimals);
 }
 
-/* Takes bogies for as long as they have the prefix. */
+/* Takes bogies for as long as they have the prefix. One beyond 0 is misrounded, but fails anyway.
+ */
 ALWAYS_INLINE char *format_same_thousands(char *cursor, GridRun *run, Prefix prefix) {
     for (; run->behind < run->end; run->behind++) {
-        int64_t size = round_to_millimetres((run->head - *run->behind) * prefix.outwards);
+        int64_t size = round_to_thousandths((run->head - *run->behind) * prefix.outwards);
         uint64_t rest = (uint64_t)(size - 1000 * prefix.metres);
         if (rest >= 1000000) break;
         size_t metres = (uint32_t)rest / 1000;
@@ -86,7 +82,7 @@ char *format_on_grid_line(char *cursor, const BogieRun *bogies, const Separator 
             run.behind++;
             continue;
         }
-        uint32_t millimetres = (uint32_t)round_to_millimetres(fabs(value));
+        uint32_t millimetres = (uint32_t)round_to_thousandths(fabs(value));
         Prefix prefix = prefix_of(&run, value, millimetres);
         /* Either takes at least this bogie. Close to half a millimetre, whole metres might not
          * all round the same way. */
@@ -96,5 +92,5 @@ char *format_on_grid_line(char *cursor, const BogieRun *bogies, const Separator 
             cursor = format_same_thousands(cursor, &run, prefix);
         }
     }
-    return cursor - lead - strlen("],[");
+    return cursor - lead - strlen(BETWEEN_POINTS);
 }

@@ -19,7 +19,7 @@ void separator_make(Separator *separator, const Piece *piece) {
     char *end = separator->text;
     if (last < AXIS_Y) end = json_format_thousandths(json_format_raw(end, ","), start.y);
     if (last < AXIS_Z) end = json_format_thousandths(json_format_raw(end, ","), start.z);
-    const char *next = end = json_format_raw(end, "],[");
+    const char *next = end = json_format_raw(end, BETWEEN_POINTS);
     if (first > AXIS_X) end = json_format_raw(json_format_thousandths(end, start.x), ",");
     separator->first = first;
     separator->last = last;

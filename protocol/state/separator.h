@@ -8,6 +8,8 @@
 
 typedef enum { AXIS_X, AXIS_Y, AXIS_Z } Axis;
 
+#define BETWEEN_POINTS "],["
+
 enum { SEPARATOR_BYTES = 32 };
 
 typedef struct {

@@ -237,3 +237,8 @@ void build_line(Client *client) {
     CALL(client, "add_stop", "'id':'east','track':'main','at':1900");
     CALL(client, "add_train", "'id':'t','stop':'west','cars':[{'length':20,'count':2}]");
 }
+
+void build_shuttle(Client *client) {
+    build_line(client);
+    CALL(client, "set_schedule", "'train':'t','orders':[{'stop':'east'},{'stop':'west'}]");
+}

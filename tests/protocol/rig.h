@@ -70,6 +70,8 @@ void assert_mirror_is_state(Client *client);
 /* "main", 2 km east from the origin, with "west" at 100 m, "east" at 1,900 m and the 40 m train
  * "t". */
 void build_line(Client *client);
+/* That line, with "t" running to and fro. */
+void build_shuttle(Client *client);
 /* One random edit, which may well be refused, on a few hundred metres square. */
 void try_random_edit(Client *client, uint64_t *random);
 /* A start for random edits: a ring with stops and running trains, which they may take apart. */

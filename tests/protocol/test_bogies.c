@@ -41,8 +41,9 @@ static void add_run(Sample *sample, uint64_t *random) {
     bool reversed = random_below(random, 2), in_order = random_below(random, 8) > 0;
     sample->whole_metres = spacing == 7;
     for (uint32_t i = 0; i < count; i++) {
-        double steps = in_order ? i : random_below(random, 500);
-        behind[reversed ? count - 1 - i : i] = steps * spacing;
+        double anywhere =
+            sample->whole_metres ? random_below(random, 3500) : random_between(random, -1, 3500);
+        behind[reversed ? count - 1 - i : i] = in_order ? i * spacing : anywhere;
     }
     sample->pieces[index] = any_piece(random);
     sample->runs[index] = (BogieRun){.piece = &sample->pieces[index],

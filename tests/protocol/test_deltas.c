@@ -20,11 +20,6 @@ static void tear_down(void) {
 
 TestSuite(deltas, .init = set_up, .fini = tear_down);
 
-static void start_shuttle(void) {
-    build_line(admin);
-    CALL(admin, "set_schedule", "'train':'t','orders':[{'stop':'east'},{'stop':'west'}]");
-}
-
 /* Asks of every thing, where the publisher asks only of a few. */
 static void assert_mirror_is_region(Client *client, Box region) {
     const World *world = rig->world;
@@ -103,7 +98,7 @@ Test(deltas, a_still_world_sends_nothing_but_its_clock_and_settings) {
 }
 
 Test(deltas, every_thins_movement_but_not_events) {
-    start_shuttle();
+    build_shuttle(admin);
     Client *watcher = rig_admin(rig);
     CALL(watcher, "subscribe", "'every':100000");
     watcher->received.length = 0;
@@ -139,7 +134,7 @@ Test(deltas, a_moved_region_sends_only_the_difference) {
 }
 
 Test(deltas, a_region_shows_a_train_and_its_events_from_head_in_to_tail_out) {
-    start_shuttle();
+    build_shuttle(admin);
     CALL(admin, "subscribe", REGION, 1500.0, -9.0, 1890.0, 9.0);
     const Train *train = railway_train(&rig->world->railway, 0);
     for (int tick = 0; tick < 3000; tick++) {
@@ -183,7 +178,7 @@ Test(deltas, a_slow_clock_is_exact_enough_to_reckon_by) {
 }
 
 Test(deltas, since_replays_kept_events_and_owns_up_to_lost_ones) {
-    start_shuttle();
+    build_shuttle(admin);
     rig_step(rig, 2400);
     CALL(admin, "subscribe", "'detail':'events','since':1");
     cr_assert(cJSON_IsFalse(json_at(admin->reply, "result/missed")));
@@ -199,7 +194,7 @@ Test(deltas, since_replays_kept_events_and_owns_up_to_lost_ones) {
 }
 
 Test(deltas, a_new_detail_or_a_new_world_resets_the_mirror) {
-    start_shuttle();
+    build_shuttle(admin);
     CALL(admin, "subscribe", "'detail':'motion'");
     rig_step(rig, 30);
     CALL(admin, "subscribe", " ");

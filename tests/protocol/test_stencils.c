@@ -25,8 +25,7 @@ static void roll_until_cut(void) {
 }
 
 static void start_shuttle(void) {
-    build_line(admin);
-    CALL(admin, "set_schedule", "'train':'t','orders':[{'stop':'east'},{'stop':'west'}]");
+    build_shuttle(admin);
     rig_step(rig, 300);
     roll_until_cut();
 }
